@@ -11,6 +11,8 @@ export interface RunShape {
   readonly probeGroups: number;
   /** `--rounds`. */
   readonly rounds?: number;
+  /** Users and ends of ties from which a run is large. */
+  readonly largeSize?: number;
 }
 
 export interface Schedule {
@@ -38,8 +40,9 @@ const LARGE = 4_000_000;
 /** The hidden lane of a probe group; it may be one that the schedule does not run. -1 for -1. */
 export const laneOf = (probeGroup: number): number => Math.floor(probeGroup / GROUPS_A_LANE);
 
-export function scheduleFor({ users, ties, seeds, probes, probeGroups, rounds: wanted }: RunShape): Schedule {
-  const size = users + ties;
+export function scheduleFor(shape: RunShape): Schedule {
+  const { users, ties, seeds, probes, probeGroups, rounds: wanted, largeSize = LARGE } = shape;
+  const size = ((users + ties) * LARGE) / largeSize;
   const isSmall = size < LARGE;
   const possible = Math.ceil(probeGroups / GROUPS_A_LANE);
   const needed = Math.min(Math.ceil((PROBES_NEEDED * possible) / probes), Math.floor(SCARCE_LANE_BUDGET / size));

@@ -26,6 +26,8 @@ export interface Job {
   readonly areas?: StoredFile;
   readonly feedApps?: StoredFile;
   readonly options: Options;
+  /** From this many users and ends of ties, fusion uses its schedule for large runs. Only tests set it. */
+  readonly largeRunSize?: number;
 }
 
 /** The files that a name, folder, prefix or glob stands for; none if there are none. */

@@ -45,7 +45,7 @@ export function createMemoryStore(files) {
  * A `Driver` with no disk and no threads. `contents` gives each kind of input (or `areas`, `feedApps`) as text or bytes,
  * as a list of those, or as an object of those by layer: `{ edges: 'source,target\na,b', seeds: { twitter: '...' } }`.
  */
-export async function createMemoryDriver(contents, options = {}) {
+export async function createMemoryDriver(contents, { largeRunSize, ...options } = {}) {
   const files = new Map();
   const add = (kind, content) => {
     const name = `${kind}-${files.size}.txt`;
@@ -61,7 +61,7 @@ export async function createMemoryDriver(contents, options = {}) {
   const find = async (name) =>
     files.has(name) ? [{ name, location: name, bytes: files.get(name).length, version: '1' }] : [];
   const inputs = { ...inputsSchema.parse(request), truth: [request.truth ?? []].flat() };
-  const job = await resolveJob(inputs, optionsSchema.parse(options), find);
+  const job = { ...(await resolveJob(inputs, optionsSchema.parse(options), find)), largeRunSize };
   const [store, remember] = [createMemoryStore(files), createMemory()];
   const view = (trial = { method: job.options.method }) => ({ store, job, trial, round: 0, remember });
   const walkIn = async (stages, run) => {

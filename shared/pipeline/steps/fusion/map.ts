@@ -85,6 +85,7 @@ export const mapSeeds: StepWork = async (run) => {
     probes: seeds.probeGroups.reduce((count, group) => count + Number(group >= 0), 0),
     probeGroups: seeds.probeGroupCount,
     rounds: run.job.options.rounds,
+    largeSize: run.job.largeRunSize,
   });
   for (let lane = 0; lane <= schedule.lanes; lane++) {
     const homes = seeds.points.filter((_, seed) => !isHidden(seeds, seed, lane, schedule.lanes));
