@@ -1,5 +1,7 @@
 // The speed of the gazetteer and of the table writer, in CPU time.
 // Usage: npx tsx bench/places.ts
+
+import { csvCell } from '../shared/bytes/csv.ts';
 import { hashFraction, mixHashes } from '../shared/bytes/hash.ts';
 import { lowerBound } from '../shared/bytes/search.ts';
 import { toStringTable } from '../shared/bytes/string-table.ts';
@@ -7,9 +9,8 @@ import { localityIdsAt } from '../shared/geo/gazetteer/locality.ts';
 import { resolveProfile } from '../shared/geo/gazetteer/resolve-profile.ts';
 import { loadTowns, placeName } from '../shared/geo/gazetteer/towns.ts';
 import { zoneOf } from '../shared/geo/gazetteer/zones.ts';
-import { csvCell } from '../shared/output/csv.ts';
 import { csvChunks } from '../shared/output/csv-rows.ts';
-import type { Rows } from '../shared/output/rows.ts';
+import type { Rows } from '../shared/run/rows.ts';
 
 const POINTS = 1_000_000;
 const PROFILES = 50_000;

@@ -11,7 +11,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import { openRun } from '../shared/lookup/folder.ts';
+import { openRun } from '../local/open-run.ts';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

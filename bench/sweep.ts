@@ -3,7 +3,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { METHODS, WORD_METHODS } from '../shared/pipeline/methods.ts';
+import { METHODS, WORD_METHODS } from '../shared/run/methods.ts';
 import { COMMAND, describeMachine, inScratch, timeProgram } from './timing.ts';
 
 const NO_POSTS = ['--posts', '0'];

@@ -3,7 +3,7 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { cpus, tmpdir, totalmem } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { RunRecord } from '../shared/pipeline/run-record.ts';
+import type { RunRecord } from '../shared/run/record.ts';
 
 export const COMMAND = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
 

@@ -12,7 +12,7 @@ import { writeWorld } from '../cli/write-world.ts';
 import { toStringTable } from '../shared/bytes/string-table.ts';
 import { generateWorld } from '../shared/generate/in-memory.ts';
 import { worldSchema } from '../shared/generate/settings.ts';
-import type { RunRecord } from '../shared/pipeline/run-record.ts';
+import type { RunRecord } from '../shared/run/record.ts';
 import { tokeniseTexts } from '../shared/words/tokens.ts';
 
 const { values } = parseArgs({

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import * as z from 'zod';
 import { UserError } from '../shared/errors.ts';
-import { parseWith } from '../shared/pipeline/options.ts';
+import { parseWith } from '../shared/run/options.ts';
 
 const flagOf = (field: string): string => `--${field.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 

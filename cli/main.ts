@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
+import { explainSystemError } from '../local/system-errors.ts';
 import { UserError } from '../shared/errors.ts';
 import { VERSION } from '../shared/version.ts';
 import { registerAggregate } from './commands/aggregate.ts';
@@ -11,7 +12,6 @@ import { registerInfer } from './commands/infer.ts';
 import { registerInspect } from './commands/inspect.ts';
 import { registerLookup } from './commands/lookup.ts';
 import { registerServe } from './commands/serve.ts';
-import { explainSystemError } from './local/system-errors.ts';
 import { Interrupted } from './terminal.ts';
 
 const program = new Command('whereabouts')

@@ -1,5 +1,5 @@
-import type { RunRecord } from '../shared/pipeline/run-record.ts';
-import type { Counts } from '../shared/pipeline/step.ts';
+import type { RunRecord } from '../shared/run/record.ts';
+import type { Counts } from '../shared/run/step.ts';
 
 // Intl.NumberFormat would add tens of milliseconds to the smallest run.
 const grouped = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ',');

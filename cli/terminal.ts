@@ -1,16 +1,9 @@
-import * as z from 'zod';
-import type { Progress } from '../shared/pipeline/driver.ts';
+import type { LocalSettings } from '../local/driver.ts';
+import type { Progress } from '../shared/run/driver.ts';
 import { tuneEngineForWorkers } from './engine.ts';
-import type { LocalSettings } from './local-driver.ts';
 
 const BAR_WIDTH = 24;
 const ERASE_LINE = '\r\x1b[K';
-
-/** Flags for how a run uses this machine. They never change its results. */
-export const machineSchema = z.object({
-  threads: z.int().min(1).max(256).optional().describe('threads to use (default: one for each core)'),
-  memoryGb: z.number().positive().optional().describe("gigabytes of memory to plan for (default: the machine's)"),
-});
 
 export function drawBar(title: string, done: number, total: number): void {
   const filled = Math.round((BAR_WIDTH * done) / total);

@@ -4,7 +4,7 @@ import { Architecture, Function as LambdaFunction, Runtime } from 'aws-cdk-lib/a
 import type { ILogGroup } from 'aws-cdk-lib/aws-logs';
 import { Construct } from 'constructs';
 import { DEPLOYMENT_VARIABLE, FUNCTION_SECONDS, LIGHT_MEMORY_MB } from '../functions/deployment.ts';
-import type { Step } from '../shared/pipeline/step.ts';
+import type { Step } from '../shared/run/step.ts';
 import { type Actor, accessOf, OBJECTS_REASON } from './access.ts';
 import { type Extra, functionCode } from './code.ts';
 import type { Storage } from './storage.ts';

@@ -2,20 +2,20 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { inferLocally } from '../cli/local/infer.ts';
-import type { LocalSettings } from '../cli/local-driver.ts';
-import { machineSchema } from '../cli/terminal.ts';
+import type { LocalSettings } from '../local/driver.ts';
+import { inferLocally } from '../local/infer.ts';
+import { machineSchema } from '../local/machine.ts';
+import { type OpenRun, openRun } from '../local/open-run.ts';
 import type { Evaluation } from '../shared/evaluate/evaluation.ts';
-import { type OpenRun, openRun } from '../shared/lookup/folder.ts';
-import { evaluationInputsSchema, evaluationSchema } from '../shared/pipeline/evaluation/settings.ts';
-import { type Job, resolveJob } from '../shared/pipeline/job.ts';
-import { inputsSchema, optionsSchema, parseWith } from '../shared/pipeline/options.ts';
+import { type Job, resolveJob } from '../shared/run/job.ts';
+import { inputsSchema, optionsSchema, parseWith } from '../shared/run/options.ts';
+import { evaluationInputsSchema, evaluationSchema } from '../shared/validation/settings.ts';
 import { type HomeRow, type Input, type LibraryInputs, nameArrays } from './inputs.ts';
 
 export { UserError } from '../shared/errors.ts';
 export type { UnseenAnswer, UserRow, WordRow } from '../shared/lookup/answers.ts';
-export type { Progress } from '../shared/pipeline/driver.ts';
-export type { RunRecord } from '../shared/pipeline/run-record.ts';
+export type { Progress } from '../shared/run/driver.ts';
+export type { RunRecord } from '../shared/run/record.ts';
 export type { HomeRow, Id, Input, PostRow, ProfileRow, TieRow } from './inputs.ts';
 export { type Evaluation, type OpenRun, openRun };
 
@@ -76,6 +76,6 @@ export async function infer(request: InferRequest): Promise<OpenRun> {
 /** Scores methods on the inputs by hiding known homes. The result is what `evaluate --json` prints. */
 export async function evaluate(request: EvaluateRequest): Promise<Evaluation> {
   const { findJob, out, settings, fields } = parseRequest(request, evaluationInputsSchema, evaluationSchema.shape);
-  const { evaluateLocally } = await import('../cli/local/evaluate.ts');
+  const { evaluateLocally } = await import('../local/evaluate.ts');
   return evaluateLocally(findJob, { ...evaluationSchema.parse(fields), out }, settings);
 }

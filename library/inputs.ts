@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { findLocalFiles } from '../cli/local/find-files.ts';
+import { findLocalFiles } from '../local/find-files.ts';
 import { UserError } from '../shared/errors.ts';
 import { INPUT_KINDS } from '../shared/input/records.ts';
-import type { FindFiles, StoredFile } from '../shared/pipeline/job.ts';
+import type { FindFiles, StoredFile } from '../shared/run/job.ts';
 
 /** Give an id past 2^53 as a string or a bigint: as a number it has lost digits already. */
 export type Id = string | number | bigint;

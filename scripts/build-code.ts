@@ -30,7 +30,7 @@ async function bundle(outdir: string, options: BuildOptions): Promise<void> {
 }
 
 await bundle('dist/cli', {
-  entryPoints: { main: 'cli/main.ts', worker: 'cli/local/worker.ts', library: 'library/index.ts' },
+  entryPoints: { main: 'cli/main.ts', worker: 'local/worker.ts', library: 'library/index.ts' },
   external: [...UNBUNDLED, '@aws-sdk/*'],
 });
 await bundle('dist/infra', {

@@ -3,9 +3,9 @@ import type { MethodModel } from '../../functions/cost/model.ts';
 import { formatUsd, priceUsd, UNITS, type Usage } from '../../functions/cost/prices.ts';
 import type { Workload } from '../../functions/cost/workload.ts';
 import { type Capacity, DEFAULT_CAPACITY, FUNCTION_SECONDS } from '../../functions/deployment.ts';
-import type { Job } from '../../shared/pipeline/job.ts';
-import type { Method } from '../../shared/pipeline/methods.ts';
-import { pieceBytesFor, shardsFor } from '../../shared/pipeline/sizing.ts';
+import type { Job } from '../../shared/run/job.ts';
+import type { Method } from '../../shared/run/methods.ts';
+import { pieceBytesFor, shardsFor } from '../../shared/run/sizing.ts';
 import { isSerial } from './fit.ts';
 import { BETWEEN_STEPS, type StepMeasure, sum } from './measure.ts';
 

@@ -1,10 +1,10 @@
 import { createReadStream } from 'node:fs';
 import type { JobFile } from '../../functions/run/job-schema.ts';
-import { type Job, resolveJob } from '../../shared/pipeline/job.ts';
-import { optionsSchema } from '../../shared/pipeline/options.ts';
-import type { Store } from '../../shared/pipeline/store.ts';
-import { findLocalFiles } from '../local/find-files.ts';
-import { explainSystemError } from '../local/system-errors.ts';
+import { findLocalFiles } from '../../local/find-files.ts';
+import { explainSystemError } from '../../local/system-errors.ts';
+import { type Job, resolveJob } from '../../shared/run/job.ts';
+import { optionsSchema } from '../../shared/run/options.ts';
+import type { Store } from '../../shared/run/store.ts';
 
 export function resolveLocally(request: JobFile): Promise<Job> {
   return resolveJob(request, optionsSchema.parse(request), findLocalFiles).catch((error) =>

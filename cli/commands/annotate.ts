@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import * as z from 'zod';
-import { optionsSchema } from '../../shared/pipeline/options.ts';
+import { optionsSchema } from '../../shared/run/options.ts';
 import { addFlags, readFlags } from '../flags.ts';
 
 const flagsSchema = optionsSchema.pick({ encoding: true, columns: true }).extend({

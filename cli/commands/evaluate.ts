@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
-import { evaluationInputsSchema, evaluationSchema } from '../../shared/pipeline/evaluation/settings.ts';
-import { resolveJob } from '../../shared/pipeline/job.ts';
-import { optionsSchema } from '../../shared/pipeline/options.ts';
+import { machineSchema } from '../../local/machine.ts';
+import { resolveJob } from '../../shared/run/job.ts';
+import { optionsSchema } from '../../shared/run/options.ts';
+import { evaluationInputsSchema, evaluationSchema } from '../../shared/validation/settings.ts';
 import { addFlags, readFlags } from '../flags.ts';
-import { machineSchema, onTerminal } from '../terminal.ts';
+import { onTerminal } from '../terminal.ts';
 
 const EXAMPLES = `
 Examples:
@@ -28,8 +29,8 @@ export function registerEvaluate(program: Command): void {
       readFlags(machineSchema, flags),
     ];
     const [{ findLocalFiles }, { evaluateLocally }, { formatEvaluation }] = await Promise.all([
-      import('../local/find-files.ts'),
-      import('../local/evaluate.ts'),
+      import('../../local/find-files.ts'),
+      import('../../local/evaluate.ts'),
       import('../../shared/evaluate/table.ts'),
     ]);
     const findJob = (): ReturnType<typeof resolveJob> => resolveJob(inputs, options, findLocalFiles);

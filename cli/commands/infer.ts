@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
-import { resolveJob } from '../../shared/pipeline/job.ts';
-import { inputsSchema, optionsSchema } from '../../shared/pipeline/options.ts';
+import { machineSchema } from '../../local/machine.ts';
+import { resolveJob } from '../../shared/run/job.ts';
+import { inputsSchema, optionsSchema } from '../../shared/run/options.ts';
 import { addFlags, readFlags } from '../flags.ts';
-import { machineSchema, onTerminal } from '../terminal.ts';
+import { onTerminal } from '../terminal.ts';
 
 const EXAMPLES = `
 A file may be a folder or a glob, gzipped or zstd, and tagged with a platform as LAYER=FILE.
@@ -24,8 +25,8 @@ export function registerInfer(program: Command): void {
     const [inputs, options] = [readFlags(inputsSchema, flags), readFlags(optionsSchema, flags)];
     const machine = readFlags(machineSchema, flags);
     const [{ findLocalFiles }, { inferLocally }, { printSummary }] = await Promise.all([
-      import('../local/find-files.ts'),
-      import('../local/infer.ts'),
+      import('../../local/find-files.ts'),
+      import('../../local/infer.ts'),
       import('../summary.ts'),
     ]);
     const findJob = (): ReturnType<typeof resolveJob> => resolveJob(inputs, options, findLocalFiles);

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { inputsSchema, optionsSchema } from '../../shared/pipeline/options.ts';
+import { machineSchema } from '../../local/machine.ts';
+import { inputsSchema, optionsSchema } from '../../shared/run/options.ts';
 import { addFlags, readFlags } from '../flags.ts';
-import { machineSchema } from '../terminal.ts';
 
 const EXAMPLES = `
 Each file's kind is guessed, unless it is given with one of infer's input flags.

@@ -1,15 +1,15 @@
+import { type LocalSettings, runLocally } from '../../local/driver.ts';
+import { findLocalFiles } from '../../local/find-files.ts';
+import { localSource } from '../../local/source.ts';
+import { explainSystemError } from '../../local/system-errors.ts';
 import { UserError } from '../../shared/errors.ts';
 import { INPUT_KINDS, type InputKind } from '../../shared/input/records.ts';
 import { advise, type Totals } from '../../shared/inspect/advice.ts';
 import { guessKind } from '../../shared/inspect/guess-kind.ts';
 import { type Survey, surveyFile } from '../../shared/inspect/survey.ts';
-import { type InputFile, resolveJob, type StoredFile } from '../../shared/pipeline/job.ts';
-import type { Inputs, Options } from '../../shared/pipeline/options.ts';
-import { countTotals } from '../../shared/pipeline/totals.ts';
-import { findLocalFiles } from '../local/find-files.ts';
-import { localSource } from '../local/source.ts';
-import { explainSystemError } from '../local/system-errors.ts';
-import { type LocalSettings, runLocally } from '../local-driver.ts';
+import { countTotals } from '../../shared/inspect/totals.ts';
+import { type InputFile, resolveJob, type StoredFile } from '../../shared/run/job.ts';
+import type { Inputs, Options } from '../../shared/run/options.ts';
 import { onTerminal } from '../terminal.ts';
 
 export interface Inspection {

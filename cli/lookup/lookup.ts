@@ -1,5 +1,5 @@
+import { openRun } from '../../local/open-run.ts';
 import { UserError } from '../../shared/errors.ts';
-import { openRun } from '../../shared/lookup/folder.ts';
 import type { RunReader } from '../../shared/lookup/reader.ts';
 import { printUsers, printWords, reportMissing } from './print.ts';
 

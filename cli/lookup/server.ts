@@ -2,9 +2,9 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
+import { openDataset } from '../../local/open-run.ts';
 import { UserError } from '../../shared/errors.ts';
 import { createApi } from '../../shared/lookup/api.ts';
-import { openDataset } from '../../shared/lookup/folder.ts';
 import { createReader } from '../../shared/lookup/reader.ts';
 import { explorerPage } from './explorer.ts';
 

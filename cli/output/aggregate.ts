@@ -1,8 +1,8 @@
+import { openRun } from '../../local/open-run.ts';
+import { csvCell } from '../../shared/bytes/csv.ts';
 import { UserError } from '../../shared/errors.ts';
-import { openRun } from '../../shared/lookup/folder.ts';
 import { type Aggregate, type AggregateOptions, aggregate, GROUPINGS } from '../../shared/output/aggregate.ts';
-import { hasAreas } from '../../shared/output/columns.ts';
-import { csvCell } from '../../shared/output/csv.ts';
+import { hasAreas } from '../../shared/run/columns.ts';
 
 type Flags = AggregateOptions & { readonly json: boolean };
 

@@ -3,14 +3,14 @@ import { rename, writeFile } from 'node:fs/promises';
 import { constants, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { findLocalFiles } from '../../local/find-files.ts';
+import { openRun } from '../../local/open-run.ts';
+import { localSource } from '../../local/source.ts';
 import { UserError } from '../../shared/errors.ts';
-import { openRun } from '../../shared/lookup/folder.ts';
 import { annotatePosts } from '../../shared/output/annotate/annotate.ts';
 import type { Batch } from '../../shared/output/annotate/records.ts';
-import { resolveJob } from '../../shared/pipeline/job.ts';
-import { inputsSchema, type Options, optionsSchema } from '../../shared/pipeline/options.ts';
-import { findLocalFiles } from '../local/find-files.ts';
-import { localSource } from '../local/source.ts';
+import { resolveJob } from '../../shared/run/job.ts';
+import { inputsSchema, type Options, optionsSchema } from '../../shared/run/options.ts';
 
 type Flags = Pick<Options, 'encoding' | 'columns'> & { readonly out?: string; readonly layer?: string };
 

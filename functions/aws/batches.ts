@@ -6,7 +6,7 @@ import {
   type DynamoDBClient,
   type WriteRequest,
 } from '@aws-sdk/client-dynamodb';
-import { readParts } from '../../shared/pipeline/store.ts';
+import { readParts } from '../../shared/run/store.ts';
 
 export type Item = Record<string, AttributeValue>;
 

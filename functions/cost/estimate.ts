@@ -1,8 +1,8 @@
 import { UserError } from '../../shared/errors.ts';
-import type { Job } from '../../shared/pipeline/job.ts';
-import type { Method } from '../../shared/pipeline/methods.ts';
-import { memoryBytesFor } from '../../shared/pipeline/sizing.ts';
-import type { Store } from '../../shared/pipeline/store.ts';
+import type { Job } from '../../shared/run/job.ts';
+import type { Method } from '../../shared/run/methods.ts';
+import { memoryBytesFor } from '../../shared/run/sizing.ts';
+import type { Store } from '../../shared/run/store.ts';
 import { type Capacity, LIGHT_MEMORY_MB, SHIFT_SECONDS } from '../deployment.ts';
 import { TRANSITIONS } from '../run/state.ts';
 import { AWS_DELAYS, type MethodModel, MODELS, type Terms } from './model.ts';

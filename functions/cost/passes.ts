@@ -1,5 +1,5 @@
 import { lanesInRound, scheduleFor } from '../../shared/fusion/schedule.ts';
-import { GRAPH_METHODS, type Method } from '../../shared/pipeline/methods.ts';
+import { GRAPH_METHODS, type Method } from '../../shared/run/methods.ts';
 import { GUESSES, type MethodModel, type Terms } from './model.ts';
 import type { Workload } from './workload.ts';
 

@@ -2,9 +2,9 @@ import { buffer } from 'node:stream/consumers';
 import { constants, gunzipSync } from 'node:zlib';
 import type { InputKind } from '../../shared/input/records.ts';
 import { countLines } from '../../shared/input/stream/lines.ts';
-import type { InputFile, Job } from '../../shared/pipeline/job.ts';
-import { pieceBytesFor, shardsFor } from '../../shared/pipeline/sizing.ts';
-import type { Store } from '../../shared/pipeline/store.ts';
+import type { InputFile, Job } from '../../shared/run/job.ts';
+import { pieceBytesFor, shardsFor } from '../../shared/run/sizing.ts';
+import type { Store } from '../../shared/run/store.ts';
 import { GUESSES } from './model.ts';
 
 /** How much a job holds, as far as that can be told without reading it. */

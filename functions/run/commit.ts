@@ -1,4 +1,4 @@
-import type { RunRecord } from '../../shared/pipeline/run-record.ts';
+import type { RunRecord } from '../../shared/run/record.ts';
 import type { Cloud } from '../aws/connect.ts';
 import { readJson } from '../aws/objects.ts';
 import { uploadObject } from '../aws/upload.ts';

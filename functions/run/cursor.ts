@@ -1,4 +1,4 @@
-import type { Run, Stage, Step } from '../../shared/pipeline/step.ts';
+import type { Run, Stage, Step } from '../../shared/run/step.ts';
 
 /** A place in the list of stages. It travels in the state machine's state. */
 export interface Cursor {

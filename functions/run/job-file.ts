@@ -1,6 +1,6 @@
 import { UserError } from '../../shared/errors.ts';
-import { type FindFiles, type Job, resolveJob, type StoredFile } from '../../shared/pipeline/job.ts';
-import { optionsSchema, parseWith } from '../../shared/pipeline/options.ts';
+import { type FindFiles, type Job, resolveJob, type StoredFile } from '../../shared/run/job.ts';
+import { optionsSchema, parseWith } from '../../shared/run/options.ts';
 import { INBOX, JOB_FILE } from '../stores/layout.ts';
 import { type JobFile, jobFileSchema } from './job-schema.ts';
 

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { requestSchema } from '../../shared/pipeline/options.ts';
+import { requestSchema } from '../../shared/run/options.ts';
 
 const cloudOptionsSchema = z.object({
   maxCostUsd: z

@@ -1,8 +1,8 @@
 import { PutObjectCommand } from '@aws-sdk/client-s3';
 import { UserError } from '../../shared/errors.ts';
-import type { Job } from '../../shared/pipeline/job.ts';
-import { createMemory } from '../../shared/pipeline/parts.ts';
-import type { Run } from '../../shared/pipeline/step.ts';
+import type { Job } from '../../shared/run/job.ts';
+import { createMemory } from '../../shared/run/parts.ts';
+import type { Run } from '../../shared/run/step.ts';
 import { VERSION } from '../../shared/version.ts';
 import { type Cloud, unless } from '../aws/connect.ts';
 import { readJson } from '../aws/objects.ts';

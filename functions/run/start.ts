@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { UserError } from '../../shared/errors.ts';
 import { exclusionFiles } from '../../shared/lookup/exclusions.ts';
-import type { InputFile, StoredFile } from '../../shared/pipeline/job.ts';
+import type { InputFile, StoredFile } from '../../shared/run/job.ts';
 import type { Cloud } from '../aws/connect.ts';
 import { readObject } from '../aws/objects.ts';
 import { checkEstimate, estimateJob } from '../cost/estimate.ts';

@@ -1,5 +1,5 @@
-import { runPart } from '../../shared/pipeline/parts.ts';
 import { stepNamed } from '../../shared/pipeline/stages.ts';
+import { runPart } from '../../shared/run/parts.ts';
 import type { Cloud } from '../aws/connect.ts';
 import { openRun } from './pinned-job.ts';
 import type { FanOut } from './state.ts';

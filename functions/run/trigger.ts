@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { StoredFile } from '../../shared/pipeline/job.ts';
+import type { StoredFile } from '../../shared/run/job.ts';
 import type { Cloud } from '../aws/connect.ts';
 import { checkDatasetName, INBOX, JOB_FILE, type RunRef } from '../stores/layout.ts';
 import { findAmong, listUploads } from '../stores/uploads.ts';

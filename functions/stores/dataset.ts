@@ -1,5 +1,5 @@
 import type { Dataset, RunStatus, RunStorage } from '../../shared/lookup/storage.ts';
-import { readParts } from '../../shared/pipeline/store.ts';
+import { readParts } from '../../shared/run/store.ts';
 import { type Cloud, unless } from '../aws/connect.ts';
 import { objectBytes, readObject, streamObject } from '../aws/objects.ts';
 import { priceUsd } from '../cost/prices.ts';

@@ -1,6 +1,6 @@
 import { ListObjectVersionsCommand, type ListObjectVersionsCommandOutput } from '@aws-sdk/client-s3';
 import { UserError } from '../../shared/errors.ts';
-import type { FindFiles, StoredFile } from '../../shared/pipeline/job.ts';
+import type { FindFiles, StoredFile } from '../../shared/run/job.ts';
 import type { Cloud } from '../aws/connect.ts';
 import { JOB_FILE } from './layout.ts';
 

@@ -1,4 +1,4 @@
-import { csvCell } from '../output/csv.ts';
+import { csvCell } from '../bytes/csv.ts';
 import { type Evaluation, WITHIN_KM } from './evaluation.ts';
 
 type Cell = string | number | null | undefined;

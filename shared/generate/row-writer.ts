@@ -1,3 +1,4 @@
+import { writeFixed, writeWhole } from '../bytes/digits.ts';
 import { mixHashes } from '../bytes/hash.ts';
 import type { LatLon } from '../geo/vectors.ts';
 import type { WorldSettings } from './settings.ts';
@@ -5,7 +6,7 @@ import type { WorldSettings } from './settings.ts';
 const CHUNK_BYTES = 1 << 20;
 /** More than any one user's ties, or any one post. */
 const SLACK_BYTES = 1 << 18;
-const [TAB, NEWLINE, MINUS, DOT, ZERO] = Buffer.from('\t\n-.0');
+const [TAB, NEWLINE] = Buffer.from('\t\n');
 const BASE_32 = Buffer.from('abcdefghijklmnopqrstuvwxyz234567');
 const LONG_ID_PREFIX = Buffer.from('did:gen:');
 
@@ -37,7 +38,10 @@ export class RowWriter {
   }
 
   id(user: number): this {
-    if (!this.hasLongIds) return this.digits(user + 1, 1).put(TAB);
+    if (!this.hasLongIds) {
+      this.length = writeWhole(this.bytes, this.length, user + 1);
+      return this.put(TAB);
+    }
     for (const byte of LONG_ID_PREFIX) this.put(byte);
     // Three hashes for looks, then the number itself, which keeps ids distinct.
     for (let part = 0; part < 4; part++) {
@@ -56,23 +60,8 @@ export class RowWriter {
   }
 
   private degrees(value: number): this {
-    const units = Math.round(Math.abs(value) * 1e5);
-    if (value < 0) this.put(MINUS);
-    this.digits((units / 1e5) | 0, 1).put(DOT);
-    return this.digits(units % 1e5, 5).put(TAB);
-  }
-
-  private digits(value: number, leastDigits: number): this {
-    let count = 1;
-    for (let bound = 10; bound <= value || count < leastDigits; bound *= 10) count++;
-    const { bytes, length } = this;
-    for (let at = length + count - 1, rest = value | 0; at >= length; at--) {
-      const tens = (rest / 10) | 0;
-      bytes[at] = ZERO + rest - tens * 10;
-      rest = tens;
-    }
-    this.length += count;
-    return this;
+    this.length = writeFixed(this.bytes, this.length, value, 5, 1e5);
+    return this.put(TAB);
   }
 
   private put(byte: number): this {

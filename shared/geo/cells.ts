@@ -1,5 +1,6 @@
 import { POINT_SIZE } from './candidates.ts';
 import { STRETCH } from './ellipsoid.ts';
+import { halve } from './kd-tree.ts';
 import type { Masses } from './tangent.ts';
 
 /** A node of a tree that halves space along its members' widest axis. */
@@ -17,28 +18,6 @@ export interface Cell {
 }
 
 const LEAST_RADIUS = 1e-13;
-
-/** Reorders the members so that those on the low side come first, and counts them. */
-function split(points: Float64Array, members: Int32Array): number {
-  let [axis, widest, middle] = [0, 0, 0];
-  for (let along = 0; along < 3; along++) {
-    let low = Number.POSITIVE_INFINITY;
-    let high = Number.NEGATIVE_INFINITY;
-    for (const member of members) {
-      low = Math.min(low, points[member * POINT_SIZE + along]);
-      high = Math.max(high, points[member * POINT_SIZE + along]);
-    }
-    if (high - low > widest) [axis, widest, middle] = [along, high - low, (low + high) / 2];
-  }
-  let lower = 0;
-  for (let at = 0; at < members.length; at++) {
-    const member = members[at];
-    if (points[member * POINT_SIZE + axis] >= middle) continue;
-    members[at] = members[lower];
-    members[lower++] = member;
-  }
-  return lower;
-}
 
 export function buildCell(masses: Masses, members: Int32Array): Cell {
   const { points, weights } = masses;
@@ -65,7 +44,7 @@ export function buildCell(masses: Masses, members: Int32Array): Cell {
     radius2 = Math.max(radius2, chord2);
   }
   const radius = Math.sqrt(radius2);
-  const lower = radius > LEAST_RADIUS ? split(points, members) : 0;
+  const lower = radius > LEAST_RADIUS ? halve({ values: points, stride: POINT_SIZE }, members, 0, members.length) : 0;
   const halves = lower > 0 ? [members.subarray(0, lower), members.subarray(lower)] : [];
   return { members, centre, weight, spread, radius, halves: halves.map((half) => buildCell(masses, half)) };
 }

@@ -1,5 +1,5 @@
-import { sumCounts } from '../counts.ts';
 import { UserError } from '../errors.ts';
+import { sumCounts } from '../sum-counts.ts';
 import { MAX_LISTED_LINES, type Piece, type PieceReport } from './piece.ts';
 import { WANTED } from './table/names.ts';
 import { HASHED_ROWS } from './tally.ts';

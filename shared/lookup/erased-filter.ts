@@ -1,5 +1,5 @@
+import { csvCell } from '../bytes/csv.ts';
 import { accountKey, accountOf } from '../input/account-key.ts';
-import { csvCell } from '../output/csv.ts';
 import { RequestError } from './request-error.ts';
 
 /** Turns each line, without its end, into what is sent in its place. */

@@ -1,6 +1,6 @@
 import { UserError } from '../errors.ts';
-import { RUN_FORMAT, type RunRecord } from '../pipeline/run-record.ts';
-import { USER } from '../pipeline/shards.ts';
+import { RUN_FORMAT, type RunRecord } from '../run/record.ts';
+import { USER } from '../run/shards.ts';
 import { normaliseWord, tokenise } from '../words/tokenise.ts';
 import { chooseLayer, keyOf } from './accounts.ts';
 import type { UnseenAnswer, UserRow, WordRow } from './answers.ts';

@@ -1,5 +1,5 @@
 import type { PublishedModel } from '../fusion/unseen.ts';
-import { roundRadiusKm } from '../output/rows.ts';
+import { roundRadiusKm } from '../run/rows.ts';
 import { tokenise } from '../words/tokenise.ts';
 import type { UnseenAnswer, UserRow } from './answers.ts';
 import { spotAt, toReasoning } from './describe.ts';

@@ -9,7 +9,7 @@ import {
   TOP_WORDS,
 } from '../fusion/reasons.ts';
 import { roundCoordinate } from '../geo/round.ts';
-import type { Rows } from '../output/rows.ts';
+import type { Rows } from '../run/rows.ts';
 import type { Links } from './links.ts';
 import type { WriteValue } from './pages.ts';
 import { type ByteReader, type ByteWriter, folded, MAX_NUMBER_BYTES, putUnsigned } from './varint.ts';

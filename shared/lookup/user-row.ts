@@ -1,6 +1,6 @@
 import type { Zone } from '../geo/gazetteer/zones.ts';
 import { accountOf } from '../input/account-key.ts';
-import { SOURCES, USER } from '../pipeline/shards.ts';
+import { SOURCES, USER } from '../run/shards.ts';
 import type { UserRow } from './answers.ts';
 import { type Catalogue, nameReader } from './catalogue.ts';
 import { toReasoning } from './describe.ts';

@@ -1,11 +1,12 @@
+import { writeFixed, writeWhole } from '../bytes/digits.ts';
 import { stringReader } from '../bytes/string-table.ts';
 import { placeName } from '../geo/gazetteer/towns.ts';
 import { zoneOf } from '../geo/gazetteer/zones.ts';
 import { accountOf } from '../input/account-key.ts';
-import { SOURCES, USER } from '../pipeline/shards.ts';
-import { columnsOf, type TableLayout } from './columns.ts';
-import type { Rows } from './rows.ts';
-import { Snippets, writeFixed, writeWhole } from './text-buffer.ts';
+import { columnsOf, type TableLayout } from '../run/columns.ts';
+import type { Rows } from '../run/rows.ts';
+import { SOURCES, USER } from '../run/shards.ts';
+import { Snippets } from './snippets.ts';
 
 const [COMMA, NEWLINE, ZERO] = Buffer.from(',\n0');
 const CHUNK_BYTES = 2 ** 20;

@@ -2,9 +2,9 @@ import { stringReader } from '../bytes/string-table.ts';
 import { placeName } from '../geo/gazetteer/towns.ts';
 import { zoneOf } from '../geo/gazetteer/zones.ts';
 import { accountOf } from '../input/account-key.ts';
-import { SOURCES, USER } from '../pipeline/shards.ts';
-import type { Column, TableLayout } from './columns.ts';
-import { type Rows, roundRadiusKm } from './rows.ts';
+import type { Column, TableLayout } from '../run/columns.ts';
+import { type Rows, roundRadiusKm } from '../run/rows.ts';
+import { SOURCES, USER } from '../run/shards.ts';
 
 /** Null for an empty cell; undefined for a column that the run does not have. */
 type JsonRow = Record<Column, string | number | null | undefined>;

@@ -1,4 +1,4 @@
-import type { PartCount, Run, Scope, Step, StepWork, Work } from './step.ts';
+import type { PartCount, Run, Scope, Step, StepWork, Work } from '../run/step.ts';
 
 type Module<Name extends string> = () => Promise<Record<NoInfer<Name>, StepWork>>;
 

@@ -1,7 +1,7 @@
 import { lanesInRound } from '../fusion/schedule.ts';
-import { everyShard, loadCensus } from './load.ts';
-import { type Method, WORD_BASELINES, WORD_METHODS } from './methods.ts';
-import type { PartCount, Run } from './step.ts';
+import { everyShard, loadCensus } from '../run/load.ts';
+import { type Method, WORD_BASELINES, WORD_METHODS } from '../run/methods.ts';
+import type { PartCount, Run } from '../run/step.ts';
 import { loadPlan as loadFusionPlan } from './steps/fusion/plan.ts';
 import { loadPlan } from './steps/input/pieces.ts';
 import { textFormats } from './steps/output/formats.ts';

@@ -1,4 +1,5 @@
-import { everyShard } from './load.ts';
+import { everyShard } from '../run/load.ts';
+import type { Stage, Step } from '../run/step.ts';
 import { onFold, onInput, onTrial, together, work } from './make-step.ts';
 import {
   borrowsWords,
@@ -24,7 +25,6 @@ import {
   weighsWords,
   when,
 } from './part-counts.ts';
-import type { Stage, Step } from './step.ts';
 import { graphRounds } from './steps/graph/rounds.ts';
 import { hasText } from './steps/words/load.ts';
 

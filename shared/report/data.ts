@@ -1,4 +1,4 @@
-import type { InputRecord, RunRecord } from '../pipeline/run-record.ts';
+import type { InputRecord, RunRecord } from '../run/record.ts';
 
 // What a page is given, as JSON. The long lists are tuples, to keep the file small. Nothing here is about one user.
 

@@ -1,4 +1,4 @@
-import { SOURCES } from '../pipeline/shards.ts';
+import { SOURCES } from '../run/shards.ts';
 import type { RadiusSpread } from './data.ts';
 
 const BINS_A_DECADE = 6;

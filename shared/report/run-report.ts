@@ -2,7 +2,7 @@ import { stringReader } from '../bytes/string-table.ts';
 import { roundCoordinate } from '../geo/round.ts';
 import { spotAt } from '../lookup/describe.ts';
 import { wordRecord } from '../lookup/word-record.ts';
-import type { RunRecord } from '../pipeline/run-record.ts';
+import type { RunRecord } from '../run/record.ts';
 import type { WordProfile, WordTable } from '../words/word-table.ts';
 import type { LocalWord, RunFigures, RunReport } from './data.ts';
 import { cellDegrees, groupCells } from './map-groups.ts';

@@ -1,8 +1,8 @@
 import { withRoom } from '../bytes/growing.ts';
 import { loadTowns } from '../geo/gazetteer/towns.ts';
 import { loadZones } from '../geo/gazetteer/zones.ts';
-import type { Rows } from '../output/rows.ts';
-import { SOURCE, SOURCES, USER } from '../pipeline/shards.ts';
+import type { Rows } from '../run/rows.ts';
+import { SOURCE, SOURCES, USER } from '../run/shards.ts';
 import { MIN_GROUP_USERS } from './data.ts';
 import { cellDegrees, cellOf } from './map-groups.ts';
 import { Tally } from './tally.ts';

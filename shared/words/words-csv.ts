@@ -1,6 +1,6 @@
+import { csvCell } from '../bytes/csv.ts';
 import { stringReader } from '../bytes/string-table.ts';
 import { roundCoordinate } from '../geo/round.ts';
-import { csvCell } from '../output/csv.ts';
 import type { WordTable } from './word-table.ts';
 
 const ROWS_AT_ONCE = 10_000;

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { pack, unpack } from '../../shared/bytes/pack.ts';
-import { readExchange, writeExchange } from '../../shared/pipeline/exchange.ts';
+import { exchange } from '../../shared/run/exchange.ts';
 import { createMemoryStore } from '../support/memory-driver.ts';
 
 const table = fc.record(
@@ -28,13 +28,13 @@ test('a cut-off buffer and one of another version are refused', () => {
   expect(() => unpack(packed)).toThrow(/version 9, expected 1/);
 });
 
-test('an exchange transposes what the writers dealt', async () => {
+test('an exchange transposes the buckets of its writers', async () => {
   const dealt = fc.array(fc.array(table, { minLength: 3, maxLength: 3 }), { maxLength: 20 });
   await fc.assert(
     fc.asyncProperty(dealt, fc.nat(2), async (writers, reader) => {
-      const store = createMemoryStore();
-      await Promise.all(writers.map((buckets, writer) => writeExchange(store, 'x', writer, buckets)));
-      expect(await readExchange(store, 'x', writers.length, reader)).toEqual(writers.map((buckets) => buckets[reader]));
+      const [run, x] = [{ store: createMemoryStore(), trial: {} }, exchange('input', 'x')];
+      await Promise.all(writers.map((buckets, writer) => x.write(run, writer, buckets)));
+      expect(await x.read(run, writers.length, reader)).toEqual(writers.map((buckets) => buckets[reader]));
     }),
     { seed: 2, numRuns: 30 },
   );

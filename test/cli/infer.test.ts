@@ -23,7 +23,7 @@ function worldFolder() {
 async function interrupt(folder, signal) {
   const child = spawn(process.execPath, [COMMAND, ...INFER, '--shards', '32', '--threads', '2'], { cwd: folder });
   const exit = once(child, 'exit');
-  while (child.exitCode === null && !existsSync(join(folder, WORK, 'objects/done/link-0-1'))) await setTimeout(2);
+  while (child.exitCode === null && !existsSync(join(folder, WORK, 'objects/done/link-0/1'))) await setTimeout(2);
   child.kill(signal);
   return exit;
 }

@@ -2,12 +2,12 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { packChunks } from '../../shared/bytes/pack.ts';
 import { stringReader } from '../../shared/bytes/string-table.ts';
 import { generateWorld } from '../../shared/generate/in-memory.ts';
-import { planDesign } from '../../shared/pipeline/evaluation/design.ts';
-import { evaluateJob } from '../../shared/pipeline/evaluation/evaluate-job.ts';
-import { loadUsers } from '../../shared/pipeline/load.ts';
-import { METHODS, WORD_BASELINES } from '../../shared/pipeline/methods.ts';
 import { PREPARE } from '../../shared/pipeline/stages.ts';
 import { loadLocated } from '../../shared/pipeline/steps/calibrate/located.ts';
+import { USERS } from '../../shared/run/load.ts';
+import { METHODS, WORD_BASELINES } from '../../shared/run/methods.ts';
+import { planDesign } from '../../shared/validation/design.ts';
+import { evaluateJob } from '../../shared/validation/evaluate-job.ts';
 import { createMemoryDriver } from '../support/memory-driver.ts';
 
 // If nothing of a hidden user's whereabouts reaches a method, moving them cannot change one of its answers.
@@ -53,7 +53,7 @@ async function answers(contents, settings, { leaks = false } = {}) {
   const driver = await createMemoryDriver(contents, { shards: 1 });
   await driver.walk(PREPARE);
   const [{ name: fold, hidden }] = (await planDesign(driver.view(), settings)).folds;
-  const hiddenIds = new Set(Array.from(hidden, stringReader(await loadUsers(driver.view(), 0))));
+  const hiddenIds = new Set(Array.from(hidden, stringReader(await USERS.load(driver.view(), 0))));
   if (leaks) {
     const { put } = driver.store;
     const nobody = packChunks({ users: new Int32Array() });

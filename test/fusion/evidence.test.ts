@@ -5,8 +5,8 @@ import { stringReader } from '../../shared/bytes/string-table.ts';
 import { explainRow } from '../../shared/fusion/reasons.ts';
 import { locateUnseen, MODEL_FILE, openModel } from '../../shared/fusion/unseen.ts';
 import { geodesicKm } from '../../shared/geo/distance.ts';
-import { loadUsers } from '../../shared/pipeline/load.ts';
 import { loadReasons } from '../../shared/pipeline/steps/fusion/reasons.ts';
+import { USERS } from '../../shared/run/load.ts';
 import { tokenise } from '../../shared/words/tokenise.ts';
 import { inferInMemory } from '../support/memory-driver.ts';
 
@@ -55,7 +55,7 @@ function threeTowns({ profilesLie = false } = {}) {
 
 const run = await inferInMemory(threeTowns());
 const view = run.driver.view();
-const [users, reasons] = await Promise.all([loadUsers(view, 0), loadReasons(view, 0)]);
+const [users, reasons] = await Promise.all([USERS.load(view, 0), loadReasons(view, 0)]);
 const ids = Array.from(users.hashes, (_, row) => stringReader(users)(row));
 const explain = (id) => explainRow(reasons, ids.indexOf(id));
 

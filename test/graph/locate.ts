@@ -1,6 +1,6 @@
-import { loadCensus, loadUsers } from '../../shared/pipeline/load.ts';
 import { LOCATE, PREPARE } from '../../shared/pipeline/stages.ts';
 import { loadLocated } from '../../shared/pipeline/steps/calibrate/located.ts';
+import { loadCensus, USERS } from '../../shared/run/load.ts';
 import { type Place, randomStream } from '../geo/places.ts';
 import { createMemoryDriver } from '../support/memory-driver.ts';
 
@@ -45,7 +45,7 @@ export async function locate(files: object, options: object) {
   const run = driver.view();
   const answers = [];
   for (let shard = 0; shard < (await loadCensus(run)).shards; shard++) {
-    const [located, { bytes, offsets }] = [await loadLocated(run, shard), await loadUsers(run, shard)];
+    const [located, { bytes, offsets }] = [await loadLocated(run, shard), await USERS.load(run, shard)];
     for (const [row, lat] of located.lat.entries()) {
       answers.push({
         id: Buffer.from(bytes.subarray(offsets[row], offsets[row + 1])).toString(),

@@ -1,10 +1,10 @@
 import geographiclib from 'geographiclib-geodesic';
 import { expect, test } from 'vitest';
 import { placeIdAt } from '../../shared/geo/gazetteer/locality.ts';
-import { loadProbes, loadSeeds } from '../../shared/pipeline/load.ts';
-import { GRAPH_METHODS } from '../../shared/pipeline/methods.ts';
 import { loadRoundLabels } from '../../shared/pipeline/steps/graph/labels.ts';
 import { visitTriangles } from '../../shared/pipeline/steps/graph/triangles.ts';
+import { loadSeeds, PREDICTIONS } from '../../shared/run/load.ts';
+import { GRAPH_METHODS } from '../../shared/run/methods.ts';
 import { geodesicSums, kmBetween, near, type Place } from '../geo/places.ts';
 import { filesOf, locate, networkOf, randomNetwork } from './locate.ts';
 
@@ -136,7 +136,7 @@ test.each([{ rounds: 1 }, { rounds: 4 }, { rounds: 6, maxDispersion: 500 }, { me
   'a probe lands where a whole run without its group of seeds puts it, with %o',
   async (options) => {
     const { run } = await locate(files, { ...options, shards: 1 });
-    const [seeds, probes] = [await loadSeeds(run), await loadProbes(run, 0)];
+    const [seeds, probes] = [await loadSeeds(run), await PREDICTIONS.load(run, 0)];
     const landed = new Map(Array.from(probes.users, (user, at) => [user, [probes.lat[at], probes.lon[at]]]));
     expect(landed.size).toBeGreaterThan(10);
     for (let group = 0; group < seeds.probeGroupCount; group++) {

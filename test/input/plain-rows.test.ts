@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { stringReader } from '../../shared/bytes/string-table.ts';
-import { loadGraph, loadUsers } from '../../shared/pipeline/load.ts';
 import { INPUT_STAGES } from '../../shared/pipeline/stages.ts';
-import { getObject } from '../../shared/pipeline/store.ts';
+import { INTAKE } from '../../shared/pipeline/steps/input/count.ts';
+import { GRAPH, USERS } from '../../shared/run/load.ts';
 import { createMemoryDriver } from '../support/memory-driver.ts';
 
 const LENGTHS = [3, 4, 5, 15, 16, 17, 32, 256, 257, 512, 513];
@@ -24,7 +24,7 @@ async function outcome(kind: string, text: string, layered: boolean) {
   await driver.walk(INPUT_STAGES);
   const run = driver.view();
   const shards = await Promise.all(
-    [0, 1, 2].map(async (shard) => [await loadUsers(run, shard), await loadGraph(run, shard)]),
+    [0, 1, 2].map(async (shard) => [await USERS.load(run, shard), await GRAPH.load(run, shard)]),
   );
   const ids = shards.flatMap(([users]) =>
     Array.from(users.hashes, (_, row) => stringReader(users)(row).split('\0')[0]),
@@ -34,7 +34,7 @@ async function outcome(kind: string, text: string, layered: boolean) {
       [neighbours, kinds].map((column) => [...column.subarray(offsets[row], offsets[row + 1])]),
     ),
   );
-  const { records, skipped, badLines } = (await getObject(run.store, 'intake')).inputs[0];
+  const { records, skipped, badLines } = (await INTAKE.load(run)).inputs[0];
   return { ids, ties, records, skipped, badLines };
 }
 

@@ -2,9 +2,9 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { carryErased, erasedAsInputs } from '../../local/folder-tombstones.ts';
+import { openRun } from '../../local/open-run.ts';
 import { withoutErased } from '../../shared/lookup/erased-filter.ts';
-import { openRun } from '../../shared/lookup/folder.ts';
-import { carryErased, erasedAsInputs } from '../../shared/lookup/folder-tombstones.ts';
 import { AWKWARD_IDS, apiOf, folderOf, parseLines, resultsOf, SMALL_WORLD } from './support.ts';
 
 const results = await resultsOf(SMALL_WORLD);

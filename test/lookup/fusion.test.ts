@@ -1,9 +1,9 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { z } from 'zod';
+import { openRun } from '../../local/open-run.ts';
 import { explainRow } from '../../shared/fusion/reasons.ts';
 import { generateWorld } from '../../shared/generate/in-memory.ts';
 import { geodesicKm } from '../../shared/geo/distance.ts';
-import { openRun } from '../../shared/lookup/folder.ts';
 import { loadReasons } from '../../shared/pipeline/steps/fusion/reasons.ts';
 import { whereabouts } from '../support/command.ts';
 import { inferInMemory } from '../support/memory-driver.ts';

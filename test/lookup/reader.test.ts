@@ -1,8 +1,8 @@
 import { renameSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { openRun } from '../../local/open-run.ts';
 import { generateWorld } from '../../shared/generate/in-memory.ts';
-import { openRun } from '../../shared/lookup/folder.ts';
 import { isPageFile } from '../../shared/lookup/pages.ts';
 import { folderOf, parseLines, resultsOf, SMALL_WORLD, writeResults } from './support.ts';
 

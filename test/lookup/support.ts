@@ -2,8 +2,8 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
+import { openDataset } from '../../local/open-run.ts';
 import { createApi } from '../../shared/lookup/api.ts';
-import { openDataset } from '../../shared/lookup/folder.ts';
 import { inferInMemory } from '../support/memory-driver.ts';
 
 export const AWKWARD_IDS = [

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { openRun } from '../../shared/lookup/folder.ts';
+import { openRun } from '../../local/open-run.ts';
 import { aggregate } from '../../shared/output/aggregate.ts';
 import { folderWith, whereabouts } from '../support/command.ts';
 

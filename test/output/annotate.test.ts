@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import Papa from 'papaparse';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { openRun } from '../../shared/lookup/folder.ts';
+import { openRun } from '../../local/open-run.ts';
 import { folderWith, whereabouts } from '../support/command.ts';
 import { queryParquet } from './parquet.ts';
 

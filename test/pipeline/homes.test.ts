@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { USER } from '../../shared/pipeline/shards.ts';
+import { USER } from '../../shared/run/shards.ts';
 import { inferInMemory } from '../support/memory-driver.ts';
 import { csv, jsonLines, prepareUsers } from '../support/prepared.ts';
 

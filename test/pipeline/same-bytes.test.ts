@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { hashText } from '../../shared/bytes/hash.ts';
 import { generateWorld } from '../../shared/generate/in-memory.ts';
-import { METHODS } from '../../shared/pipeline/methods.ts';
+import { METHODS } from '../../shared/run/methods.ts';
 import { inferInMemory } from '../support/memory-driver.ts';
 
 const { files } = generateWorld({ users: 1200, seedShare: 0.3, country: 'US' });

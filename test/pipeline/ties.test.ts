@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { TIE } from '../../shared/graph/adjacency.ts';
-import { USER } from '../../shared/pipeline/shards.ts';
+import { USER } from '../../shared/run/shards.ts';
 import { inferInMemory } from '../support/memory-driver.ts';
 import { csv, jsonLines, prepareUsers } from '../support/prepared.ts';
 

@@ -2,11 +2,11 @@ import { expect, test } from 'vitest';
 import { toStringTable } from '../../shared/bytes/string-table.ts';
 import { generateWorld } from '../../shared/generate/in-memory.ts';
 import { loadTowns } from '../../shared/geo/gazetteer/towns.ts';
-import { SOURCES } from '../../shared/pipeline/shards.ts';
 import { renderRunReport } from '../../shared/report/html.ts';
 import { cellOf, MAX_GROUPS } from '../../shared/report/map-groups.ts';
 import { buildFigures, buildRunReport } from '../../shared/report/run-report.ts';
 import { Tally } from '../../shared/report/tally.ts';
+import { SOURCES } from '../../shared/run/shards.ts';
 import { inferInMemory } from '../support/memory-driver.ts';
 
 const dataOf = (page) => JSON.parse(/<script type="application\/json" id="data">(.*)<\/script>/.exec(page)[1]);

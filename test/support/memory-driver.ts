@@ -1,10 +1,10 @@
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { resolveJob } from '../../shared/pipeline/job.ts';
-import { inputsSchema, optionsSchema } from '../../shared/pipeline/options.ts';
-import { createMemory, runPart } from '../../shared/pipeline/parts.ts';
 import { STAGES } from '../../shared/pipeline/stages.ts';
+import { resolveJob } from '../../shared/run/job.ts';
+import { inputsSchema, optionsSchema } from '../../shared/run/options.ts';
+import { createMemory, runPart } from '../../shared/run/parts.ts';
 
 async function withScratch(use) {
   const folder = await mkdtemp(join(tmpdir(), 'whereabouts-test-'));

@@ -2,12 +2,12 @@ import { describe, expect, it } from 'vitest';
 import { stringReader } from '../../shared/bytes/string-table.ts';
 import { generateWorld } from '../../shared/generate/in-memory.ts';
 import { sphereKm } from '../../shared/geo/distance.ts';
-import { loadEstimates, loadProbes, loadSeeds, loadUsers } from '../../shared/pipeline/load.ts';
-import { WORD_BASELINES, WORD_METHODS } from '../../shared/pipeline/methods.ts';
 import { LOCATE, PREPARE } from '../../shared/pipeline/stages.ts';
 import { loadLocated } from '../../shared/pipeline/steps/calibrate/located.ts';
 import { loadWordTable } from '../../shared/pipeline/steps/words/load.ts';
-import { hideUsers } from '../../shared/pipeline/visible.ts';
+import { ESTIMATES, loadSeeds, PREDICTIONS, USERS } from '../../shared/run/load.ts';
+import { WORD_BASELINES, WORD_METHODS } from '../../shared/run/methods.ts';
+import { hideUsers } from '../../shared/run/visible.ts';
 import { createMemoryDriver, inferInMemory } from '../support/memory-driver.ts';
 
 const table = (header: string, rows: unknown[][]) => [header, ...rows.map((row) => row.join(','))].join('\n');
@@ -44,7 +44,7 @@ async function locate(contents, method) {
   const driver = await createMemoryDriver(contents, { shards: 1 });
   await driver.walk([...PREPARE, ...LOCATE], { method });
   const run = driver.view({ method });
-  const [users, located] = [await loadUsers(run, 0), await loadLocated(run, 0)];
+  const [users, located] = [await USERS.load(run, 0), await loadLocated(run, 0)];
   const ids = Array.from(users.hashes, (_, row) => stringReader(users)(row));
   const placeOf = (id: string) => [located.lat[ids.indexOf(id)], located.lon[ids.indexOf(id)]];
   return { run, ids, placeOf };
@@ -134,13 +134,13 @@ describe('the word methods', () => {
     const seeds = await loadSeeds(run);
     expect([...seeds.probeGroups].every((probeGroup) => probeGroup >= 0)).toBe(true);
     expect(placeOf('stranger')).toEqual(near([60.39, 5.32], 1));
-    expect([...(await loadProbes(run, 0)).users].filter((user) => group.includes(ids[user]))).toEqual([]);
+    expect([...(await PREDICTIONS.load(run, 0)).users].filter((user) => group.includes(ids[user]))).toEqual([]);
   });
 
   it('fit nothing in an evaluation of a graph method, and learn nothing from a hidden user', async () => {
     const driver = await createMemoryDriver(input, { shards: 1 });
     await driver.walk(PREPARE);
-    const users = await loadUsers(driver.view(), 0);
+    const users = await USERS.load(driver.view(), 0);
     const hidden = Int32Array.from(users.hashes.keys()).filter((row) =>
       stringReader(users)(row).startsWith('anchorage'),
     );
@@ -158,7 +158,7 @@ describe('the word methods', () => {
       'oslo',
       'petersburg',
     ]);
-    expect((await loadEstimates(driver.view(words), 0)).points[hidden[0]]).toBe(-1);
+    expect((await ESTIMATES.load(driver.view(words), 0)).points[hidden[0]]).toBe(-1);
     expect(driver.store.results.has('words.csv')).toBe(false);
   });
 });

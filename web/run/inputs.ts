@@ -1,5 +1,5 @@
-import type { InputRecord } from '../../shared/pipeline/run-record.ts';
 import type { RunReport } from '../../shared/report/data.ts';
+import type { InputRecord } from '../../shared/run/record.ts';
 import { type Child, html } from '../dom.ts';
 import { capitalised, count } from '../format.ts';
 import { type Column, note, section, table } from '../page.ts';

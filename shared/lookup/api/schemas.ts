@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { MAX_ID_BYTES } from '../../input/records.ts';
-import { SOURCES } from '../../pipeline/shards.ts';
+import { SOURCES } from '../../run/shards.ts';
 import type { Reasoning, UnseenAnswer, UserRow, WordRow } from '../answers.ts';
 
 export const MAX_BODY_BYTES = 2 ** 20;

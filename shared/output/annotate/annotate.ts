@@ -4,7 +4,7 @@ import { isParquet } from '../../input/parquet/open.ts';
 import type { Piece } from '../../input/piece.ts';
 import type { ReadOptions, Source } from '../../input/source.ts';
 import type { RunReader } from '../../lookup/reader.ts';
-import { hasAreas } from '../columns.ts';
+import { hasAreas } from '../../run/columns.ts';
 import { fieldsToAdd } from './fields.ts';
 import { annotateParquet } from './parquet.ts';
 import { type Batch, readBatches } from './records.ts';

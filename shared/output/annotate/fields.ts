@@ -1,5 +1,5 @@
 import type { UserRow } from '../../lookup/answers.ts';
-import type { Column } from '../columns.ts';
+import type { Column } from '../../run/columns.ts';
 
 const FIELDS = [
   'lat',

@@ -1,8 +1,8 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { quoteCell } from '../../bytes/csv.ts';
 import { sqlPath } from '../../input/duckdb.ts';
-import { COLUMN_TYPES } from '../columns.ts';
-import { quoteCell } from '../csv.ts';
+import { COLUMN_TYPES } from '../../run/columns.ts';
 import { csvScan, parquetChunks } from '../parquet.ts';
 import { addedName, addedValues, type Field } from './fields.ts';
 import type { Batch } from './records.ts';

@@ -1,10 +1,10 @@
+import { guardFormula, quoteCell } from '../../bytes/csv.ts';
 import { UserError } from '../../errors.ts';
 import type { Piece } from '../../input/piece.ts';
 import { CR } from '../../input/stream/lines.ts';
 import type { TableLayout } from '../../input/table/layout.ts';
 import { RowScanner } from '../../input/table/row-scanner.ts';
 import type { UserRow } from '../../lookup/answers.ts';
-import { guardFormula, quoteCell } from '../csv.ts';
 import { addedName, addedValues, type Field } from './fields.ts';
 import type { Batch, PostRecord } from './records.ts';
 

@@ -1,10 +1,10 @@
 import { lowerBound } from '../../../bytes/search.ts';
 import { type RadiusModel, radiusKm } from '../../../calibrate/radius.ts';
 import { roundingReachKm } from '../../../geo/round.ts';
-import { loadCensus, loadEstimates, loadSeeds } from '../../load.ts';
-import type { Estimates, Located, Seeds } from '../../shards.ts';
-import type { Run } from '../../step.ts';
-import { loadHomes } from '../../visible.ts';
+import { ESTIMATES, loadCensus, loadSeeds } from '../../../run/load.ts';
+import type { Estimates, Located, Seeds } from '../../../run/shards.ts';
+import type { Run } from '../../../run/step.ts';
+import { loadHomes } from '../../../run/visible.ts';
 import { loadRadiusModel } from './model.ts';
 
 /** Which radii are too narrow to claim, and which too wide to give an answer with. */
@@ -40,7 +40,7 @@ function placeEstimates(located: Located, estimates: Estimates, seeds: Seeds, ru
 /** Each row's home or estimate, with its radius. Alias accounts have none yet. */
 export async function loadOwnAnswers(run: Run, shard: number): Promise<Located> {
   const [estimates, homes, seeds, model, census] = await Promise.all([
-    loadEstimates(run, shard),
+    ESTIMATES.load(run, shard),
     loadHomes(run, shard),
     loadSeeds(run),
     loadRadiusModel(run),

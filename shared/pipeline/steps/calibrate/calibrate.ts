@@ -2,15 +2,14 @@ import { lowerBound } from '../../../bytes/search.ts';
 import { FEWEST_PROBES, fitRadiusModel } from '../../../calibrate/fit.ts';
 import { UserError } from '../../../errors.ts';
 import { sphereKm } from '../../../geo/distance.ts';
-import { loadCensus, loadProbes, loadSeeds } from '../../load.ts';
-import type { StepWork } from '../../step.ts';
-import { readParts } from '../../store.ts';
-import { saveRadiusModel } from './model.ts';
+import { loadCensus, loadSeeds, PREDICTIONS } from '../../../run/load.ts';
+import type { StepWork } from '../../../run/step.ts';
+import { RADIUS_MODEL } from './model.ts';
 
 /** Learns the radius from how far the method put the probes from their homes. */
 export const calibrate: StepWork = async (run) => {
   const [census, seeds] = await Promise.all([loadCensus(run), loadSeeds(run)]);
-  const shards = await readParts(census.shards, (shard) => loadProbes(run, shard));
+  const shards = await PREDICTIONS.loadAll(run, census.shards);
   const errorsKm = shards.flatMap(({ users, lat, lon }) =>
     Array.from(users, (user, probe) => {
       const home = seeds.points[lowerBound(seeds.users, user)];
@@ -28,6 +27,6 @@ export const calibrate: StepWork = async (run) => {
         `seeds, expected at least ${FEWEST_PROBES}: give more seeds, or leave the option out.`,
     );
   }
-  await saveRadiusModel(run, model);
+  await RADIUS_MODEL.save(run, { model });
   return { probes: errorsKm.length, calibrated: Number(model !== undefined) };
 };

@@ -5,16 +5,15 @@ import { ReasonWriter } from '../../../fusion/explain.ts';
 import { countPlacedPosts } from '../../../fusion/trust.ts';
 import type { Rehearsal } from '../../../fusion/tune.ts';
 import { latLonOf } from '../../../geo/vectors.ts';
-import { loadCensus, loadSeeds, saveEstimates } from '../../load.ts';
-import { type Estimates, type Probes, SOURCE } from '../../shards.ts';
-import type { Run, StepWork } from '../../step.ts';
-import { putObject } from '../../store.ts';
+import { ESTIMATES, loadCensus, loadSeeds, PREDICTIONS } from '../../../run/load.ts';
+import { type Estimates, type Probes, SOURCE } from '../../../run/shards.ts';
+import type { Run, StepWork } from '../../../run/step.ts';
 import { loadEvidence } from './evidence.ts';
 import { loadAtlas, loadBeliefs, seedsByRow } from './lanes.ts';
 import { loadParameters } from './learn.ts';
 import { loadLexicon } from './lexicon.ts';
 import { loadPlan, recall } from './plan.ts';
-import { reasonsKey } from './reasons.ts';
+import { REASONS } from './reasons.ts';
 import { loadTexts } from './terms.ts';
 
 async function probesOf(run: Run, shard: number): Promise<Probes> {
@@ -94,7 +93,8 @@ export const answer: StepWork = async (run, shard) => {
   const reasons = new ReasonWriter(seedOf.length, texts && { texts, model: await loadLexicon(run, lanes) });
   const estimator = new Estimator(atlas, parameters);
   const estimates = estimateRows({ estimator, evidence, beliefs, seedOf, homeCount: seeds.lat.length, reasons });
-  await putObject(run.store, reasonsKey(run, shard), reasons.finish());
-  await saveEstimates(run, shard, estimates, await probesOf(run, shard));
+  await REASONS.save(run, reasons.finish(), shard);
+  await ESTIMATES.save(run, estimates, shard);
+  await PREDICTIONS.save(run, await probesOf(run, shard), shard);
   return {};
 };

@@ -12,10 +12,10 @@ import {
   placeKey,
 } from '../../../fusion/claims.ts';
 import { OUTCOMES, outcomeOf } from '../../../fusion/trust.ts';
-import { loadCensus, loadSeeds } from '../../load.ts';
-import { type PostPlaces, PROFILE_LEVELS, type ProfilePlaces, type Seeds, SOURCE } from '../../shards.ts';
-import type { Run } from '../../step.ts';
-import { loadPostPlaces, loadProfilePlaces } from '../../visible.ts';
+import { loadCensus, loadSeeds } from '../../../run/load.ts';
+import { type PostPlaces, PROFILE_LEVELS, type ProfilePlaces, type Seeds, SOURCE } from '../../../run/shards.ts';
+import type { Run } from '../../../run/step.ts';
+import { loadPostPlaces, loadProfilePlaces } from '../../../run/visible.ts';
 
 /** A shard's claims before their places have sites, and how its seeds' claims turned out. */
 export interface FoundClaims {

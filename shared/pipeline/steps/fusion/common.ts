@@ -1,11 +1,14 @@
 import { countCommonFriends, sketchFriends } from '../../../fusion/common-friends.ts';
-import { joinShards } from '../../join.ts';
-import { loadCensus, loadGraph } from '../../load.ts';
-import type { Run, StepWork } from '../../step.ts';
-import { getObject, putObject } from '../../store.ts';
+import { joinShards } from '../../../run/join.ts';
+import { GRAPH, loadCensus } from '../../../run/load.ts';
+import { workingObject } from '../../../run/objects.ts';
+import type { Run, StepWork } from '../../../run/step.ts';
 
 /** The slot for the one array with a value for each user of the run, so that a process never holds two. */
 export const PER_USER_SLOT = 'fusion-per-user';
+
+const SKETCHES = workingObject<{ sketches: Uint16Array }>('input', 'friend-sketches');
+const COMMON_FRIENDS = workingObject<{ common: Uint8Array }>('input', 'common-friends');
 
 /** In 16-bit values a user. Only the largest runs need to keep to 16 bytes. */
 async function sketchWidth(run: Run): Promise<number> {
@@ -14,23 +17,22 @@ async function sketchWidth(run: Run): Promise<number> {
 }
 
 export const sketch: StepWork = async (run, shard) => {
-  const sketches = sketchFriends(await loadGraph(run, shard), await sketchWidth(run));
-  await putObject(run.store, `friend-sketches/${shard}`, { sketches });
+  const sketches = sketchFriends(await GRAPH.load(run, shard), await sketchWidth(run));
+  await SKETCHES.save(run, { sketches }, shard);
   return {};
 };
 
 export const countCommon: StepWork = async (run, shard) => {
   const width = await sketchWidth(run);
-  const loadSketches = async (other: number): Promise<Uint16Array> =>
-    (await getObject<{ sketches: Uint16Array }>(run.store, `friend-sketches/${other}`)).sketches;
+  const loadSketches = async (other: number): Promise<Uint16Array> => (await SKETCHES.load(run, other)).sketches;
   const sketches = await run.remember(PER_USER_SLOT, 'sketches', () =>
     joinShards(run, Uint16Array, width, loadSketches),
   );
-  const common = countCommonFriends(await loadGraph(run, shard), sketches, width);
-  await putObject(run.store, `common-friends/${shard}`, { common });
+  const common = countCommonFriends(await GRAPH.load(run, shard), sketches, width);
+  await COMMON_FRIENDS.save(run, { common }, shard);
   return {};
 };
 
 export function loadCommon(run: Run, shard: number): Promise<{ common: Uint8Array }> {
-  return getObject(run.store, `common-friends/${shard}`);
+  return COMMON_FRIENDS.load(run, shard);
 }

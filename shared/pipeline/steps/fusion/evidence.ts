@@ -3,8 +3,8 @@ import { countingNumbers } from '../../../bytes/order.ts';
 import { lowerBound } from '../../../bytes/search.ts';
 import { readClues } from '../../../fusion/clues.ts';
 import { type Claims, type Clues, type Evidence, NO_CLUES, pickRows } from '../../../fusion/evidence.ts';
-import { loadGraph, loadPosts, loadSeeds, loadUsers } from '../../load.ts';
-import type { Run, StepWork } from '../../step.ts';
+import { GRAPH, loadSeeds, POSTS, USERS } from '../../../run/load.ts';
+import type { Run, StepWork } from '../../../run/step.ts';
 import { hasText } from '../words/load.ts';
 import type { FoundClaims } from './claims.ts';
 import { loadCommon } from './common.ts';
@@ -20,7 +20,7 @@ export interface HiddenSeeds extends Evidence {
 
 export async function loadEvidence(run: Run, lane: number, shard: number): Promise<Evidence> {
   const [graph, common, claims, clues] = await Promise.all([
-    loadGraph(run, shard),
+    GRAPH.load(run, shard),
     loadCommon(run, shard),
     load<Claims & Pick<Evidence, 'hashes'>>(run, `claims/${shard}`),
     (await loadPlan(run)).hasTerms ? load<Clues>(run, `clues/${lane}/${shard}`) : NO_CLUES,
@@ -33,7 +33,7 @@ async function saveClaims(run: Run, shard: number): Promise<void> {
     load<FoundClaims>(run, `found-claims/${shard}`),
     recall<{ placeKeys: Float64Array }>(run, 'place-keys'),
     loadSeeds(run),
-    loadUsers(run, shard),
+    USERS.load(run, shard),
   ]);
   const claimSites = Int32Array.from(placeKeys, (key) => seeds.lat.length + lowerBound(all.placeKeys, key));
   await save(run, `claims/${shard}`, { firstClaim, claimSites, claims, hashes });
@@ -42,7 +42,7 @@ async function saveClaims(run: Run, shard: number): Promise<void> {
 /** Text with no word in it, such as a lone link, still earns its author the prior. */
 async function whoWrote(run: Run, shard: number): Promise<Uint8Array> {
   if (!(await hasText(run))) return new Uint8Array(0);
-  const { firstPost, offsets } = await loadPosts(run, shard);
+  const { firstPost, offsets } = await POSTS.load(run, shard);
   return Uint8Array.from(firstPost.subarray(1), (end, row) => Number(offsets[end] > offsets[firstPost[row]]));
 }
 
@@ -53,7 +53,7 @@ async function saveClues(run: Run, shard: number, seedOf: Int32Array): Promise<v
     loadSharpness(run),
     loadTermReader(run, shard),
     whoWrote(run, shard),
-    loadGraph(run, shard),
+    GRAPH.load(run, shard),
   ]);
   // Only small runs have several hidden lanes, and they can afford to keep each row's terms between them.
   const kept: Float64Array[] = [];

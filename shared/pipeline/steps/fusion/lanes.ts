@@ -3,10 +3,11 @@ import { lowerBound } from '../../../bytes/search.ts';
 import type { Atlas, Places } from '../../../fusion/atlas.ts';
 import { BELIEF, MODES, packTraits, plantSeed } from '../../../fusion/beliefs.ts';
 import { laneOf } from '../../../fusion/schedule.ts';
-import { joinShards } from '../../join.ts';
-import { loadCensus, loadSeeds } from '../../load.ts';
-import type { Seeds } from '../../shards.ts';
-import { type Run, trialKey } from '../../step.ts';
+import { joinShards } from '../../../run/join.ts';
+import { loadCensus, loadSeeds } from '../../../run/load.ts';
+import { scopedKey } from '../../../run/objects.ts';
+import type { Seeds } from '../../../run/shards.ts';
+import type { Run } from '../../../run/step.ts';
 import { PER_USER_SLOT } from './common.ts';
 import { load, loadPlan, recall } from './plan.ts';
 
@@ -57,5 +58,7 @@ async function gatherBeliefs(run: Run, lane: number, round: number): Promise<Int
 
 /** Every user's belief in a lane after a round. */
 export function loadBeliefs(run: Run, lane: number, round: number): Promise<Int32Array> {
-  return run.remember(PER_USER_SLOT, trialKey(run, `${lane}/${round}`), () => gatherBeliefs(run, lane, round));
+  return run.remember(PER_USER_SLOT, scopedKey(run, 'trial', `${lane}/${round}`), () =>
+    gatherBeliefs(run, lane, round),
+  );
 }

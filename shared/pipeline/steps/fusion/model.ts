@@ -1,7 +1,7 @@
 import { packChunks } from '../../../bytes/pack.ts';
 import { MODEL_FILE, publish } from '../../../fusion/published.ts';
 import { NO_TEXT_MODEL } from '../../../fusion/text-model.ts';
-import type { StepWork } from '../../step.ts';
+import type { StepWork } from '../../../run/step.ts';
 import { loadRadiusModel } from '../calibrate/model.ts';
 import { loadAtlas } from './lanes.ts';
 import { loadParameters } from './learn.ts';

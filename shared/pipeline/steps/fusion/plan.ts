@@ -1,6 +1,6 @@
 import type { Schedule } from '../../../fusion/schedule.ts';
-import { type Run, trialKey } from '../../step.ts';
-import { getObject, putObject } from '../../store.ts';
+import { scopedKey, workingObject } from '../../../run/objects.ts';
+import type { Run } from '../../../run/step.ts';
 
 /** What the later steps of a fusion run go by. */
 export interface Plan extends Schedule {
@@ -12,14 +12,13 @@ export interface Plan extends Schedule {
 }
 
 export const save = (run: Run, name: string, value: object): Promise<void> =>
-  putObject(run.store, trialKey(run, name), value);
+  workingObject('trial', name).save(run, value);
 
-export const load = <T extends object>(run: Run, name: string): Promise<T> =>
-  getObject<T>(run.store, trialKey(run, name));
+export const load = <T extends object>(run: Run, name: string): Promise<T> => workingObject<T>('trial', name).load(run);
 
 /** Like `load`, for an object that every part needs. */
 export function recall<T extends object>(run: Run, name: string): Promise<T> {
-  return run.remember(`fusion-${name}`, trialKey(run, name), () => load<T>(run, name));
+  return run.remember(`fusion-${name}`, scopedKey(run, 'trial', name), () => load<T>(run, name));
 }
 
 export const loadPlan = (run: Run): Promise<Plan> => recall(run, 'plan');

@@ -1,10 +1,10 @@
 import type { Reasons } from '../../../fusion/reasons.ts';
-import { type Run, trialKey } from '../../step.ts';
-import { getObject } from '../../store.ts';
+import { workingObject } from '../../../run/objects.ts';
+import type { Run } from '../../../run/step.ts';
 
-export const reasonsKey = (run: Run, shard: number): string => trialKey(run, `reasons/${shard}`);
+export const REASONS = workingObject<Reasons>('trial', 'reasons');
 
 /** Undefined for a run made by another method. */
 export async function loadReasons(run: Run, shard: number): Promise<Reasons | undefined> {
-  return run.trial.method === 'fusion' ? getObject<Reasons>(run.store, reasonsKey(run, shard)) : undefined;
+  return run.trial.method === 'fusion' ? REASONS.load(run, shard) : undefined;
 }

@@ -1,8 +1,8 @@
 import { BELIEF } from '../../../fusion/beliefs.ts';
 import { Estimator } from '../../../fusion/estimator.ts';
 import { lanesInRound } from '../../../fusion/schedule.ts';
-import { loadCensus } from '../../load.ts';
-import type { StepWork } from '../../step.ts';
+import { loadCensus } from '../../../run/load.ts';
+import type { StepWork } from '../../../run/step.ts';
 import { loadEvidence } from './evidence.ts';
 import { beliefsName, loadAtlas, loadBeliefs } from './lanes.ts';
 import { loadRoundParameters } from './learn.ts';

@@ -1,8 +1,8 @@
 import { withRoom } from '../../../bytes/growing.ts';
 import { hashFraction, mixHashes } from '../../../bytes/hash.ts';
 import { distinct } from '../../../fusion/terms.ts';
-import { loadCensus, loadGraph, loadSeeds, loadUsers } from '../../load.ts';
-import type { Run, StepWork } from '../../step.ts';
+import { GRAPH, loadCensus, loadSeeds, USERS } from '../../../run/load.ts';
+import type { Run, StepWork } from '../../../run/step.ts';
 import { findClaims } from './claims.ts';
 import { seedsByRow } from './lanes.ts';
 import { save } from './plan.ts';
@@ -72,8 +72,8 @@ async function sampleDocuments(run: Run, shard: number, seedOf: Int32Array, hash
 export const survey: StepWork = async (run, shard) => {
   const [census, { hashes, posts }, { offsets }, seedOf] = await Promise.all([
     loadCensus(run),
-    loadUsers(run, shard),
-    loadGraph(run, shard),
+    USERS.load(run, shard),
+    GRAPH.load(run, shard),
     seedsByRow(run, shard),
   ]);
   const found = await findClaims(run, shard, seedOf, hashes);

@@ -2,10 +2,11 @@ import { FEATURE_COUNT } from '../../../graph/features.ts';
 import { Neighbourhood } from '../../../graph/neighbourhood.ts';
 import { propagateRound, type RoundResult } from '../../../graph/propagate.ts';
 import { FLAG, labelOf, labelsOf, SHADOW } from '../../../graph/round-state.ts';
-import { loadCensus, loadSeeds, loadUsers, saveEstimates } from '../../load.ts';
-import { type Probes, type Seeds, SOURCE } from '../../shards.ts';
-import { type Run, type StepWork, trialKey } from '../../step.ts';
-import { loadRoundState, loadShardState, saveShardState } from './labels.ts';
+import { ESTIMATES, loadCensus, loadSeeds, PREDICTIONS, USERS } from '../../../run/load.ts';
+import { scopedKey } from '../../../run/objects.ts';
+import { type Probes, type Seeds, SOURCE } from '../../../run/shards.ts';
+import type { Run, StepWork } from '../../../run/step.ts';
+import { loadRoundState, SHARD_STATES } from './labels.ts';
 import { graphRounds } from './rounds.ts';
 import { loadRule } from './rule.ts';
 import { loadPaperTies } from './ties.ts';
@@ -41,7 +42,7 @@ function countLabels(words: Int32Array): { located: number; changed: number } {
 
 /** A process keeps one neighbourhood for the trial, so it takes in the seeds once and the labels once a round. */
 function loadNeighbourhood(run: Run): Promise<Neighbourhood> {
-  return run.remember('neighbourhood', trialKey(run, ''), async () => new Neighbourhood(await loadRule(run)));
+  return run.remember('neighbourhood', scopedKey(run, 'trial'), async () => new Neighbourhood(await loadRule(run)));
 }
 
 /** One round of one shard. The last round also leaves the method's estimates. */
@@ -50,13 +51,13 @@ export const propagate: StepWork = async (run, shard) => {
   const [census, seeds, { hashes }, around, ties, preferred] = await Promise.all([
     loadCensus(run),
     loadSeeds(run),
-    loadUsers(run, shard),
+    USERS.load(run, shard),
     loadNeighbourhood(run),
     loadPaperTies(run, shard),
     run.trial.method === 'triangle' ? loadTriangleMarks(run, shard) : undefined,
   ]);
   const firstRounds =
-    round > 1 ? (await loadShardState(run, round - 1, shard)).firstRounds : new Uint8Array(hashes.length);
+    round > 1 ? (await SHARD_STATES.load(run, round - 1, shard)).firstRounds : new Uint8Array(hashes.length);
   const firstUser = census.firstUser[shard];
   const roundsLeft = graphRounds(run) - round;
   // This comes after every other read, so that a part that failed leaves nothing under way that could change it.
@@ -71,7 +72,7 @@ export const propagate: StepWork = async (run, shard) => {
     roundsLeft,
     firstRounds,
   });
-  await saveShardState(run, shard, { words: result.words, shadows: result.shadows, firstRounds });
+  await SHARD_STATES.save(run, { words: result.words, shadows: result.shadows, firstRounds }, round, shard);
   if (roundsLeft === 0) {
     const estimates = {
       points: labelsOf(result.words),
@@ -83,7 +84,8 @@ export const propagate: StepWork = async (run, shard) => {
       features: result.features,
       featureCount: FEATURE_COUNT,
     };
-    await saveEstimates(run, shard, estimates, probesOf(result, seeds, firstUser));
+    await ESTIMATES.save(run, estimates, shard);
+    await PREDICTIONS.save(run, probesOf(result, seeds, firstUser), shard);
   }
   return countLabels(result.words);
 };

@@ -1,5 +1,5 @@
-import { GRAPH_METHODS, type Method } from '../../methods.ts';
-import type { Run } from '../../step.ts';
+import { GRAPH_METHODS, type Method } from '../../../run/methods.ts';
+import type { Run } from '../../../run/step.ts';
 
 /** As in Jurgens' paper. */
 const DEFAULT_ROUNDS = 4;

@@ -4,9 +4,9 @@ import type { Rule, Select } from '../../../graph/neighbourhood.ts';
 import { modeSelector } from '../../../graph/select/mode.ts';
 import { ojaSelector } from '../../../graph/select/oja.ts';
 import { randomOf } from '../../../graph/select/random.ts';
-import { loadSeeds } from '../../load.ts';
-import type { GraphMethod } from '../../methods.ts';
-import type { Run } from '../../step.ts';
+import { loadSeeds } from '../../../run/load.ts';
+import type { GraphMethod } from '../../../run/methods.ts';
+import type { Run } from '../../../run/step.ts';
 
 /** Only `mode` pays for loading the gazetteer. */
 async function loadSeedPlaces(run: Run): Promise<Int32Array> {

@@ -1,17 +1,19 @@
-import { sumCounts } from '../../../counts.ts';
 import { UserError } from '../../../errors.ts';
 import { joinReports, judgeFile } from '../../../input/judge-file.ts';
 import type { Piece, PieceReport } from '../../../input/piece.ts';
 import { nameInRowIds } from '../../../input/table/read-row.ts';
+import type { InputFile } from '../../../run/job.ts';
+import { CENSUS } from '../../../run/load.ts';
+import { workingObject } from '../../../run/objects.ts';
+import type { InputRecord } from '../../../run/record.ts';
+import type { Census } from '../../../run/shards.ts';
+import type { Counts, Run } from '../../../run/step.ts';
+import { readParts } from '../../../run/store.ts';
+import { sumCounts } from '../../../sum-counts.ts';
 import { judgeIds } from '../../../users/suspect-ids.ts';
-import type { InputFile } from '../../job.ts';
-import type { InputRecord } from '../../run-record.ts';
-import type { Census } from '../../shards.ts';
-import type { Counts, Run } from '../../step.ts';
-import { getObject, putObject, readParts } from '../../store.ts';
-import type { Indexed } from './index-shard.ts';
-import { loadPeople, loadPlan, loadSplitFile } from './pieces.ts';
-import type { ReadReports } from './read.ts';
+import { INDEXED } from './index-shard.ts';
+import { loadPlan, PEOPLE, SPLIT_FILES } from './pieces.ts';
+import { READ_REPORTS } from './read.ts';
 
 /** What became of the user's files. */
 export interface Intake {
@@ -20,6 +22,8 @@ export interface Intake {
   /** The sums of what `index` counted. */
   readonly counts: Counts;
 }
+
+export const INTAKE = workingObject<Intake>('input', 'intake');
 
 function skippedIn({ skipped, badLineCount }: PieceReport): Counts {
   return badLineCount > 0 ? { ...skipped, 'unreadable lines': badLineCount } : skipped;
@@ -43,9 +47,9 @@ function refuseNamesakes({ job }: Run, firstPieces: readonly Piece[]): void {
 }
 
 async function judgeInputs(run: Run): Promise<Omit<Intake, 'counts'>> {
-  const { store, job } = run;
+  const { job } = run;
   const { batches } = await loadPlan(run);
-  const read = await readParts(batches.length, (part) => getObject<ReadReports>(store, `read/${part}`));
+  const read = await READ_REPORTS.loadAll(run, batches.length);
   const files = job.inputs.map(() => ({ pieces: [] as Piece[], reports: [] as PieceReport[] }));
   for (const [part, batch] of batches.entries()) {
     for (const [i, { file, piece }] of batch.entries()) {
@@ -64,7 +68,7 @@ async function judgeInputs(run: Run): Promise<Omit<Intake, 'counts'>> {
     const { records, badLines } = joinReports(reports);
     return {
       ...{ name, kind, layer, bytes },
-      sha256: (await loadSplitFile(run, file)).sha256,
+      sha256: (await SPLIT_FILES.load(run, file)).sha256,
       readAs: pieces[0]?.readAs ?? 'empty',
       records,
       skipped: sumCounts(reports.map(skippedIn)),
@@ -76,21 +80,20 @@ async function judgeInputs(run: Run): Promise<Omit<Intake, 'counts'>> {
 
 /** Judges each file as a whole, and numbers the users across the shards. */
 export async function count(run: Run): Promise<Counts> {
-  const { store } = run;
   const judged = await judgeInputs(run);
   const { shards } = await loadPlan(run);
-  const indexed = await readParts(shards, (shard) => getObject<Indexed>(store, `indexed/${shard}`));
+  const indexed = await INDEXED.loadAll(run, shards);
   const counts = sumCounts(indexed.map((shard) => shard.counts));
   const firstUser = [0];
   for (const shard of indexed) firstUser.push(firstUser[firstUser.length - 1] + shard.counts.users);
   const { users, homes, posts, postsWithText, postsWithPlace, references, profiles } = counts;
   const census: Census = {
     ...{ shards, firstUser, users, homes, posts, postsWithText, postsWithPlace, references, profiles },
-    aliases: (await loadPeople(run)).aliases.length,
+    aliases: (await PEOPLE.load(run)).aliases.length,
     plainEdges: references === 0 && !indexed[0].hasMarks,
   };
   const warnings = [...judged.warnings, ...judgeIds(counts, users)];
-  await putObject(store, 'intake', { ...judged, warnings, counts } satisfies Intake);
-  await putObject(store, 'census', census);
+  await INTAKE.save(run, { ...judged, warnings, counts });
+  await CENSUS.save(run, census);
   return { users };
 }

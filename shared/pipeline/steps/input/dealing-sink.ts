@@ -10,10 +10,10 @@ import type {
   RecordSink,
   Reference,
 } from '../../../input/records.ts';
+import type { InputFile } from '../../../run/job.ts';
 import { fingerprint, handleName, keyName } from '../../../users/fingerprint.ts';
 import { KeyWords } from '../../../users/key-words.ts';
 import { POST, REFERENCE_KINDS } from '../../../users/own-post.ts';
-import type { InputFile } from '../../job.ts';
 import type { Dealer } from './dealer.ts';
 import { END, NAME_RANK, NOTE } from './dealt.ts';
 

@@ -1,3 +1,5 @@
+import { exchange } from '../../../run/exchange.ts';
+
 // What `read` deals to a shard and `index` takes up. Keys are streams of words (see `KeyWords.appendTo`).
 
 /** A tie as one of its two ends sees it. */
@@ -45,3 +47,5 @@ export interface Dealt {
   readonly hasMarks: boolean;
   readonly hasReferences: boolean;
 }
+
+export const BUCKETS = exchange<Dealt>('input', 'buckets');

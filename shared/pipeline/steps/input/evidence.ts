@@ -1,11 +1,13 @@
 import { IntList } from '../../../bytes/growing.ts';
 import { groupPositions, translate } from '../../../bytes/order.ts';
+import { POSTS } from '../../../run/load.ts';
+import { workingObject } from '../../../run/objects.ts';
+import { PROFILE_LEVELS, type ProfilePlaces, USER, type Users } from '../../../run/shards.ts';
+import type { Counts, Run } from '../../../run/step.ts';
+import { savePlaces } from '../../../run/visible.ts';
 import { feedSign } from '../../../users/feeds.ts';
 import { type Home, homeFromPosts, settleGivenHomes } from '../../../users/homes.ts';
 import { POST } from '../../../users/own-post.ts';
-import { PROFILE_LEVELS, type ProfilePlaces, USER, type Users } from '../../shards.ts';
-import type { Counts, Run } from '../../step.ts';
-import { putObject } from '../../store.ts';
 import { NOTE } from './dealt.ts';
 import type { Gathered } from './gather.ts';
 import type { NameDealer } from './names.ts';
@@ -18,6 +20,8 @@ export interface TimeZones {
   readonly rows: Int32Array;
   readonly zones: Int32Array;
 }
+
+export const TIME_ZONES = workingObject<TimeZones>('input', 'time-zones');
 
 function toProfileTable(entries: readonly (readonly [number, ProfilePlace])[]): ProfilePlaces {
   return {
@@ -97,15 +101,16 @@ export async function storeEvidence(
     if (notes.seeds.some(({ lat, lon }) => lat !== home?.lat || lon !== home.lon)) counts.conflictingSeeds++;
   });
   const [homeTable, postTables] = [homes.finish(), posts.finish()];
-  const objects = {
-    homes: homeTable,
-    truth: truths.finish(),
-    posts: postTables.posts,
-    'post-places': postTables.places,
-    'profile-places': toProfileTable(profiles),
-    'time-zones': { rows: zoneRows.view(), zones: zones.view() } satisfies TimeZones,
-  };
-  await Promise.all(Object.entries(objects).map(([name, value]) => putObject(run.store, `${name}/${shard}`, value)));
+  await Promise.all([
+    savePlaces(run, shard, {
+      homes: homeTable,
+      truth: truths.finish(),
+      posts: postTables.places,
+      profiles: toProfileTable(profiles),
+    }),
+    POSTS.save(run, postTables.posts, shard),
+    TIME_ZONES.save(run, { rows: zoneRows.view(), zones: zones.view() }, shard),
+  ]);
   const [postsWithText, postsWithPlace] = [posts.withText, posts.withPlace];
   return { ...counts, homes: homeTable.rows.length, postsWithText, postsWithPlace, profiles: profiles.length };
 }

@@ -1,17 +1,18 @@
 import { hashBytes, mixHashes } from '../../../bytes/hash.ts';
 import { stringReader } from '../../../bytes/string-table.ts';
 import { accountOf } from '../../../input/account-key.ts';
+import { exchange } from '../../../run/exchange.ts';
+import { USERS } from '../../../run/load.ts';
+import { workingObject } from '../../../run/objects.ts';
+import { USER, type Users } from '../../../run/shards.ts';
+import type { Counts, Run } from '../../../run/step.ts';
 import { handleName, keyName } from '../../../users/fingerprint.ts';
 import { countSuspectIds } from '../../../users/suspect-ids.ts';
-import { readExchange, writeExchange } from '../../exchange.ts';
-import { USER, type Users } from '../../shards.ts';
-import type { Counts, Run } from '../../step.ts';
-import { putObject } from '../../store.ts';
-import { type Dealt, NAME_RANK, NOTE } from './dealt.ts';
+import { BUCKETS, NAME_RANK, NOTE } from './dealt.ts';
 import { storeEvidence } from './evidence.ts';
 import { Gathered } from './gather.ts';
 import { openKeyTable } from './key-table.ts';
-import { EXCLUDED, NameDealer } from './names.ts';
+import { EXCLUDED, NAMES, NameDealer } from './names.ts';
 import { loadPlan } from './pieces.ts';
 
 /** One shard's ends of its ties with another. The other shard's list for this one has the other ends, in step. */
@@ -21,6 +22,8 @@ export interface TieEnds {
   /** Empty when every tie of the run is a plain edge. */
   readonly marks: Uint16Array;
 }
+
+export const TIE_ENDS = exchange<TieEnds>('input', 'ends');
 
 const SEEN = 0x40;
 const OPTED_OUT = 0x80;
@@ -95,9 +98,9 @@ function toTieEnds({ keys, endCount }: Gathered, shards: number, rowOfKey: Int32
 
 /** Gives a shard's users their rows, in the order of their keys, and their homes. */
 export async function indexShard(run: Run, shard: number): Promise<Counts> {
-  const { store, job } = run;
+  const { job } = run;
   const { shards, batches } = await loadPlan(run);
-  const parts = await readExchange<Dealt>(store, 'dealt', batches.length, shard);
+  const parts = await BUCKETS.read(run, batches.length, shard);
   const gathered = new Gathered(
     parts,
     await openKeyTable(
@@ -112,18 +115,18 @@ export async function indexShard(run: Run, shard: number): Promise<Counts> {
   const excluded = countOptedOut(keyFlags);
   const users = describeUsers(gathered, keyOfRow.subarray(0, rowCount), keyFlags, job.options.seed);
   const hasMarks = parts.some((part) => part.hasMarks);
-  await writeExchange(store, 'ends', shard, toTieEnds(gathered, shards, rowOfKey, hasMarks));
+  await TIE_ENDS.write(run, shard, toTieEnds(gathered, shards, rowOfKey, hasMarks));
 
   const names = new NameDealer(shards);
   const counts = await storeEvidence(run, shard, gathered, rowOfKey, users, names);
   if (parts.some((part) => part.hasReferences)) {
     const named = sortedKeys.filter((key) => keyFlags[key] !== 0 && !(keyFlags[key] & USER.alias));
     dealNames(names, gathered, named, rowOfKey);
-    await writeExchange(store, 'names', shard, names.buckets());
+    await NAMES.write(run, shard, names.buckets());
   }
-  await putObject(store, `users/${shard}`, users);
+  await USERS.save(run, users, shard);
   const summary = { ...counts, ...countSuspectIds(users), users: rowCount, excluded, references: names.references };
-  await putObject(store, `indexed/${shard}`, { counts: summary, hasMarks } satisfies Indexed);
+  await INDEXED.save(run, { counts: summary, hasMarks }, shard);
   return summary;
 }
 
@@ -132,3 +135,5 @@ export interface Indexed {
   readonly counts: Counts;
   readonly hasMarks: boolean;
 }
+
+export const INDEXED = workingObject<Indexed>('input', 'indexed');

@@ -1,6 +1,6 @@
 import { Kernel } from '../../../bytes/kernel.ts';
+import type { Run } from '../../../run/step.ts';
 import { KeyTable } from '../../../users/key-table.ts';
-import type { Run } from '../../step.ts';
 
 /** An empty table for the keys in some streams, in the memory of this process's last one. */
 export async function openKeyTable(run: Run, streams: readonly Int32Array[]): Promise<KeyTable> {

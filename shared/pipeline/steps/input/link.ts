@@ -1,14 +1,15 @@
 import { groupPositions } from '../../../bytes/order.ts';
 import { type Adjacency, type Graph, TIE } from '../../../graph/adjacency.ts';
 import { type Arcs, buildAdjacency, entryOf } from '../../../graph/build-adjacency.ts';
-import { readBucket, readExchange } from '../../exchange.ts';
-import { loadCensus } from '../../load.ts';
-import type { Aliases, MentionedAccounts } from '../../shards.ts';
-import type { Counts, Run } from '../../step.ts';
-import { putObject, readParts } from '../../store.ts';
+import { ALIASES, GRAPH, loadCensus, MENTIONED } from '../../../run/load.ts';
+import type { Aliases, MentionedAccounts } from '../../../run/shards.ts';
+import type { Counts, Run } from '../../../run/step.ts';
+import { readParts } from '../../../run/store.ts';
 import { END, kindInMark, PLAIN_MARK, weightInMark } from './dealt.ts';
 import type { TieEnds } from './index-shard.ts';
+import { TIE_ENDS } from './index-shard.ts';
 import type { Related } from './relate.ts';
+import { RELATED } from './relate.ts';
 import { pruneByTimeZone } from './time-zones.ts';
 
 type ListedArcs = Arcs & Pick<TieEnds, 'marks'>;
@@ -32,8 +33,8 @@ function numberOthers(rows: Int32Array, others: Int32Array, firstUser: number): 
 
 /** Zips this shard's ends of its ties with another shard's. Both ends of a tie within a shard stand side by side. */
 async function loadArcs(run: Run, shard: number, other: number, firstUser: readonly number[]): Promise<ListedArcs> {
-  const { rows, marks } = await readBucket<TieEnds>(run.store, 'ends', shard, other);
-  const others = other === shard ? pairOff(rows) : (await readBucket<TieEnds>(run.store, 'ends', other, shard)).rows;
+  const { rows, marks } = await TIE_ENDS.readBucket(run, shard, other);
+  const others = other === shard ? pairOff(rows) : (await TIE_ENDS.readBucket(run, other, shard)).rows;
   numberOthers(rows, others, firstUser[other]);
   return { rows, others, marks };
 }
@@ -98,18 +99,18 @@ function sortMentioned(rowCount: number, related: readonly Related[]): Mentioned
 
 /** Builds one shard's adjacency from the listed ties and those that posts make. */
 export async function link(run: Run, shard: number): Promise<Counts> {
-  const { store, job } = run;
+  const { job } = run;
   const { shards, firstUser, references, plainEdges } = await loadCensus(run);
   const rowCount = firstUser[shard + 1] - firstUser[shard];
   const listed = await readParts(shards, (other) => loadArcs(run, shard, other, firstUser));
-  const related = references > 0 ? await readExchange<Related>(store, 'related', shards, shard) : [];
-  await putObject(store, `aliases/${shard}`, takeAliases(listed));
+  const related = references > 0 ? await RELATED.read(run, shards, shard) : [];
+  await ALIASES.save(run, takeAliases(listed), shard);
   if (job.options.pruneTimeZones) await pruneByTimeZone(run, firstUser[shard], [...listed, ...related]);
   const adjacency = buildAdjacency(rowCount, [...listed, ...related]);
   const none = new Uint8Array(0);
   const graph = plainEdges ? { ...adjacency, kinds: none, counts: none } : describeTies(adjacency, listed, related);
-  await putObject(store, `graph/${shard}`, graph);
-  await putObject(store, `mentioned/${shard}`, sortMentioned(rowCount, related));
+  await GRAPH.save(run, graph, shard);
+  await MENTIONED.save(run, sortMentioned(rowCount, related), shard);
   const sharedOnly = graph.kinds.reduce((count, kinds) => count + (kinds === TIE.sharedMention ? 1 : 0), 0);
   return { ties: (graph.neighbours.length - sharedOnly) / 2, sharedMentionTies: sharedOnly / 2 };
 }

@@ -1,9 +1,9 @@
 import { IntList } from '../../../bytes/growing.ts';
-import { readExchange, writeExchange } from '../../exchange.ts';
-import { loadCensus } from '../../load.ts';
-import type { Counts, Run } from '../../step.ts';
+import { exchange } from '../../../run/exchange.ts';
+import { loadCensus } from '../../../run/load.ts';
+import type { Counts, Run } from '../../../run/step.ts';
 import { openKeyTable } from './key-table.ts';
-import { EXCLUDED, NAME_WORDS, type Names, REFERENCE_WORDS } from './names.ts';
+import { EXCLUDED, NAME_WORDS, NAMES, REFERENCE_WORDS } from './names.ts';
 
 const AMBIGUOUS = -2;
 /** The high word of an account that is no user of the run has this bit; that of a user is 0. */
@@ -15,10 +15,12 @@ export interface Matched {
   readonly references: Int32Array;
 }
 
+export const MATCHED = exchange<Matched>('input', 'matched');
+
 /** Finds the user behind each name in one bucket. A name that fits several users equally well is given to none. */
 export async function match(run: Run, bucket: number): Promise<Counts> {
   const { shards, firstUser } = await loadCensus(run);
-  const parts = await readExchange<Names>(run.store, 'names', shards, bucket);
+  const parts = await NAMES.read(run, shards, bucket);
   const table = await openKeyTable(
     run,
     parts.flatMap(({ names, references }) => [names, references]),
@@ -57,9 +59,8 @@ export async function match(run: Run, bucket: number): Promise<Counts> {
       counts[owner >= 0 ? 'ofUsers' : 'ofOutsiders']++;
     }
   }
-  await writeExchange<Matched>(
-    run.store,
-    'matched',
+  await MATCHED.write(
+    run,
     bucket,
     outboxes.map((outbox) => ({ references: outbox.view() })),
   );

@@ -1,5 +1,6 @@
 import { IntList } from '../../../bytes/growing.ts';
 import { TIE } from '../../../graph/adjacency.ts';
+import { exchange } from '../../../run/exchange.ts';
 import type { OwnPost } from '../../../users/own-post.ts';
 
 /** By position in `REFERENCE_KINDS`. */
@@ -17,6 +18,8 @@ export interface Names {
   /** Name, name, the author's row, a `TIE` bit: one for each post that makes the reference. */
   readonly references: Int32Array;
 }
+
+export const NAMES = exchange<Names>('input', 'names');
 
 /** Sorts a shard's names and references into buckets by name. */
 export class NameDealer {

@@ -1,8 +1,8 @@
 import type { Piece } from '../../../input/piece.ts';
 import { asBuffer } from '../../../input/stream/lines.ts';
+import { workingObject } from '../../../run/objects.ts';
+import type { Run } from '../../../run/step.ts';
 import type { SampledKey } from '../../../users/key-ranges.ts';
-import type { Run } from '../../step.ts';
-import { getObject } from '../../store.ts';
 
 /** A piece, and where it comes from. */
 export interface PlacedPiece {
@@ -39,11 +39,11 @@ export interface People {
   readonly excluded: readonly string[];
 }
 
-export const loadSplitFile = (run: Run, file: number): Promise<SplitFile> => getObject(run.store, `split/${file}`);
+export const SPLIT_FILES = workingObject<SplitFile>('input', 'split');
+export const PLAN = workingObject<Plan>('input', 'plan');
+export const PEOPLE = workingObject<People>('input', 'people');
 
-export const loadPlan = (run: Run): Promise<Plan> => run.remember('plan', '', () => getObject(run.store, 'plan'));
-
-export const loadPeople = (run: Run): Promise<People> => getObject(run.store, 'people');
+export const loadPlan = (run: Run): Promise<Plan> => PLAN.recall(run);
 
 export const pieceKey = ({ file, index }: PlacedPiece): string => `pieces/${file}-${index}`;
 

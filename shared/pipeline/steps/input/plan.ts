@@ -3,13 +3,13 @@ import { accountKey } from '../../../input/account-key.ts';
 import { QUIET_SINK } from '../../../input/quiet-sink.ts';
 import { readPiece } from '../../../input/read-piece.ts';
 import type { InputKind, RecordSink } from '../../../input/records.ts';
+import { layersOf, layersReached } from '../../../run/layers.ts';
+import { pieceBytesFor, shardsFor } from '../../../run/sizing.ts';
+import type { Counts, Run } from '../../../run/step.ts';
+import { readParts } from '../../../run/store.ts';
 import { chooseBoundaries } from '../../../users/key-ranges.ts';
 import { joinAccounts } from '../../../users/people.ts';
-import { layersOf, layersReached } from '../../layers.ts';
-import { pieceBytesFor, shardsFor } from '../../sizing.ts';
-import type { Counts, Run } from '../../step.ts';
-import { putObject, readParts } from '../../store.ts';
-import { loadPieceBytes, loadSplitFile, type People, type PlacedPiece, type Plan } from './pieces.ts';
+import { loadPieceBytes, PEOPLE, type People, PLAN, type PlacedPiece, SPLIT_FILES } from './pieces.ts';
 
 function batchPieces(pieces: readonly PlacedPiece[], batchBytes: number): PlacedPiece[][] {
   const batches: PlacedPiece[][] = [];
@@ -68,8 +68,8 @@ async function findPeople(run: Run, pieces: readonly PlacedPiece[]): Promise<Peo
 
 /** Decides the shards and the parts of `read`, now that the inputs' true size is known. */
 export async function plan(run: Run): Promise<Counts> {
-  const { store, job } = run;
-  const files = await readParts(job.inputs.length, (file) => loadSplitFile(run, file));
+  const { job } = run;
+  const files = await readParts(job.inputs.length, (file) => SPLIT_FILES.load(run, file));
   const pieces = files.flatMap((file) => file.pieces);
   const textBytes = pieces.reduce((sum, piece) => sum + piece.bytes, 0);
   const shards = job.options.shards ?? shardsFor(textBytes);
@@ -78,12 +78,12 @@ export async function plan(run: Run): Promise<Counts> {
     shards,
   );
   const people = await findPeople(run, pieces);
-  await putObject(store, 'people', people);
-  await putObject(store, 'plan', {
+  await PEOPLE.save(run, people);
+  await PLAN.save(run, {
     textBytes,
     shards,
     boundaries,
     batches: batchPieces(pieces, pieceBytesFor(job)),
-  } satisfies Plan);
+  });
   return { textBytes, shards, aliases: people.aliases.length };
 }

@@ -1,5 +1,5 @@
 import { resolveProfile } from '../../../geo/gazetteer/resolve-profile.ts';
-import { PROFILE_LEVELS } from '../../shards.ts';
+import { PROFILE_LEVELS } from '../../../run/shards.ts';
 
 export type ProfilePlace = NonNullable<ReturnType<typeof resolveProfile>>;
 

@@ -1,24 +1,25 @@
-import { sumCounts } from '../../../counts.ts';
 import { accountOf } from '../../../input/account-key.ts';
 import type { PieceReport } from '../../../input/piece.ts';
 import { readPiece } from '../../../input/read-piece.ts';
+import { layersReached } from '../../../run/layers.ts';
+import { workingObject } from '../../../run/objects.ts';
+import type { Counts, Run } from '../../../run/step.ts';
+import { sumCounts } from '../../../sum-counts.ts';
 import { appMatcher, FEED_APPS } from '../../../users/feed-apps.ts';
 import { handleName } from '../../../users/fingerprint.ts';
 import { KeyWords } from '../../../users/key-words.ts';
 import { TieDealer } from '../../../users/tie-dealer.ts';
-import { writeExchange } from '../../exchange.ts';
-import { layersReached } from '../../layers.ts';
-import type { Counts, Run } from '../../step.ts';
-import { putObject } from '../../store.ts';
 import { Dealer } from './dealer.ts';
 import { type DealingRules, DealingSink } from './dealing-sink.ts';
-import { END, NAME_RANK, NOTE } from './dealt.ts';
-import { joinChunks, loadPeople, loadPieceBytes, loadPlan, type People } from './pieces.ts';
+import { BUCKETS, END, NAME_RANK, NOTE } from './dealt.ts';
+import { joinChunks, loadPieceBytes, loadPlan, PEOPLE, type People } from './pieces.ts';
 
 /** What one part of `read` found: a report for each of its pieces. */
 export interface ReadReports {
   readonly reports: readonly PieceReport[];
 }
+
+export const READ_REPORTS = workingObject<ReadReports>('input', 'read');
 
 async function loadFeedApps({ store, job }: Run): Promise<readonly string[]> {
   if (!job.feedApps) return FEED_APPS;
@@ -47,9 +48,9 @@ function dealAliases(dealer: Dealer, { aliases, excluded }: People): void {
 
 /** Parses a batch of pieces, and deals their records to the shards. */
 export async function read(run: Run, part: number): Promise<Counts> {
-  const { store, job } = run;
+  const { job } = run;
   const plan = await loadPlan(run);
-  const personOf = await run.remember('people', '', async () => new Map((await loadPeople(run)).aliases));
+  const personOf = await run.remember('people', '', async () => new Map((await PEOPLE.load(run)).aliases));
   const shared = { personOf, isFeedApp: appMatcher(await loadFeedApps(run)), windowMs: windowOf(run) };
   const ties = await run.remember('tie-dealer', '', async () => new TieDealer(plan.boundaries, plan.shards));
   const dealer = new Dealer(ties, plan.shards);
@@ -61,8 +62,8 @@ export async function read(run: Run, part: number): Promise<Counts> {
     const report = await readPiece(placed.piece, await loadPieceBytes(run, placed), sink, job.options);
     reports.push({ ...report, skipped: sumCounts([report.skipped, sink.skipped]) });
   }
-  if (part === 0) dealAliases(dealer, await loadPeople(run));
-  await writeExchange(store, 'dealt', part, dealer.buckets());
-  await putObject(store, `read/${part}`, { reports } satisfies ReadReports);
+  if (part === 0) dealAliases(dealer, await PEOPLE.load(run));
+  await BUCKETS.write(run, part, dealer.buckets());
+  await READ_REPORTS.save(run, { reports }, part);
   return { records: reports.reduce((sum, report) => sum + report.records, 0) };
 }

@@ -2,11 +2,11 @@ import { IntList } from '../../../bytes/growing.ts';
 import { groupPositions } from '../../../bytes/order.ts';
 import { lowerBound } from '../../../bytes/search.ts';
 import { TIE } from '../../../graph/adjacency.ts';
-import { readExchange, writeExchange } from '../../exchange.ts';
-import { loadCensus } from '../../load.ts';
-import type { Counts, Run } from '../../step.ts';
+import { exchange } from '../../../run/exchange.ts';
+import { loadCensus } from '../../../run/load.ts';
+import type { Counts, Run } from '../../../run/step.ts';
 import { openKeyTable } from './key-table.ts';
-import type { Matched } from './match.ts';
+import { MATCHED } from './match.ts';
 import { REFERENCE_WORDS } from './names.ts';
 
 /** An account that more users than this mention is a celebrity: mentioning it makes no tie. */
@@ -28,10 +28,12 @@ export interface Related {
   readonly mentioned: Int32Array;
 }
 
+export const RELATED = exchange<Related>('input', 'related');
+
 /** Turns the references to each account in one bucket into ties: with the account, and among those who mention it. */
 export async function relate(run: Run, bucket: number): Promise<Counts> {
   const { shards, firstUser } = await loadCensus(run);
-  const parts = await readExchange<Matched>(run.store, 'matched', shards, bucket);
+  const parts = await MATCHED.read(run, shards, bucket);
   const hands = parts.map(() => ({
     rows: new IntList(),
     others: new IntList(),
@@ -93,6 +95,6 @@ export async function relate(run: Run, bucket: number): Promise<Counts> {
       mentioned: mentioned.view(),
     }),
   );
-  await writeExchange(run.store, 'related', bucket, buckets);
+  await RELATED.write(run, bucket, buckets);
   return { accountsReferredTo: table.size };
 }

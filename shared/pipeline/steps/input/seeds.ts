@@ -1,11 +1,10 @@
 import { hashFraction, mixHashes } from '../../../bytes/hash.ts';
 import { UserError } from '../../../errors.ts';
+import { loadCensus, SEEDS, USERS } from '../../../run/load.ts';
+import { type Census, type Seeds, SOURCE } from '../../../run/shards.ts';
+import type { Counts, Run } from '../../../run/step.ts';
+import { loadHomes } from '../../../run/visible.ts';
 import { distinctHomes } from '../../../users/distinct-homes.ts';
-import { loadCensus, loadUsers } from '../../load.ts';
-import { type Census, type Seeds, SOURCE } from '../../shards.ts';
-import { type Counts, foldKey, type Run } from '../../step.ts';
-import { putObject } from '../../store.ts';
-import { loadHomes } from '../../visible.ts';
 
 /** Enough to know the share of homes within the radius to about one point. */
 const PROBES_WANTED = 4000;
@@ -42,7 +41,7 @@ export async function gatherSeeds(run: Run): Promise<Counts> {
   const kinds = new Uint8Array(census.homes);
   let count = 0;
   for (let shard = 0; shard < census.shards; shard++) {
-    const [homes, shardUsers] = await Promise.all([loadHomes(run, shard), loadUsers(run, shard)]);
+    const [homes, shardUsers] = await Promise.all([loadHomes(run, shard), USERS.load(run, shard)]);
     lat.set(homes.lat, count);
     lon.set(homes.lon, count);
     kinds.set(homes.kinds, count);
@@ -70,6 +69,6 @@ export async function gatherSeeds(run: Run): Promise<Counts> {
     probeGroups,
     probeGroupCount,
   };
-  await putObject(run.store, foldKey(run, 'seeds'), seeds);
+  await SEEDS.save(run, seeds);
   return { seeds: count, distinctHomes: seeds.lat.length };
 }

@@ -6,11 +6,10 @@ import { readPiece } from '../../../input/read-piece.ts';
 import type { RecordSink } from '../../../input/records.ts';
 import type { ReadOptions, Source } from '../../../input/source.ts';
 import { splitFile } from '../../../input/split.ts';
+import { pieceBytesFor } from '../../../run/sizing.ts';
+import type { Counts, Run } from '../../../run/step.ts';
 import type { SampledKey } from '../../../users/key-ranges.ts';
-import { pieceBytesFor } from '../../sizing.ts';
-import type { Counts, Run } from '../../step.ts';
-import { putObject } from '../../store.ts';
-import { type PlacedPiece, pieceKey, type SplitFile } from './pieces.ts';
+import { type PlacedPiece, pieceKey, SPLIT_FILES } from './pieces.ts';
 
 /** One key is kept for this much input, which gives each shard some hundreds to place its boundary by. */
 const BYTES_PER_SAMPLE = 32 * 1024;
@@ -74,6 +73,6 @@ export async function split(run: Run, file: number): Promise<Counts> {
   }
   // Parquet, and a file that is cut off, are not read through to their end.
   if (sha256 === undefined) for await (const _ of readAndHash());
-  await putObject(store, `split/${file}`, { sha256: sha256 ?? '', pieces, sample: samples.flat() } satisfies SplitFile);
+  await SPLIT_FILES.save(run, { sha256: sha256 ?? '', pieces, sample: samples.flat() }, file);
   return { pieces: pieces.length };
 }

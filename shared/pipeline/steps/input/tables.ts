@@ -1,8 +1,8 @@
 import { withRoom } from '../../../bytes/growing.ts';
 import { accumulate } from '../../../bytes/order.ts';
+import { type Homes, type PostPlaces, type Posts, SOURCE } from '../../../run/shards.ts';
 import { countsAsPoint, type Home } from '../../../users/homes.ts';
 import type { OwnPost } from '../../../users/own-post.ts';
-import { type Homes, type PostPlaces, type Posts, SOURCE } from '../../shards.ts';
 
 // Builders of the tables that `index` fills a user at a time, in the order of the rows.
 

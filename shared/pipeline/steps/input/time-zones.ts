@@ -1,8 +1,7 @@
 import type { Arcs } from '../../../graph/build-adjacency.ts';
-import { loadCensus } from '../../load.ts';
-import type { Run } from '../../step.ts';
-import { getObject } from '../../store.ts';
-import type { TimeZones } from './evidence.ts';
+import { loadCensus } from '../../../run/load.ts';
+import type { Run } from '../../../run/step.ts';
+import { TIME_ZONES } from './evidence.ts';
 
 /** Each user's set of zones, as a position among the few distinct sets; set 0 is empty. */
 interface ZoneSets {
@@ -16,7 +15,7 @@ async function loadZoneSets(run: Run): Promise<ZoneSets> {
   const sets: number[][] = [[]];
   const withZone = new Map<string, number>();
   for (let shard = 0; shard < shards; shard++) {
-    const { rows, zones } = await getObject<TimeZones>(run.store, `time-zones/${shard}`);
+    const { rows, zones } = await TIME_ZONES.load(run, shard);
     rows.forEach((row, entry) => {
       const before = setOfUser[firstUser[shard] + row];
       if (sets[before].includes(zones[entry])) return;

@@ -4,12 +4,11 @@ import { CATALOGUE_FILE, packCatalogue, toNames } from '../../../lookup/catalogu
 import { joinFences } from '../../../lookup/page-index.ts';
 import { userPageFile, WORD_PAGE_FILE } from '../../../lookup/pages.ts';
 import { buildWordPages } from '../../../lookup/word-record.ts';
-import { everyShard } from '../../load.ts';
-import type { Counts, Run } from '../../step.ts';
-import { getObject, readParts } from '../../store.ts';
+import { everyShard } from '../../../run/load.ts';
+import type { Counts, Run } from '../../../run/step.ts';
 import { loadLayout } from '../output/load.ts';
 import { loadWordTable } from '../words/load.ts';
-import { distinctIds, type PageSummary, pageSummaryKey } from './pages.ts';
+import { distinctIds, PAGE_SUMMARIES } from './pages.ts';
 
 /** Writes the words' pages, and the one file from which every page is found. */
 export async function writeCatalogue(run: Run): Promise<Counts> {
@@ -17,9 +16,7 @@ export async function writeCatalogue(run: Run): Promise<Counts> {
   const { decimals } = job.options;
   const words = buildWordPages(await loadWordTable(run), decimals);
   await store.putResult(WORD_PAGE_FILE, [words.file]);
-  const shards = await readParts(await everyShard(run), (shard) =>
-    getObject<PageSummary>(store, pageSummaryKey(run, shard)),
-  );
+  const shards = await PAGE_SUMMARIES.loadAll(run, await everyShard(run));
   const sourcesOfUsers = job.inputs.filter(({ kind }) => kind !== 'exclude' && kind !== 'identities');
   const catalogue = packCatalogue({
     decimals,

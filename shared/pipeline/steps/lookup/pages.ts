@@ -2,10 +2,10 @@ import { IntList, withRoom } from '../../../bytes/growing.ts';
 import { linksAmong } from '../../../lookup/links.ts';
 import { buildPages, type PageFences, userPageFile } from '../../../lookup/pages.ts';
 import { userWriter } from '../../../lookup/user-record.ts';
-import { type Counts, type Run, trialKey } from '../../step.ts';
-import { putObject } from '../../store.ts';
+import { workingObject } from '../../../run/objects.ts';
+import type { Counts, Run } from '../../../run/step.ts';
 import { loadReasons } from '../fusion/reasons.ts';
-import { loadPeople } from '../input/pieces.ts';
+import { PEOPLE } from '../input/pieces.ts';
 import { loadRows } from '../output/load.ts';
 
 /** What the catalogue needs to know of a shard's pages: their fences, and the gazetteer's numbers that they hold. */
@@ -14,7 +14,7 @@ export interface PageSummary extends PageFences {
   readonly zones: Int32Array;
 }
 
-export const pageSummaryKey = (run: Run, shard: number): string => trialKey(run, `page-summary/${shard}`);
+export const PAGE_SUMMARIES = workingObject<PageSummary>('trial', 'page-summary');
 
 /** The distinct numbers of the lists, ascending and without -1. They are small, so marking beats sorting. */
 export function distinctIds(lists: readonly Int32Array[]): Int32Array {
@@ -32,10 +32,10 @@ export function distinctIds(lists: readonly Int32Array[]): Int32Array {
 
 export async function writeUserPages(run: Run, shard: number): Promise<Counts> {
   const [rows, reasons] = await Promise.all([loadRows(run, shard), loadReasons(run, shard)]);
-  const links = linksAmong(rows, (await loadPeople(run)).aliases);
+  const links = linksAmong(rows, (await PEOPLE.load(run)).aliases);
   const { file, fences } = buildPages(rows, userWriter(rows, run.job.options.decimals, links, reasons));
   await run.store.putResult(userPageFile(shard), [file]);
   const summary: PageSummary = { ...fences, places: distinctIds([rows.places]), zones: distinctIds([rows.zones]) };
-  await putObject(run.store, pageSummaryKey(run, shard), summary);
+  await PAGE_SUMMARIES.save(run, summary, shard);
   return { pages: fences.ends.length, pageBytes: file.length };
 }

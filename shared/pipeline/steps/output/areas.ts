@@ -1,9 +1,10 @@
 import { buffer } from 'node:stream/consumers';
 import { UserError } from '../../../errors.ts';
 import { type Areas, MAX_AREAS_BYTES, parseAreas } from '../../../geo/gazetteer/areas.ts';
-import type { StoredFile } from '../../job.ts';
-import type { StepWork } from '../../step.ts';
-import { putObject, type Store } from '../../store.ts';
+import type { StoredFile } from '../../../run/job.ts';
+import type { StepWork } from '../../../run/step.ts';
+import type { Store } from '../../../run/store.ts';
+import { AREA_NAMES, AREAS } from './load.ts';
 
 async function readAreas(store: Store, file: StoredFile): Promise<Areas> {
   if (file.bytes > MAX_AREAS_BYTES) {
@@ -14,9 +15,9 @@ async function readAreas(store: Store, file: StoredFile): Promise<Areas> {
 }
 
 /** Indexes `--areas` once, before the long steps, so that a fault in the file is told at the start. */
-export const indexAreas: StepWork = async ({ store, job }) => {
-  const areas = await readAreas(store, job.areas as StoredFile);
-  await putObject(store, 'areas', areas);
-  await putObject(store, 'area-names', { names: areas.names });
+export const indexAreas: StepWork = async (run) => {
+  const areas = await readAreas(run.store, run.job.areas as StoredFile);
+  await AREAS.save(run, areas);
+  await AREA_NAMES.save(run, { names: areas.names });
   return { areas: areas.names.length };
 };

@@ -1,4 +1,4 @@
-import type { Run } from '../../step.ts';
+import type { Run } from '../../../run/step.ts';
 
 const TEXT_FORMATS = ['csv', 'jsonl', 'geojson'] as const;
 

@@ -1,20 +1,22 @@
 import type { Areas } from '../../../geo/gazetteer/areas.ts';
-import type { TableLayout } from '../../../output/columns.ts';
-import type { Rows } from '../../../output/rows.ts';
-import { everyShard, loadUsers } from '../../load.ts';
-import type { Users } from '../../shards.ts';
-import { type Run, trialKey } from '../../step.ts';
-import { getObject } from '../../store.ts';
+import type { TableLayout } from '../../../run/columns.ts';
+import { everyShard, USERS } from '../../../run/load.ts';
+import { workingObject } from '../../../run/objects.ts';
+import type { Rows } from '../../../run/rows.ts';
+import type { Users } from '../../../run/shards.ts';
+import type { Run } from '../../../run/step.ts';
 
 /** The columns that the `write` step adds to `Users`. */
 export type WrittenRows = Omit<Rows, keyof Users>;
 
-export const rowsKey = (run: Run, shard: number): string => trialKey(run, `rows/${shard}`);
+export const WRITTEN_ROWS = workingObject<WrittenRows>('trial', 'rows');
+export const AREAS = workingObject<Areas>('input', 'areas');
+export const AREA_NAMES = workingObject<{ names: readonly string[] }>('input', 'area-names');
 
 export async function loadRows(run: Run, shard: number): Promise<Rows> {
   const [{ bytes, offsets, posts, flags }, written] = await Promise.all([
-    loadUsers(run, shard),
-    getObject<WrittenRows>(run.store, rowsKey(run, shard)),
+    USERS.load(run, shard),
+    WRITTEN_ROWS.load(run, shard),
   ]);
   return { bytes, offsets, posts, flags, ...written };
 }
@@ -22,11 +24,11 @@ export async function loadRows(run: Run, shard: number): Promise<Rows> {
 /** The names that `Rows.areas` points into; none without `--areas`. */
 async function loadAreaNames(run: Run): Promise<readonly string[]> {
   if (run.job.areas === undefined) return [];
-  return (await getObject<{ names: string[] }>(run.store, 'area-names')).names;
+  return (await AREA_NAMES.load(run)).names;
 }
 
 export async function loadAreas(run: Run): Promise<Areas | undefined> {
-  return run.job.areas && run.remember('areas', '', () => getObject<Areas>(run.store, 'areas'));
+  return run.job.areas && AREAS.recall(run);
 }
 
 export async function loadLayout(run: Run): Promise<TableLayout> {

@@ -1,10 +1,10 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { COLUMN_TYPES, columnsOf } from '../../../output/columns.ts';
-import { quoteCell } from '../../../output/csv.ts';
+import { quoteCell } from '../../../bytes/csv.ts';
 import { csvChunks } from '../../../output/csv-rows.ts';
 import { csvScan, parquetChunks } from '../../../output/parquet.ts';
-import type { StepWork } from '../../step.ts';
+import { COLUMN_TYPES, columnsOf } from '../../../run/columns.ts';
+import type { StepWork } from '../../../run/step.ts';
 import { loadLayout, streamRows } from './load.ts';
 
 /** DuckDB converts a scratch copy of the table, one without the formula guard, so that ids are exact. */

@@ -1,14 +1,15 @@
 import { FEWEST_PROBES } from '../../../calibrate/fit.ts';
-import { sumCounts } from '../../../counts.ts';
+import { loadCensus } from '../../../run/load.ts';
+import { workingObject } from '../../../run/objects.ts';
+import { loadReceipt } from '../../../run/parts.ts';
+import { RUN_FORMAT, type RunRecord, type StepRecord } from '../../../run/record.ts';
+import type { Counts, Run, Stage, StepWork } from '../../../run/step.ts';
+import { sumCounts } from '../../../sum-counts.ts';
 import { VERSION } from '../../../version.ts';
-import { loadCensus } from '../../load.ts';
-import { loadReceipt } from '../../parts.ts';
-import { RUN_FORMAT, type RunRecord, type StepRecord } from '../../run-record.ts';
-import { type Counts, type Run, type Stage, type StepWork, trialKey } from '../../step.ts';
-import { getObject, putObject } from '../../store.ts';
 import type { Intake } from '../input/count.ts';
+import { INTAKE } from '../input/count.ts';
 
-export const loadRunRecord = (run: Run): Promise<RunRecord> => getObject(run.store, trialKey(run, 'record'));
+export const RUN_RECORD = workingObject<RunRecord>('trial', 'record');
 
 async function recordSteps(run: Run, stages: readonly Stage[]): Promise<StepRecord[]> {
   const records: StepRecord[] = [];
@@ -63,7 +64,7 @@ export function recordRun(earlier: readonly Stage[]): StepWork {
   return async (run) => {
     const steps = await recordSteps(run, earlier);
     const countsOf = (name: string): Counts => steps.find(({ step }) => step === name)?.counts ?? {};
-    const [intake, { users, posts }] = [await getObject<Intake>(run.store, 'intake'), await loadCensus(run)];
+    const [intake, { users, posts }] = [await INTAKE.load(run), await loadCensus(run)];
     const { located, postsOfLocated } = countsOf('write');
     const { feeds, excluded, postsDropped } = intake.counts;
     const [{ seeds }, { ties }] = [countsOf('seeds'), countsOf('link')];
@@ -84,7 +85,7 @@ export function recordRun(earlier: readonly Stage[]): StepWork {
       warnings: [...intake.warnings, ...warningsOn(intake, counts, countsOf('calibrate'))],
       steps,
     };
-    await putObject(run.store, trialKey(run, 'record'), record);
+    await RUN_RECORD.save(run, record);
     await run.store.putResult('run.json', [Buffer.from(`${JSON.stringify(record, null, 2)}\n`)]);
     return {};
   };

@@ -2,11 +2,13 @@ import type { RunFigures } from '../../../report/data.ts';
 import { REPORT_FILE, renderRunReport } from '../../../report/html.ts';
 import { buildFigures, buildRunReport } from '../../../report/run-report.ts';
 import { UserTallies } from '../../../report/user-tallies.ts';
-import { type Counts, type Run, trialKey } from '../../step.ts';
-import { getObject, putObject } from '../../store.ts';
+import { workingObject } from '../../../run/objects.ts';
+import type { Counts, Run } from '../../../run/step.ts';
 import { loadWordProfiles, loadWordTable } from '../words/load.ts';
 import { streamRows } from './load.ts';
-import { loadRunRecord } from './record.ts';
+import { RUN_RECORD } from './record.ts';
+
+const FIGURES = workingObject<RunFigures>('trial', 'figures');
 
 /** One part counts all the shards in turn: merging a tally from each would cost about as much as the counting. */
 export async function drawFigures(run: Run): Promise<Counts> {
@@ -14,12 +16,12 @@ export async function drawFigures(run: Run): Promise<Counts> {
   const tallies = new UserTallies();
   for await (const rows of streamRows(run)) tallies.add(rows, decimals);
   const [table, profiles] = await Promise.all([loadWordTable(run), loadWordProfiles(run)]);
-  await putObject(run.store, trialKey(run, 'figures'), buildFigures(tallies, decimals, table && { table, profiles }));
+  await FIGURES.save(run, buildFigures(tallies, decimals, table && { table, profiles }));
   return {};
 }
 
 export async function writeReport(run: Run): Promise<Counts> {
-  const figures = await getObject<RunFigures>(run.store, trialKey(run, 'figures'));
-  await run.store.putResult(REPORT_FILE, await renderRunReport(buildRunReport(await loadRunRecord(run), figures)));
+  const figures = await FIGURES.load(run);
+  await run.store.putResult(REPORT_FILE, await renderRunReport(buildRunReport(await RUN_RECORD.load(run), figures)));
   return {};
 }

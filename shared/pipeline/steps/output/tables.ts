@@ -1,7 +1,7 @@
-import { csvCell } from '../../../output/csv.ts';
+import { csvCell } from '../../../bytes/csv.ts';
 import { csvChunks } from '../../../output/csv-rows.ts';
 import { geoJsonChunks, jsonLinesChunks } from '../../../output/json-rows.ts';
-import type { StepWork } from '../../step.ts';
+import type { StepWork } from '../../../run/step.ts';
 import { textFormats } from './formats.ts';
 import { loadLayout, streamRows } from './load.ts';
 

@@ -2,20 +2,20 @@ import type { Areas } from '../../../geo/gazetteer/areas.ts';
 import { localityIdsAt } from '../../../geo/gazetteer/locality.ts';
 import { ownerAt } from '../../../geo/gazetteer/polygons.ts';
 import { roundCoordinate } from '../../../geo/round.ts';
-import { roundRadiusKm } from '../../../output/rows.ts';
-import { loadSeeds, loadUsers } from '../../load.ts';
-import { type Located, SOURCES } from '../../shards.ts';
-import { type Counts, foldKey, type Run, type StepWork } from '../../step.ts';
-import { putObject } from '../../store.ts';
+import { loadSeeds, USERS } from '../../../run/load.ts';
+import { scopedKey } from '../../../run/objects.ts';
+import { roundRadiusKm } from '../../../run/rows.ts';
+import { type Located, SOURCES } from '../../../run/shards.ts';
+import type { Counts, Run, StepWork } from '../../../run/step.ts';
 import { loadLocated } from '../calibrate/located.ts';
-import { loadAreas, rowsKey, type WrittenRows } from './load.ts';
+import { loadAreas, WRITTEN_ROWS, type WrittenRows } from './load.ts';
 
 const UNNAMED = -2;
 const IDS = 3;
 
 /** The place, zone and area of each seed's home, filled in as they are met. Most users are put at one of these. */
 function rememberNames(run: Run): Promise<Int32Array> {
-  return run.remember('named-homes', foldKey(run, 'seeds'), async () =>
+  return run.remember('named-homes', scopedKey(run, 'fold'), async () =>
     new Int32Array(IDS * (await loadSeeds(run)).lat.length).fill(UNNAMED),
   );
 }
@@ -76,11 +76,11 @@ function roundInPlace({ lat, lon, radiusKm }: Located, decimals: number): void {
 
 /** Names and rounds a shard's locations. Everything that leaves the product is made from these rows. */
 export const writeRows: StepWork = async (run, shard) => {
-  const [located, users] = await Promise.all([loadLocated(run, shard), loadUsers(run, shard)]);
+  const [located, users] = await Promise.all([loadLocated(run, shard), USERS.load(run, shard)]);
   const names = nameRows(located, await rememberNames(run), await loadAreas(run));
   roundInPlace(located, run.job.options.decimals);
   const { lat, lon, radiusKm, sources, support, rounds } = located;
   const rows: WrittenRows = { lat, lon, radiusKm, sources, support, rounds, ...names };
-  await putObject(run.store, rowsKey(run, shard), rows);
+  await WRITTEN_ROWS.save(run, rows, shard);
   return countLocated(located, users.posts);
 };

@@ -6,6 +6,8 @@ import { geodesicKm } from '../../../geo/distance.ts';
 import { townsNamed } from '../../../geo/gazetteer/names.ts';
 import { loadTowns } from '../../../geo/gazetteer/towns.ts';
 import type { LatLon } from '../../../geo/vectors.ts';
+import { loadCensus, loadSeeds, POSTS } from '../../../run/load.ts';
+import type { Run } from '../../../run/step.ts';
 import {
   compareDistributions,
   type Distribution,
@@ -13,11 +15,9 @@ import {
   meanCorrelation,
 } from '../../../words/language.ts';
 import { countLinks } from '../../../words/tokenise.ts';
-import { loadCensus, loadPosts, loadSeeds } from '../../load.ts';
-import type { Run } from '../../step.ts';
 import { loadFriends } from './friends.ts';
 import { seedsBetween } from './gather.ts';
-import { hasText, loadTokens, loadWordTable } from './load.ts';
+import { hasText, loadWordTable, TOKENS } from './load.ts';
 
 // The papers' analyses of words, over a finished trial. They are no steps: `evaluate` calls them in its own thread.
 
@@ -67,8 +67,8 @@ async function loadWriters(run: Run): Promise<Map<number, Writer>> {
   const numbers = new Map<string, number>();
   const writers = new Map<number, Writer>();
   for (let shard = 0; shard < shards; shard++) {
-    const [posts, ties] = [await loadPosts(run, shard), await loadFriends(run, shard)];
-    const [textAt, distributionOf] = [stringReader(posts), distributionReader(await loadTokens(run, shard), numbers)];
+    const [posts, ties] = [await POSTS.load(run, shard), await loadFriends(run, shard)];
+    const [textAt, distributionOf] = [stringReader(posts), distributionReader(await TOKENS.load(run, shard), numbers)];
     for (const { row, lat, lon } of seedsBetween(seeds, firstUser[shard], firstUser[shard + 1])) {
       const friends = ties.neighbours.subarray(ties.offsets[row], ties.offsets[row + 1]).filter(isSeed);
       if (friends.length === 0) continue;

@@ -1,4 +1,8 @@
 import { stringReader } from '../../../bytes/string-table.ts';
+import { loadCensus } from '../../../run/load.ts';
+import type { Method } from '../../../run/methods.ts';
+import { scopedKey, workingObject } from '../../../run/objects.ts';
+import type { Counts, Run } from '../../../run/step.ts';
 import { DEGREES, GLOBE, wordMass } from '../../../words/centres.ts';
 import { cityShares } from '../../../words/cheng.ts';
 import { wordFitter } from '../../../words/fit.ts';
@@ -6,12 +10,10 @@ import { buildLexicon, type ClueReader, clueReader, type Lexicon, openLexicon } 
 import { isLocal } from '../../../words/select.ts';
 import { countUsers, joinUses, type Uses } from '../../../words/uses.ts';
 import { MIN_WORD_USERS, type WordTable } from '../../../words/word-table.ts';
-import { loadCensus } from '../../load.ts';
-import type { Method } from '../../methods.ts';
-import { type Counts, type Run, trialKey } from '../../step.ts';
-import { getObject, putObject, readParts } from '../../store.ts';
-import { loadPostTree, loadUses } from './gather.ts';
-import { loadTokens, loadWordTable } from './load.ts';
+import { loadUses, POST_TREE } from './gather.ts';
+import { loadWordTable, TOKENS } from './load.ts';
+
+const LEXICONS = workingObject<Lexicon>('trial', 'lexicon');
 
 /** With this many users, leaving out one probe group cannot double a word's α. */
 const SETTLED_USERS = 200;
@@ -26,8 +28,8 @@ const EVERY_WORD: WordChoice = { isCandidate: () => true, counts: () => true };
 
 /** A probe must not have helped to make a word local, so each word is fitted again without each group that used it. */
 async function localWords(run: Run): Promise<WordChoice> {
-  const fit = wordFitter(await loadPostTree(run));
-  const { rule, local, settled } = await run.remember('local-words', trialKey(run, ''), async () => {
+  const fit = wordFitter(await POST_TREE.recall(run));
+  const { rule, local, settled } = await run.remember('local-words', scopedKey(run, 'trial'), async () => {
     const table = (await loadWordTable(run)) as WordTable;
     const wordAt = stringReader(table);
     const [local, settled] = [new Set<string>(), new Set<string>()];
@@ -60,15 +62,14 @@ export async function learnClues(run: Run, part: number): Promise<Counts> {
   const lexicon = buildLexicon(joinUses(await loadUses(run, part), isCandidate), (word, uses, group) =>
     countUsers(uses.marks) >= MIN_WORD_USERS && counts(word, uses, group) ? clueOf(uses.sites) : [],
   );
-  await putObject(run.store, trialKey(run, `lexicon/${part}`), lexicon);
+  await LEXICONS.save(run, lexicon, part);
   return {};
 }
 
 export async function loadClueReader(run: Run, shard: number): Promise<ClueReader> {
-  const key = trialKey(run, 'lexicon');
-  const lexicon = await run.remember('lexicon', key, async () => {
+  const lexicon = await run.remember('open-lexicon', scopedKey(run, 'trial'), async () => {
     const { shards } = await loadCensus(run);
-    return openLexicon(await readParts(shards, (part) => getObject<Lexicon>(run.store, `${key}/${part}`)));
+    return openLexicon(await LEXICONS.loadAll(run, shards));
   });
-  return clueReader(lexicon, await loadTokens(run, shard));
+  return clueReader(lexicon, await TOKENS.load(run, shard));
 }

@@ -1,37 +1,39 @@
 import { stringReader } from '../../../bytes/string-table.ts';
+import { loadCensus } from '../../../run/load.ts';
+import { workingObject } from '../../../run/objects.ts';
+import type { Counts, Run } from '../../../run/step.ts';
 import { type WordFit, wordFitter } from '../../../words/fit.ts';
 import { profileWord } from '../../../words/profile.ts';
 import { selectLocalWords, tabulateFits } from '../../../words/select.ts';
 import { joinUses } from '../../../words/uses.ts';
 import type { FittedWords, WordProfile, WordTable } from '../../../words/word-table.ts';
 import { wordsCsv } from '../../../words/words-csv.ts';
-import { loadCensus } from '../../load.ts';
-import { type Counts, foldKey, type Run } from '../../step.ts';
-import { getObject, putObject, readParts } from '../../store.ts';
-import { loadPostTree, loadUses } from './gather.ts';
-import { loadWordTable } from './load.ts';
+import { loadUses, POST_TREE } from './gather.ts';
+import { loadWordTable, WORD_PROFILES, WORD_TABLE } from './load.ts';
+
+const FITTED = workingObject<FittedWords>('fold', 'words/fitted');
 
 /** The report draws no more words than this. */
 const MAX_PROFILES = 1000;
 
 export async function fitWords(run: Run, part: number): Promise<Counts> {
-  const fit = wordFitter(await loadPostTree(run));
+  const fit = wordFitter(await POST_TREE.recall(run));
   const words: string[] = [];
   const fits: WordFit[] = [];
   for (const [word, uses] of joinUses(await loadUses(run, part))) {
     words.push(word);
     fits.push(fit(uses));
   }
-  await putObject(run.store, foldKey(run, `words/fitted/${part}`), tabulateFits(words, fits));
+  await FITTED.save(run, tabulateFits(words, fits), part);
   return { words: words.length };
 }
 
 export async function chooseLocalWords(run: Run): Promise<Counts> {
   const { store, job, trial } = run;
   const { shards } = await loadCensus(run);
-  const parts = await readParts(shards, (part) => getObject<FittedWords>(store, foldKey(run, `words/fitted/${part}`)));
+  const parts = await FITTED.loadAll(run, shards);
   const table = selectLocalWords(parts, job.options.localWords);
-  await putObject(store, foldKey(run, 'words/table'), table);
+  await WORD_TABLE.save(run, table);
   if (trial.fold === undefined) await store.putResult('words.csv', wordsCsv(table, job.options.decimals));
   return { localWords: table.localCount };
 }
@@ -40,11 +42,11 @@ export async function profileLocalWords(run: Run, part: number): Promise<Counts>
   const table = (await loadWordTable(run)) as WordTable;
   const wordAt = stringReader(table);
   const ranks = new Map(Array.from({ length: Math.min(table.localCount, MAX_PROFILES) }, (_, at) => [wordAt(at), at]));
-  const tree = await loadPostTree(run);
+  const tree = await POST_TREE.recall(run);
   const ranked: [number, WordProfile][] = [];
   for (const [word, uses] of joinUses(await loadUses(run, part), (word) => ranks.has(word))) {
     ranked.push([ranks.get(word) as number, profileWord(word, uses, tree, run.job.options.decimals)]);
   }
-  await putObject(run.store, foldKey(run, `words/profiles/${part}`), { ranked });
+  await WORD_PROFILES.save(run, { ranked }, part);
   return {};
 }

@@ -1,17 +1,19 @@
 import type { Adjacency } from '../../../graph/adjacency.ts';
 import { paperTies } from '../../../graph/paper-ties.ts';
+import { GRAPH, loadCensus, loadSeeds } from '../../../run/load.ts';
+import { scopedKey, workingObject } from '../../../run/objects.ts';
+import type { Counts, Run } from '../../../run/step.ts';
 import { joinMasses, type UserMasses, userMasses } from '../../../words/friends.ts';
-import { loadCensus, loadGraph, loadSeeds } from '../../load.ts';
-import { type Counts, foldKey, type Run, trialKey } from '../../step.ts';
-import { getObject, putObject, readParts } from '../../store.ts';
 import { loadClueReader } from './clues.ts';
 
+const MASSES = workingObject<UserMasses>('trial', 'masses');
+
 export async function loadFriends(run: Run, shard: number): Promise<Adjacency> {
-  return paperTies(await loadGraph(run, shard), run.job.options.mentions);
+  return paperTies(await GRAPH.load(run, shard), run.job.options.mentions);
 }
 
 function loadProbeGroups(run: Run): Promise<Int8Array> {
-  return run.remember('word-probe-groups', foldKey(run, ''), async () => {
+  return run.remember('word-probe-groups', scopedKey(run, 'fold'), async () => {
     const { users, probeGroups } = await loadSeeds(run);
     const groupOfUser = new Int8Array((await loadCensus(run)).users).fill(-1);
     for (let seed = 0; seed < users.length; seed++) groupOfUser[users[seed]] = probeGroups[seed];
@@ -26,14 +28,13 @@ export async function shareWords(run: Run, shard: number): Promise<Counts> {
     await loadFriends(run, shard),
     await loadProbeGroups(run),
   );
-  await putObject(run.store, trialKey(run, `masses/${shard}`), masses);
+  await MASSES.save(run, masses, shard);
   return {};
 }
 
 export function loadUserMasses(run: Run): Promise<UserMasses> {
-  const key = trialKey(run, 'masses');
-  return run.remember('word-masses', key, async () => {
+  return run.remember('word-masses', scopedKey(run, 'trial'), async () => {
     const { shards } = await loadCensus(run);
-    return joinMasses(await readParts(shards, (shard) => getObject<UserMasses>(run.store, `${key}/${shard}`)));
+    return joinMasses(await MASSES.loadAll(run, shards));
   });
 }

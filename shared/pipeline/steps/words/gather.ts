@@ -1,15 +1,19 @@
 import { lowerBound } from '../../../bytes/search.ts';
+import { exchange } from '../../../run/exchange.ts';
+import { loadCensus, loadSeeds } from '../../../run/load.ts';
+import { workingObject } from '../../../run/objects.ts';
+import type { Seeds } from '../../../run/shards.ts';
+import type { Counts, Run } from '../../../run/step.ts';
+import { loadPostPlaces } from '../../../run/visible.ts';
 import { PostCells } from '../../../words/post-cells.ts';
 import { buildPostTree, type PostTree } from '../../../words/post-tree.ts';
 import { type SeedAuthor, trainingPosts } from '../../../words/training.ts';
 import { dealUses, type WordUses } from '../../../words/uses.ts';
-import { readExchange, writeExchange } from '../../exchange.ts';
-import { loadCensus, loadSeeds } from '../../load.ts';
-import type { Seeds } from '../../shards.ts';
-import { type Counts, foldKey, type Run } from '../../step.ts';
-import { getObject, putObject } from '../../store.ts';
-import { loadPostPlaces } from '../../visible.ts';
-import { loadTokens } from './load.ts';
+import { TOKENS } from './load.ts';
+
+const POST_SITES = workingObject<{ sites: Float32Array }>('fold', 'words/sites');
+const USES = exchange<WordUses>('fold', 'words/uses');
+export const POST_TREE = workingObject<PostTree>('fold', 'words/tree');
 
 /** The seeds among the users from `first` up to `end`. */
 export function* seedsBetween(seeds: Seeds, first: number, end: number): Generator<SeedAuthor> {
@@ -25,31 +29,26 @@ export async function gatherWords(run: Run, shard: number): Promise<Counts> {
   const [{ shards, firstUser }, seeds, tokens, places] = await Promise.all([
     loadCensus(run),
     loadSeeds(run),
-    loadTokens(run, shard),
+    TOKENS.load(run, shard),
     loadPostPlaces(run, shard),
   ]);
   const training = trainingPosts(tokens, places, seedsBetween(seeds, firstUser[shard], firstUser[shard + 1]));
-  await putObject(run.store, foldKey(run, `words/sites/${shard}`), { sites: training.sites });
-  await writeExchange(run.store, foldKey(run, 'words/uses'), shard, dealUses(tokens, training, shards));
+  await POST_SITES.save(run, { sites: training.sites }, shard);
+  await USES.write(run, shard, dealUses(tokens, training, shards));
   return { trainingPosts: training.siteOfPost.reduce((count, site) => count + Number(site >= 0), 0) };
 }
 
 export async function loadUses(run: Run, part: number): Promise<WordUses[]> {
-  return readExchange(run.store, foldKey(run, 'words/uses'), (await loadCensus(run)).shards, part);
+  return USES.read(run, (await loadCensus(run)).shards, part);
 }
 
 export async function mapPosts(run: Run): Promise<Counts> {
   const cells = new PostCells();
   const { shards } = await loadCensus(run);
   for (let shard = 0; shard < shards; shard++) {
-    cells.add((await getObject<{ sites: Float32Array }>(run.store, foldKey(run, `words/sites/${shard}`))).sites);
+    cells.add((await POST_SITES.load(run, shard)).sites);
   }
   const tree = buildPostTree(cells.sites());
-  await putObject(run.store, foldKey(run, 'words/tree'), tree);
+  await POST_TREE.save(run, tree);
   return { nodes: tree.after.length };
-}
-
-export function loadPostTree(run: Run): Promise<PostTree> {
-  const key = foldKey(run, 'words/tree');
-  return run.remember('post-tree', key, () => getObject(run.store, key));
 }

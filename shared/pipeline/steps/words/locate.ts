@@ -1,10 +1,10 @@
 import { UserError } from '../../../errors.ts';
+import { ESTIMATES, loadCensus, loadSeeds, PREDICTIONS, USERS } from '../../../run/load.ts';
+import { type Estimates, type Probes, SOURCE } from '../../../run/shards.ts';
+import type { Counts, Run } from '../../../run/step.ts';
 import { DEGREES, FEATURES, GLOBE, MassPool, type WordEstimate } from '../../../words/centres.ts';
 import { cityChooser } from '../../../words/cheng.ts';
 import { poolFriendsWords, poolOwnWords } from '../../../words/friends.ts';
-import { loadCensus, loadSeeds, loadUsers, saveEstimates } from '../../load.ts';
-import { type Estimates, type Probes, SOURCE } from '../../shards.ts';
-import type { Counts, Run } from '../../step.ts';
 import { loadClueReader } from './clues.ts';
 import { loadFriends, loadUserMasses } from './friends.ts';
 import { seedsBetween } from './gather.ts';
@@ -17,7 +17,7 @@ async function byOwnWords(run: Run, shard: number): Promise<Locator> {
   const readClues = await loadClueReader(run, shard);
   if (run.trial.method === 'cheng') {
     const { loadTowns } = await import('../../../geo/gazetteer/towns.ts');
-    const [chooseCity, { hashes }] = [cityChooser(readClues, loadTowns()), await loadUsers(run, shard)];
+    const [chooseCity, { hashes }] = [cityChooser(readClues, loadTowns()), await USERS.load(run, shard)];
     return (row, group) => chooseCity(row, group, hashes[row]);
   }
   const [pool, space] = [new MassPool(), run.trial.method === 'unprojected' ? DEGREES : GLOBE];
@@ -86,6 +86,7 @@ export async function locateByWords(run: Run, shard: number): Promise<Counts> {
     extraLat: estimates.extraLat.subarray(0, located),
     extraLon: estimates.extraLon.subarray(0, located),
   };
-  await saveEstimates(run, shard, { ...estimates, ...extra }, probes);
+  await ESTIMATES.save(run, { ...estimates, ...extra }, shard);
+  await PREDICTIONS.save(run, probes, shard);
   return { located, probes: probed.length };
 }

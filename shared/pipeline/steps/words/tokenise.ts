@@ -1,12 +1,12 @@
+import { POSTS } from '../../../run/load.ts';
+import type { Counts, Run } from '../../../run/step.ts';
 import { rememberNouns, type Tokens, tokeniseTexts } from '../../../words/tokens.ts';
-import { loadPosts } from '../../load.ts';
-import type { Counts, Run } from '../../step.ts';
-import { putObject } from '../../store.ts';
+import { TOKENS } from './load.ts';
 
 export async function tokeniseShard(run: Run, shard: number): Promise<Counts> {
-  const posts = await loadPosts(run, shard);
+  const posts = await POSTS.load(run, shard);
   const nounsOf = await run.remember('korean-nouns', '', async () => rememberNouns());
   const tokens: Tokens = { ...tokeniseTexts(posts, nounsOf), firstPost: posts.firstPost };
-  await putObject(run.store, `tokens/${shard}`, tokens);
+  await TOKENS.save(run, tokens, shard);
   return { tokens: tokens.tokens.length };
 }

@@ -1,0 +1,84 @@
+import { setImmediate } from 'node:timers/promises';
+import type { Driver, Progress } from '../shared/run/driver.ts';
+import type { Job } from '../shared/run/job.ts';
+import { createMemory, runPart } from '../shared/run/parts.ts';
+import type { Run, Step, Trial } from '../shared/run/step.ts';
+import { createFolderStore } from './folder-store.ts';
+import { threadsThatFit } from './memory.ts';
+import { WorkerPool } from './worker-pool.ts';
+
+export interface WalkSettings {
+  readonly threads: number;
+  readonly memoryBytes: number;
+  readonly signal: AbortSignal;
+  readonly onProgress?: (progress: Progress) => void;
+  readonly beforeWorkers?: () => void;
+}
+
+/** Starting threads takes longer than a tiny run does, and than opening the files or writing the tables of a small one. */
+const [TINY_INPUT_BYTES, SMALL_INPUT_BYTES] = [2 ** 16, 4 * 2 ** 20];
+const QUICK_STEPS = ['split', 'tables'];
+
+/** Walks steps over a folder, with worker threads where there are parts to do side by side. */
+export function createWalker(
+  workFolder: string,
+  job: Job,
+  settings: WalkSettings,
+): Driver & { close(): Promise<void> } {
+  const { threads, memoryBytes, signal, onProgress } = settings;
+  const [store, remember] = [createFolderStore(workFolder), createMemory()];
+  const pool = new WorkerPool({ workFolder, job });
+  const view = (trial: Trial): Run => ({ store, job, trial, round: 0, remember });
+  const inputBytes = job.inputs.reduce((sum, file) => sum + file.bytes, 0);
+  const isQuick = ({ name }: Step): boolean =>
+    inputBytes < (QUICK_STEPS.includes(name) ? SMALL_INPUT_BYTES : TINY_INPUT_BYTES) &&
+    job.options.shards === undefined;
+
+  async function walkStep(run: Run, step: Step): Promise<void> {
+    const parts = await step.parts(run);
+    if (parts === 0) return;
+    const usable = Math.min(threads, await threadsThatFit(run, memoryBytes));
+    const wanted = isQuick(step) ? 1 : Math.min(usable, parts);
+    if (wanted > 1 && pool.size === 0) settings.beforeWorkers?.();
+    if (wanted > 1 || pool.size > usable) await pool.resize(Math.min(usable, Math.max(wanted, pool.size)));
+    const { trial, round } = run;
+    let [next, partsDone] = [0, 0];
+    const report = (): void => onProgress?.({ step: step.name, title: step.title, round, trial, partsDone, parts });
+    // Parts start in order and all that started are awaited, so the fault that is reported is the first in the input.
+    const faults: unknown[] = [];
+    const work = async (thread: number): Promise<void> => {
+      while (next < parts && faults.length === 0) {
+        const part = next++;
+        try {
+          signal.throwIfAborted();
+          if (pool.size > 0) await pool.run(thread, { step: step.name, trial, round, part }, signal);
+          else await runPart(run, step, part).then(() => setImmediate());
+          partsDone++;
+          report();
+        } catch (error) {
+          faults[part] = error;
+        }
+      }
+    };
+    report();
+    await Promise.all(Array.from({ length: Math.max(1, pool.size) }, (_, thread) => work(thread)));
+    signal.throwIfAborted();
+    if (faults.length > 0) throw faults.find(Boolean);
+  }
+
+  return {
+    view,
+    async walk(stages, trial) {
+      const run = view(trial);
+      for (const stage of stages) {
+        if (!('steps' in stage)) await walkStep(run, stage);
+        else {
+          const rounds = await stage.rounds(run);
+          for (let round = 1; round <= rounds; round++)
+            for (const step of stage.steps) await walkStep({ ...run, round }, step);
+        }
+      }
+    },
+    close: () => pool.resize(0),
+  };
+}

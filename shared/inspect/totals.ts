@@ -1,0 +1,38 @@
+import { TIE } from '../graph/adjacency.ts';
+import { paperTies } from '../graph/paper-ties.ts';
+import { INPUT_STAGES } from '../pipeline/stages.ts';
+import { INTAKE } from '../pipeline/steps/input/count.ts';
+import type { Driver } from '../run/driver.ts';
+import { GRAPH, loadCensus } from '../run/load.ts';
+import { loadHomes } from '../run/visible.ts';
+import type { Totals } from './advice.ts';
+
+const TRIAL = { method: 'median' } as const;
+
+/** Runs the input steps alone and counts what they made, so that `inspect` sees just what `infer` would. */
+export async function countTotals(driver: Driver): Promise<Totals> {
+  await driver.walk(INPUT_STAGES, TRIAL);
+  const run = driver.view(TRIAL);
+  const { shards, users, posts, postsWithText, postsWithPlace, homes, profiles } = await loadCensus(run);
+  const { feeds } = (await INTAKE.load(run)).counts;
+  const endsByKinds = new Float64Array(256);
+  let [ends, usersWithTies, seedsWithTies] = [0, 0, 0];
+  for (let shard = 0; shard < shards; shard++) {
+    const graph = await GRAPH.load(run, shard);
+    for (const kinds of graph.kinds) endsByKinds[kinds]++;
+    const { offsets, neighbours } = paperTies(graph, run.job.options.mentions);
+    ends += neighbours.length;
+    for (let row = 0; row < offsets.length - 1; row++) if (offsets[row + 1] > offsets[row]) usersWithTies++;
+    for (const row of (await loadHomes(run, shard)).rows) if (offsets[row + 1] > offsets[row]) seedsWithTies++;
+  }
+  const endsWith = (bits: number, among: number): number =>
+    endsByKinds.reduce((sum, count, kinds) => sum + ((kinds & among) === bits ? count : 0), 0);
+  const mentions = TIE.mentions | TIE.mentionedBy;
+  return {
+    ...{ users, posts, postsWithText, postsWithPlace, feeds, seeds: homes, usersWithProfilePlace: profiles },
+    ...{ ties: ends / 2, usersWithTies, seedsWithTies },
+    reciprocalMentions: endsWith(mentions, mentions) / 2,
+    oneWayMentions: endsWith(TIE.mentions, mentions),
+    oneWayFollows: endsWith(TIE.follows, TIE.follows | TIE.followedBy),
+  };
+}

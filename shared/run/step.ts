@@ -1,0 +1,59 @@
+import type { Job } from './job.ts';
+import type { Method } from './methods.ts';
+import type { Store } from './store.ts';
+
+/** One method on one set of seeds. `infer` has a single trial; `evaluate` has one for each fold and method. */
+export interface Trial {
+  readonly method: Method;
+  /** Names the users whose homes are hidden (see `hideUsers`). Absent when none are. */
+  readonly fold?: string;
+}
+
+/** What a step is given. */
+export interface Run {
+  readonly store: Store;
+  readonly job: Job;
+  readonly trial: Trial;
+  /** From 1 inside a loop, else 0. */
+  readonly round: number;
+  /**
+   * Keeps a large read-only value between the parts that one process handles. A slot holds one value: asking for
+   * another `version` drops the last. The answer must never depend on it.
+   */
+  remember<T>(slot: string, version: string, load: () => Promise<T>): Promise<T>;
+}
+
+/** Named counts. A step's are summed over its parts and shown in `run.json`. */
+export type Counts = Readonly<Record<string, number>>;
+
+/** Does one part of a step. It touches only the store, and doing it twice leaves the same bytes. */
+export type StepWork = (run: Run, part: number) => Promise<Counts>;
+
+/** What a step's results depend on. Trials that agree on it share them. */
+export type Scope = 'input' | 'fold' | 'trial';
+
+/** Asked once the steps before are done. A step with no parts is skipped. */
+export type PartCount = (run: Run) => number | Promise<number>;
+
+export interface Work {
+  readonly parts: PartCount;
+  /** Imports the work, so that a run loads only the code that it uses. */
+  load(): Promise<StepWork>;
+}
+
+export interface Step extends Work {
+  readonly name: string;
+  /** Shown beside the progress bar. */
+  readonly title: string;
+  readonly scope: Scope;
+  /** The Lambda function that runs it: `parse` carries DuckDB, and `words` the Korean analyser. */
+  readonly host: 'parse' | 'words' | 'compute';
+}
+
+export interface Loop {
+  readonly name: string;
+  rounds(run: Run): number | Promise<number>;
+  readonly steps: readonly Step[];
+}
+
+export type Stage = Step | Loop;

@@ -1,0 +1,153 @@
+import { UserError } from '../errors.ts';
+import { CURVE_KM } from '../evaluate/accuracy.ts';
+import { byBand, byName, MIN_GROUP } from '../evaluate/breakdown.ts';
+import { AREA_LEVELS, EVALUATION_FORMAT, type Evaluation, type MethodScore } from '../evaluate/evaluation.ts';
+import { emptyOutcomes, type Scoring, scoreOutcomes } from '../evaluate/score.ts';
+import { isUrban } from '../geo/gazetteer/locality.ts';
+import { LOCATE, PREPARE, SEED_STAGES } from '../pipeline/stages.ts';
+import { INTAKE } from '../pipeline/steps/input/count.ts';
+import type { Driver } from '../run/driver.ts';
+import { loadCensus } from '../run/load.ts';
+import { SOURCES } from '../run/shards.ts';
+import type { Run, Trial } from '../run/step.ts';
+import { hideUsers } from '../run/visible.ts';
+import { VERSION } from '../version.ts';
+import { analyse } from './analyses.ts';
+import { findTrueAreas, type TrueAreas } from './areas.ts';
+import { checkSettings, type Design, describeDesign, planDesign } from './design.ts';
+import { type Layers, loadLayers } from './layers.ts';
+import { type Marking, markTrial } from './outcomes.ts';
+import { markSeedBaseline } from './seed-baselines.ts';
+import {
+  EVALUATED,
+  type Evaluated,
+  type EvaluationSettings,
+  isSeedBaseline,
+  kindOf,
+  needsText,
+  needsTies,
+} from './settings.ts';
+import { chooseSubjects, type Subjects } from './subjects.ts';
+
+/** For stages and objects that are the same whatever the method. */
+const anyMethod = (fold?: string): Trial => ({ method: 'median', fold });
+
+async function chooseMethods(run: Run, asked: readonly Evaluated[], subjects: Subjects): Promise<Evaluated[]> {
+  const hasText = (await loadCensus(run)).postsWithText > 0;
+  const hasTies = subjects.neighbours.some((count) => count > 0);
+  if (asked.length === 0) {
+    const isUseful = (method: Evaluated): boolean =>
+      (hasText || !needsText(method)) && (hasTies || !(needsTies(method) || method === 'friends-words-alone'));
+    return EVALUATED.filter(isUseful);
+  }
+  const wordMethod = asked.find(needsText);
+  if (wordMethod && !hasText) throw new UserError(`${wordMethod} needs --posts with text, and the input has none.`);
+  return [...new Set(asked)];
+}
+
+function groupSubjects(subjects: Subjects, areas: TrueAreas, layers?: Layers): Scoring['groupings'] {
+  const { users, lat, lon, kinds, neighbours, posts } = subjects;
+  const ifAny = (counts: Int32Array) => (counts.some((count) => count > 0) ? byBand(counts) : undefined);
+  return {
+    neighbours: ifAny(neighbours),
+    posts: ifAny(posts),
+    ...Object.fromEntries(AREA_LEVELS.map((name, level) => [name, areas.groupings[level]])),
+    layer: layers && byName(users.length, (subject) => layers.of(users[subject]).join('+')),
+    home: byName(users.length, (subject) => SOURCES[kinds[subject]]),
+    urban: byName(users.length, (subject) => (isUrban(lat[subject], lon[subject]) ? 'urban' : 'rural')),
+  };
+}
+
+async function runTrial(driver: Driver, method: Evaluated, marking: Marking): Promise<void> {
+  const { trial } = marking.run;
+  if (isSeedBaseline(method)) {
+    await driver.walk(SEED_STAGES, trial);
+    return markSeedBaseline(marking, method);
+  }
+  await driver.walk(LOCATE, { ...trial, method });
+  return markTrial({ ...marking, run: driver.view({ ...trial, method }) });
+}
+
+function warnOf(design: Design, settings: EvaluationSettings, { users, kinds }: Subjects): string[] {
+  const boxShare = kinds.filter((kind) => SOURCES[kind] === 'box').length / users.length;
+  return [
+    users.length < 10 * MIN_GROUP && `Only ${users.length} users were scored: read the intervals, not the figures.`,
+    design.kind === 'truth' && settings.folds !== undefined && '--folds has no effect with --truth.',
+    boxShare > 0.2 &&
+      `${Math.round(100 * boxShare)}% of the true homes are centres of place boxes, which many users share. That flatters every method: see the breakdown by home.`,
+  ].filter((warning) => warning !== false);
+}
+
+/** Hides known homes, runs each method without them, and scores it. The input is read once. */
+export async function evaluateJob(driver: Driver, settings: EvaluationSettings): Promise<Evaluation> {
+  const run = driver.view(anyMethod());
+  checkSettings(run, settings);
+  await driver.walk(PREPARE, run.trial);
+  const census = await loadCensus(run);
+  const design = await planDesign(run, settings);
+  const views = design.folds.map(({ name }) => driver.view(anyMethod(name)));
+  for (const [fold, view] of views.entries()) await hideUsers(view, design.folds[fold].hidden);
+
+  const subjects = await chooseSubjects(views, design);
+  const {
+    noEvidence,
+    users: { length: scored },
+  } = subjects;
+  if (scored === 0) {
+    throw new UserError(
+      `None of the ${noEvidence} hidden users has a tie, text or a profile place: do the ids in your files match?`,
+    );
+  }
+  const methods = await chooseMethods(run, settings.methods, subjects);
+  const areas = await findTrueAreas(run, subjects);
+  const outcomes = methods.map(() => emptyOutcomes(scored));
+  // Fold by fold, since a fold's seeds and word model serve all of its methods.
+  for (const [fold, view] of views.entries()) {
+    for (const [index, method] of methods.entries()) {
+      await runTrial(driver, method, { run: view, fold, subjects, areas, outcomes: outcomes[index] });
+    }
+  }
+
+  const layers = await loadLayers(run);
+  const intake = await INTAKE.load(run);
+  const { method: _method, format: _format, ...options } = run.job.options;
+  const { seed } = options;
+  const scoring = { groupings: groupSubjects(subjects, areas, layers), sourceNames: SOURCES, seed };
+  return {
+    product: 'whereabouts',
+    format: EVALUATION_FORMAT,
+    version: VERSION,
+    design: {
+      kind: design.kind,
+      folds: design.folds.length,
+      seed_share: design.homes > 0 ? design.visible / design.homes : 0,
+      seed,
+      description: describeDesign(design, scored, noEvidence),
+    },
+    options,
+    inputs: intake.inputs.map(({ name, kind, layer, sha256, records, skipped }) => ({
+      name,
+      kind,
+      layer,
+      sha256,
+      records,
+      skipped,
+    })),
+    counts: {
+      users: census.users,
+      posts: census.posts,
+      homes: design.homes,
+      visible_seeds: Math.round(design.visible),
+      hidden: scored + noEvidence,
+      scored,
+      no_evidence: noEvidence,
+      profile_homes: census.homes - design.homes,
+    },
+    curve_km: CURVE_KM,
+    methods: methods.map(
+      (method, index): MethodScore => ({ method, kind: kindOf(method), ...scoreOutcomes(outcomes[index], scoring) }),
+    ),
+    analyses: await analyse(driver, methods, design.truth, layers),
+    warnings: [...intake.warnings, ...warnOf(design, settings, subjects)],
+  };
+}

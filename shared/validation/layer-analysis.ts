@@ -1,0 +1,91 @@
+import { accuracyOf } from '../evaluate/accuracy.ts';
+import { MIN_GROUP, OTHER } from '../evaluate/breakdown.ts';
+import { errorKm } from '../evaluate/error.ts';
+import type { LayerAnalysis } from '../evaluate/evaluation.ts';
+import { pearson } from '../evaluate/statistics.ts';
+import { localityAt } from '../geo/gazetteer/locality.ts';
+import { LOCATE } from '../pipeline/stages.ts';
+import { loadLocated } from '../pipeline/steps/calibrate/located.ts';
+import type { Driver } from '../run/driver.ts';
+import { GRAPH, loadCensus } from '../run/load.ts';
+import type { Method } from '../run/methods.ts';
+import { hideUsers, loadHomes } from '../run/visible.ts';
+import type { KnownHomes } from './known-homes.ts';
+import type { Layers } from './layers.ts';
+import { eachInShard } from './subjects.ts';
+
+type Tally = Map<string, { joining: number; located: number }>;
+
+function compareCountries(tally: Tally): Pick<LayerAnalysis, 'joining' | 'located' | 'pearson' | 'countries'> {
+  const all = [...tally.values()];
+  const total = (side: 'joining' | 'located'): number => all.reduce((sum, counts) => sum + counts[side], 0);
+  const [joining, located] = [total('joining'), total('located')];
+  const shown: Tally = new Map();
+  for (const [name, counts] of [...tally].sort(([a, x], [b, y]) => y.located - x.located || (a < b ? -1 : 1))) {
+    const country = name !== '' && counts.joining >= MIN_GROUP && counts.located >= MIN_GROUP ? name : OTHER;
+    const before = shown.get(country) ?? { joining: 0, located: 0 };
+    shown.set(country, { joining: before.joining + counts.joining, located: before.located + counts.located });
+  }
+  return {
+    joining,
+    located,
+    pearson: pearson(
+      all.map((counts) => counts.joining),
+      all.map((counts) => counts.located),
+    ),
+    countries: [...shown].map(([country, counts]) => ({
+      country,
+      joining: counts.joining / Math.max(1, joining),
+      located: counts.located / Math.max(1, located),
+    })),
+  };
+}
+
+/** What every layer's experiment shares. */
+export interface LayerExperiment {
+  readonly layers: Layers;
+  readonly method: Method;
+  readonly truth: KnownHomes;
+}
+
+/**
+ * Jurgens' cross-platform experiment: hides everyone who is on this layer alone, so that locations can reach them only
+ * through people who are on another layer too. Undefined if that leaves no seed.
+ */
+export async function analyseLayer(
+  driver: Driver,
+  layer: string,
+  { layers, method, truth }: LayerExperiment,
+): Promise<LayerAnalysis | undefined> {
+  const run = driver.view({ method, fold: `without-${layer}` });
+  const census = await loadCensus(run);
+  const isOwn = (user: number): boolean => layers.of(user).length === 1 && layers.of(user)[0] === layer;
+  const everyone = new Int32Array(census.users).map((_, user) => user);
+  await hideUsers(run, everyone.filter(isOwn));
+  let seeds = 0;
+  for (let shard = 0; shard < census.shards; shard++) seeds += (await loadHomes(run, shard)).rows.length;
+  if (seeds === 0) return undefined;
+  await driver.walk(LOCATE, run.trial);
+
+  const tally: Tally = new Map();
+  const errors = new Float64Array(truth.users.length);
+  let scored = 0;
+  for (let shard = 0; shard < census.shards; shard++) {
+    const [{ lat, lon }, { offsets }] = await Promise.all([loadLocated(run, shard), GRAPH.load(run, shard)]);
+    for (let row = 0; row < lat.length; row++) {
+      const on = layers.of(census.firstUser[shard] + row);
+      if (Number.isNaN(lat[row]) || !on.includes(layer)) continue;
+      const { country } = localityAt(lat[row], lon[row]);
+      const counts = tally.get(country) ?? { joining: 0, located: 0 };
+      counts[on.length > 1 ? 'joining' : 'located']++;
+      tally.set(country, counts);
+    }
+    eachInShard(truth.users, census, shard, (home, row) => {
+      if (!isOwn(truth.users[home]) || offsets[row + 1] === offsets[row]) return;
+      errors[scored++] = errorKm(truth.lat[home], truth.lon[home], lat[row], lon[row]);
+    });
+  }
+  const accuracy = scored < MIN_GROUP ? null : accuracyOf(errors.subarray(0, scored));
+  const countries = compareCountries(tally);
+  return countries.joining < MIN_GROUP ? undefined : { layer, method, accuracy, ...countries };
+}
