@@ -3,8 +3,8 @@
 export * from './fusion/ballot';
 export * from './fusion/candidates';
 export * from './fusion/text';
-export { dealLog, key, logTie, MOST_KEY_WORDS, shardOf, sizes, useBoundaries } from './keys/deal';
 export { sortKeys } from './keys/order';
+export { key, logTie, MOST_KEY_WORDS, partitionLog, shardOf, sizes, useBoundaries } from './keys/partition';
 export * from './keys/plain-ties';
 export * from './keys/table';
 export { ALL_PAIRS_LIMIT, sums } from './median/layout';

@@ -10,7 +10,7 @@ const SEED: i32 = 2;
 const SHADOWED: i32 = 4;
 const FLAG_BITS: i32 = 3;
 /** The columns of a shadow entry. Here the first holds the user's real label. */
-const PROBE_GROUP: i32 = 1;
+const HELD_OUT_GROUP: i32 = 1;
 const DIFFERING: i32 = 2;
 const GROUPS: i32 = 3;
 
@@ -69,8 +69,8 @@ function maskOf(word: i32, flag: i32): i32 {
 }
 
 /**
- * Lists and counts the located neighbours among some ties, as a probe group's shadow run sees them, or for -1 the real
- * run. It finds their flags and, as bits, the shadow runs in which one has another label and in which one is a probe.
+ * Lists and counts the located neighbours among some ties, as a held-out group's shadow run sees them, or for -1 the real
+ * run. It finds their flags and, as bits, the shadow runs in which one has another label and in which one is a held-out seed.
  */
 export function gather(first: i32, end: i32, group: i32): i32 {
   const column = group < 0 ? 0 : GROUPS + group;
@@ -81,7 +81,7 @@ export function gather(first: i32, end: i32, group: i32): i32 {
   let length = 0;
   let flags = 0;
   let differing = 0;
-  let probed = 0;
+  let heldOut = 0;
   for (let tie = first; tie < end; tie++) {
     const word = from[tie];
     const isShadowed = maskOf(word, SHADOWED);
@@ -89,7 +89,7 @@ export function gather(first: i32, end: i32, group: i32): i32 {
     const label = entries[entry + column] | (((word >>> FLAG_BITS) - 1) & ~isShadowed);
     flags |= word;
     differing |= entries[entry + DIFFERING];
-    probed |= (1 << entries[entry + PROBE_GROUP]) & isShadowed & maskOf(word, SEED);
+    heldOut |= (1 << entries[entry + HELD_OUT_GROUP]) & isShadowed & maskOf(word, SEED);
     // The slot is written anyway, and kept if the label's sign says so.
     labelList[length] = label;
     tieList[length] = tie;
@@ -97,7 +97,7 @@ export function gather(first: i32, end: i32, group: i32): i32 {
   }
   store<i32>(findings, flags);
   store<i32>(findings, differing, 4);
-  store<i32>(findings, probed, 8);
+  store<i32>(findings, heldOut, 8);
   return length;
 }
 
@@ -116,7 +116,7 @@ export function compareNeighbours(length: i32, group: i32, label: i32, nearKm: f
   for (let i = 0; i < length; i++) {
     const word = heard[ties[i]];
     const isShadowed = maskOf(word, SHADOWED);
-    const isHidden = i32(shadows[((word >>> FLAG_BITS) & isShadowed) + PROBE_GROUP] === group) & isShadowed;
+    const isHidden = i32(shadows[((word >>> FLAG_BITS) & isShadowed) + HELD_OUT_GROUP] === group) & isShadowed;
     const isGuess = i32((word & SEED) === 0) | isHidden;
     const apart = f32x4.mul(f32x4.convert_i32x4_s(i32x4.sub(v128.load(points + 16 * labels[i]), origin)), toKm);
     const km = sqrt(total(f32x4.mul(apart, apart)));

@@ -9,8 +9,8 @@ export const GUESSES = {
   seedShare: 0.05,
   /** The pipeline's own defaults: hiding every seed would take this many groups. */
   graphRounds: 4,
-  probes: 4000,
-  probeGroups: 10,
+  heldOut: 4000,
+  heldOutGroups: 10,
   /** For zstd and Parquet, which are not sampled. */
   expansion: 4,
   postBytes: 300,

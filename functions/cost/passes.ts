@@ -13,10 +13,10 @@ export function passesOf({ users, ties, posts, homes }: Workload, { method, roun
   if ((GRAPH_METHODS as readonly Method[]).includes(method)) return Array(rounds ?? GUESSES.graphRounds).fill(1);
   if (method !== 'fusion') return [];
   const seeds = homes || users * GUESSES.seedShare;
-  const probes = Math.min(seeds, GUESSES.probes);
-  const probeGroups = Math.ceil((GUESSES.probeGroups * probes) / Math.max(1, seeds));
+  const heldOut = Math.min(seeds, GUESSES.heldOut);
+  const heldOutGroups = Math.ceil((GUESSES.heldOutGroups * heldOut) / Math.max(1, seeds));
   // With no file of ties, mentions make about one for each post.
-  const schedule = scheduleFor({ users, ties: 2 * (ties || posts), seeds, probes, probeGroups, rounds });
+  const schedule = scheduleFor({ users, ties: 2 * (ties || posts), seeds, heldOut, heldOutGroups, rounds });
   return Array.from({ length: schedule.rounds }, (_, round) => lanesInRound(schedule, round + 1).length);
 }
 

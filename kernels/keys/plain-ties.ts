@@ -1,4 +1,4 @@
-import { logTie } from './deal';
+import { logTie } from './partition';
 
 // Nearly every row of an edge list is two ordinary ids and a separator. This logs such rows sixteen bytes at a time,
 // and stops at any other, which the general reader then judges.

@@ -2,18 +2,18 @@ import { type RadiusModel, scoreOf } from './radius.ts';
 
 // Fitting the radius takes two stages. A quantile regression of log error on the features ranks users from sure to
 // unsure. Errors are far from linear in anything (a guess is either in the right town or a continent away), so the
-// radius itself is then read off the errors of probes of like rank.
+// radius itself is then read off the errors of held-out seeds of like rank.
 
 /** The share of true homes that a radius holds. */
 export const COVERAGE = 0.68;
-/** With fewer probes, even one radius for everybody would miss its coverage by 10 points one time in four. */
-export const FEWEST_PROBES = 30;
-const PROBES_A_BAND = 100;
+/** With fewer held-out seeds, even one radius for everybody would miss its coverage by 10 points one time in four. */
+export const FEWEST_TO_CALIBRATE = 30;
+const SEEDS_A_BAND = 100;
 const MOST_BANDS = 24;
 /** Under this, errors count as equal: the same building, or the same box's centre. */
 const LEAST_ERROR_KM = 0.01;
 const ITERATIONS = 30;
-/** Holds the weights back where probes are few, so that noise is not taken for a ranking. */
+/** Holds the weights back where held-out seeds are few, so that noise is not taken for a ranking. */
 const RIDGE = 10;
 
 export interface Sample {
@@ -62,12 +62,12 @@ function normalEquations(inputs: Float64Array, targets: Float64Array, fitted: re
   const size = fitted.length;
   const rows = fitted.map(() => new Float64Array(size + 1));
   for (let i = 0; i + 1 < size; i++) rows[i][i] = RIDGE;
-  for (let probe = 0; probe < targets.length; probe++) {
-    const at = probe * size;
-    let residual = targets[probe];
+  for (let tested = 0; tested < targets.length; tested++) {
+    const at = tested * size;
+    let residual = targets[tested];
     for (let i = 0; i < size; i++) residual -= fitted[i] * inputs[at + i];
     const weight = 1 / (Math.abs(residual) + 0.1);
-    const pull = weight * targets[probe] + 2 * COVERAGE - 1;
+    const pull = weight * targets[tested] + 2 * COVERAGE - 1;
     for (let i = 0; i < size; i++) {
       const row = rows[i];
       const weighted = weight * inputs[at + i];
@@ -89,10 +89,10 @@ function bandOf(score: number, logErrors: Float64Array): Band {
   return { score, logErrors, logRadius: logErrors.sort()[Math.round(COVERAGE * (logErrors.length + 1)) - 1] };
 }
 
-/** Cuts the ranked probes into bands, and pools neighbours until the radius rises from each band to the next. */
+/** Cuts the ranked held-out seeds into bands, and pools neighbours until the radius rises from each band to the next. */
 function risingBands(scores: Float64Array, logErrors: Float64Array): Band[] {
   const ranked = Array.from(scores.keys()).sort((a, b) => scores[a] - scores[b]);
-  const size = ranked.length / Math.max(1, Math.min(MOST_BANDS, Math.floor(ranked.length / PROBES_A_BAND)));
+  const size = ranked.length / Math.max(1, Math.min(MOST_BANDS, Math.floor(ranked.length / SEEDS_A_BAND)));
   const bands: Band[] = [];
   for (let start = 0, end = 0; start < ranked.length; start = end) {
     end = ranked.length - start < 1.5 * size ? ranked.length : start + Math.round(size);
@@ -101,7 +101,7 @@ function risingBands(scores: Float64Array, logErrors: Float64Array): Band[] {
     const members = ranked.slice(start, end);
     let band = bandOf(
       scores[members[members.length >> 1]],
-      Float64Array.from(members, (probe) => logErrors[probe]),
+      Float64Array.from(members, (tested) => logErrors[tested]),
     );
     for (let last = bands.at(-1); last !== undefined && last.logRadius > band.logRadius; last = bands.at(-1)) {
       const pooled = Float64Array.from([...last.logErrors, ...band.logErrors]);
@@ -113,9 +113,9 @@ function risingBands(scores: Float64Array, logErrors: Float64Array): Band[] {
   return bands;
 }
 
-/** There is no model when the probes are too few to know. */
+/** There is no model when the held-out seeds are too few to know. */
 export function fitRadiusModel(sample: Sample): RadiusModel | undefined {
-  if (sample.errorsKm.length < FEWEST_PROBES) return undefined;
+  if (sample.errorsKm.length < FEWEST_TO_CALIBRATE) return undefined;
   const logErrors = sample.errorsKm.map((km) => Math.log(Math.max(km, LEAST_ERROR_KM)));
   const ranking = fitRanking(sample, logErrors);
   const bands = risingBands(

@@ -1,7 +1,7 @@
 import { mixHashes } from '../bytes/hash.ts';
 import { orderOf } from './statistics.ts';
 
-/** Keeps the folds independent of everything else that is drawn from a user's hash, such as the calibration probes. */
+/** Keeps the folds independent of everything else that is drawn from a user's hash, such as the held-out seeds. */
 const FOLD_SALT = 0x666f6c64;
 
 /** Positions in the list of homes, ascending. */
@@ -16,7 +16,7 @@ export interface Fold {
  * `visibleShare` of the ring from there, and tests as much of that as lies before the next fold's start. So with a
  * share of 1 - 1/folds this is plain cross-validation, and with a smaller one every home is still tested once.
  */
-export function dealFolds(hashes: Int32Array, folds: number, visibleShare = 1 - 1 / folds): Fold[] {
+export function assignFolds(hashes: Int32Array, folds: number, visibleShare = 1 - 1 / folds): Fold[] {
   const homes = hashes.length;
   const ring = orderOf(hashes.map((hash) => mixHashes(hash, FOLD_SALT)));
   const startOf = (fold: number): number => Math.floor((fold * homes) / folds);

@@ -5,7 +5,7 @@ import { MOST_REGIONS } from './regions.ts';
 import { roughLog, SCALES } from './scales.ts';
 import { CELL_OF, SITE } from './sites.ts';
 
-/** How a run turns a mixture into one point. Both numbers are chosen on its probes. */
+/** How a run turns a mixture into one point. Both numbers are chosen on its held-out seeds. */
 export interface Aim {
   /** The distance within which an answer is worth most of what it can be. */
   readonly toleranceKm: number;

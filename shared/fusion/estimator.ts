@@ -27,7 +27,7 @@ export interface Parameters {
   readonly trust: Float64Array;
   readonly effort: Effort;
   readonly aim: Aim;
-  /** The logarithm of a radius, as the model sees it, that few probes passed. Absent where none were placed. */
+  /** The logarithm of a radius, as the model sees it, that few held-out seeds passed. Absent where none were placed. */
   readonly widestProbed?: number;
 }
 
@@ -139,7 +139,7 @@ export class Estimator {
     return this.choice.logRadius(COVERAGE);
   }
 
-  /** Whether the last answer is so much less sure than the probes were that their errors would understate its own. */
+  /** Whether the last answer is so much less sure than the held-out seeds were that their errors would understate its own. */
   isBeyondProbes(): boolean {
     return this.logRadius() > this.widestProbed + Math.LN2;
   }

@@ -1,5 +1,5 @@
 // Fusion learns from seeds whose homes it hides. Beliefs spread in several lanes: each hidden lane hides some of the
-// probes from everything, and the open lane, which gives the answer, hides none. A small run can afford many lanes
+// held-out seeds from everything, and the open lane, which gives the answer, hides none. A small run can afford many lanes
 // from start to end. A large one has a single hidden lane, from which the open lane forks for the last rounds.
 
 export interface RunShape {
@@ -7,8 +7,8 @@ export interface RunShape {
   /** Counted from both ends. */
   readonly ties: number;
   readonly seeds: number;
-  readonly probes: number;
-  readonly probeGroups: number;
+  readonly heldOut: number;
+  readonly heldOutGroups: number;
   /** `--rounds`. */
   readonly rounds?: number;
   /** Users and ends of ties from which a run is large. */
@@ -29,31 +29,31 @@ export interface Schedule {
 }
 
 const GROUPS_A_LANE = 2;
-/** With fewer probes there is nothing to learn or to calibrate. */
-const FEWEST_PROBES = 20;
+/** With fewer held-out seeds there is nothing to learn or to calibrate. */
+const FEWEST_TO_LEARN = 20;
 /** Users and ties, summed over the hidden lanes. */
 const LANE_BUDGET = 1_000_000;
-/** The radius needs this many probes to hold within a few points, which is worth a larger budget. */
-const [PROBES_NEEDED, SCARCE_LANE_BUDGET] = [1800, 20_000_000];
+/** The radius needs this many held-out seeds to hold within a few points, which is worth a larger budget. */
+const [HELD_OUT_NEEDED, SCARCE_LANE_BUDGET] = [1800, 20_000_000];
 const LARGE = 4_000_000;
 
-/** The hidden lane of a probe group; it may be one that the schedule does not run. -1 for -1. */
-export const laneOf = (probeGroup: number): number => Math.floor(probeGroup / GROUPS_A_LANE);
+/** The hidden lane of a held-out group; it may be one that the schedule does not run. -1 for -1. */
+export const laneOf = (heldOutGroup: number): number => Math.floor(heldOutGroup / GROUPS_A_LANE);
 
 export function scheduleFor(shape: RunShape): Schedule {
-  const { users, ties, seeds, probes, probeGroups, rounds: wanted, largeSize = LARGE } = shape;
+  const { users, ties, seeds, heldOut, heldOutGroups, rounds: wanted, largeSize = LARGE } = shape;
   const size = ((users + ties) * LARGE) / largeSize;
   const isSmall = size < LARGE;
-  const possible = Math.ceil(probeGroups / GROUPS_A_LANE);
-  const needed = Math.min(Math.ceil((PROBES_NEEDED * possible) / probes), Math.floor(SCARCE_LANE_BUDGET / size));
+  const possible = Math.ceil(heldOutGroups / GROUPS_A_LANE);
+  const needed = Math.min(Math.ceil((HELD_OUT_NEEDED * possible) / heldOut), Math.floor(SCARCE_LANE_BUDGET / size));
   const affordable = Math.max(1, needed, Math.floor(LANE_BUDGET / size));
-  const lanes = probes < FEWEST_PROBES ? 0 : Math.min(affordable, possible);
+  const lanes = heldOut < FEWEST_TO_LEARN ? 0 : Math.min(affordable, possible);
   // The more seeds a user has for friends, the sooner all that can be known has arrived.
   const seedFriends = (seeds / users) * (ties / users);
   const usual = seedFriends > 3 ? 4 : seedFriends > 0.8 || !isSmall ? 5 : 7;
   const rounds = ties === 0 ? 0 : (wanted ?? usual) - 1;
   // Forking late costs the answer nothing only while the hidden seeds are a small part of all.
-  const forks = !isSmall && lanes === 1 && probes < seeds / 8 && rounds >= 3;
+  const forks = !isSmall && lanes === 1 && heldOut < seeds / 8 && rounds >= 3;
   const forkRound = forks ? rounds - 1 : 0;
   const lastHiddenRound = lanes === 0 ? 0 : forks ? forkRound : rounds;
   return { lanes, rounds, lastHiddenRound, forkRound, isSmall };

@@ -1,4 +1,4 @@
-import { FEWEST_PROBES } from '../calibrate/fit.ts';
+import { FEWEST_TO_CALIBRATE } from '../calibrate/fit.ts';
 import { latLonOf } from '../geo/vectors.ts';
 import { type Aim, DEFAULT_AIM } from './choice.ts';
 import { CALIBRATION_FEATURES, Estimator, type Parameters } from './estimator.ts';
@@ -82,8 +82,8 @@ export function tune(
   }
   const weights = halves[0].map((weight, at) => (weight + halves[1][at]) / 2);
   const logRadii = best.rehearsal.features.filter((_, at) => at % CALIBRATION_FEATURES === 0).sort();
-  // Calibration reads the widest radius off its last band, which is a hundred probes, or all of them.
+  // Calibration reads the widest radius off its last band, which is a hundred held-out seeds, or all of them.
   const widestProbed =
-    logRadii.length < FEWEST_PROBES ? undefined : logRadii[Math.max(logRadii.length >> 1, logRadii.length - 50)];
+    logRadii.length < FEWEST_TO_CALIBRATE ? undefined : logRadii[Math.max(logRadii.length >> 1, logRadii.length - 50)];
   return { parameters: { ...start, weights, aim: best.aim, widestProbed }, rehearsal: best.rehearsal };
 }

@@ -17,7 +17,7 @@ export interface Rule {
   readonly maxDispersionKm?: number;
 }
 
-/** In place of a probe group: the run with every seed known. */
+/** In place of a held-out group: the run with every seed known. */
 export const REAL_RUN = -1;
 
 /** Every shadow run passes through the hubs, so there a hub chooses among this many of its neighbours, evenly spaced. */
@@ -33,7 +33,7 @@ interface Loops {
   compareNeighbours(length: number, group: number, label: number, nearKm: number): number;
 }
 
-const FOUND = { flags: 0, differing: 1, probed: 2, counts: 3, end: 8 } as const;
+const FOUND = { flags: 0, differing: 1, heldOut: 2, counts: 3, end: 8 } as const;
 
 function longestRow(offsets: Uint32Array): number {
   let longest = 0;
@@ -111,20 +111,20 @@ export class Neighbourhood {
     return word & FLAG.shadowed ? wordOf(this.shadows[word >>> FLAG_BITS], word & ((1 << FLAG_BITS) - 1)) : word;
   }
 
-  probeGroupOf(shadowedUser: number): number {
-    return this.shadows[(this.words[shadowedUser] >>> FLAG_BITS) + SHADOW.probeGroup];
+  heldOutGroupOf(shadowedUser: number): number {
+    return this.shadows[(this.words[shadowedUser] >>> FLAG_BITS) + SHADOW.heldOutGroup];
   }
 
-  /** Lists a row's located neighbours, as the real run or a probe group's shadow run sees them. Gives all their flags. */
+  /** Lists a row's located neighbours, as the real run or a held-out group's shadow run sees them. Gives all their flags. */
   gather(row: number, group: number): number {
     this.length = this.loops.gather(this.offsets[row], this.offsets[row + 1], group);
     this.group = group;
     return this.found[FOUND.flags];
   }
 
-  /** As bits, the shadow runs in which a neighbour has another label, or only those in which one is a probe. */
-  shadowGroups(probesOnly: boolean): number {
-    return this.found[probesOnly ? FOUND.probed : FOUND.differing];
+  /** As bits, the shadow runs in which a neighbour has another label, or only those in which one is a held-out seed. */
+  shadowGroups(heldOutOnly: boolean): number {
+    return this.found[heldOutOnly ? FOUND.heldOut : FOUND.differing];
   }
 
   /** The row's label by the rule, or -1. */

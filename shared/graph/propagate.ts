@@ -17,13 +17,13 @@ export interface RoundTask {
   readonly groupCount: number;
   readonly round: number;
   readonly roundsLeft: number;
-  /** The round since which each row has had a label (for a probe, in its shadow run), or 0. Updated in place. */
+  /** The round since which each row has had a label (for a held-out seed, in its shadow run), or 0. Updated in place. */
   readonly firstRounds: Uint8Array;
 }
 
 /** By row. */
 export interface RoundResult extends RoundState {
-  /** After the last round only: each row's located neighbours and features. A probe's are those of its shadow run. */
+  /** After the last round only: each row's located neighbours and features. A held-out seed's are those of its shadow run. */
   readonly support: Uint32Array;
   readonly features: Float32Array;
 }
@@ -50,11 +50,11 @@ function labelRows(task: RoundTask, notes: Notes, words: Int32Array): void {
   }
 }
 
-/** A seed never moves, except that a probe is like any other user in its own group's shadow run. */
+/** A seed never moves, except that a held-out seed is like any other user in its own group's shadow run. */
 function keepSeed(task: RoundTask, notes: Notes, row: number, word: number): number {
   if (word & SHADOWED) {
-    const probeGroup = task.around.probeGroupOf(task.firstUser + row);
-    shade(task, notes, row, labelOf(word), 1 << probeGroup, probeGroup);
+    const heldOutGroup = task.around.heldOutGroupOf(task.firstUser + row);
+    shade(task, notes, row, labelOf(word), 1 << heldOutGroup, heldOutGroup);
   }
   return word & ~CHANGED;
 }
@@ -64,7 +64,7 @@ function relabel(task: RoundTask, notes: Notes, row: number, before: number): nu
   // A label depends on the neighbours' labels alone, so it stands while they do.
   const label = around.gather(row, REAL_RUN) & CHANGED ? around.choose(task.hashes[row]) : before;
   record(task, notes, row, label);
-  // With one round left, only a probe's own neighbours can still reach it.
+  // With one round left, only a held-out seed's own neighbours can still reach it.
   const groups = roundsLeft > 0 ? around.shadowGroups(roundsLeft === 1) : 0;
   const isShadowed = groups !== 0 && shade(task, notes, row, label, groups, -1);
   return wordOf(label, (label === before ? 0 : CHANGED) | (isShadowed ? SHADOWED : 0));
@@ -79,12 +79,19 @@ function record({ around, firstRounds, round, roundsLeft }: RoundTask, notes: No
 }
 
 /** Labels the row afresh in the shadow runs of `groups` (as bits), and says whether it needed an entry. */
-function shade(task: RoundTask, notes: Notes, row: number, label: number, groups: number, probeGroup: number): boolean {
+function shade(
+  task: RoundTask,
+  notes: Notes,
+  row: number,
+  label: number,
+  groups: number,
+  heldOutGroup: number,
+): boolean {
   const { around } = task;
   const { shadows } = notes;
   const entry = shadows.length;
   shadows.push(task.firstUser + row);
-  shadows.push(probeGroup);
+  shadows.push(heldOutGroup);
   shadows.push(0);
   for (let group = 0; group < task.groupCount; group++) {
     let shadow = label;
@@ -92,10 +99,10 @@ function shade(task: RoundTask, notes: Notes, row: number, label: number, groups
       around.gather(row, group);
       shadow = around.choose(task.hashes[row]);
     }
-    if (group === probeGroup) record(task, notes, row, shadow);
+    if (group === heldOutGroup) record(task, notes, row, shadow);
     if (shadow !== label) shadows.values[entry + SHADOW.differing] |= 1 << group;
     shadows.push(shadow);
   }
-  if (probeGroup < 0 && shadows.values[entry + SHADOW.differing] === 0) shadows.length = entry;
+  if (heldOutGroup < 0 && shadows.values[entry + SHADOW.differing] === 0) shadows.length = entry;
   return shadows.length > entry;
 }

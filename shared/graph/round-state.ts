@@ -1,15 +1,15 @@
 // What a round must know of every user after the round before. Looking a neighbour up is a cache miss, so all of it
 // is one 32-bit word: the user's label plus one, above three flags.
 //
-// To measure its own error, a run also propagates each group of probe seeds as if their homes were unknown. Those
-// "shadow" runs differ from the real one only near the probes, so only probes and users for whom one differs are
+// To measure its own error, a run also propagates each group of held-out seeds as if their homes were unknown. Those
+// "shadow" runs differ from the real one only near the held-out seeds, so only held-out seeds and users for whom one differs are
 // flagged and have an entry in `shadows`.
 
 export const FLAG = { changed: 1, seed: 2, shadowed: 4 } as const;
 export const FLAG_BITS = 3;
 
 /** The columns of a shadow entry. `differing` has a bit for each group; the groups' labels start at `groups`. */
-export const SHADOW = { user: 0, probeGroup: 1, differing: 2, groups: 3 } as const;
+export const SHADOW = { user: 0, heldOutGroup: 1, differing: 2, groups: 3 } as const;
 
 export interface RoundState {
   readonly words: Int32Array;
@@ -26,8 +26,8 @@ export interface JoinedState extends RoundState {
 export interface SeedLabels {
   readonly users: Int32Array;
   readonly points: Int32Array;
-  readonly probeGroups: Int8Array;
-  readonly probeGroupCount: number;
+  readonly heldOutGroups: Int8Array;
+  readonly heldOutGroupCount: number;
 }
 
 export const wordOf = (label: number, flags: number): number => ((label + 1) << FLAG_BITS) | flags;
@@ -47,11 +47,11 @@ export function startingState(seeds: SeedLabels, userCount: number): JoinedState
   const shadows: number[] = [];
   seeds.users.forEach((user, seed) => {
     const label = seeds.points[seed];
-    const probeGroup = seeds.probeGroups[seed];
-    words[user] = wordOf(label, FLAG.seed | FLAG.changed | (probeGroup < 0 ? 0 : FLAG.shadowed));
-    if (probeGroup < 0) return;
-    shadows.push(user, probeGroup, 1 << probeGroup);
-    for (let group = 0; group < seeds.probeGroupCount; group++) shadows.push(group === probeGroup ? -1 : label);
+    const heldOutGroup = seeds.heldOutGroups[seed];
+    words[user] = wordOf(label, FLAG.seed | FLAG.changed | (heldOutGroup < 0 ? 0 : FLAG.shadowed));
+    if (heldOutGroup < 0) return;
+    shadows.push(user, heldOutGroup, 1 << heldOutGroup);
+    for (let group = 0; group < seeds.heldOutGroupCount; group++) shadows.push(group === heldOutGroup ? -1 : label);
   });
-  return { words, shadows: Int32Array.from(shadows), groupCount: seeds.probeGroupCount };
+  return { words, shadows: Int32Array.from(shadows), groupCount: seeds.heldOutGroupCount };
 }

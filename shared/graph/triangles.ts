@@ -30,17 +30,17 @@ export function cappedDegrees({ offsets }: Adjacency): Uint16Array {
 const shardOf = (firstUsers: readonly number[], user: number): number => lowerBound(firstUsers, user + 1) - 1;
 
 /** For each shard, the upward lists that name one of its users, end to end, each as: user, length, neighbours. */
-export function dealLists(upward: Adjacency, firstUser: number, firstUsers: readonly number[]): Int32Array[] {
+export function partitionLists(upward: Adjacency, firstUser: number, firstUsers: readonly number[]): Int32Array[] {
   const { offsets, neighbours } = upward;
   const buckets = firstUsers.slice(1).map(() => new IntList());
   for (let row = 0; row + 1 < offsets.length; row++) {
     const length = offsets[row + 1] - offsets[row];
     if (length < 2) continue;
-    let dealtBelow = 0;
+    let sentBelow = 0;
     for (let tie = offsets[row]; tie < offsets[row + 1]; tie++) {
-      if (neighbours[tie] < dealtBelow) continue;
+      if (neighbours[tie] < sentBelow) continue;
       const shard = shardOf(firstUsers, neighbours[tie]);
-      dealtBelow = firstUsers[shard + 1];
+      sentBelow = firstUsers[shard + 1];
       buckets[shard].push(firstUser + row);
       buckets[shard].push(length);
       for (let listed = offsets[row]; listed < offsets[row + 1]; listed++) buckets[shard].push(neighbours[listed]);
@@ -49,7 +49,7 @@ export function dealLists(upward: Adjacency, firstUser: number, firstUsers: read
   return buckets.map((bucket) => bucket.view());
 }
 
-/** Positions: in the dealt lists of the lowest corner, the middle and the top, and in `upward` of the last two's tie. */
+/** Positions: in the sent lists of the lowest corner, the middle and the top, and in `upward` of the last two's tie. */
 export type VisitCorners = (low: number, middle: number, top: number, upperTie: number) => void;
 
 /** Visits each triangle whose lowest corner's list is among `lists`, and whose middle corner is in this shard. */
@@ -71,8 +71,8 @@ export function findTriangles(upward: Adjacency, firstUser: number, lists: Int32
   }
 }
 
-/** Gathers the ties that lie in triangles, and deals each to the shards of both its ends as: user, neighbour. */
-export function triangleTieDealer(
+/** Gathers the ties that lie in triangles, and sends each to the shards of both its ends as: user, neighbour. */
+export function triangleTiePartitioner(
   upward: Adjacency,
   firstUser: number,
   firstUsers: readonly number[],
@@ -84,7 +84,7 @@ export function triangleTieDealer(
     bucket.push(neighbour);
   };
   // A tie in a dense group lies in many triangles; the marks keep what is sent linear in what was received.
-  const deal = (marks: Uint8Array, mark: number, user: number, neighbour: number): void => {
+  const sendOnce = (marks: Uint8Array, mark: number, user: number, neighbour: number): void => {
     if (marks[mark]) return;
     marks[mark] = 1;
     send(user, neighbour);
@@ -95,16 +95,16 @@ export function triangleTieDealer(
     search(lists) {
       const marks = new Uint8Array(lists.length);
       findTriangles(upward, firstUser, lists, (low, middle, top, upperTie) => {
-        deal(marks, middle, lists[low], lists[middle]);
-        deal(marks, top, lists[low], lists[top]);
-        deal(upperMarks, upperTie, lists[middle], lists[top]);
+        sendOnce(marks, middle, lists[low], lists[middle]);
+        sendOnce(marks, top, lists[low], lists[top]);
+        sendOnce(upperMarks, upperTie, lists[middle], lists[top]);
       });
     },
     buckets: () => buckets.map((bucket) => bucket.view()),
   };
 }
 
-/** Sets `marks` to 1 at each of a shard's ties that is among the pairs dealt to it. */
+/** Sets `marks` to 1 at each of a shard's ties that is among the pairs sent to it. */
 export function markTies(ties: Adjacency, firstUser: number, pairs: Int32Array, marks: Uint8Array): void {
   for (let at = 0; at < pairs.length; at += 2) {
     const row = pairs[at] - firstUser;

@@ -16,6 +16,9 @@ export interface PlaceBox {
   readonly west: number;
   readonly north: number;
   readonly east: number;
+  /** As the platform gives them: "Ames, IA" or "Iowa, USA"; and `city`, `admin`, `country`, `poi` or `neighborhood`. */
+  readonly name?: string;
+  readonly type?: string;
 }
 
 /** An account that a post points at. Replies count as mentions. The id is used if given, else the handle. */
@@ -42,6 +45,12 @@ export interface Post {
   /** The posting app's name, without markup. */
   readonly app?: string;
   readonly references?: readonly Reference[];
+  /** The platform's code for the text's language, such as `pt`. */
+  readonly language?: string;
+  /** Where on the platform it was posted: a subreddit's name, or a server's host. */
+  readonly community?: string;
+  /** Seen only inside another's quote, repost or reply. It is evidence, but the collector did not sample its author. */
+  readonly isEmbedded?: boolean;
 }
 
 export interface Profile {
@@ -49,6 +58,8 @@ export interface Profile {
   readonly screenName?: string;
   readonly location?: string;
   readonly timeZone?: string;
+  /** What the user says of themselves, as plain text. */
+  readonly bio?: string;
 }
 
 export interface Account {

@@ -3,7 +3,7 @@ import { stringReader } from '../bytes/string-table.ts';
 import { placeName } from '../geo/gazetteer/towns.ts';
 import { zoneOf } from '../geo/gazetteer/zones.ts';
 import { accountOf } from '../input/account-key.ts';
-import { columnsOf, type TableLayout } from '../run/columns.ts';
+import { columnsOf, type ResultLayout } from '../run/columns.ts';
 import type { Rows } from '../run/rows.ts';
 import { SOURCES, USER } from '../run/shards.ts';
 import { Snippets } from './snippets.ts';
@@ -45,7 +45,7 @@ function copyLayer(out: Uint8Array, start: number, { bytes, offsets }: Rows, row
  * numbers are written digit by digit, and names are copied ready-made. `cell` escapes a text.
  */
 function createCsvWriter(
-  { decimals, layered, areaNames }: TableLayout,
+  { decimals, layered, areaNames }: ResultLayout,
   cell: (text: string) => string,
 ): (rows: Rows) => Iterable<Uint8Array> {
   const cells = (...texts: string[]): string => texts.map((text) => `,${cell(text)}`).join('');
@@ -105,7 +105,7 @@ function createCsvWriter(
 
 export async function* csvChunks(
   cell: (text: string) => string,
-  layout: TableLayout,
+  layout: ResultLayout,
   shards: AsyncIterable<Rows>,
 ): AsyncIterable<Uint8Array> {
   yield Buffer.from(`${columnsOf(layout).join(',')}\n`);

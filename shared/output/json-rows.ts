@@ -2,7 +2,7 @@ import { stringReader } from '../bytes/string-table.ts';
 import { placeName } from '../geo/gazetteer/towns.ts';
 import { zoneOf } from '../geo/gazetteer/zones.ts';
 import { accountOf } from '../input/account-key.ts';
-import type { Column, TableLayout } from '../run/columns.ts';
+import type { Column, ResultLayout } from '../run/columns.ts';
 import { type Rows, roundRadiusKm } from '../run/rows.ts';
 import { SOURCES, USER } from '../run/shards.ts';
 
@@ -11,7 +11,7 @@ type JsonRow = Record<Column, string | number | null | undefined>;
 
 const ROWS_PER_CHUNK = 4096;
 
-function toJsonRow({ layered, areaNames }: TableLayout, rows: Rows, row: number, key: string): JsonRow {
+function toJsonRow({ layered, areaNames }: ResultLayout, rows: Rows, row: number, key: string): JsonRow {
   const { userId, layer } = accountOf(key);
   const located = !Number.isNaN(rows.lat[row]);
   const zone = zoneOf(rows.zones[row]);
@@ -40,7 +40,7 @@ function toJsonRow({ layered, areaNames }: TableLayout, rows: Rows, row: number,
 }
 
 async function* textChunks(
-  layout: TableLayout,
+  layout: ResultLayout,
   shards: AsyncIterable<Rows>,
   toText: (row: JsonRow) => string,
 ): AsyncIterable<Uint8Array> {
@@ -56,12 +56,12 @@ async function* textChunks(
   }
 }
 
-export function jsonLinesChunks(layout: TableLayout, shards: AsyncIterable<Rows>): AsyncIterable<Uint8Array> {
+export function jsonLinesChunks(layout: ResultLayout, shards: AsyncIterable<Rows>): AsyncIterable<Uint8Array> {
   return textChunks(layout, shards, (row) => `${JSON.stringify(row)}\n`);
 }
 
 /** One feature a line. A user who is not located has a null geometry. */
-export async function* geoJsonChunks(layout: TableLayout, shards: AsyncIterable<Rows>): AsyncIterable<Uint8Array> {
+export async function* geoJsonChunks(layout: ResultLayout, shards: AsyncIterable<Rows>): AsyncIterable<Uint8Array> {
   yield Buffer.from('{"type":"FeatureCollection","features":[');
   let separator = '\n';
   yield* textChunks(layout, shards, (properties) => {

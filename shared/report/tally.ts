@@ -5,7 +5,7 @@ export interface Counted {
 }
 
 /** Counts by a key from 0 to 2^31 - 1, in an open-addressed table: several times quicker than a `Map`. */
-export class Tally {
+export class Counter {
   /** Pairs of a key and its count, side by side so that one read from memory gets both. At most half are taken. */
   private pairs = new Int32Array(2 * 64);
   private shift = 32 - 6;

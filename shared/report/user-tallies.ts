@@ -5,11 +5,11 @@ import type { Rows } from '../run/rows.ts';
 import { SOURCE, SOURCES, USER } from '../run/shards.ts';
 import { MIN_GROUP_USERS } from './data.ts';
 import { cellDegrees, cellOf } from './map-groups.ts';
-import { Tally } from './tally.ts';
+import { Counter } from './tally.ts';
 
 /** All that the report needs of the users, added up shard by shard. */
 export class UserTallies {
-  readonly cells = new Tally();
+  readonly cells = new Counter();
   /** Users by the gazetteer's numbers. */
   readonly places: Uint32Array = new Uint32Array(loadTowns().lat.length);
   readonly zones: Uint32Array = new Uint32Array(loadZones().realms.length);

@@ -1,7 +1,7 @@
 import type { RunRecord } from './record.ts';
 
 /** What the table of a run depends on, besides its rows. */
-export interface TableLayout {
+export interface ResultLayout {
   readonly decimals: number;
   /** Whether any input has a layer tag. */
   readonly layered: boolean;
@@ -34,7 +34,7 @@ export const COLUMN_TYPES = {
 
 export type Column = keyof typeof COLUMN_TYPES;
 
-export function columnsOf({ layered, areaNames }: TableLayout): Column[] {
+export function columnsOf({ layered, areaNames }: ResultLayout): Column[] {
   const absent = [...(layered ? [] : ['layer', 'alias']), ...(areaNames.length > 0 ? [] : ['area'])];
   return (Object.keys(COLUMN_TYPES) as Column[]).filter((column) => !absent.includes(column));
 }

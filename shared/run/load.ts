@@ -1,6 +1,7 @@
 import type { Graph } from '../graph/adjacency.ts';
+import type { Attributes } from '../users/attributes.ts';
 import { workingObject } from './objects.ts';
-import type { Aliases, Census, Estimates, MentionedAccounts, Posts, Probes, Seeds, Users } from './shards.ts';
+import type { Aliases, Census, Estimates, MentionedAccounts, Posts, Predictions, Seeds, Users } from './shards.ts';
 import type { Run } from './step.ts';
 
 // The working objects that hold no hidden user's place. Those that might are read through `visible.ts`.
@@ -12,11 +13,12 @@ export const SEEDS = workingObject<Seeds>('fold', 'seeds');
 export const USERS = workingObject<Users>('input', 'users');
 export const GRAPH = workingObject<Graph>('input', 'graph');
 export const POSTS = workingObject<Posts>('input', 'posts');
+export const USER_ATTRIBUTES = workingObject<Attributes>('input', 'attributes');
 export const ALIASES = workingObject<Aliases>('input', 'aliases');
 export const MENTIONED = workingObject<MentionedAccounts>('input', 'mentioned');
 /** Every method ends by saving these two. */
 export const ESTIMATES = workingObject<Estimates>('trial', 'estimates');
-export const PREDICTIONS = workingObject<Probes>('trial', 'predictions');
+export const PREDICTIONS = workingObject<Predictions>('trial', 'predictions');
 
 export const loadCensus = (run: Run): Promise<Census> => CENSUS.recall(run);
 export const loadSeeds = (run: Run): Promise<Seeds> => SEEDS.recall(run);

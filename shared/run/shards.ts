@@ -24,7 +24,7 @@ export interface Census {
 }
 
 export const USER = {
-  /** Has posts, ties of their own or a home in the input, as against being only mentioned. */
+  /** Has posts, ties of their own or a home in the input, as against being only mentioned, quoted or reposted. */
   author: 1,
   /** A bot or feed: its posts make no home, and are not among `Posts`. */
   feed: 2,
@@ -82,6 +82,8 @@ export interface PostPlaces {
   /** Half the box's height and width in degrees; 0 for a point. */
   readonly halfLat: Float32Array;
   readonly halfLon: Float32Array;
+  /** As in `OwnPost`. */
+  readonly areas: Int32Array;
   /** 1 where the place counts as a point: GPS, or a box no larger than a city. */
   readonly isPoint: Uint8Array;
 }
@@ -124,9 +126,9 @@ export interface Seeds {
   /** The distinct homes, along a space-filling curve, so that near homes lie near in memory. */
   readonly lat: Float64Array;
   readonly lon: Float64Array;
-  /** For calibration, each seed's probe group, or -1. A method estimates a group as if its seeds had no places. */
-  readonly probeGroups: Int8Array;
-  readonly probeGroupCount: number;
+  /** For calibration, each seed's held-out group, or -1. A method estimates a group as if its seeds had no places. */
+  readonly heldOutGroups: Int8Array;
+  readonly heldOutGroupCount: number;
 }
 
 /** A method's answer for each row of a shard. What it says of seeds is ignored. */
@@ -143,12 +145,12 @@ export interface Estimates {
   /** `featureCount` finite numbers a row, from which calibration predicts the logarithm of the error. */
   readonly features: Float32Array;
   readonly featureCount: number;
-  /** Where not NaN, a radius in place of the calibrated one: no probe is like a user whose own places placed them. */
+  /** Where not NaN, a radius in place of the calibrated one: no held-out seed is like a user whose own places placed them. */
   readonly ownRadiusKm?: Float32Array;
 }
 
-/** The method's answers for those of a shard's probe seeds that it placed, by ascending user. */
-export interface Probes {
+/** The method's answers for those of a shard's held-out seeds that it placed, by ascending user. */
+export interface Predictions {
   /** Run-wide numbers. */
   readonly users: Int32Array;
   readonly lat: Float64Array;

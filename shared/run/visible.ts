@@ -64,6 +64,7 @@ export async function loadPostPlaces(run: Run, shard: number): Promise<PostPlace
     const [first, end] = places.firstPost.subarray(row, row + 2);
     for (const column of [places.lat, places.lon]) column.fill(Number.NaN, first, end);
     for (const column of [places.halfLat, places.halfLon, places.isPoint]) column.fill(0, first, end);
+    places.areas.fill(-1, first, end);
   }
   return places;
 }

@@ -11,6 +11,8 @@ export interface OwnPost {
   /** Half the size of its box, in degrees. */
   readonly halfLat: number;
   readonly halfLon: number;
+  /** The town, county, region or country that its tag stands for, as a node of the `AreaTree`; else -1. */
+  readonly area: number;
   readonly flags: number;
   readonly text: Uint8Array;
   /** Pairs: a position in `REFERENCE_KINDS`, then the name of the account. */
@@ -40,6 +42,7 @@ function richerFirst(a: OwnPost, b: OwnPost): number {
     a.lon - b.lon ||
     a.halfLat - b.halfLat ||
     a.halfLon - b.halfLon ||
+    b.area - a.area ||
     (a.timeMs || 0) - (b.timeMs || 0) ||
     a.flags - b.flags
   );

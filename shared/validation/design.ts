@@ -1,7 +1,7 @@
 import { positionOf } from '../bytes/columns.ts';
 import { UserError } from '../errors.ts';
 import type { Evaluation } from '../evaluate/evaluation.ts';
-import { dealFolds } from '../evaluate/folds.ts';
+import { assignFolds } from '../evaluate/folds.ts';
 import type { Run } from '../run/step.ts';
 import { type KnownHomes, loadKnownHomes } from './known-homes.ts';
 import { DEFAULT_FOLDS, type EvaluationSettings } from './settings.ts';
@@ -45,14 +45,14 @@ function crossValidation(homes: KnownHomes, { folds: count = DEFAULT_FOLDS, seed
         'GPS posts. Homes from profiles are never taken as the truth; --truth can give it.',
     );
   }
-  const dealt = dealFolds(hashes, count, seedShare);
+  const assigned = assignFolds(hashes, count, seedShare);
   const testedIn = new Int8Array(users.length).fill(-1);
-  for (const [fold, { tested }] of dealt.entries()) for (const home of tested) testedIn[home] = fold;
+  for (const [fold, { tested }] of assigned.entries()) for (const home of tested) testedIn[home] = fold;
   return {
     kind: seedShare === undefined ? 'folds' : 'seed-share',
     homes: users.length,
-    visible: users.length - dealt.reduce((sum, { hidden }) => sum + hidden.length, 0) / count,
-    folds: dealt.map(({ hidden }, fold) => ({
+    visible: users.length - assigned.reduce((sum, { hidden }) => sum + hidden.length, 0) / count,
+    folds: assigned.map(({ hidden }, fold) => ({
       name: `${fold + 1}-of-${count}${seedShare === undefined ? '' : `-at-${seedShare}`}`,
       hidden: hidden.map((home) => users[home]),
     })),
@@ -64,7 +64,7 @@ function crossValidation(homes: KnownHomes, { folds: count = DEFAULT_FOLDS, seed
 function againstTruth(homes: KnownHomes, truth: KnownHomes, seedShare = 1): Design {
   if (truth.users.length === 0) throw new UserError('--truth names no user: expected rows of user_id, lat, lon.');
   const others = Int32Array.from(homes.users.keys()).filter((home) => positionOf(truth.users, homes.users[home]) < 0);
-  const [thinned] = dealFolds(
+  const [thinned] = assignFolds(
     others.map((home) => homes.hashes[home]),
     1,
     seedShare,

@@ -14,13 +14,13 @@ import type { KnownHomes } from './known-homes.ts';
 import type { Layers } from './layers.ts';
 import { eachInShard } from './subjects.ts';
 
-type Tally = Map<string, { joining: number; located: number }>;
+type JoiningCounts = Map<string, { joining: number; located: number }>;
 
-function compareCountries(tally: Tally): Pick<LayerAnalysis, 'joining' | 'located' | 'pearson' | 'countries'> {
+function compareCountries(tally: JoiningCounts): Pick<LayerAnalysis, 'joining' | 'located' | 'pearson' | 'countries'> {
   const all = [...tally.values()];
   const total = (side: 'joining' | 'located'): number => all.reduce((sum, counts) => sum + counts[side], 0);
   const [joining, located] = [total('joining'), total('located')];
-  const shown: Tally = new Map();
+  const shown: JoiningCounts = new Map();
   for (const [name, counts] of [...tally].sort(([a, x], [b, y]) => y.located - x.located || (a < b ? -1 : 1))) {
     const country = name !== '' && counts.joining >= MIN_GROUP && counts.located >= MIN_GROUP ? name : OTHER;
     const before = shown.get(country) ?? { joining: 0, located: 0 };
@@ -67,7 +67,7 @@ export async function analyseLayer(
   if (seeds === 0) return undefined;
   await driver.walk(LOCATE, run.trial);
 
-  const tally: Tally = new Map();
+  const tally: JoiningCounts = new Map();
   const errors = new Float64Array(truth.users.length);
   let scored = 0;
   for (let shard = 0; shard < census.shards; shard++) {

@@ -4,7 +4,7 @@ import type { ClueReader } from './lexicon.ts';
 
 /**
  * The mass of each user's local words, for their friends to borrow. A user's first is from all seeds; one more
- * follows for each probe group among their friends, learnt without that group. A weight of 0 means no local words.
+ * follows for each held-out group among their friends, learnt without that group. A weight of 0 means no local words.
  */
 export interface UserMasses {
   readonly firstMass: Uint32Array;

@@ -4,7 +4,7 @@ import { type Uses, withoutGroup } from './uses.ts';
 
 /**
  * What each word says of where its user lives, as a few numbers that the method chooses: its clue. A word has one
- * clue from all seeds and one for each probe group that used it, learnt without that group. An empty clue says nothing.
+ * clue from all seeds and one for each held-out group that used it, learnt without that group. An empty clue says nothing.
  */
 export interface Lexicon extends StringTable {
   readonly firstClue: Uint32Array;
@@ -23,14 +23,14 @@ export function buildLexicon(words: Iterable<[string, Uses]>, clueOf: ClueOf): L
   const groups: number[] = [];
   const values: number[] = [];
   for (const [word, uses] of words) {
-    const probeGroups = [...new Set(uses.marks.filter((mark) => mark >= 0))];
+    const heldOutGroups = [...new Set(uses.marks.filter((mark) => mark >= 0))];
     const clues = [
       clueOf(word, uses, -1),
-      ...probeGroups.map((group) => clueOf(word, withoutGroup(uses, group), group)),
+      ...heldOutGroups.map((group) => clueOf(word, withoutGroup(uses, group), group)),
     ];
     if (clues.every((clue) => clue.length === 0)) continue;
     kept.push(word);
-    firstClue.push(groups.push(-1, ...probeGroups));
+    firstClue.push(groups.push(-1, ...heldOutGroups));
     for (const clue of clues) {
       for (const value of clue) values.push(value);
       firstValue.push(values.length);

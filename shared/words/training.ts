@@ -9,7 +9,7 @@ export interface SeedAuthor {
   readonly row: number;
   readonly lat: number;
   readonly lon: number;
-  /** The probe group, or -1. */
+  /** The held-out group, or -1. */
   readonly group: number;
 }
 
@@ -25,7 +25,7 @@ export interface TrainingPosts {
   /** -1 for a post that is left out. */
   readonly siteOfPost: Int32Array;
   readonly sites: Float32Array;
-  /** Each site's user, and that user's probe group. */
+  /** Each site's user, and that user's held-out group. */
   readonly rows: Int32Array;
   readonly groups: Int8Array;
 }

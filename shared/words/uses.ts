@@ -11,7 +11,7 @@ export const SAME_USER = -2;
 export interface Uses {
   /** `SITE` numbers a use: a unit vector, and how many of one user's posts there hold the word. */
   readonly sites: Float32Array;
-  /** For a user's first use, their probe group or -1; for their others, `SAME_USER`. */
+  /** For a user's first use, their held-out group or -1; for their others, `SAME_USER`. */
   readonly marks: Int8Array;
 }
 
@@ -20,8 +20,8 @@ export interface WordUses extends StringTable, Uses {
   readonly firstUse: Uint32Array;
 }
 
-/** Turns a shard's training posts from words by post into uses by word, dealt to `parts` by the word's hash. */
-export function dealUses(tokens: Tokens, training: TrainingPosts, parts: number): WordUses[] {
+/** Turns a shard's training posts from words by post into uses by word, sent to `parts` by the word's hash. */
+export function partitionUses(tokens: Tokens, training: TrainingPosts, parts: number): WordUses[] {
   const { useWords, useSites, usePosts, counts } = listUses(tokens, training);
   const wordsOfPart = Array.from({ length: parts }, (): number[] => []);
   counts.forEach((count, word) => {
@@ -32,7 +32,7 @@ export function dealUses(tokens: Tokens, training: TrainingPosts, parts: number)
   const next = new Uint32Array(counts.length);
   const wordAt = stringReader(tokens);
   let end = 0;
-  const dealt = wordsOfPart.map((words) => {
+  const sent = wordsOfPart.map((words) => {
     const start = end;
     const firstUse = new Uint32Array(words.length + 1);
     words.forEach((word, at) => {
@@ -53,7 +53,7 @@ export function dealUses(tokens: Tokens, training: TrainingPosts, parts: number)
     marks[to] = lastRow[word] === training.rows[site] ? SAME_USER : training.groups[site];
     lastRow[word] = training.rows[site];
   }
-  return dealt;
+  return sent;
 }
 
 function listUses(
@@ -91,14 +91,14 @@ export function countUsers(marks: Int8Array): number {
   return users;
 }
 
-/** Joins what the shards dealt to one part, and gives each wanted word that has enough users. */
+/** Joins what the shards sent to one part, and gives each wanted word that has enough users. */
 export function* joinUses(
-  dealt: readonly WordUses[],
+  sent: readonly WordUses[],
   isWanted: (word: string) => boolean = () => true,
 ): Generator<[word: string, uses: Uses]> {
-  /** For each word, pairs of a shard and the word's position in what that shard dealt. */
+  /** For each word, pairs of a shard and the word's position in what that shard sent. */
   const entries = new Map<string, number[]>();
-  dealt.forEach((part, shard) => {
+  sent.forEach((part, shard) => {
     const wordAt = stringReader(part);
     for (let at = 0; at < part.firstUse.length - 1; at++) {
       const word = wordAt(at);
@@ -110,13 +110,13 @@ export function* joinUses(
   for (const [word, pairs] of entries) {
     let count = 0;
     for (let pair = 0; pair < pairs.length; pair += 2) {
-      const { firstUse } = dealt[pairs[pair]];
+      const { firstUse } = sent[pairs[pair]];
       count += firstUse[pairs[pair + 1] + 1] - firstUse[pairs[pair + 1]];
     }
     if (count < MIN_WORD_USERS) continue;
     const uses = { sites: new Float32Array(count * SITE), marks: new Int8Array(count) };
     for (let pair = 0, to = 0; pair < pairs.length; pair += 2) {
-      const from = dealt[pairs[pair]];
+      const from = sent[pairs[pair]];
       const end = from.firstUse[pairs[pair + 1] + 1];
       for (let use = from.firstUse[pairs[pair + 1]]; use < end; use++) copyUse(from, use, uses, to++);
     }
@@ -129,7 +129,7 @@ function copyUse(from: Uses, use: number, into: Uses, to: number): void {
   into.marks[to] = from.marks[use];
 }
 
-/** A word's uses as if one probe group had never posted. */
+/** A word's uses as if one held-out group had never posted. */
 export function withoutGroup(uses: Uses, group: number): Uses {
   const rest = { sites: new Float32Array(uses.sites.length), marks: new Int8Array(uses.marks.length) };
   let kept = 0;

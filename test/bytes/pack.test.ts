@@ -29,9 +29,9 @@ test('a cut-off buffer and one of another version are refused', () => {
 });
 
 test('an exchange transposes the buckets of its writers', async () => {
-  const dealt = fc.array(fc.array(table, { minLength: 3, maxLength: 3 }), { maxLength: 20 });
+  const sent = fc.array(fc.array(table, { minLength: 3, maxLength: 3 }), { maxLength: 20 });
   await fc.assert(
-    fc.asyncProperty(dealt, fc.nat(2), async (writers, reader) => {
+    fc.asyncProperty(sent, fc.nat(2), async (writers, reader) => {
       const [run, x] = [{ store: createMemoryStore(), trial: {} }, exchange('input', 'x')];
       await Promise.all(writers.map((buckets, writer) => x.write(run, writer, buckets)));
       expect(await x.read(run, writers.length, reader)).toEqual(writers.map((buckets) => buckets[reader]));

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { FEWEST_PROBES, fitRadiusModel } from '../../shared/calibrate/fit.ts';
+import { FEWEST_TO_CALIBRATE, fitRadiusModel } from '../../shared/calibrate/fit.ts';
 import { radiusKm } from '../../shared/calibrate/radius.ts';
 import { UserError } from '../../shared/errors.ts';
 import { generateWorld } from '../../shared/generate/in-memory.ts';
@@ -52,9 +52,9 @@ test('without features, everybody gets the 68th percentile', () => {
   expect(radiusKm(model, [], 0)).toBeCloseTo(680, 6);
 });
 
-test('too few probes give no model', () => {
-  expect(fitRadiusModel(sampleOf(FEWEST_PROBES - 1, 4, () => 1))).toBeUndefined();
-  expect(fitRadiusModel(sampleOf(FEWEST_PROBES, 4, () => 0))).toBeDefined();
+test('too few held-out seeds give no model', () => {
+  expect(fitRadiusModel(sampleOf(FEWEST_TO_CALIBRATE - 1, 4, () => 1))).toBeUndefined();
+  expect(fitRadiusModel(sampleOf(FEWEST_TO_CALIBRATE, 4, () => 0))).toBeDefined();
 });
 
 test.each([

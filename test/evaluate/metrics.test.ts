@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { ANTIPODES_KM, accuracyOf, CURVE_KM, curveOf } from '../../shared/evaluate/accuracy.ts';
 import { bootstrap } from '../../shared/evaluate/bootstrap.ts';
 import { breakDown, byBand, byName } from '../../shared/evaluate/breakdown.ts';
-import { dealFolds } from '../../shared/evaluate/folds.ts';
+import { assignFolds } from '../../shared/evaluate/folds.ts';
 import { checkRadii } from '../../shared/evaluate/radius.ts';
 import { pearson, spearman } from '../../shared/evaluate/statistics.ts';
 
@@ -93,7 +93,7 @@ test('folds test every home once, only while hidden, and keep the share asked fo
     fc.integer({ min: 2, max: 10 }),
     fc.constantFrom(undefined, 0, 0.05, 0.5),
     (list, count, share) => {
-      const folds = dealFolds(Int32Array.from(list), count, share);
+      const folds = assignFolds(Int32Array.from(list), count, share);
       expect(folds.flatMap(({ tested }) => [...tested]).sort((a, b) => a - b)).toEqual([...list.keys()]);
       for (const { hidden, tested } of folds) {
         expect([...tested].every((home) => hidden.includes(home))).toBe(true);

@@ -162,8 +162,8 @@ test('whatever the run, the open lane runs last, and each lane has every round t
     users: fc.integer({ min: 1, max: 5e7 }),
     ties: fc.nat(5e8),
     seeds: fc.integer({ min: 1, max: 3e6 }),
-    probes: fc.nat(4000),
-    probeGroups: fc.integer({ min: 1, max: 10 }),
+    heldOut: fc.nat(4000),
+    heldOutGroups: fc.integer({ min: 1, max: 10 }),
     rounds: fc.option(fc.integer({ min: 1, max: 9 }), { nil: undefined }),
   });
   fc.assert(

@@ -133,14 +133,14 @@ test.each(GRAPH_METHODS)('`%s` gives the same answers and radii from any number 
 });
 
 test.each([{ rounds: 1 }, { rounds: 4 }, { rounds: 6, maxDispersion: 500 }, { method: 'triangle' }])(
-  'a probe lands where a whole run without its group of seeds puts it, with %o',
+  'a tested lands where a whole run without its group of seeds puts it, with %o',
   async (options) => {
     const { run } = await locate(files, { ...options, shards: 1 });
-    const [seeds, probes] = [await loadSeeds(run), await PREDICTIONS.load(run, 0)];
-    const landed = new Map(Array.from(probes.users, (user, at) => [user, [probes.lat[at], probes.lon[at]]]));
+    const [seeds, heldOut] = [await loadSeeds(run), await PREDICTIONS.load(run, 0)];
+    const landed = new Map(Array.from(heldOut.users, (user, at) => [user, [heldOut.lat[at], heldOut.lon[at]]]));
     expect(landed.size).toBeGreaterThan(10);
-    for (let group = 0; group < seeds.probeGroupCount; group++) {
-      const hidden = seeds.users.filter((_, seed) => seeds.probeGroups[seed] === group);
+    for (let group = 0; group < seeds.heldOutGroupCount; group++) {
+      const hidden = seeds.users.filter((_, seed) => seeds.heldOutGroups[seed] === group);
       const homes = new Map([...network.homes].filter(([user]) => !hidden.includes(user)));
       const { answers } = await locate(filesOf({ ...network, homes }), options);
       for (const user of hidden) expect(landed.get(user)).toEqual(answers[user].place);

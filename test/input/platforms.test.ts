@@ -146,7 +146,7 @@ describe('Twitter v2', () => {
         screenName: 'bob',
         references: [{ kind: 'repost', id: '1', handle: 'ann' }],
       },
-      { kind: 'post', userId: '1', postId: '10', screenName: 'ann', text: 'tea & cake', box: BOX },
+      { kind: 'post', userId: '1', postId: '10', screenName: 'ann', text: 'tea & cake', box: BOX, isEmbedded: true },
     ]);
     expect(profiles).toContainEqual({ userId: '1', screenName: 'ann', location: 'Seattle' });
   });

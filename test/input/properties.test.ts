@@ -44,7 +44,7 @@ async function outcome(kind: InputKind, content: string | Buffer, settings: Sett
     }
     for (const { lat = 0, lon = 0, timeMs = 0, box } of posts) {
       expect(Math.abs(lat) <= 90 && Math.abs(lon) <= 180 && Number.isFinite(timeMs)).toBe(true);
-      expect(Object.values(box ?? {}).every(Number.isFinite)).toBe(true);
+      expect((box ? [box.south, box.west, box.north, box.east] : []).every(Number.isFinite)).toBe(true);
     }
     return result;
   } catch (error) {

@@ -2,11 +2,11 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { cellDegrees, cellOf, groupCells, MAX_GROUPS } from '../../shared/report/map-groups.ts';
 import { spreadOfRadii } from '../../shared/report/radii.ts';
-import { Tally } from '../../shared/report/tally.ts';
+import { Counter } from '../../shared/report/tally.ts';
 import { UserTallies } from '../../shared/report/user-tallies.ts';
 
 function groupsOf(points, decimals = 2) {
-  const cells = new Tally();
+  const cells = new Counter();
   for (const [lat, lon, users = 1] of points) cells.add(cellOf(lat, lon, 1 / cellDegrees(decimals)), users);
   return groupCells(cells.view(), cellDegrees(decimals));
 }
@@ -14,7 +14,7 @@ function groupsOf(points, decimals = 2) {
 test('a tally counts as a Map does', () => {
   fc.assert(
     fc.property(fc.array(fc.oneof(fc.nat(20), fc.nat()), { maxLength: 600, size: 'max' }), (values) => {
-      const [tally, expected] = [new Tally(), new Map()];
+      const [tally, expected] = [new Counter(), new Map()];
       for (const value of values) {
         tally.add(value, 2);
         expected.set(value, (expected.get(value) ?? 0) + 2);

@@ -5,7 +5,7 @@ import { loadTowns } from '../../shared/geo/gazetteer/towns.ts';
 import { renderRunReport } from '../../shared/report/html.ts';
 import { cellOf, MAX_GROUPS } from '../../shared/report/map-groups.ts';
 import { buildFigures, buildRunReport } from '../../shared/report/run-report.ts';
-import { Tally } from '../../shared/report/tally.ts';
+import { Counter } from '../../shared/report/tally.ts';
 import { SOURCES } from '../../shared/run/shards.ts';
 import { inferInMemory } from '../support/memory-driver.ts';
 
@@ -45,7 +45,7 @@ test('a run of four people shows no place at all', async () => {
 
 test('with every list past its limit, the file is under 5 MB', async () => {
   const counts = (length) => new Uint32Array(length).fill(12_345);
-  const cells = new Tally();
+  const cells = new Counter();
   for (let at = 0; at < MAX_GROUPS; at++)
     cells.add(cellOf(-10 - (at % 200) / 10, -100 - Math.floor(at / 200) / 10, 50), 12_345);
   const radii = SOURCES.map(() => counts(200_000));

@@ -8,7 +8,7 @@ import { chooseBoundaries } from '../../shared/users/key-ranges.ts';
 import { KeyTable } from '../../shared/users/key-table.ts';
 import { KeyWords } from '../../shared/users/key-words.ts';
 import { joinAccounts } from '../../shared/users/people.ts';
-import { TieDealer } from '../../shared/users/tie-dealer.ts';
+import { TiePartitioner } from '../../shared/users/tie-partitioner.ts';
 
 const id = fc.string({
   unit: fc.constantFrom('a', 'b', '0', 'é', '\uffee', '😀', 'aaaa', '\0x'),
@@ -41,7 +41,7 @@ test("a key's shard is the number of boundaries at or before it", () => {
         sample.map((key) => [key, 1]),
         shards,
       );
-      const shard = new TieDealer(boundaries, shards).shardOf(new KeyWords().setText(text));
+      const shard = new TiePartitioner(boundaries, shards).shardOf(new KeyWords().setText(text));
       expect(shard).toBe(boundaries.filter((boundary) => byBytes(boundary, text) <= 0).length);
       expect(shard).toBeLessThan(shards);
     }),

@@ -121,7 +121,7 @@ describe('the word methods', () => {
     expect(text('words.csv')).not.toContain('tram');
   });
 
-  it.each([...WORD_METHODS, ...WORD_BASELINES])('%s scores no probe by what the probe taught it', async (method) => {
+  it.each([...WORD_METHODS, ...WORD_BASELINES])('%s scores no tested by what the tested taught it', async (method) => {
     // Five seeds in Oslo share a word. Without any one of them it has too few users to be a word at all.
     const group = many(5, (at) => `clique${at}`);
     const clique = group.flatMap((a) => group.filter((b) => a !== b).map((b) => [a, b]));
@@ -132,7 +132,7 @@ describe('the word methods', () => {
     contents.seeds += group.map((id) => `\n${id},60.39,5.32`).join('');
     const { run, ids, placeOf } = await locate(contents, method);
     const seeds = await loadSeeds(run);
-    expect([...seeds.probeGroups].every((probeGroup) => probeGroup >= 0)).toBe(true);
+    expect([...seeds.heldOutGroups].every((heldOutGroup) => heldOutGroup >= 0)).toBe(true);
     expect(placeOf('stranger')).toEqual(near([60.39, 5.32], 1));
     expect([...(await PREDICTIONS.load(run, 0)).users].filter((user) => group.includes(ids[user]))).toEqual([]);
   });

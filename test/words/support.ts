@@ -6,7 +6,7 @@ import { PostCells } from '../../shared/words/post-cells.ts';
 import { buildPostTree } from '../../shared/words/post-tree.ts';
 import { tokeniseTexts } from '../../shared/words/tokens.ts';
 import { trainingPosts } from '../../shared/words/training.ts';
-import { dealUses, joinUses } from '../../shared/words/uses.ts';
+import { joinUses, partitionUses } from '../../shared/words/uses.ts';
 
 export interface TestPost {
   user: number;
@@ -48,7 +48,7 @@ export function fitPosts(posts: TestPost[]) {
   const cells = new PostCells();
   cells.add(training.sites);
   const tree = buildPostTree(cells.sites());
-  const uses = new Map(joinUses(dealUses(tokens, training, 1)));
+  const uses = new Map(joinUses(partitionUses(tokens, training, 1)));
   const fit = wordFitter(tree);
   return { tree, uses, fits: new Map([...uses].map(([word, ofWord]) => [word, fit(ofWord)])) };
 }

@@ -36,7 +36,7 @@ function listVertices(shapes: readonly Polygon[]): Vertices {
 }
 
 /** A band is twice as tall as the mean edge, so the edges are listed one and a half times each, whatever they are. */
-function dealToBands({ lat, edges }: Vertices): Bands {
+function sortIntoBands({ lat, edges }: Vertices): Bands {
   const south = lat.reduce((least, value) => Math.min(least, value), 90);
   const span = lat.reduce((most, value) => Math.max(most, value), south) - south;
   const height = edges.reduce((sum, edge) => sum + Math.abs(lat[edge] - lat[edge + 1]), 0);
@@ -91,7 +91,7 @@ function findRuns(vertices: Vertices, edges: readonly number[], south: number, n
 export function indexPolygons(name: string, shapes: readonly Polygon[]): PolygonIndex {
   const vertices = listVertices(shapes);
   const { lat, lon, polygons } = vertices;
-  const { south, bandsPerDegree, edges: bands } = dealToBands(vertices);
+  const { south, bandsPerDegree, edges: bands } = sortIntoBands(vertices);
   const [firstRun, firstEdge, firstHolder, runWest, runEast]: number[][] = [[0], [0], [0], [], []];
   const [edges, holders] = [new IntList(), new IntList()];
   bands.forEach((bandEdges, band) => {

@@ -1,5 +1,6 @@
 import type { Skips } from '../bad-record.ts';
-import { listOf, numbersOf, objectOf } from '../json/values.ts';
+import type { JsonObject } from '../json/values.ts';
+import { listOf, numbersOf, objectOf, textOf } from '../json/values.ts';
 import type { PlaceBox } from '../records.ts';
 import { isLocation } from '../values/coordinates.ts';
 
@@ -41,4 +42,11 @@ export function boxAround(polygon: unknown, skips: Skips): PlaceBox | undefined 
   if (Number.isNaN(west + south)) return undefined;
   const wraps = corners[0][0] === east && east - west > 180;
   return boxOf(wraps ? [east, south, west, north] : [west, south, east, north], skips);
+}
+
+/** A box with the name and type that Twitter's place object gives it. */
+export function namedBox(box: PlaceBox | undefined, place: JsonObject): PlaceBox | undefined {
+  if (box === undefined) return undefined;
+  const { south, west, north, east } = box;
+  return { south, west, north, east, name: textOf(place.full_name), type: textOf(place.place_type) };
 }

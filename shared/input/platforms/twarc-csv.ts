@@ -31,16 +31,27 @@ function toFlattened(cell: (name: string) => string): JsonObject {
   return {
     id: cell('id'),
     author_id: authorId,
-    author: { id: authorId, username: cell('author.username'), location: cell('author.location') },
+    author: {
+      id: authorId,
+      username: cell('author.username'),
+      location: cell('author.location'),
+      description: cell('author.description'),
+    },
     created_at: cell('created_at'),
     source: cell('source'),
+    lang: cell('lang'),
     // twarc-csv writes a line break as a backslash and an n.
     text: cell('text').replaceAll('\\n', '\n'),
     entities: mentions.length > 0 ? { mentions } : undefined,
     in_reply_to_user_id: cell('in_reply_to_user_id'),
     in_reply_to_user: { username: cell('in_reply_to_username') },
     referenced_tweets: links.length > 0 ? links : json('referenced_tweets'),
-    geo: { coordinates: { coordinates: json('geo.coordinates.coordinates') }, geo: { bbox: json('geo.geo.bbox') } },
+    geo: {
+      coordinates: { coordinates: json('geo.coordinates.coordinates') },
+      geo: { bbox: json('geo.geo.bbox') },
+      full_name: cell('geo.full_name'),
+      place_type: cell('geo.place_type'),
+    },
   };
 }
 

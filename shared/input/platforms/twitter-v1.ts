@@ -4,7 +4,7 @@ import type { Reference } from '../records.ts';
 import { handleOf, mentionsIn, plainApp, unescapeText } from '../values/text.ts';
 import { readTime } from '../values/time.ts';
 import { distinctReferences, type Findings } from './findings.ts';
-import { boxAround, pointOf } from './places.ts';
+import { boxAround, namedBox, pointOf } from './places.ts';
 
 export const NOTICES = ['delete', 'limit', 'scrub_geo', 'status_withheld', 'user_withheld', 'disconnect', 'warning'];
 
@@ -26,7 +26,7 @@ function referencesOf(tweet: JsonObject, entities: unknown, text: string): Refer
 }
 
 /** Reads a tweet, and the tweets inside it as posts of their own authors. */
-export function readTweet(tweet: JsonObject, findings: Findings): void {
+export function readTweet(tweet: JsonObject, findings: Findings, isEmbedded?: true): void {
   const user = objectOf(tweet.user);
   const userId = idOf(user.id_str ?? user.id, 'user.id');
   if (!userId) throw new BadRecord('the tweet has no user id');
@@ -36,12 +36,13 @@ export function readTweet(tweet: JsonObject, findings: Findings): void {
   const app = plainApp(textOf(tweet.source));
   const location = textOf(user.location);
   const timeZone = textOf(user.time_zone);
-  if (location || timeZone) findings.profiles.push({ userId, screenName, location, timeZone });
+  const bio = textOf(user.description);
+  if (location || timeZone || bio) findings.profiles.push({ userId, screenName, location, timeZone, bio });
 
   const { retweeted_status: original, quoted_status: quoted } = tweet;
   if (isObject(original)) {
     const references = distinctReferences([referenceTo('repost', original.user)]);
-    findings.posts.push({ kind: 'repost', userId, postId, screenName, timeMs, app, references });
+    findings.posts.push({ kind: 'repost', userId, postId, screenName, timeMs, app, references, isEmbedded });
   } else {
     const whole = isObject(tweet.extended_tweet) ? tweet.extended_tweet : tweet;
     const text = unescapeText(textOf(whole.full_text) ?? textOf(tweet.text) ?? '');
@@ -57,14 +58,16 @@ export function readTweet(tweet: JsonObject, findings: Findings): void {
       timeMs,
       lat: point?.lat,
       lon: point?.lon,
-      box: boxAround(objectOf(tweet.place).bounding_box, findings),
+      box: namedBox(boxAround(objectOf(tweet.place).bounding_box, findings), objectOf(tweet.place)),
       app,
       references: referencesOf(tweet, whole.entities, text),
+      language: textOf(tweet.lang),
+      isEmbedded,
     });
   }
   // A retweet of a quote repeats the quoted tweet beside the original.
   for (const inner of [original, isObject(objectOf(original).quoted_status) ? undefined : quoted]) {
-    if (isObject(inner) && referenceTo('quote', inner.user).id) readTweet(inner, findings);
+    if (isObject(inner) && referenceTo('quote', inner.user).id) readTweet(inner, findings, true);
   }
 }
 

@@ -4,7 +4,7 @@ import type { Reference } from '../records.ts';
 import { handleOf, mentionsIn, plainApp, unescapeText } from '../values/text.ts';
 import { readTime } from '../values/time.ts';
 import { distinctReferences, type Findings } from './findings.ts';
-import { boxOf, pointOf } from './places.ts';
+import { boxOf, namedBox, pointOf } from './places.ts';
 
 type ById = ReadonlyMap<string | undefined, JsonObject>;
 
@@ -34,7 +34,8 @@ function readUser(user: JsonObject, findings: Findings): void {
   const userId = ownId(user);
   const screenName = handleOf(textOf(user.username));
   const location = textOf(user.location);
-  if (userId && (screenName || location)) findings.profiles.push({ userId, screenName, location });
+  const bio = textOf(user.description);
+  if (userId && (screenName || location || bio)) findings.profiles.push({ userId, screenName, location, bio });
 }
 
 function referenceTo(kind: Reference['kind'], id: string | undefined, name: unknown, includes: Includes): Reference {
@@ -62,7 +63,7 @@ function mentionsOf(entities: unknown, text: string, includes: Includes): Refere
   return accounts.map((account) => referenceTo('mention', ownId(account), account.username, includes));
 }
 
-function readTweet(tweet: JsonObject, includes: Includes, findings: Findings): void {
+function readTweet(tweet: JsonObject, includes: Includes, findings: Findings, isEmbedded?: true): void {
   const userId = authorId(tweet);
   if (!userId) throw new BadRecord(NO_AUTHOR);
   const screenName = handleOf(textOf((includes.users.get(userId) ?? objectOf(tweet.author)).username));
@@ -81,7 +82,7 @@ function readTweet(tweet: JsonObject, includes: Includes, findings: Findings): v
     const references = distinctReferences([
       reposted.id ? reposted : referenceTo('repost', id, handle ?? reposted.handle, includes),
     ]);
-    findings.posts.push({ kind: 'repost', userId, postId, screenName, timeMs, app, references });
+    findings.posts.push({ kind: 'repost', userId, postId, screenName, timeMs, app, references, isEmbedded });
     return;
   }
   const repliedTo = idOf(tweet.in_reply_to_user_id, 'in_reply_to_user_id');
@@ -100,20 +101,22 @@ function readTweet(tweet: JsonObject, includes: Includes, findings: Findings): v
     timeMs,
     lat: point?.lat,
     lon: point?.lon,
-    box: boxOf(objectOf(place.geo).bbox, findings),
+    box: namedBox(boxOf(objectOf(place.geo).bbox, findings), place),
     app,
     references: distinctReferences(quoted ? [...mentions, quoted] : mentions),
+    language: textOf(tweet.lang),
+    isEmbedded,
   });
 }
 
 /** One of twarc's flattened posts, with the users and tweets that were copied into it. */
-export function readFlattened(tweet: JsonObject, findings: Findings): void {
-  readTweet(tweet, NO_INCLUDES, findings);
+export function readFlattened(tweet: JsonObject, findings: Findings, isEmbedded?: true): void {
+  readTweet(tweet, NO_INCLUDES, findings, isEmbedded);
   for (const user of [tweet.author, tweet.in_reply_to_user, ...listOf(objectOf(tweet.entities).mentions)]) {
     if (user === tweet.author || textOf(objectOf(user).location)) readUser(objectOf(user), findings);
   }
   for (const inner of listOf(tweet.referenced_tweets)) {
-    if (isObject(inner) && textOf(inner.text) && authorId(inner)) readFlattened(inner, findings);
+    if (isObject(inner) && textOf(inner.text) && authorId(inner)) readFlattened(inner, findings, true);
   }
 }
 
@@ -141,8 +144,8 @@ export function readResponse(response: JsonObject, findings: Findings): void {
       places: index(listOf(places), (place) => textOf(place.id)),
     };
     for (const user of includes.users.values()) readUser(user, findings);
-    for (const tweet of [...tweets, ...listOf(included).filter(isObject)]) {
-      if (authorId(tweet)) readTweet(tweet, includes, findings);
+    for (const [at, tweet] of [...tweets, ...listOf(included).filter(isObject)].entries()) {
+      if (authorId(tweet)) readTweet(tweet, includes, findings, at >= tweets.length || undefined);
       else findings.skip('posts with no author');
     }
   }

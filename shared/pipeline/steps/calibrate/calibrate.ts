@@ -1,19 +1,19 @@
 import { lowerBound } from '../../../bytes/search.ts';
-import { FEWEST_PROBES, fitRadiusModel } from '../../../calibrate/fit.ts';
+import { FEWEST_TO_CALIBRATE, fitRadiusModel } from '../../../calibrate/fit.ts';
 import { UserError } from '../../../errors.ts';
 import { sphereKm } from '../../../geo/distance.ts';
 import { loadCensus, loadSeeds, PREDICTIONS } from '../../../run/load.ts';
 import type { StepWork } from '../../../run/step.ts';
 import { RADIUS_MODEL } from './model.ts';
 
-/** Learns the radius from how far the method put the probes from their homes. */
+/** Learns the radius from how far the method put the held-out seeds from their homes. */
 export const calibrate: StepWork = async (run) => {
   const [census, seeds] = await Promise.all([loadCensus(run), loadSeeds(run)]);
   const shards = await PREDICTIONS.loadAll(run, census.shards);
   const errorsKm = shards.flatMap(({ users, lat, lon }) =>
-    Array.from(users, (user, probe) => {
+    Array.from(users, (user, tested) => {
       const home = seeds.points[lowerBound(seeds.users, user)];
-      return sphereKm(lat[probe], lon[probe], seeds.lat[home], seeds.lon[home]);
+      return sphereKm(lat[tested], lon[tested], seeds.lat[home], seeds.lon[home]);
     }),
   );
   const model = fitRadiusModel({
@@ -24,9 +24,9 @@ export const calibrate: StepWork = async (run) => {
   if (model === undefined && run.job.options.maxRadius !== undefined) {
     throw new UserError(
       `--max-radius needs a calibrated radius, but ${run.trial.method} could be tested on only ${errorsKm.length} ` +
-        `seeds, expected at least ${FEWEST_PROBES}: give more seeds, or leave the option out.`,
+        `seeds, expected at least ${FEWEST_TO_CALIBRATE}: give more seeds, or leave the option out.`,
     );
   }
   await RADIUS_MODEL.save(run, { model });
-  return { probes: errorsKm.length, calibrated: Number(model !== undefined) };
+  return { heldOut: errorsKm.length, calibrated: Number(model !== undefined) };
 };

@@ -6,7 +6,7 @@ import { countPlacedPosts } from '../../../fusion/trust.ts';
 import type { Rehearsal } from '../../../fusion/tune.ts';
 import { latLonOf } from '../../../geo/vectors.ts';
 import { ESTIMATES, loadCensus, loadSeeds, PREDICTIONS } from '../../../run/load.ts';
-import { type Estimates, type Probes, SOURCE } from '../../../run/shards.ts';
+import { type Estimates, type Predictions, SOURCE } from '../../../run/shards.ts';
 import type { Run, StepWork } from '../../../run/step.ts';
 import { loadEvidence } from './evidence.ts';
 import { loadAtlas, loadBeliefs, seedsByRow } from './lanes.ts';
@@ -16,7 +16,7 @@ import { loadPlan, recall } from './plan.ts';
 import { REASONS } from './reasons.ts';
 import { loadTexts } from './terms.ts';
 
-async function probesOf(run: Run, shard: number): Promise<Probes> {
+async function predictionsOf(run: Run, shard: number): Promise<Predictions> {
   const [{ firstUser }, { users, lat, lon, features }] = await Promise.all([
     loadCensus(run),
     recall<Rehearsal>(run, 'rehearsal'),
@@ -63,7 +63,7 @@ function estimateRows({ estimator, evidence, beliefs, seedOf, homeCount, reasons
     rounds[row] = sources[row] === SOURCE.ties ? scorer.ballot.hops : 0;
     support[row] = scorer.ballot.friends + reasons.write(row, estimator) + placedPosts;
     estimator.describe(features, row);
-    // No probe is placed by its own posts, so calibration knows nothing of such users.
+    // No held-out seed is placed by its own posts, so calibration knows nothing of such users.
     if (placedPosts > 0 || estimator.isBeyondProbes()) ownRadiusKm[row] = Math.exp(estimator.logRadius());
   }
   return {
@@ -95,6 +95,6 @@ export const answer: StepWork = async (run, shard) => {
   const estimates = estimateRows({ estimator, evidence, beliefs, seedOf, homeCount: seeds.lat.length, reasons });
   await REASONS.save(run, reasons.finish(), shard);
   await ESTIMATES.save(run, estimates, shard);
-  await PREDICTIONS.save(run, await probesOf(run, shard), shard);
+  await PREDICTIONS.save(run, await predictionsOf(run, shard), shard);
   return {};
 };

@@ -61,7 +61,7 @@ function boxViewer(seeds: Seeds): (box: Box) => Inside {
   };
 }
 
-/** A seed's claims only test how far claims can be trusted. A probe keeps its profile, unless that gives its home away. */
+/** A seed's claims only test how far claims can be trusted. A held-out seed keeps its profile, unless that gives its home away. */
 export async function findClaims(
   run: Run,
   shard: number,
@@ -95,7 +95,7 @@ export async function findClaims(
       if (seed < 0) keep(claim);
       else if (seeds.kinds[seed] !== SOURCE.profile) {
         test(claim, seed);
-        if (seeds.probeGroups[seed] >= 0 && PROFILE_LEVELS[profiles.levels[entry]] !== 'point') keep(claim);
+        if (seeds.heldOutGroups[seed] >= 0 && PROFILE_LEVELS[profiles.levels[entry]] !== 'point') keep(claim);
       }
       entry++;
     }

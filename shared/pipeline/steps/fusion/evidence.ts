@@ -62,7 +62,7 @@ async function saveClues(run: Run, shard: number, seedOf: Int32Array): Promise<v
     return kept[row];
   };
   for (let lane = 0; lane <= lanes; lane++) {
-    // A hidden lane needs only its own probes, and whoever can pass something on to them.
+    // A hidden lane needs only its own held-out seeds, and whoever can pass something on to them.
     const isWanted = (row: number): boolean =>
       seedOf[row] >= 0
         ? isHidden(seeds, seedOf[row], lane, lanes)

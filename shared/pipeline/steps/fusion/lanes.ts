@@ -12,8 +12,8 @@ import { PER_USER_SLOT } from './common.ts';
 import { load, loadPlan, recall } from './plan.ts';
 
 /** `lanes` is the number of the open lane, which hides nobody. */
-export function isHidden({ probeGroups }: Seeds, seed: number, lane: number, lanes: number): boolean {
-  return lane < lanes && laneOf(probeGroups[seed]) === lane;
+export function isHidden({ heldOutGroups }: Seeds, seed: number, lane: number, lanes: number): boolean {
+  return lane < lanes && laneOf(heldOutGroups[seed]) === lane;
 }
 
 /** For each of a shard's rows, its position among the seeds, or -1. */

@@ -82,8 +82,8 @@ export const mapSeeds: StepWork = async (run) => {
     users: census.users,
     ties,
     seeds: seeds.users.length,
-    probes: seeds.probeGroups.reduce((count, group) => count + Number(group >= 0), 0),
-    probeGroups: seeds.probeGroupCount,
+    heldOut: seeds.heldOutGroups.reduce((count, group) => count + Number(group >= 0), 0),
+    heldOutGroups: seeds.heldOutGroupCount,
     rounds: run.job.options.rounds,
     largeSize: run.job.largeRunSize,
   });

@@ -37,7 +37,7 @@ const [FEWEST_SEEDS, MOST_SEEDS] = [20_000, 300_000];
 const DOCUMENT_SALT = 0x74657874;
 
 async function sampleDocuments(run: Run, shard: number, seedOf: Int32Array, hashes: Int32Array): Promise<Documents> {
-  const [census, { users, probeGroups }, termsOf] = await Promise.all([
+  const [census, { users, heldOutGroups }, termsOf] = await Promise.all([
     loadCensus(run),
     loadSeeds(run),
     loadTermReader(run, shard),
@@ -51,7 +51,7 @@ async function sampleDocuments(run: Run, shard: number, seedOf: Int32Array, hash
   let filled = 0;
   seedOf.forEach((seed, row) => {
     const draw = mixHashes(hashes[row], DOCUMENT_SALT);
-    if (seed < 0 || (hashFraction(draw) >= share && probeGroups[seed] < 0)) return;
+    if (seed < 0 || (hashFraction(draw) >= share && heldOutGroups[seed] < 0)) return;
     const own = distinct(termsOf(row).sort());
     if (own.length === 0) return;
     terms = withRoom(terms, filled + own.length);

@@ -25,7 +25,7 @@ export async function loadRoundState(run: Run, round: number): Promise<JoinedSta
   });
   const shadows = new Int32Array(parts.reduce((length, part) => length + part.length, 0));
   for (let shard = 0, at = 0; shard < parts.length; at += parts[shard++].length) shadows.set(parts[shard], at);
-  return { words, shadows, groupCount: seeds.probeGroupCount };
+  return { words, shadows, groupCount: seeds.heldOutGroupCount };
 }
 
 /** Each row's position in the seeds' homes after a round (from 1), or -1. */

@@ -4,7 +4,7 @@ import { propagateRound, type RoundResult } from '../../../graph/propagate.ts';
 import { FLAG, labelOf, labelsOf, SHADOW } from '../../../graph/round-state.ts';
 import { ESTIMATES, loadCensus, loadSeeds, PREDICTIONS, USERS } from '../../../run/load.ts';
 import { scopedKey } from '../../../run/objects.ts';
-import { type Probes, type Seeds, SOURCE } from '../../../run/shards.ts';
+import { type Predictions, type Seeds, SOURCE } from '../../../run/shards.ts';
 import type { Run, StepWork } from '../../../run/step.ts';
 import { loadRoundState, SHARD_STATES } from './labels.ts';
 import { graphRounds } from './rounds.ts';
@@ -12,11 +12,11 @@ import { loadRule } from './rule.ts';
 import { loadPaperTies } from './ties.ts';
 import { loadTriangleMarks } from './triangles.ts';
 
-/** After the last round, only probes have shadow entries. */
-function probesOf({ shadows, features }: RoundResult, seeds: Seeds, firstUser: number): Probes {
+/** After the last round, only held-out seeds have shadow entries. */
+function predictionsOf({ shadows, features }: RoundResult, seeds: Seeds, firstUser: number): Predictions {
   const placed: { user: number; label: number }[] = [];
-  for (let entry = 0; entry < shadows.length; entry += SHADOW.groups + seeds.probeGroupCount) {
-    const label = shadows[entry + SHADOW.groups + shadows[entry + SHADOW.probeGroup]];
+  for (let entry = 0; entry < shadows.length; entry += SHADOW.groups + seeds.heldOutGroupCount) {
+    const label = shadows[entry + SHADOW.groups + shadows[entry + SHADOW.heldOutGroup]];
     if (label >= 0) placed.push({ user: shadows[entry + SHADOW.user], label });
   }
   const rowOf = (user: number): Float32Array =>
@@ -67,7 +67,7 @@ export const propagate: StepWork = async (run, shard) => {
     around,
     firstUser,
     hashes,
-    groupCount: seeds.probeGroupCount,
+    groupCount: seeds.heldOutGroupCount,
     round,
     roundsLeft,
     firstRounds,
@@ -85,7 +85,7 @@ export const propagate: StepWork = async (run, shard) => {
       featureCount: FEATURE_COUNT,
     };
     await ESTIMATES.save(run, estimates, shard);
-    await PREDICTIONS.save(run, probesOf(result, seeds, firstUser), shard);
+    await PREDICTIONS.save(run, predictionsOf(result, seeds, firstUser), shard);
   }
   return countLabels(result.words);
 };

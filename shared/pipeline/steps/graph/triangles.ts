@@ -1,10 +1,10 @@
 import type { Adjacency } from '../../../graph/adjacency.ts';
 import {
   cappedDegrees,
-  dealLists,
   findTriangles,
   markTies,
-  triangleTieDealer,
+  partitionLists,
+  triangleTiePartitioner,
   upwardTies,
 } from '../../../graph/triangles.ts';
 import type { Exchange } from '../../../run/exchange.ts';
@@ -54,15 +54,15 @@ export const orderTies: StepWork = async (run, shard) => {
   const degrees = await run.remember('graph-state', 'degrees', () => joinShards(run, Uint16Array, 1, loadDegrees));
   const upward = upwardTies(await loadPaperTies(run, shard), firstUser[shard], degrees);
   await UPWARD_TIES.save(run, upward, shard);
-  await send(run, LISTS, shard, dealLists(upward, firstUser[shard], firstUser));
+  await send(run, LISTS, shard, partitionLists(upward, firstUser[shard], firstUser));
   return {};
 };
 
 export const joinTriangles: StepWork = async (run, shard) => {
   const { firstUser } = await loadCensus(run);
-  const dealer = triangleTieDealer(await UPWARD_TIES.load(run, shard), firstUser[shard], firstUser);
-  await receive(run, LISTS, shard, dealer.search);
-  await send(run, PAIRS, shard, dealer.buckets());
+  const partitioner = triangleTiePartitioner(await UPWARD_TIES.load(run, shard), firstUser[shard], firstUser);
+  await receive(run, LISTS, shard, partitioner.search);
+  await send(run, PAIRS, shard, partitioner.buckets());
   return {};
 };
 

@@ -1,27 +1,19 @@
-import { IntList } from '../../../bytes/growing.ts';
 import { groupPositions, translate } from '../../../bytes/order.ts';
-import { POSTS } from '../../../run/load.ts';
-import { workingObject } from '../../../run/objects.ts';
+import { POSTS, USER_ATTRIBUTES } from '../../../run/load.ts';
 import { PROFILE_LEVELS, type ProfilePlaces, USER, type Users } from '../../../run/shards.ts';
 import type { Counts, Run } from '../../../run/step.ts';
 import { savePlaces } from '../../../run/visible.ts';
+import type { UserAttribute } from '../../../users/attributes.ts';
+import { textsOf, toAttributes } from '../../../users/attributes.ts';
 import { feedSign } from '../../../users/feeds.ts';
 import { type Home, homeFromPosts, settleGivenHomes } from '../../../users/homes.ts';
 import { POST } from '../../../users/own-post.ts';
-import { NOTE } from './dealt.ts';
+import { RECORD } from './bucket.ts';
 import type { Gathered } from './gather.ts';
-import type { NameDealer } from './names.ts';
+import type { NamePartitioner } from './names.ts';
 import type { ProfilePlace } from './profile-places.ts';
 import { HomeTable, PostTable } from './tables.ts';
-import { readUserNotes, type UserNotes } from './user-notes.ts';
-
-/** Users' time zones: an entry for each, by ascending row. */
-export interface TimeZones {
-  readonly rows: Int32Array;
-  readonly zones: Int32Array;
-}
-
-export const TIME_ZONES = workingObject<TimeZones>('input', 'time-zones');
+import { readUserRecords, type UserRecords } from './user-records.ts';
 
 function toProfileTable(entries: readonly (readonly [number, ProfilePlace])[]): ProfilePlaces {
   return {
@@ -36,15 +28,15 @@ function toProfileTable(entries: readonly (readonly [number, ProfilePlace])[]): 
 /** A given home wins, and stands even for a feed; then GPS; then, on request, the profile. */
 function homeOf(
   run: Run,
-  notes: UserNotes,
+  records: UserRecords,
   profile: ProfilePlace | undefined,
   isFeed: boolean,
   hash: number,
 ): Home | undefined {
   const { options } = run.job;
-  if (notes.seeds.length > 0) return settleGivenHomes(notes.seeds, hash);
+  if (records.seeds.length > 0) return settleGivenHomes(records.seeds, hash);
   if (isFeed) return undefined;
-  const home = options.seedFrom.includes('gps') ? homeFromPosts(notes.posts, options, hash) : undefined;
+  const home = options.seedFrom.includes('gps') ? homeFromPosts(records.posts, options, hash) : undefined;
   if (home || !profile || !options.seedFrom.includes('profile')) return home;
   return profile.level === 'point' || profile.level === 'town' ? { ...profile, kind: 'profile' } : undefined;
 }
@@ -60,45 +52,44 @@ export async function storeEvidence(
   gathered: Gathered,
   rowOfKey: Int32Array,
   users: Users,
-  names: NameDealer,
+  names: NamePartitioner,
 ): Promise<Counts> {
   const rowCount = users.flags.length;
-  const types = gathered.noteTypes.view();
+  const types = gathered.recordTypes.view();
   const countOf = (type: number): number => types.reduce((count, other) => count + (other === type ? 1 : 0), 0);
-  const { offsets, members } = groupPositions(translate(gathered.noteKeys.view().slice(), rowOfKey), rowCount);
-  const resolve = types.includes(NOTE.location) ? (await import('./profile-places.ts')).profileResolver() : undefined;
+  const { offsets, members } = groupPositions(translate(gathered.recordKeys.view().slice(), rowOfKey), rowCount);
+  const resolve = types.includes(RECORD.attribute)
+    ? (await import('./profile-places.ts')).profileResolver()
+    : undefined;
   const homes = new HomeTable(Math.min(rowCount, types.length));
-  const truths = new HomeTable(countOf(NOTE.truth));
-  const posts = new PostTable(rowCount, countOf(NOTE.post));
+  const truths = new HomeTable(countOf(RECORD.truth));
+  const posts = new PostTable(rowCount, countOf(RECORD.post) + countOf(RECORD.embeddedPost));
   const profiles: [number, ProfilePlace][] = [];
-  const [zoneRows, zones] = [new IntList(), new IntList()];
+  const attributes: [number, UserAttribute][] = [];
   const counts: Record<string, number> = { posts: 0, postsDropped: 0, feeds: 0, conflictingSeeds: 0 };
   forEachGroup(offsets, (row) => {
-    const notes = readUserNotes(gathered, members, offsets[row], offsets[row + 1]);
-    const sign = notes.posts.length > 0 ? feedSign(notes.posts) : undefined;
+    const records = readUserRecords(gathered, members, offsets[row], offsets[row + 1]);
+    const sign = records.posts.length > 0 ? feedSign(records.posts) : undefined;
     if (sign) {
       users.flags[row] |= USER.feed;
       counts.feeds++;
       counts[`feeds by ${sign}`] = (counts[`feeds by ${sign}`] ?? 0) + 1;
     }
-    for (const post of notes.posts) {
+    for (const post of records.posts) {
       if (post.flags & POST.own) users.posts[row]++;
       // A feed's words and places are those of its subject, not of a resident, so no method sees them.
       if (post.flags & POST.own && !sign) posts.add(row, post);
     }
-    names.addReferences(row, notes.posts);
-    const profile = notes.locations.length > 0 ? resolve?.(notes.locations) : undefined;
+    names.addReferences(row, records.posts);
+    const profile = records.attributes.length > 0 ? resolve?.(textsOf(records.attributes, 'location')) : undefined;
     if (profile) profiles.push([row, profile]);
-    const home = homeOf(run, notes, profile, sign !== undefined, users.hashes[row]);
+    const home = homeOf(run, records, profile, sign !== undefined, users.hashes[row]);
     if (home) homes.add(row, home);
-    if (notes.truths.length > 0) truths.add(row, settleGivenHomes(notes.truths, users.hashes[row]));
-    for (const zone of notes.timeZones) {
-      zoneRows.push(row);
-      zones.push(zone);
-    }
+    if (records.truths.length > 0) truths.add(row, settleGivenHomes(records.truths, users.hashes[row]));
+    for (const attribute of records.attributes) attributes.push([row, attribute]);
     counts.posts += users.posts[row];
-    counts.postsDropped += notes.postsDropped;
-    if (notes.seeds.some(({ lat, lon }) => lat !== home?.lat || lon !== home.lon)) counts.conflictingSeeds++;
+    counts.postsDropped += records.postsDropped;
+    if (records.seeds.some(({ lat, lon }) => lat !== home?.lat || lon !== home.lon)) counts.conflictingSeeds++;
   });
   const [homeTable, postTables] = [homes.finish(), posts.finish()];
   await Promise.all([
@@ -109,7 +100,7 @@ export async function storeEvidence(
       profiles: toProfileTable(profiles),
     }),
     POSTS.save(run, postTables.posts, shard),
-    TIME_ZONES.save(run, { rows: zoneRows.view(), zones: zones.view() }, shard),
+    USER_ATTRIBUTES.save(run, toAttributes(attributes), shard),
   ]);
   const [postsWithText, postsWithPlace] = [posts.withText, posts.withPlace];
   return { ...counts, homes: homeTable.rows.length, postsWithText, postsWithPlace, profiles: profiles.length };

@@ -8,11 +8,11 @@ import { USER, type Users } from '../../../run/shards.ts';
 import type { Counts, Run } from '../../../run/step.ts';
 import { handleName, keyName } from '../../../users/fingerprint.ts';
 import { countSuspectIds } from '../../../users/suspect-ids.ts';
-import { BUCKETS, NAME_RANK, NOTE } from './dealt.ts';
+import { BUCKETS, NAME_FIELD, NAME_RANK, RECORD } from './bucket.ts';
 import { storeEvidence } from './evidence.ts';
 import { Gathered } from './gather.ts';
 import { openKeyTable } from './key-table.ts';
-import { EXCLUDED, NAMES, NameDealer } from './names.ts';
+import { EXCLUDED, NAMES, NamePartitioner } from './names.ts';
 import { loadPlan } from './pieces.ts';
 
 /** One shard's ends of its ties with another. The other shard's list for this one has the other ends, in step. */
@@ -27,21 +27,21 @@ export const TIE_ENDS = exchange<TieEnds>('input', 'ends');
 
 const SEEN = 0x40;
 const OPTED_OUT = 0x80;
-const FLAGS_BY_NOTE: Record<number, number> = {
-  [NOTE.seen]: SEEN,
-  [NOTE.excluded]: OPTED_OUT,
-  [NOTE.alias]: SEEN | USER.alias,
-  [NOTE.name]: SEEN,
+const FLAGS_BY_RECORD: Record<number, number> = {
+  [RECORD.seen]: SEEN,
+  [RECORD.excluded]: OPTED_OUT,
+  [RECORD.alias]: SEEN | USER.alias,
+  [RECORD.name]: SEEN,
   // A notice that a post was deleted does not make its author a user of the run.
-  [NOTE.deletion]: 0,
-  [NOTE.timeZone]: SEEN,
-  [NOTE.location]: SEEN,
+  [RECORD.deletion]: 0,
+  [RECORD.attribute]: SEEN,
+  [RECORD.embeddedPost]: SEEN,
 };
 
-function flagKeys({ keys, keysWithTies, noteKeys, noteTypes }: Gathered): Uint8Array {
+function flagKeys({ keys, keysWithTies, recordKeys, recordTypes }: Gathered): Uint8Array {
   const flags = new Uint8Array(keys.size).fill(SEEN | USER.author, 0, keysWithTies);
-  for (let note = 0; note < noteKeys.length; note++) {
-    flags[noteKeys.values[note]] |= FLAGS_BY_NOTE[noteTypes.values[note]] ?? SEEN | USER.author;
+  for (let record = 0; record < recordKeys.length; record++) {
+    flags[recordKeys.values[record]] |= FLAGS_BY_RECORD[recordTypes.values[record]] ?? SEEN | USER.author;
   }
   return flags;
 }
@@ -77,7 +77,7 @@ function describeUsers(gathered: Gathered, keyOfRow: Int32Array, keyFlags: Uint8
 }
 
 /** Offers every way in which these accounts can be referred to: by key, by id as a handle, and by screen name. */
-function dealNames(names: NameDealer, gathered: Gathered, keys: Int32Array, rowOfKey: Int32Array): void {
+function partitionNames(names: NamePartitioner, gathered: Gathered, keys: Int32Array, rowOfKey: Int32Array): void {
   const keyAt = stringReader(gathered.keys.toStrings(keys));
   for (let i = 0; i < keys.length; i++) {
     const key = keyAt(i);
@@ -85,9 +85,13 @@ function dealNames(names: NameDealer, gathered: Gathered, keys: Int32Array, rowO
     names.addName(keyName(key), rowOfKey[keys[i]], NAME_RANK.id);
     names.addName(handleName(userId, layer), rowOfKey[keys[i]], NAME_RANK.id);
   }
-  for (let note = 0; note < gathered.noteKeys.length; note++) {
-    if (gathered.noteTypes.values[note] !== NOTE.name) continue;
-    names.addName(gathered.number(note, 0), rowOfKey[gathered.noteKeys.values[note]], gathered.number(note, 1));
+  for (let record = 0; record < gathered.recordKeys.length; record++) {
+    if (gathered.recordTypes.values[record] !== RECORD.name) continue;
+    names.addName(
+      gathered.number(record, NAME_FIELD.name),
+      rowOfKey[gathered.recordKeys.values[record]],
+      gathered.number(record, NAME_FIELD.rank),
+    );
   }
 }
 
@@ -105,7 +109,7 @@ export async function indexShard(run: Run, shard: number): Promise<Counts> {
     parts,
     await openKeyTable(
       run,
-      parts.flatMap(({ ends, notes }) => [ends, notes]),
+      parts.flatMap(({ ends, records }) => [ends, records]),
     ),
   );
   const keyFlags = flagKeys(gathered);
@@ -117,11 +121,11 @@ export async function indexShard(run: Run, shard: number): Promise<Counts> {
   const hasMarks = parts.some((part) => part.hasMarks);
   await TIE_ENDS.write(run, shard, toTieEnds(gathered, shards, rowOfKey, hasMarks));
 
-  const names = new NameDealer(shards);
+  const names = new NamePartitioner(shards);
   const counts = await storeEvidence(run, shard, gathered, rowOfKey, users, names);
   if (parts.some((part) => part.hasReferences)) {
     const named = sortedKeys.filter((key) => keyFlags[key] !== 0 && !(keyFlags[key] & USER.alias));
-    dealNames(names, gathered, named, rowOfKey);
+    partitionNames(names, gathered, named, rowOfKey);
     await NAMES.write(run, shard, names.buckets());
   }
   await USERS.save(run, users, shard);

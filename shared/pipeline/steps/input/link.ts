@@ -5,7 +5,7 @@ import { ALIASES, GRAPH, loadCensus, MENTIONED } from '../../../run/load.ts';
 import type { Aliases, MentionedAccounts } from '../../../run/shards.ts';
 import type { Counts, Run } from '../../../run/step.ts';
 import { readParts } from '../../../run/store.ts';
-import { END, kindInMark, PLAIN_MARK, weightInMark } from './dealt.ts';
+import { END, kindInMark, PLAIN_MARK, weightInMark } from './bucket.ts';
 import type { TieEnds } from './index-shard.ts';
 import { TIE_ENDS } from './index-shard.ts';
 import type { Related } from './relate.ts';

@@ -22,17 +22,17 @@ export interface Names {
 export const NAMES = exchange<Names>('input', 'names');
 
 /** Sorts a shard's names and references into buckets by name. */
-export class NameDealer {
+export class NamePartitioner {
   references = 0;
-  private readonly hands: { names: IntList; references: IntList }[];
+  private readonly writers: { names: IntList; references: IntList }[];
 
   constructor(buckets: number) {
-    this.hands = Array.from({ length: buckets }, () => ({ names: new IntList(), references: new IntList() }));
+    this.writers = Array.from({ length: buckets }, () => ({ names: new IntList(), references: new IntList() }));
   }
 
   private add(list: keyof Names, name: number, row: number, value: number): void {
     const low = name >>> 0;
-    const words = this.hands[low % this.hands.length][list];
+    const words = this.writers[low % this.writers.length][list];
     words.push(low);
     words.push((name - low) / 2 ** 32);
     words.push(row);
@@ -57,6 +57,6 @@ export class NameDealer {
   }
 
   buckets(): Names[] {
-    return this.hands.map((hand) => ({ names: hand.names.view(), references: hand.references.view() }));
+    return this.writers.map((writer) => ({ names: writer.names.view(), references: writer.references.view() }));
   }
 }

@@ -8,10 +8,10 @@ import { sumCounts } from '../../../sum-counts.ts';
 import { appMatcher, FEED_APPS } from '../../../users/feed-apps.ts';
 import { handleName } from '../../../users/fingerprint.ts';
 import { KeyWords } from '../../../users/key-words.ts';
-import { TieDealer } from '../../../users/tie-dealer.ts';
-import { Dealer } from './dealer.ts';
-import { type DealingRules, DealingSink } from './dealing-sink.ts';
-import { BUCKETS, END, NAME_RANK, NOTE } from './dealt.ts';
+import { TiePartitioner } from '../../../users/tie-partitioner.ts';
+import { BUCKETS, END, NAME_FIELD, NAME_RANK, RECORD } from './bucket.ts';
+import { Partitioner } from './partitioner.ts';
+import { type PartitioningRules, PartitioningSink } from './partitioning-sink.ts';
 import { joinChunks, loadPieceBytes, loadPlan, PEOPLE, type People } from './pieces.ts';
 
 /** What one part of `read` found: a report for each of its pieces. */
@@ -27,43 +27,46 @@ async function loadFeedApps({ store, job }: Run): Promise<readonly string[]> {
   return lines.map((line) => line.trim()).filter((line) => line !== '' && !line.startsWith('#'));
 }
 
-function windowOf({ job: { options } }: Run): DealingRules['windowMs'] {
+function windowOf({ job: { options } }: Run): PartitioningRules['windowMs'] {
   const { since, until } = options;
   if (since === undefined && until === undefined) return undefined;
   return [since ? Date.parse(since) : Number.NEGATIVE_INFINITY, until ? Date.parse(until) : Number.POSITIVE_INFINITY];
 }
 
 /** Gives each alias a row and a pointer to its person, and lets the person be mentioned by the alias's id. */
-function dealAliases(dealer: Dealer, { aliases, excluded }: People): void {
+function partitionAliases(partitioner: Partitioner, { aliases, excluded }: People): void {
   const optedOut = new Set(excluded);
   const [alias, person] = [new KeyWords(), new KeyWords()];
   for (const [aliasKey, personKey] of aliases) {
     const { userId, layer } = accountOf(aliasKey);
-    dealer.note(person.setText(personKey), NOTE.name).number(handleName(userId, layer)).number(NAME_RANK.id);
+    partitioner
+      .record(person.setText(personKey), RECORD.name)
+      .set(NAME_FIELD.name, handleName(userId, layer))
+      .set(NAME_FIELD.rank, NAME_RANK.id);
     if (optedOut.has(personKey)) continue;
-    dealer.note(alias.setText(aliasKey), NOTE.alias);
-    dealer.tie(alias, person, END.aliasOf, 1);
+    partitioner.record(alias.setText(aliasKey), RECORD.alias);
+    partitioner.tie(alias, person, END.aliasOf, 1);
   }
 }
 
-/** Parses a batch of pieces, and deals their records to the shards. */
+/** Parses a batch of pieces, and sends their records to the shards. */
 export async function read(run: Run, part: number): Promise<Counts> {
   const { job } = run;
   const plan = await loadPlan(run);
   const personOf = await run.remember('people', '', async () => new Map((await PEOPLE.load(run)).aliases));
   const shared = { personOf, isFeedApp: appMatcher(await loadFeedApps(run)), windowMs: windowOf(run) };
-  const ties = await run.remember('tie-dealer', '', async () => new TieDealer(plan.boundaries, plan.shards));
-  const dealer = new Dealer(ties, plan.shards);
+  const ties = await run.remember('tie-partitioner', '', async () => new TiePartitioner(plan.boundaries, plan.shards));
+  const partitioner = new Partitioner(ties, plan.shards);
   const reports: PieceReport[] = [];
   for (const placed of plan.batches[part]) {
     const file = job.inputs[placed.file];
     const excludeOnLayers = file.kind === 'exclude' ? layersReached(job, placed.file) : [];
-    const sink = new DealingSink(dealer, { ...shared, file, excludeOnLayers });
+    const sink = new PartitioningSink(partitioner, { ...shared, file, excludeOnLayers });
     const report = await readPiece(placed.piece, await loadPieceBytes(run, placed), sink, job.options);
     reports.push({ ...report, skipped: sumCounts([report.skipped, sink.skipped]) });
   }
-  if (part === 0) dealAliases(dealer, await PEOPLE.load(run));
-  await BUCKETS.write(run, part, dealer.buckets());
+  if (part === 0) partitionAliases(partitioner, await PEOPLE.load(run));
+  await BUCKETS.write(run, part, partitioner.buckets());
   await READ_REPORTS.save(run, { reports }, part);
   return { records: reports.reduce((sum, report) => sum + report.records, 0) };
 }

@@ -34,7 +34,7 @@ export const RELATED = exchange<Related>('input', 'related');
 export async function relate(run: Run, bucket: number): Promise<Counts> {
   const { shards, firstUser } = await loadCensus(run);
   const parts = await MATCHED.read(run, shards, bucket);
-  const hands = parts.map(() => ({
+  const writers = parts.map(() => ({
     rows: new IntList(),
     others: new IntList(),
     kinds: new IntList(),
@@ -43,9 +43,9 @@ export async function relate(run: Run, bucket: number): Promise<Counts> {
   const shardOf = (user: number): number => lowerBound(firstUser, user + 1) - 1;
   const addTie = (user: number, other: number, kind: number): void => {
     const shard = shardOf(user);
-    hands[shard].rows.push(user - firstUser[shard]);
-    hands[shard].others.push(other);
-    hands[shard].kinds.push(kind);
+    writers[shard].rows.push(user - firstUser[shard]);
+    writers[shard].others.push(other);
+    writers[shard].kinds.push(kind);
   };
   const table = await openKeyTable(
     run,
@@ -78,7 +78,7 @@ export async function relate(run: Run, bucket: number): Promise<Counts> {
     if (audience.length < 2) continue;
     for (const user of audience) {
       const shard = shardOf(user);
-      const { mentioned } = hands[shard];
+      const { mentioned } = writers[shard];
       mentioned.push(user - firstUser[shard]);
       mentioned.push(accountWords.values[2 * account]);
       mentioned.push(accountWords.values[2 * account + 1]);
@@ -87,7 +87,7 @@ export async function relate(run: Run, bucket: number): Promise<Counts> {
       for (const other of audience) if (other !== user) addTie(user, other, TIE.sharedMention);
     }
   }
-  const buckets = hands.map(
+  const buckets = writers.map(
     ({ rows, others, kinds, mentioned }): Related => ({
       rows: rows.view(),
       others: others.view(),

@@ -7,10 +7,10 @@ import { loadHomes } from '../../../run/visible.ts';
 import { distinctHomes } from '../../../users/distinct-homes.ts';
 
 /** Enough to know the share of homes within the radius to about one point. */
-const PROBES_WANTED = 4000;
-/** Hiding more at once would make the probes harder to place than real users are. */
+const HELD_OUT_WANTED = 4000;
+/** Hiding more at once would make the held-out seeds harder to place than real users are. */
 const MOST_HIDDEN = 0.1;
-const PROBE_SALT = 0x70726f62;
+const HELD_OUT_SALT = 0x70726f62;
 
 function noSeeds({ job, trial }: Run, census: Census): UserError {
   if (trial.fold !== undefined && census.homes > 0) {
@@ -33,7 +33,7 @@ function noSeeds({ job, trial }: Run, census: Census): UserError {
   );
 }
 
-/** Gathers the homes that the fold may see into the seed table, and picks the probes for calibration by hash. */
+/** Gathers the homes that the fold may see into the seed table, and picks the held-out seeds for calibration by hash. */
 export async function gatherSeeds(run: Run): Promise<Counts> {
   const census = await loadCensus(run);
   const [users, hashes] = [new Int32Array(census.homes), new Int32Array(census.homes)];
@@ -54,20 +54,20 @@ export async function gatherSeeds(run: Run): Promise<Counts> {
 
   // A profile is weak truth, so it calibrates the radius only where there is little else.
   const firm = kinds.subarray(0, count).reduce((sum, kind) => sum + (kind === SOURCE.profile ? 0 : 1), 0);
-  const firmOnly = firm >= Math.min(count, PROBES_WANTED / 10);
-  const probeShare = Math.min(1, PROBES_WANTED / (firmOnly ? firm : count));
-  const probeGroupCount = Math.ceil(probeShare / MOST_HIDDEN);
-  const probeGroups = new Int8Array(count).fill(-1);
+  const firmOnly = firm >= Math.min(count, HELD_OUT_WANTED / 10);
+  const heldOutShare = Math.min(1, HELD_OUT_WANTED / (firmOnly ? firm : count));
+  const heldOutGroupCount = Math.ceil(heldOutShare / MOST_HIDDEN);
+  const heldOutGroups = new Int8Array(count).fill(-1);
   for (let seed = 0; seed < count; seed++) {
-    const draw = hashFraction(mixHashes(hashes[seed], PROBE_SALT)) / probeShare;
-    if (draw < 1 && !(firmOnly && kinds[seed] === SOURCE.profile)) probeGroups[seed] = draw * probeGroupCount;
+    const draw = hashFraction(mixHashes(hashes[seed], HELD_OUT_SALT)) / heldOutShare;
+    if (draw < 1 && !(firmOnly && kinds[seed] === SOURCE.profile)) heldOutGroups[seed] = draw * heldOutGroupCount;
   }
   const seeds: Seeds = {
     users: users.subarray(0, count),
     kinds: kinds.subarray(0, count),
     ...distinctHomes(lat.subarray(0, count), lon.subarray(0, count)),
-    probeGroups,
-    probeGroupCount,
+    heldOutGroups,
+    heldOutGroupCount,
   };
   await SEEDS.save(run, seeds);
   return { seeds: count, distinctHomes: seeds.lat.length };

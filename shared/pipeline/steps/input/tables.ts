@@ -50,6 +50,7 @@ export class PostTable {
       lon: new Float64Array(mostPosts),
       halfLat: new Float32Array(mostPosts),
       halfLon: new Float32Array(mostPosts),
+      areas: new Int32Array(mostPosts),
       isPoint: new Uint8Array(mostPosts),
     };
   }
@@ -61,6 +62,7 @@ export class PostTable {
     places.lon[count] = post.lon;
     places.halfLat[count] = post.halfLat;
     places.halfLon[count] = post.halfLon;
+    places.areas[count] = post.area;
     places.isPoint[count] = countsAsPoint(post) ? 1 : 0;
     offsets[count + 1] = offsets[count] + post.text.length;
     this.bytes = withRoom(this.bytes, offsets[count + 1]);
@@ -72,7 +74,7 @@ export class PostTable {
 
   finish(): { posts: Posts; places: PostPlaces } {
     const { count, offsets } = this;
-    const { firstPost, lat, lon, halfLat, halfLon, isPoint } = this.places;
+    const { firstPost, lat, lon, halfLat, halfLon, areas, isPoint } = this.places;
     accumulate(firstPost);
     return {
       posts: { firstPost, offsets: offsets.subarray(0, count + 1), bytes: this.bytes.subarray(0, offsets[count]) },
@@ -82,6 +84,7 @@ export class PostTable {
         lon: lon.subarray(0, count),
         halfLat: halfLat.subarray(0, count),
         halfLon: halfLon.subarray(0, count),
+        areas: areas.subarray(0, count),
         isPoint: isPoint.subarray(0, count),
       },
     };

@@ -1,7 +1,9 @@
+import { hashText } from '../../../bytes/hash.ts';
+import { stringReader } from '../../../bytes/string-table.ts';
 import type { Arcs } from '../../../graph/build-adjacency.ts';
-import { loadCensus } from '../../../run/load.ts';
+import { loadCensus, USER_ATTRIBUTES } from '../../../run/load.ts';
 import type { Run } from '../../../run/step.ts';
-import { TIME_ZONES } from './evidence.ts';
+import { ATTRIBUTES } from '../../../users/attributes.ts';
 
 /** Each user's set of zones, as a position among the few distinct sets; set 0 is empty. */
 interface ZoneSets {
@@ -15,12 +17,15 @@ async function loadZoneSets(run: Run): Promise<ZoneSets> {
   const sets: number[][] = [[]];
   const withZone = new Map<string, number>();
   for (let shard = 0; shard < shards; shard++) {
-    const { rows, zones } = await TIME_ZONES.load(run, shard);
-    rows.forEach((row, entry) => {
+    const attributes = await USER_ATTRIBUTES.load(run, shard);
+    const textAt = stringReader(attributes);
+    attributes.rows.forEach((row, entry) => {
+      if (ATTRIBUTES[attributes.kinds[entry]] !== 'timeZone') return;
+      const zone = hashText(textAt(entry).trim().toLowerCase());
       const before = setOfUser[firstUser[shard] + row];
-      if (sets[before].includes(zones[entry])) return;
-      const key = `${before} ${zones[entry]}`;
-      const after = withZone.get(key) ?? sets.push([...sets[before], zones[entry]]) - 1;
+      if (sets[before].includes(zone)) return;
+      const key = `${before} ${zone}`;
+      const after = withZone.get(key) ?? sets.push([...sets[before], zone]) - 1;
       withZone.set(key, after);
       setOfUser[firstUser[shard] + row] = after;
     });

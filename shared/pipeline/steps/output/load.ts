@@ -1,5 +1,5 @@
 import type { Areas } from '../../../geo/gazetteer/areas.ts';
-import type { TableLayout } from '../../../run/columns.ts';
+import type { ResultLayout } from '../../../run/columns.ts';
 import { everyShard, USERS } from '../../../run/load.ts';
 import { workingObject } from '../../../run/objects.ts';
 import type { Rows } from '../../../run/rows.ts';
@@ -31,7 +31,7 @@ export async function loadAreas(run: Run): Promise<Areas | undefined> {
   return run.job.areas && AREAS.recall(run);
 }
 
-export async function loadLayout(run: Run): Promise<TableLayout> {
+export async function loadLayout(run: Run): Promise<ResultLayout> {
   const { options, inputs } = run.job;
   const layered = inputs.some(({ layer }) => layer !== '');
   return { decimals: options.decimals, layered, areaNames: await loadAreaNames(run) };

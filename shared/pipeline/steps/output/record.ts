@@ -1,4 +1,4 @@
-import { FEWEST_PROBES } from '../../../calibrate/fit.ts';
+import { FEWEST_TO_CALIBRATE } from '../../../calibrate/fit.ts';
 import { loadCensus } from '../../../run/load.ts';
 import { workingObject } from '../../../run/objects.ts';
 import { loadReceipt } from '../../../run/parts.ts';
@@ -53,7 +53,7 @@ function warningsOn({ counts }: Intake, { users, located, seeds }: RunRecord['co
   }
   if (located > seeds && calibration.calibrated === 0) {
     warnings.push(
-      `Too few seeds to calibrate radius_km: the method could be tested on ${calibration.probes}, expected ${FEWEST_PROBES}.`,
+      `Too few seeds to calibrate radius_km: the method could be tested on ${calibration.heldOut}, expected ${FEWEST_TO_CALIBRATE}.`,
     );
   }
   return warnings;

@@ -15,7 +15,7 @@ import { loadWordTable, TOKENS } from './load.ts';
 
 const LEXICONS = workingObject<Lexicon>('trial', 'lexicon');
 
-/** With this many users, leaving out one probe group cannot double a word's α. */
+/** With this many users, leaving out one held-out group cannot double a word's α. */
 const SETTLED_USERS = 200;
 
 interface WordChoice {
@@ -26,7 +26,7 @@ interface WordChoice {
 
 const EVERY_WORD: WordChoice = { isCandidate: () => true, counts: () => true };
 
-/** A probe must not have helped to make a word local, so each word is fitted again without each group that used it. */
+/** A held-out seed must not have helped to make a word local, so each word is fitted again without each group that used it. */
 async function localWords(run: Run): Promise<WordChoice> {
   const fit = wordFitter(await POST_TREE.recall(run));
   const { rule, local, settled } = await run.remember('local-words', scopedKey(run, 'trial'), async () => {

@@ -12,11 +12,11 @@ export async function loadFriends(run: Run, shard: number): Promise<Adjacency> {
   return paperTies(await GRAPH.load(run, shard), run.job.options.mentions);
 }
 
-function loadProbeGroups(run: Run): Promise<Int8Array> {
-  return run.remember('word-probe-groups', scopedKey(run, 'fold'), async () => {
-    const { users, probeGroups } = await loadSeeds(run);
+function loadHeldOutGroups(run: Run): Promise<Int8Array> {
+  return run.remember('word-held-out-groups', scopedKey(run, 'fold'), async () => {
+    const { users, heldOutGroups } = await loadSeeds(run);
     const groupOfUser = new Int8Array((await loadCensus(run)).users).fill(-1);
-    for (let seed = 0; seed < users.length; seed++) groupOfUser[users[seed]] = probeGroups[seed];
+    for (let seed = 0; seed < users.length; seed++) groupOfUser[users[seed]] = heldOutGroups[seed];
     return groupOfUser;
   });
 }
@@ -26,7 +26,7 @@ export async function shareWords(run: Run, shard: number): Promise<Counts> {
   const masses = userMasses(
     await loadClueReader(run, shard),
     await loadFriends(run, shard),
-    await loadProbeGroups(run),
+    await loadHeldOutGroups(run),
   );
   await MASSES.save(run, masses, shard);
   return {};

@@ -8,7 +8,7 @@ import { loadPostPlaces } from '../../../run/visible.ts';
 import { PostCells } from '../../../words/post-cells.ts';
 import { buildPostTree, type PostTree } from '../../../words/post-tree.ts';
 import { type SeedAuthor, trainingPosts } from '../../../words/training.ts';
-import { dealUses, type WordUses } from '../../../words/uses.ts';
+import { partitionUses, type WordUses } from '../../../words/uses.ts';
 import { TOKENS } from './load.ts';
 
 const POST_SITES = workingObject<{ sites: Float32Array }>('fold', 'words/sites');
@@ -19,12 +19,12 @@ export const POST_TREE = workingObject<PostTree>('fold', 'words/tree');
 export function* seedsBetween(seeds: Seeds, first: number, end: number): Generator<SeedAuthor> {
   for (let seed = lowerBound(seeds.users, first); seeds.users[seed] < end; seed++) {
     const point = seeds.points[seed];
-    const group = seeds.probeGroups[seed];
+    const group = seeds.heldOutGroups[seed];
     yield { row: seeds.users[seed] - first, lat: seeds.lat[point], lon: seeds.lon[point], group };
   }
 }
 
-/** Deals the words of a shard's seeds to as many parts of the vocabulary as there are shards. */
+/** Sends the words of a shard's seeds to as many parts of the vocabulary as there are shards. */
 export async function gatherWords(run: Run, shard: number): Promise<Counts> {
   const [{ shards, firstUser }, seeds, tokens, places] = await Promise.all([
     loadCensus(run),
@@ -34,7 +34,7 @@ export async function gatherWords(run: Run, shard: number): Promise<Counts> {
   ]);
   const training = trainingPosts(tokens, places, seedsBetween(seeds, firstUser[shard], firstUser[shard + 1]));
   await POST_SITES.save(run, { sites: training.sites }, shard);
-  await USES.write(run, shard, dealUses(tokens, training, shards));
+  await USES.write(run, shard, partitionUses(tokens, training, shards));
   return { trainingPosts: training.siteOfPost.reduce((count, site) => count + Number(site >= 0), 0) };
 }
 

@@ -1,6 +1,6 @@
 import { UserError } from '../../../errors.ts';
 import { ESTIMATES, loadCensus, loadSeeds, PREDICTIONS, USERS } from '../../../run/load.ts';
-import { type Estimates, type Probes, SOURCE } from '../../../run/shards.ts';
+import { type Estimates, type Predictions, SOURCE } from '../../../run/shards.ts';
 import type { Counts, Run } from '../../../run/step.ts';
 import { DEGREES, FEATURES, GLOBE, MassPool, type WordEstimate } from '../../../words/centres.ts';
 import { cityChooser } from '../../../words/cheng.ts';
@@ -10,7 +10,7 @@ import { loadFriends, loadUserMasses } from './friends.ts';
 import { seedsBetween } from './gather.ts';
 import { hasText } from './load.ts';
 
-/** Places a row by what was learnt without a probe group, or from all seeds if the group is -1. */
+/** Places a row by what was learnt without a held-out group, or from all seeds if the group is -1. */
 type Locator = (row: number, group: number) => WordEstimate | undefined;
 
 async function byOwnWords(run: Run, shard: number): Promise<Locator> {
@@ -56,11 +56,11 @@ export async function locateByWords(run: Run, shard: number): Promise<Counts> {
     featureCount: FEATURES,
   };
   const isSeed = new Uint8Array(rows);
-  const probed: (WordEstimate & { user: number })[] = [];
+  const heldOut: (WordEstimate & { user: number })[] = [];
   for (const { row, group } of seedsBetween(seeds, first, end)) {
     isSeed[row] = 1;
     const estimate = group < 0 ? undefined : (byOwn?.(row, group) ?? byFriends?.(row, group));
-    if (estimate) probed.push({ ...estimate, user: first + row });
+    if (estimate) heldOut.push({ ...estimate, user: first + row });
   }
   let located = 0;
   for (let row = 0; row < rows; row++) {
@@ -75,11 +75,11 @@ export async function locateByWords(run: Run, shard: number): Promise<Counts> {
     estimates.support[row] = estimate.support;
     estimates.features.set(estimate.features, row * FEATURES);
   }
-  const probes: Probes = {
-    users: Int32Array.from(probed, ({ user }) => user),
-    lat: Float64Array.from(probed, ({ lat }) => lat),
-    lon: Float64Array.from(probed, ({ lon }) => lon),
-    features: new Float32Array(probed.flatMap(({ features }) => features)),
+  const predictions: Predictions = {
+    users: Int32Array.from(heldOut, ({ user }) => user),
+    lat: Float64Array.from(heldOut, ({ lat }) => lat),
+    lon: Float64Array.from(heldOut, ({ lon }) => lon),
+    features: new Float32Array(heldOut.flatMap(({ features }) => features)),
     featureCount: FEATURES,
   };
   const extra = {
@@ -87,6 +87,6 @@ export async function locateByWords(run: Run, shard: number): Promise<Counts> {
     extraLon: estimates.extraLon.subarray(0, located),
   };
   await ESTIMATES.save(run, { ...estimates, ...extra }, shard);
-  await PREDICTIONS.save(run, probes, shard);
-  return { located, probes: probed.length };
+  await PREDICTIONS.save(run, predictions, shard);
+  return { located, heldOut: heldOut.length };
 }

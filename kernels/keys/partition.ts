@@ -1,6 +1,6 @@
 import { compareKeys } from './order';
 
-// Sends each end of a tie to the shard of its key, for shared/users/tie-dealer.ts. Ties are first written to a log, an
+// Sends each end of a tie to the shard of its key, for shared/users/tie-partitioner.ts. Ties are first written to a log, an
 // end at a time as a header and a key, and are then copied out shard by shard.
 
 type Ints = StaticArray<i32>;
@@ -18,7 +18,7 @@ let sharedWords: i32 = 0;
 let firstStep: i32 = 0;
 const leads: usize = memory.data(4 * MOST_SHARDS, 16);
 
-/** The words that each shard has been dealt. */
+/** The words that each shard has been sent. */
 export const sizes: usize = memory.data(4 * MOST_SHARDS, 16);
 /** Room for one key. */
 export const key: usize = memory.data(4 * MOST_KEY_WORDS, 16);
@@ -83,7 +83,7 @@ function copyEnd(end: usize, shard: i32, out: usize): void {
 }
 
 /** Copies the log out. `sizes` must hold where each shard's ends start in `out`, with four spare words after each. */
-export function dealLog(log: usize, logEnd: usize, out: usize): void {
+export function partitionLog(log: usize, logEnd: usize, out: usize): void {
   for (let tie = log; tie < logEnd; ) {
     const other = tie + 4 + 4 * (load<i32>(tie) & 0xff);
     copyEnd(tie, load<u8>(other, 1), out);

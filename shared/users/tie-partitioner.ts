@@ -3,7 +3,7 @@ import { bytesOf } from '../bytes/pack.ts';
 import type { PlainRows, PlainRowTaker } from '../input/records.ts';
 import { KeyWords } from './key-words.ts';
 
-/** See kernels/keys/deal.ts and plain-ties.ts. */
+/** See kernels/keys/partition.ts and plain-ties.ts. */
 interface Loops {
   readonly MOST_KEY_WORDS: Constant;
   readonly sizes: Constant;
@@ -12,7 +12,7 @@ interface Loops {
   useBoundaries(table: number, count: number, stride: number): void;
   shardOf(words: number, length: number): number;
   logTie(tie: number, length: number, otherLength: number, mark: number, otherMark: number): number;
-  dealLog(log: number, logEnd: number, out: number): void;
+  partitionLog(log: number, logEnd: number, out: number): void;
   logPlainRows(
     text: number,
     separator: number,
@@ -35,7 +35,7 @@ function copyKey({ words, length }: KeyWords, target: Int32Array, at: number): v
 }
 
 /** Sorts the ends of ties by the shard of their keys, each tagged with a mark and the shard of its other end. */
-export class TieDealer {
+export class TiePartitioner {
   private readonly kernel = new Kernel();
   private readonly loops = this.kernel.loops<Loops>();
   private readonly keyAt = this.loops.key.value;
@@ -45,7 +45,7 @@ export class TieDealer {
   private text: Int32Array = new Int32Array(0);
   private log: Int32Array = new Int32Array(0);
   private logged = 0;
-  private dealt: Int32Array = new Int32Array(0);
+  private sent: Int32Array = new Int32Array(0);
 
   /** `boundaries` are the keys at which shards 1, 2 and on begin. */
   constructor(boundaries: readonly string[], shards: number) {
@@ -60,7 +60,7 @@ export class TieDealer {
     this.sizes = new Int32Array(this.kernel.ownBytes, this.loops.sizes.value, shards);
   }
 
-  /** Forgets its ties. Reusing one dealer spares the cost of fresh memory. */
+  /** Forgets its ties. Reusing one partitioner spares the cost of fresh memory. */
   clear(): void {
     this.logged = 0;
     this.sizes.fill(0);
@@ -112,14 +112,14 @@ export class TieDealer {
   /** Each shard's ends, as `KeyWords.appendTo` would list them. They last until the next call. */
   finish(): Int32Array[] {
     const { sizes, log } = this;
-    this.dealt = this.kernel.withRoom(this.dealt, this.logged + SPARE_WORDS * sizes.length);
+    this.sent = this.kernel.withRoom(this.sent, this.logged + SPARE_WORDS * sizes.length);
     let start = 0;
     const ends = Array.from(sizes, (size, shard) => {
       sizes[shard] = start;
       start += size + SPARE_WORDS;
-      return this.dealt.subarray(sizes[shard], sizes[shard] + size);
+      return this.sent.subarray(sizes[shard], sizes[shard] + size);
     });
-    this.loops.dealLog(log.byteOffset, log.byteOffset + 4 * this.logged, this.dealt.byteOffset);
+    this.loops.partitionLog(log.byteOffset, log.byteOffset + 4 * this.logged, this.sent.byteOffset);
     return ends;
   }
 

@@ -1,0 +1,95 @@
+import { IntList, withRoom } from '../../../bytes/growing.ts';
+import type { PlainRows, PlainRowTaker } from '../../../input/records.ts';
+import type { KeyWords } from '../../../users/key-words.ts';
+import type { TiePartitioner } from '../../../users/tie-partitioner.ts';
+import { type Bucket, END, markOf, PLAIN_MARK, RECORD_SHAPES } from './bucket.ts';
+
+/** The records for one shard. */
+class BucketWriter {
+  readonly keys = new IntList();
+  numbers: Float64Array = new Float64Array(16);
+  numbersEnd = 0;
+  texts = Buffer.alloc(0);
+  textsEnd = 0;
+
+  private start = 0;
+
+  begin(type: number): this {
+    this.start = this.numbersEnd;
+    this.reserve(RECORD_SHAPES[type].size);
+    return this;
+  }
+
+  set(field: number, value: number): this {
+    this.numbers[this.start + field] = value;
+    return this;
+  }
+
+  /** Adds the record's text, and sets the field to its length in bytes. */
+  text(field: number, text: string): this {
+    const mostBytes = this.textsEnd + 3 * text.length;
+    if (mostBytes > this.texts.length) this.texts = Buffer.concat([this.texts], 2 * mostBytes);
+    const length = text === '' ? 0 : this.texts.write(text, this.textsEnd);
+    this.textsEnd += length;
+    return this.set(field, length);
+  }
+
+  /** Adds the record's list, and sets the field to its length. */
+  list(field: number, values: readonly number[]): this {
+    const first = this.numbersEnd;
+    this.reserve(values.length);
+    for (let at = 0; at < values.length; at++) this.numbers[first + at] = values[at];
+    return this.set(field, values.length);
+  }
+
+  private reserve(count: number): void {
+    this.numbersEnd += count;
+    if (this.numbersEnd > this.numbers.length) this.numbers = withRoom(this.numbers, this.numbersEnd);
+  }
+}
+
+const OTHER_END = [END.edge, END.followedBy, END.follows, END.personOf, END.aliasOf];
+
+/** Sorts ties and records into a bucket for each shard. */
+export class Partitioner {
+  hasReferences = false;
+  private hasMarks = false;
+  private readonly ties: TiePartitioner;
+  private readonly writers: BucketWriter[];
+
+  constructor(ties: TiePartitioner, shards: number) {
+    ties.clear();
+    this.ties = ties;
+    this.writers = Array.from({ length: shards }, () => new BucketWriter());
+  }
+
+  tie(from: KeyWords, to: KeyWords, kind: number, weight: number): void {
+    const mark = markOf(kind, weight);
+    if (mark !== PLAIN_MARK) this.hasMarks = true;
+    this.ties.add(from, to, mark, markOf(OTHER_END[kind], weight));
+  }
+
+  plainRowTaker(rows: PlainRows, kind: number): PlainRowTaker {
+    if (kind !== END.edge) this.hasMarks = true;
+    return this.ties.plainRowTaker(rows, markOf(kind, 1), markOf(OTHER_END[kind], 1));
+  }
+
+  /** Begins a record; its fields go to what this returns. */
+  record(key: KeyWords, type: number): BucketWriter {
+    const writer = this.writers[this.ties.shardOf(key)];
+    key.appendTo(writer.keys, type);
+    return writer.begin(type);
+  }
+
+  buckets(): Bucket[] {
+    const ends = this.ties.finish();
+    return this.writers.map((writer, shard) => ({
+      ends: ends[shard],
+      records: writer.keys.view(),
+      numbers: writer.numbers.subarray(0, writer.numbersEnd),
+      texts: writer.texts.subarray(0, writer.textsEnd),
+      hasMarks: this.hasMarks,
+      hasReferences: this.hasReferences,
+    }));
+  }
+}
