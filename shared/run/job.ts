@@ -18,6 +18,8 @@ export interface InputFile extends StoredFile {
   readonly kind: InputKind;
   /** Empty when the input has no tag. */
   readonly layer: string;
+  /** An exclusion file written from erasures. Its ids are exact: never handles, never refused, and may match no one. */
+  readonly isErasure?: true;
 }
 
 /** A request with its files found. It is plain JSON, and the same for every step of a run. */
