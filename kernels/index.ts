@@ -1,8 +1,9 @@
 // Inner loops in AssemblyScript, which the build compiles to one WebAssembly module. shared/bytes/kernel.ts opens it.
 
-export * from './fusion/ballot';
+export * from './fusion/buffers.generated';
 export * from './fusion/candidates';
 export * from './fusion/text';
+export * from './fusion/votes';
 export { sortKeys } from './keys/order';
 export { key, logTie, MOST_KEY_WORDS, partitionLog, shardOf, sizes, useBoundaries } from './keys/partition';
 export * from './keys/plain-ties';

@@ -1,5 +1,5 @@
-import { all, total } from './lanes';
 import { grid, STEPS_A_RADIUS } from './median/rank';
+import { all, total } from './simd';
 
 // The loops of label propagation that run once for each tie. shared/graph/round-state.ts describes a user's word and
 // a shadow entry, and shared/graph/neighbourhood.ts calls these.

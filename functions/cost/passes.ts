@@ -1,4 +1,4 @@
-import { lanesInRound, scheduleFor } from '../../shared/fusion/schedule.ts';
+import { foldsInRound, scheduleFor } from '../../shared/fusion/schedule.ts';
 import { GRAPH_METHODS, type Method } from '../../shared/run/methods.ts';
 import { GUESSES, type MethodModel, type Terms } from './model.ts';
 import type { Workload } from './workload.ts';
@@ -17,7 +17,7 @@ export function passesOf({ users, ties, posts, homes }: Workload, { method, roun
   const heldOutGroups = Math.ceil((GUESSES.heldOutGroups * heldOut) / Math.max(1, seeds));
   // With no file of ties, mentions make about one for each post.
   const schedule = scheduleFor({ users, ties: 2 * (ties || posts), seeds, heldOut, heldOutGroups, rounds });
-  return Array.from({ length: schedule.rounds }, (_, round) => lanesInRound(schedule, round + 1).length);
+  return Array.from({ length: schedule.rounds }, (_, round) => foldsInRound(schedule, round + 1).length);
 }
 
 /** How many times a round's term counts: its steps once a round, and its work once a pass. */

@@ -1,40 +1,39 @@
-import { all, exponentials, LANES, logarithms, minus, plus, squaredLength, times, total } from '../lanes';
-import { entryIsHome, entrySites, entryVoters, entryWeights, MOST_VOTES } from './ballot';
+import { all, exponentials, LANES, logarithms, minus, plus, squaredLength, times, total } from '../simd';
+import {
+  bandwidthOdds,
+  candidateEntries,
+  candidateInputs,
+  candidateOdds,
+  entryIsHome,
+  entrySites,
+  entryVoters,
+  entryWeights,
+  entryXs,
+  entryYs,
+  entryZs,
+  outputWeights,
+  scaleKernels,
+  surroundings,
+  votesAround,
+} from './buffers.generated';
+import {
+  BAND_SHIFT,
+  CANDIDATE_FEATURES,
+  Candidate,
+  INPUTS,
+  MOST_VOTES,
+  SCALE_STRIDE,
+  SCALES,
+} from './layout.generated';
 
-// From the summed votes to each candidate's odds. shared/fusion/scorer.ts fills and reads these arrays. The six scales
-// take two vectors, with two lanes to spare.
+// From the summed votes to each candidate's odds. The six scales take two vectors, with two lanes to spare.
 
 type Ints = StaticArray<i32>;
 type Floats = StaticArray<f32>;
 
-const MOST_CANDIDATES: i32 = 12;
-const SCALES: i32 = 6;
-const FEATURES: i32 = 32;
-const HIDDEN_UNITS: i32 = 12;
-const INPUTS: i32 = FEATURES + HIDDEN_UNITS;
-const BANDS: i32 = 1020;
-const BAND_SHIFT: i32 = 21;
-
-/** `KERNELS` of shared/fusion/scales.ts. */
-export const scaleKernels: usize = memory.data(4 * (SCALES * BANDS + 2), 16);
-/** Learnt: a row for the odds and for each scale, then one for each hidden unit. */
-export const outputWeights: usize = memory.data(4 * ((1 + SCALES) * INPUTS + HIDDEN_UNITS * FEATURES), 16);
 const hiddenWeights: usize = outputWeights + 4 * (1 + SCALES) * INPUTS;
-
-/** By entry, in km from the Earth's centre. */
-export const entryXs: usize = memory.data(4 * MOST_VOTES, 16);
-export const entryYs: usize = memory.data(4 * MOST_VOTES, 16);
-export const entryZs: usize = memory.data(4 * MOST_VOTES, 16);
-
-/** By candidate: its entry; the seeds' crowding at each scale, then how much likelier the text makes it, in eight floats. */
-export const candidateEntries: usize = memory.data(4 * MOST_CANDIDATES, 16);
-export const surroundings: usize = memory.data(32 * MOST_CANDIDATES, 16);
-/** By candidate: the votes around it at each scale, in eight floats; its features and hidden units; and its odds. */
-export const votesAround: usize = memory.data(32 * MOST_CANDIDATES, 16);
-export const candidateInputs: usize = memory.data(4 * INPUTS * MOST_CANDIDATES, 16);
-export const candidateOdds: usize = memory.data(4 * MOST_CANDIDATES, 16);
-/** After `weighReaches`: the odds of each scale. */
-export const reachOdds: usize = memory.data(32, 16);
+/** The bits that hold an entry's number. */
+const ENTRY_MASK: u64 = (1 << (32 - clz(MOST_VOTES))) - 1;
 
 const BLOCK_KM: f32 = 100;
 const blocks: usize = memory.data(4 * MOST_VOTES, 16);
@@ -67,7 +66,7 @@ export function shortlist(size: i32, hash: i32, most: i32, leastShare: f64): i32
     const luck = 1 + 1e-16 * f64((hash ^ changetype<Ints>(entrySites)[entry]) * 0x9e3779b1);
     const priority = f64(weights[entry]) * weights[entry] * sums[blockOf[entry]] * luck;
     // Positive floats order as their bits do, the lowest of which make room for the entry.
-    ranks[entry] = (reinterpret<u64>(priority) & ~1023) | entry;
+    ranks[entry] = (reinterpret<u64>(priority) & ~ENTRY_MASK) | entry;
     highest = max(highest, ranks[entry]);
   }
   const lowest = reinterpret<u64>(reinterpret<f64>(highest) * leastShare);
@@ -79,7 +78,7 @@ export function shortlist(size: i32, hash: i32, most: i32, leastShare: f64): i32
   }
   const count = min(most, left);
   for (let candidate = 0; candidate < count; candidate++) {
-    changetype<Ints>(candidateEntries)[candidate] = i32(highest & 1023);
+    changetype<Ints>(candidateEntries)[candidate] = i32(highest & ENTRY_MASK);
     let next: u64 = 0;
     for (let i = 0; i < left; i++) next = max(next, select<u64>(ranks[i], 0, ranks[i] < highest));
     highest = next;
@@ -109,32 +108,51 @@ function sumVotesAround(candidate: i32, size: i32): void {
     near = plus(near, times(weight, v128.load(kernels)));
     far = plus(far, times(weight, v128.load(kernels, 16)));
   }
-  v128.store(votesAround + 32 * candidate, near);
-  v128.store(votesAround + 32 * candidate, far, 16);
+  v128.store(votesAround + 4 * SCALE_STRIDE * candidate, near);
+  v128.store(votesAround + 4 * SCALE_STRIDE * candidate, far, 16);
 }
 
-/** The features are those of `CANDIDATE_DEFAULTS` in shared/fusion/weights.ts. Each store mends the last one's spare lanes. */
+function storeScales(inputs: usize, feature: i32, near: v128, far: v128): void {
+  v128.store(inputs + 4 * feature, near);
+  v128.store64_lane(inputs + 4 * feature, far, 0, 16);
+}
+
 function describe(candidate: i32, degree: f32, logTotal: f32, toShare: f32): void {
   const entry = changetype<Ints>(candidateEntries)[candidate];
-  const around = votesAround + 32 * candidate;
-  const crowding = surroundings + 32 * candidate;
+  const around = votesAround + 4 * SCALE_STRIDE * candidate;
+  const density = surroundings + 4 * SCALE_STRIDE * candidate;
   const at = candidateInputs + 4 * INPUTS * candidate;
   const voters = f32(changetype<Ints>(entryVoters)[entry]);
-  const logs = logarithms(f32x4(changetype<Floats>(entryWeights)[entry], voters, load<f32>(crowding, 24), 1));
+  const logs = logarithms(f32x4(changetype<Floats>(entryWeights)[entry], voters, load<f32>(density, 4 * SCALES), 1));
   const ownVotes = f32x4.extract_lane(logs, 0);
   const text = f32x4.extract_lane(logs, 2);
   const nearGain = minus(logarithms(v128.load(around)), all(ownVotes));
   const farGain = minus(logarithms(v128.load(around, 16)), all(ownVotes));
-  v128.store(at, f32x4(1, ownVotes, f32(changetype<Ints>(entryIsHome)[entry]), f32x4.extract_lane(logs, 1)));
-  v128.store(at, f32x4(degree, logTotal, text, select<f32>(text, 0, text < 0)), 16);
-  v128.store(at, nearGain, 32);
-  v128.store(at, farGain, 48);
-  v128.store(at, v128.load(crowding), 56);
-  v128.store(at, v128.load(crowding, 16), 72);
-  v128.store(at, times(times(nearGain, v128.load(crowding)), all(0.5)), 80);
-  v128.store(at, times(times(farGain, v128.load(crowding, 16)), all(0.5)), 96);
-  v128.store(at, times(v128.load(around), all(toShare)), 104);
-  v128.store(at, times(v128.load(around, 16), all(toShare)), 120);
+  const inputs = changetype<Floats>(at);
+  inputs[Candidate.constant] = 1;
+  inputs[Candidate.ownVotes] = ownVotes;
+  inputs[Candidate.isFriendsHome] = f32(changetype<Ints>(entryIsHome)[entry]);
+  inputs[Candidate.voters] = f32x4.extract_lane(logs, 1);
+  inputs[Candidate.degree] = degree;
+  inputs[Candidate.allVotes] = logTotal;
+  inputs[Candidate.text] = text;
+  inputs[Candidate.textAgainst] = select<f32>(text, 0, text < 0);
+  const nearDensity = v128.load(density);
+  const farDensity = v128.load(density, 16);
+  storeScales(at, Candidate.votesAround, nearGain, farGain);
+  storeScales(at, Candidate.density, nearDensity, farDensity);
+  storeScales(
+    at,
+    Candidate.votesAroundByDensity,
+    times(times(nearGain, nearDensity), all(0.5)),
+    times(times(farGain, farDensity), all(0.5)),
+  );
+  storeScales(
+    at,
+    Candidate.shareOfVotesAround,
+    times(v128.load(around), all(toShare)),
+    times(v128.load(around, 16), all(toShare)),
+  );
 }
 
 function dot(weights: usize, inputs: usize, length: i32): f32 {
@@ -156,9 +174,9 @@ export function weighCandidates(
   for (let candidate = 0; candidate < count; candidate++) describe(candidate, degree, logTotal, 2 / allVotes);
   for (let candidate = 0; candidate < count; candidate++) {
     const inputs = candidateInputs + 4 * INPUTS * candidate;
-    for (let unit = 0; unit < inputCount - FEATURES; unit++) {
-      const sum = reinterpret<i32>(dot(hiddenWeights + 4 * FEATURES * unit, inputs, FEATURES));
-      store<i32>(inputs + 4 * (FEATURES + unit), max(sum, 0));
+    for (let unit = 0; unit < inputCount - CANDIDATE_FEATURES; unit++) {
+      const sum = reinterpret<i32>(dot(hiddenWeights + 4 * CANDIDATE_FEATURES * unit, inputs, CANDIDATE_FEATURES));
+      store<i32>(inputs + 4 * (CANDIDATE_FEATURES + unit), max(sum, 0));
     }
     store<f32>(candidateOdds + 4 * candidate, dot(outputWeights, inputs, inputCount));
   }
@@ -166,11 +184,11 @@ export function weighCandidates(
     v128.store(candidateOdds + at, exponentials(v128.load(candidateOdds + at)));
 }
 
-export function weighReaches(candidate: i32, inputCount: i32): void {
+export function weighBandwidths(candidate: i32, inputCount: i32): void {
   for (let scale = 0; scale < SCALES; scale++) {
     const weights = outputWeights + 4 * INPUTS * (1 + scale);
-    store<f32>(reachOdds + 4 * scale, dot(weights, candidateInputs + 4 * INPUTS * candidate, inputCount));
+    store<f32>(bandwidthOdds + 4 * scale, dot(weights, candidateInputs + 4 * INPUTS * candidate, inputCount));
   }
-  v128.store(reachOdds, exponentials(v128.load(reachOdds)));
-  v128.store(reachOdds, exponentials(v128.load(reachOdds, 16)), 16);
+  v128.store(bandwidthOdds, exponentials(v128.load(bandwidthOdds)));
+  v128.store(bandwidthOdds, exponentials(v128.load(bandwidthOdds, 16)), 16);
 }

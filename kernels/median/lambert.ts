@@ -1,4 +1,4 @@
-import { all, LANES, line, minus, plus, squaredLength, times, total } from '../lanes';
+import { all, LANES, line, minus, plus, squaredLength, times, total } from '../simd';
 import { F, four, masses, repeated, STRETCH, xs, ys, zs } from './layout';
 
 // Geodesics by Lambert's formula: the angle on the sphere that the ellipsoid stretches to, less a term of first order

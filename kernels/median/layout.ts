@@ -1,4 +1,4 @@
-import { LANES } from '../lanes';
+import { LANES } from '../simd';
 
 // One user's candidates as columns of 32-bit floats, in equatorial radii from one of them. Each column is
 // padded to whole vectors with weightless points.

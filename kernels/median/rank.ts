@@ -1,4 +1,4 @@
-import { all } from '../lanes';
+import { all } from '../simd';
 import { antipodeDoubt, lambertError, lambertSum } from './lambert';
 import { masses, one, sums, xs, ys, zs } from './layout';
 import { sumRoughly } from './rough-sums';

@@ -1,4 +1,4 @@
-import { all, LANES, line, minus, plus, squaredLength, times, total } from '../lanes';
+import { all, LANES, line, minus, plus, squaredLength, times, total } from '../simd';
 import { COLUMN_BYTES, four, masses, one, repeated, sums, xs, ys, zs } from './layout';
 
 /** A vector for each candidate, whose lanes add up to what the blocks before its own give to its sum. */

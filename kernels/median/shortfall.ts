@@ -1,4 +1,4 @@
-import { all, LANES, line, minus, plus, squaredLength, times, total } from '../lanes';
+import { all, LANES, line, minus, plus, squaredLength, times, total } from '../simd';
 import { E2, four, masses, one, repeated, STRETCH, sums, xs, ys, zs } from './layout';
 
 // What a sum of rough distances lacks. One friend on another continent makes that hundreds of kilometres, but it is

@@ -2,12 +2,12 @@ import { type StringTable, stringReader, toStringTable } from '../bytes/string-t
 import { latLonOf } from '../geo/vectors.ts';
 import type { Tokens } from '../words/tokens.ts';
 import { MIN_WORD_USERS } from '../words/word-table.ts';
-import { regionOf } from './atlas.ts';
 import type { Estimator } from './estimator.ts';
+import { termFinder, tokensOf, wordKeys } from './evidence/terms.ts';
+import { SITE } from './prior/sites.ts';
+import { regionOf } from './prior/spatial-prior.ts';
 import { EVIDENCE_KINDS, type Reasons, RUNNERS_UP, TOP_WORDS } from './reasons.ts';
-import { SITE } from './sites.ts';
-import { termFinder, tokensOf, wordKeys } from './terms.ts';
-import type { TextModel } from './text-model.ts';
+import type { TextModel } from './train/text-model.ts';
 
 /** The texts of the rows to explain, and the model that read them. */
 export interface Reading {
@@ -66,14 +66,14 @@ export class ReasonWriter {
     return { ...this.table, words: words.map((word) => positions.get(word) ?? -1), ...toStringTable(names) };
   }
 
-  private writeAreas(row: number, { modes, choice, mixture }: Estimator): void {
+  private writeAreas(row: number, { modes, decision, posterior }: Estimator): void {
     const { percents, runnerLat, runnerLon } = this.table;
-    const { sites } = mixture.atlas;
+    const { sites } = posterior.prior;
     let own = 0;
     let runners = 0;
     let left = 100;
     for (let mode = 0; mode < modes.count; mode++) {
-      if (modes.areOneArea(sites, modes.sites[mode], choice.site)) own += modes.probabilities[mode];
+      if (modes.areOneArea(sites, modes.sites[mode], decision.site)) own += modes.probabilities[mode];
       else if (runners < RUNNERS_UP) {
         const at = modes.sites[mode] * SITE;
         const { lat, lon } = latLonOf(sites[at], sites[at + 1], sites[at + 2]);
@@ -84,19 +84,19 @@ export class ReasonWriter {
         left -= percent;
       }
     }
-    own += mixture.regionWeight(regionOf(mixture.atlas, choice.site)) || 0;
+    own += posterior.regionWeight(regionOf(posterior.prior, decision.site)) || 0;
     percents[row * (1 + RUNNERS_UP)] = Math.max(1, Math.min(left, toPercent(own)));
   }
 
-  private writeWords(row: number, { mixture: { atlas }, choice }: Estimator, { texts, model }: Reading): number {
-    const regions = atlas.priors.length;
-    const region = regionOf(atlas, choice.site);
+  private writeWords(row: number, { posterior: { prior }, decision }: Estimator, { texts, model }: Reading): number {
+    const regions = prior.regionShares.length;
+    const region = regionOf(prior, decision.site);
     const said: { word: number; weight: number }[] = [];
     for (const word of new Set(tokensOf(texts, row))) {
       const term = this.terms[word];
       if (term < 0) continue;
       if (Number.isNaN(this.baselines[term])) {
-        this.baselines[term] = atlas.priors.reduce(
+        this.baselines[term] = prior.regionShares.reduce(
           (sum, prior, other) => sum + prior * model.scores[term * regions + other],
           0,
         );

@@ -1,7 +1,7 @@
-import { MODES } from './beliefs.ts';
-import { type Mixture, MOST_SPOTS } from './mixture.ts';
-import { KERNELS, nearestScale } from './scales.ts';
-import { kernelsBetween } from './sites.ts';
+import { MODES } from './evidence/messages.ts';
+import { MOST_SPOTS, type Posterior } from './posterior.ts';
+import { KERNELS, nearestScale } from './prior/scales.ts';
+import { kernelsBetween } from './prior/sites.ts';
 
 /** A spot joins a mode where the kernel is above this, which is within one and a half times the scale. */
 const JOINS = 0.1;
@@ -11,7 +11,7 @@ function areaScale(extentKm: number): number {
   return Math.max(1, Math.min(3, nearestScale(extentKm / 15)));
 }
 
-/** A mixture summed up as its few likeliest areas. Reused from user to user. */
+/** A posterior summed up as its few likeliest areas. Reused from user to user. */
 export class Modes {
   count = 0;
   readonly sites = new Int32Array(MODES);
@@ -28,11 +28,11 @@ export class Modes {
     return KERNELS[kernelsBetween(sites, first, second) + this.scale] >= JOINS;
   }
 
-  /** Takes out of the mixture what lies around a seed's home, and gives its weight. */
-  takeAround({ size, sites, weights, atlas }: Mixture, home: number): number {
+  /** Takes out of the posterior what lies around a seed's home, and gives its weight. */
+  takeAround({ size, sites, weights, prior }: Posterior, home: number): number {
     let taken = 0;
     for (let spot = 0; spot < size; spot++) {
-      const part = weights[spot] * KERNELS[kernelsBetween(atlas.sites, home, sites[spot]) + this.scale + 1];
+      const part = weights[spot] * KERNELS[kernelsBetween(prior.sites, home, sites[spot]) + this.scale + 1];
       weights[spot] -= part;
       taken += part;
     }
@@ -40,13 +40,13 @@ export class Modes {
   }
 
   /** Greedily: the spot with the most weight around it heads a mode, and takes its neighbours out of the running. */
-  find({ size, sites, weights, atlas }: Mixture, most: number, leastMode: number): void {
+  find({ size, sites, weights, prior }: Posterior, most: number, leastMode: number): void {
     const { left, pairs, scale } = this;
     for (let spot = 0; spot < size; spot++) {
       left[spot] = weights[spot];
       pairs[spot * size + spot] = 1;
       for (let other = 0; other < spot; other++) {
-        const kernel = KERNELS[kernelsBetween(atlas.sites, sites[spot], sites[other]) + scale];
+        const kernel = KERNELS[kernelsBetween(prior.sites, sites[spot], sites[other]) + scale];
         pairs[spot * size + other] = pairs[other * size + spot] = kernel;
       }
     }

@@ -1,6 +1,6 @@
-// Fusion learns from seeds whose homes it hides. Beliefs spread in several lanes: each hidden lane hides some of the
-// held-out seeds from everything, and the open lane, which gives the answer, hides none. A small run can afford many lanes
-// from start to end. A large one has a single hidden lane, from which the open lane forks for the last rounds.
+// Fusion learns from seeds whose homes it hides. Beliefs spread in several folds: each hidden fold hides some of the
+// held-out seeds from everything, and the open fold, which gives the answer, hides none. A small run can afford many folds
+// from start to end. A large one has a single hidden fold, from which the open fold forks for the last rounds.
 
 export interface RunShape {
   readonly users: number;
@@ -16,11 +16,11 @@ export interface RunShape {
 }
 
 export interface Schedule {
-  /** The hidden lanes are numbered from 0, and the open lane has this number. */
-  readonly lanes: number;
+  /** The hidden folds are numbered from 0, and the open fold has this number. */
+  readonly folds: number;
   /** Rounds of passing beliefs on. The answer goes one tie farther. */
   readonly rounds: number;
-  /** The hidden lanes run up to this round, and the open lane after that one. */
+  /** The hidden folds run up to this round, and the open fold after that one. */
   readonly lastHiddenRound: number;
   readonly forkRound: number;
 
@@ -28,38 +28,38 @@ export interface Schedule {
   readonly isSmall: boolean;
 }
 
-const GROUPS_A_LANE = 2;
+const GROUPS_A_FOLD = 2;
 /** With fewer held-out seeds there is nothing to learn or to calibrate. */
 const FEWEST_TO_LEARN = 20;
-/** Users and ties, summed over the hidden lanes. */
-const LANE_BUDGET = 1_000_000;
+/** Users and ties, summed over the hidden folds. */
+const FOLD_BUDGET = 1_000_000;
 /** The radius needs this many held-out seeds to hold within a few points, which is worth a larger budget. */
-const [HELD_OUT_NEEDED, SCARCE_LANE_BUDGET] = [1800, 20_000_000];
+const [HELD_OUT_NEEDED, SCARCE_FOLD_BUDGET] = [1800, 20_000_000];
 const LARGE = 4_000_000;
 
-/** The hidden lane of a held-out group; it may be one that the schedule does not run. -1 for -1. */
-export const laneOf = (heldOutGroup: number): number => Math.floor(heldOutGroup / GROUPS_A_LANE);
+/** The hidden fold of a held-out group; it may be one that the schedule does not run. -1 for -1. */
+export const foldOf = (heldOutGroup: number): number => Math.floor(heldOutGroup / GROUPS_A_FOLD);
 
 export function scheduleFor(shape: RunShape): Schedule {
   const { users, ties, seeds, heldOut, heldOutGroups, rounds: wanted, largeSize = LARGE } = shape;
   const size = ((users + ties) * LARGE) / largeSize;
   const isSmall = size < LARGE;
-  const possible = Math.ceil(heldOutGroups / GROUPS_A_LANE);
-  const needed = Math.min(Math.ceil((HELD_OUT_NEEDED * possible) / heldOut), Math.floor(SCARCE_LANE_BUDGET / size));
-  const affordable = Math.max(1, needed, Math.floor(LANE_BUDGET / size));
-  const lanes = heldOut < FEWEST_TO_LEARN ? 0 : Math.min(affordable, possible);
+  const possible = Math.ceil(heldOutGroups / GROUPS_A_FOLD);
+  const needed = Math.min(Math.ceil((HELD_OUT_NEEDED * possible) / heldOut), Math.floor(SCARCE_FOLD_BUDGET / size));
+  const affordable = Math.max(1, needed, Math.floor(FOLD_BUDGET / size));
+  const folds = heldOut < FEWEST_TO_LEARN ? 0 : Math.min(affordable, possible);
   // The more seeds a user has for friends, the sooner all that can be known has arrived.
   const seedFriends = (seeds / users) * (ties / users);
   const usual = seedFriends > 3 ? 4 : seedFriends > 0.8 || !isSmall ? 5 : 7;
   const rounds = ties === 0 ? 0 : (wanted ?? usual) - 1;
   // Forking late costs the answer nothing only while the hidden seeds are a small part of all.
-  const forks = !isSmall && lanes === 1 && heldOut < seeds / 8 && rounds >= 3;
+  const forks = !isSmall && folds === 1 && heldOut < seeds / 8 && rounds >= 3;
   const forkRound = forks ? rounds - 1 : 0;
-  const lastHiddenRound = lanes === 0 ? 0 : forks ? forkRound : rounds;
-  return { lanes, rounds, lastHiddenRound, forkRound, isSmall };
+  const lastHiddenRound = folds === 0 ? 0 : forks ? forkRound : rounds;
+  return { folds, rounds, lastHiddenRound, forkRound, isSmall };
 }
 
-export function lanesInRound({ lanes, lastHiddenRound, forkRound }: Schedule, round: number): number[] {
-  const all = Array.from({ length: lanes + 1 }, (_, lane) => lane);
-  return all.filter((lane) => (lane < lanes ? round <= lastHiddenRound : round > forkRound));
+export function foldsInRound({ folds, lastHiddenRound, forkRound }: Schedule, round: number): number[] {
+  const all = Array.from({ length: folds + 1 }, (_, fold) => fold);
+  return all.filter((fold) => (fold < folds ? round <= lastHiddenRound : round > forkRound));
 }

@@ -4,18 +4,18 @@ import { toStringTable } from '../bytes/string-table.ts';
 import { radiusKm } from '../calibrate/radius.ts';
 import { latLonOf } from '../geo/vectors.ts';
 import type { Tokens } from '../words/tokens.ts';
-import type { Atlas } from './atlas.ts';
-import { BELIEF, MODES, packMode, packTraits, plantSeed } from './beliefs.ts';
-import { readClues } from './clues.ts';
-import { evenCrowds } from './crowds.ts';
 import { CALIBRATION_FEATURES, defaultParameters, Estimator } from './estimator.ts';
-import { type Evidence, NO_CLAIMS, NO_CLUES } from './evidence.ts';
+import { type Evidence, NO_CLAIMS, NO_CLUES } from './evidence/evidence.ts';
+import { BELIEF, MODES, packMode, packTraits, plantSeed } from './evidence/messages.ts';
+import { NO_MENTIONS, termReader } from './evidence/terms.ts';
+import { readClues } from './evidence/text.ts';
 import { ReasonWriter } from './explain.ts';
+import { nearestRegion } from './prior/regions.ts';
+import { evenDensity } from './prior/seed-density.ts';
+import { CELL_OF, SITE, toSites } from './prior/sites.ts';
+import type { SpatialPrior } from './prior/spatial-prior.ts';
 import type { PublishedModel } from './published.ts';
 import { type Explanation, explainRow } from './reasons.ts';
-import { nearestRegion } from './regions.ts';
-import { CELL_OF, SITE, toSites } from './sites.ts';
-import { NO_MENTIONS, termReader } from './terms.ts';
 
 export { MODEL_FILE, openModel, type PublishedModel } from './published.ts';
 
@@ -52,7 +52,7 @@ const [TYPICAL_DEGREE, TYPICAL_EXTENT_KM] = [10, 2000];
 const EVEN_ODDS_KM = 150;
 
 /** A map that holds only the friends, and then the model's regions. */
-function atlasOf(model: PublishedModel | undefined, friends: readonly Friend[]): Atlas {
+function priorOf(model: PublishedModel | undefined, friends: readonly Friend[]): SpatialPrior {
   const [lat, lon] = [model?.lat ?? [], model?.lon ?? []];
   const sites = toSites(
     [...friends.map((friend) => friend.lat), ...lat],
@@ -69,8 +69,8 @@ function atlasOf(model: PublishedModel | undefined, friends: readonly Friend[]):
     regionSizes: new Int32Array(lat.length),
     regionSpreads: model?.regionSpreads ?? new Float32Array(0),
     extentKm: model?.extentKm ?? TYPICAL_EXTENT_KM,
-    priors: model?.priors ?? new Float64Array(0),
-    ...evenCrowds(all.length),
+    regionShares: model?.regionShares ?? new Float64Array(0),
+    ...evenDensity(all.length),
   };
 }
 
@@ -101,9 +101,11 @@ export function locateUnseen(model: PublishedModel | undefined, user: UnseenUser
   const friends = user.friends
     .filter(({ source }) => source !== 'prior')
     .sort((a, b) => a.lat - b.lat || a.lon - b.lon);
-  const atlas = atlasOf(model, friends);
+  const prior = priorOf(model, friends);
   const reading =
-    model && model.priors.length > 0 && user.text.trim() !== '' ? { model, texts: asOnePost(user.tokens) } : undefined;
+    model && model.regionShares.length > 0 && user.text.trim() !== ''
+      ? { model, texts: asOnePost(user.tokens) }
+      : undefined;
   const noLandmarks = { termSites: new Int32Array(0), termTraits: new Float32Array(0) };
   const evidence: Evidence = {
     offsets: Uint32Array.of(0, friends.length),
@@ -114,20 +116,20 @@ export function locateUnseen(model: PublishedModel | undefined, user: UnseenUser
     hashes: Int32Array.of(hashText(user.text + friends.length)),
     ...NO_CLAIMS,
     ...(reading
-      ? readClues({ ...reading.model, ...noLandmarks }, atlas.priors, reading.model.sharpness, 1, (row) => ({
+      ? readClues({ ...reading.model, ...noLandmarks }, prior.regionShares, reading.model.sharpness, 1, (row) => ({
           terms: termReader(reading.texts, NO_MENTIONS)(row),
           wrote: true,
         }))
       : NO_CLUES),
   };
-  const estimator = new Estimator(atlas, model ?? defaultParameters());
+  const estimator = new Estimator(prior, model ?? defaultParameters());
   if (!estimator.answer(evidence, 0, beliefsOf(friends))) return undefined;
   const reasons = new ReasonWriter(1, reading);
   const support = friends.length + reasons.write(0, estimator);
   const features = new Float32Array(CALIBRATION_FEATURES);
   estimator.describe(features, 0);
-  const [x, y, z] = estimator.choice.point;
-  const { lat, lon } = (estimator.choice.isOnSite && friends[estimator.choice.site]) || latLonOf(x, y, z);
+  const [x, y, z] = estimator.decision.point;
+  const { lat, lon } = (estimator.decision.isOnSite && friends[estimator.decision.site]) || latLonOf(x, y, z);
   return {
     lat,
     lon,

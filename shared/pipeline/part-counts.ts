@@ -1,4 +1,4 @@
-import { lanesInRound } from '../fusion/schedule.ts';
+import { foldsInRound } from '../fusion/schedule.ts';
 import { everyShard, loadCensus } from '../run/load.ts';
 import { type Method, WORD_BASELINES, WORD_METHODS } from '../run/methods.ts';
 import type { PartCount, Run } from '../run/step.ts';
@@ -44,10 +44,10 @@ export const fusionRounds: PartCount = inFusion(async (run) => (await loadFusion
 export const onceWhileHiding: PartCount = async (run) =>
   Number(run.round <= (await loadFusionPlan(run)).lastHiddenRound);
 
-export const everyLaneWithTerms: PartCount = async (run) => {
-  const { hasTerms, lanes } = await loadFusionPlan(run);
-  return hasTerms ? lanes + 1 : 0;
+export const everyFoldWithTerms: PartCount = async (run) => {
+  const { hasTerms, folds } = await loadFusionPlan(run);
+  return hasTerms ? folds + 1 : 0;
 };
 
-export const everyLaneOfEveryShard: PartCount = async (run) =>
-  lanesInRound(await loadFusionPlan(run), run.round).length * (await everyShard(run));
+export const everyFoldOfEveryShard: PartCount = async (run) =>
+  foldsInRound(await loadFusionPlan(run), run.round).length * (await everyShard(run));

@@ -5,8 +5,8 @@ import {
   borrowsWords,
   everyBatch,
   everyFile,
-  everyLaneOfEveryShard,
-  everyLaneWithTerms,
+  everyFoldOfEveryShard,
+  everyFoldWithTerms,
   everyPlannedShard,
   everyTextFormat,
   fitsWords,
@@ -180,7 +180,7 @@ const FUSION_STAGES: readonly Stage[] = [
   onTrial(
     'fusion-lexicon',
     'Learning from words',
-    inFusion(everyLaneWithTerms),
+    inFusion(everyFoldWithTerms),
     () => import('./steps/fusion/lexicon.ts'),
     'learnLexicon',
   ),
@@ -205,7 +205,7 @@ const FUSION_STAGES: readonly Stage[] = [
       onTrial(
         'fusion-spread',
         'Spreading beliefs',
-        everyLaneOfEveryShard,
+        everyFoldOfEveryShard,
         () => import('./steps/fusion/spread.ts'),
         'spread',
       ),

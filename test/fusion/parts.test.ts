@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { hashFraction, mixHashes } from '../../shared/bytes/hash.ts';
-import { regionShares } from '../../shared/fusion/atlas.ts';
+import { countCommonFriends, sketchFriends } from '../../shared/fusion/evidence/common-friends.ts';
+import { NO_CLAIMS, NO_CLUES } from '../../shared/fusion/evidence/evidence.ts';
 import {
   BELIEF,
   levelOf,
@@ -12,26 +13,33 @@ import {
   plantSeed,
   probabilityAt,
   siteOf,
-} from '../../shared/fusion/beliefs.ts';
-import { boxAround, contains, latOfKey, lonOfKey, mergePosts, placeKey } from '../../shared/fusion/claims.ts';
-import { countCommonFriends, sketchFriends } from '../../shared/fusion/common-friends.ts';
-import { measureCrowds } from '../../shared/fusion/crowds.ts';
-import { NO_CLAIMS, NO_CLUES } from '../../shared/fusion/evidence.ts';
-import { gradientAdder } from '../../shared/fusion/gradient.ts';
-import { Mixture } from '../../shared/fusion/mixture.ts';
-import { findRegions, nearestRegion } from '../../shared/fusion/regions.ts';
-import { KERNELS, kernelsAt, roughLog, SCALES, SCALES_KM } from '../../shared/fusion/scales.ts';
-import { lanesInRound, scheduleFor } from '../../shared/fusion/schedule.ts';
-import { Scorer, THOROUGH } from '../../shared/fusion/scorer.ts';
-import { CELL_OF, cutIntoCells, SITE, squaredKm, toSites } from '../../shared/fusion/sites.ts';
-import { defaultWeights } from '../../shared/fusion/weights.ts';
+} from '../../shared/fusion/evidence/messages.ts';
+import {
+  boxAround,
+  contains,
+  latOfKey,
+  lonOfKey,
+  mergePosts,
+  placeKey,
+} from '../../shared/fusion/evidence/self-reports.ts';
+import { THOROUGH, TieScorer } from '../../shared/fusion/evidence/tie-scorer.ts';
+import { defaultWeights } from '../../shared/fusion/features.ts';
+import { Posterior } from '../../shared/fusion/posterior.ts';
+import { findRegions, nearestRegion } from '../../shared/fusion/prior/regions.ts';
+import { KERNELS, kernelsAt, roughLog, SCALES, SCALES_KM } from '../../shared/fusion/prior/scales.ts';
+import { measureDensity } from '../../shared/fusion/prior/seed-density.ts';
+import { CELL_OF, cutIntoCells, SITE, squaredKm, toSites } from '../../shared/fusion/prior/sites.ts';
+import { shareRegions } from '../../shared/fusion/prior/spatial-prior.ts';
+import { foldsInRound, scheduleFor } from '../../shared/fusion/schedule.ts';
+import { gradientAdder } from '../../shared/fusion/train/gradient.ts';
+import { scorePlainly } from './reference.ts';
 
 const SEEDED = { seed: 1, numRuns: 200 };
 const random = (...keys) => hashFraction(keys.reduce(mixHashes, 7));
 const between = (min, max) => fc.double({ min, max, noNaN: true });
 
 /** Homes in five towns, scattered over distances of very different sizes. */
-function smallAtlas(count) {
+function smallPrior(count) {
   const homes = Int32Array.from({ length: count }, (_, site) => site);
   const around = (origin, axis) =>
     Array.from(homes, (site) => origin + (site % 5) ** 2 * 0.4 + (random(site, axis) - 0.5) * random(site, 2) ** 3);
@@ -40,7 +48,7 @@ function smallAtlas(count) {
   const regions = findRegions(sites, homes, 5);
   const cellRegions = Uint8Array.from(tree.cellSites, (site) => nearestRegion(regions.centres, sites, site));
   const places = { ...regions, sites, cellRegions };
-  return { ...places, ...measureCrowds(sites, tree, homes), priors: regionShares(places, homes), tree };
+  return { ...places, ...measureDensity(sites, tree, homes), regionShares: shareRegions(places, homes), tree };
 }
 
 test('the quick logarithm and kernels are as close as they say', () => {
@@ -104,7 +112,7 @@ test('common friends are counted exactly when the sample holds every friend', ()
 });
 
 test('the crowd around a cell is within a quarter of a sum over every seed', () => {
-  const { sites, masses, tree } = smallAtlas(600);
+  const { sites, masses, tree } = smallPrior(600);
   for (const site of tree.cellSites) {
     SCALES_KM.forEach((scaleKm, scale) => {
       let exact = 0.5;
@@ -116,7 +124,7 @@ test('the crowd around a cell is within a quarter of a sum over every seed', () 
 });
 
 test('the gradient agrees with finite differences of the likelihood', () => {
-  const atlas = smallAtlas(200);
+  const prior = smallPrior(200);
   const beliefs = new Int32Array(6 * BELIEF);
   for (let friend = 0; friend < 6; friend++) {
     beliefs[friend * BELIEF] = packMode(friend * 5, 0.6);
@@ -140,13 +148,13 @@ test('the gradient agrees with finite differences of the likelihood', () => {
     landmarks: Float32Array.of(1, 0, -0.5, 0.4, 0.3, 0),
   };
   const model = defaultWeights();
-  const [scorer, mixture] = [new Scorer(model, THOROUGH), new Mixture(atlas)];
+  const [scorer, posterior] = [new TieScorer(model, THOROUGH), new Posterior(prior)];
   const measure = (weights, gradient = new Float64Array(weights.length)) => {
     model.set(weights);
     scorer.refresh();
-    scorer.score(mixture, evidence, 0, beliefs, -1);
-    scorer.scoreReaches(mixture, 0);
-    return gradientAdder(scorer, gradient)(mixture, evidence, 35);
+    scorer.score(posterior, evidence, 0, beliefs, -1);
+    scorer.scoreReaches(posterior, 0);
+    return gradientAdder(scorer, gradient)(posterior, evidence, 35);
   };
   const weights = defaultWeights().map((weight, at) => weight + 0.1 * (random(at) - 0.5));
   const gradient = new Float64Array(weights.length);
@@ -157,7 +165,7 @@ test('the gradient agrees with finite differences of the likelihood', () => {
   expect(Math.max(...misses)).toBeLessThan(0.04);
 });
 
-test('whatever the run, the open lane runs last, and each lane has every round that it builds on', () => {
+test('whatever the run, the open fold runs last, and each fold has every round that it builds on', () => {
   const shape = fc.record({
     users: fc.integer({ min: 1, max: 5e7 }),
     ties: fc.nat(5e8),
@@ -170,11 +178,51 @@ test('whatever the run, the open lane runs last, and each lane has every round t
     fc.property(shape, (run) => {
       const schedule = scheduleFor(run);
       for (let round = 2; round <= schedule.rounds; round++) {
-        const sources = lanesInRound(schedule, round).map((lane) => (round - 1 === schedule.forkRound ? 0 : lane));
-        expect(lanesInRound(schedule, round - 1)).toEqual(expect.arrayContaining(sources));
+        const sources = foldsInRound(schedule, round).map((fold) => (round - 1 === schedule.forkRound ? 0 : fold));
+        expect(foldsInRound(schedule, round - 1)).toEqual(expect.arrayContaining(sources));
       }
-      if (schedule.rounds > 0) expect(lanesInRound(schedule, schedule.rounds)).toContain(schedule.lanes);
+      if (schedule.rounds > 0) expect(foldsInRound(schedule, schedule.rounds)).toContain(schedule.folds);
     }),
     SEEDED,
+  );
+});
+
+test('the kernels score a user as the plain reference does', () => {
+  const prior = smallPrior(200);
+  const weights = defaultWeights().map((weight, at) => weight + 0.3 * (random(at, 9) - 0.5));
+  const [scorer, posterior] = [new TieScorer(weights, THOROUGH), new Posterior(prior)];
+  const friend = fc.record({
+    modes: fc.array(fc.tuple(fc.nat(11), between(0.01, 1)), { minLength: 1, maxLength: MODES }),
+    isSeed: fc.boolean(),
+    traits: fc.tuple(fc.integer({ min: 1, max: 500 }), fc.integer({ min: 1, max: 6 }), between(0.1, 9)),
+    tie: fc.tuple(fc.integer({ min: 1, max: 127 }), fc.integer({ min: 1, max: 255 }), fc.nat(3)),
+  });
+  fc.assert(
+    fc.property(fc.array(friend, { minLength: 1, maxLength: 128 }), (friends) => {
+      const beliefs = new Int32Array(friends.length * BELIEF);
+      friends.forEach(({ modes, isSeed, traits }, user) => {
+        beliefs[user * BELIEF + MODES] = packTraits(...traits);
+        if (isSeed) plantSeed(beliefs, user, 0);
+        beliefs.set(
+          modes.map(([site, probability]) => packMode(site * 7, probability)),
+          user * BELIEF,
+        );
+      });
+      const [kinds, counts, common] = [0, 1, 2].map((at) => Uint8Array.from(friends, ({ tie }) => tie[at]));
+      const ties = { offsets: Uint32Array.of(0, friends.length), neighbours: Int32Array.from(friends.keys()) };
+      const evidence = { ...ties, kinds, counts, common, hashes: Int32Array.of(1), ...NO_CLAIMS, ...NO_CLUES };
+      scorer.score(posterior, evidence, 0, beliefs, -1);
+      scorer.scoreReaches(posterior, 0);
+      const plain = scorePlainly(weights, prior, evidence, beliefs);
+      expect(posterior.size).toBe(plain.candidates.length);
+      expect(posterior.elsewhere).toBeCloseTo(plain.elsewhere, 3);
+      for (const { site, weight, bandwidths } of plain.candidates) {
+        const at = posterior.sites.indexOf(site);
+        expect(posterior.weights[at]).toBeCloseTo(weight, 3);
+        for (const [scale, share] of bandwidths.entries())
+          expect(posterior.reaches[at * SCALES + scale]).toBeCloseTo(share, 3);
+      }
+    }),
+    { seed: 1, numRuns: 60 },
   );
 });

@@ -1,17 +1,17 @@
 import { lowerBound } from '../../../bytes/search.ts';
 import { CALIBRATION_FEATURES, Estimator } from '../../../fusion/estimator.ts';
-import type { Evidence } from '../../../fusion/evidence.ts';
+import type { Evidence } from '../../../fusion/evidence/evidence.ts';
 import { ReasonWriter } from '../../../fusion/explain.ts';
-import { countPlacedPosts } from '../../../fusion/trust.ts';
-import type { Rehearsal } from '../../../fusion/tune.ts';
+import { countPlacedPosts } from '../../../fusion/train/error-model.ts';
+import type { OutOfFold } from '../../../fusion/train/tune.ts';
 import { latLonOf } from '../../../geo/vectors.ts';
 import { ESTIMATES, loadCensus, loadSeeds, PREDICTIONS } from '../../../run/load.ts';
 import { type Estimates, type Predictions, SOURCE } from '../../../run/shards.ts';
 import type { Run, StepWork } from '../../../run/step.ts';
 import { loadEvidence } from './evidence.ts';
-import { loadAtlas, loadBeliefs, seedsByRow } from './lanes.ts';
+import { loadBeliefs, loadPrior, seedsByRow } from './folds.ts';
 import { loadParameters } from './learn.ts';
-import { loadLexicon } from './lexicon.ts';
+import { loadTermModel } from './lexicon.ts';
 import { loadPlan, recall } from './plan.ts';
 import { REASONS } from './reasons.ts';
 import { loadTexts } from './terms.ts';
@@ -19,7 +19,7 @@ import { loadTexts } from './terms.ts';
 async function predictionsOf(run: Run, shard: number): Promise<Predictions> {
   const [{ firstUser }, { users, lat, lon, features }] = await Promise.all([
     loadCensus(run),
-    recall<Rehearsal>(run, 'rehearsal'),
+    recall<OutOfFold>(run, 'rehearsal'),
   ]);
   const [first, end] = [lowerBound(users, firstUser[shard]), lowerBound(users, firstUser[shard + 1])];
   return {
@@ -47,13 +47,13 @@ function estimateRows({ estimator, evidence, beliefs, seedOf, homeCount, reasons
   const [sources, rounds, support] = [new Uint8Array(rows), new Uint8Array(rows), new Uint32Array(rows)];
   const features = new Float32Array(rows * CALIBRATION_FEATURES);
   const ownRadiusKm = new Float32Array(rows).fill(Number.NaN);
-  const { choice, scorer } = estimator;
+  const { decision, scorer } = estimator;
   let extras = 0;
   for (let row = 0; row < rows; row++) {
     if (seedOf[row] >= 0 || !estimator.answer(evidence, row, beliefs)) continue;
-    if (choice.isOnSite && choice.site < homeCount) points[row] = choice.site;
+    if (decision.isOnSite && decision.site < homeCount) points[row] = decision.site;
     else {
-      const { lat, lon } = latLonOf(choice.point[0], choice.point[1], choice.point[2]);
+      const { lat, lon } = latLonOf(decision.point[0], decision.point[1], decision.point[2]);
       extraLat[extras] = lat;
       extraLon[extras] = lon;
       points[row] = homeCount + extras++;
@@ -80,18 +80,18 @@ function estimateRows({ estimator, evidence, beliefs, seedOf, homeCount, reasons
 }
 
 export const answer: StepWork = async (run, shard) => {
-  const { lanes, rounds } = await loadPlan(run);
-  const [atlas, parameters, evidence, beliefs, seedOf, seeds, texts] = await Promise.all([
-    loadAtlas(run, lanes),
+  const { folds, rounds } = await loadPlan(run);
+  const [prior, parameters, evidence, beliefs, seedOf, seeds, texts] = await Promise.all([
+    loadPrior(run, folds),
     loadParameters(run),
-    loadEvidence(run, lanes, shard),
-    loadBeliefs(run, lanes, rounds),
+    loadEvidence(run, folds, shard),
+    loadBeliefs(run, folds, rounds),
     seedsByRow(run, shard),
     loadSeeds(run),
     loadTexts(run, shard),
   ]);
-  const reasons = new ReasonWriter(seedOf.length, texts && { texts, model: await loadLexicon(run, lanes) });
-  const estimator = new Estimator(atlas, parameters);
+  const reasons = new ReasonWriter(seedOf.length, texts && { texts, model: await loadTermModel(run, folds) });
+  const estimator = new Estimator(prior, parameters);
   const estimates = estimateRows({ estimator, evidence, beliefs, seedOf, homeCount: seeds.lat.length, reasons });
   await REASONS.save(run, reasons.finish(), shard);
   await ESTIMATES.save(run, estimates, shard);

@@ -1,4 +1,4 @@
-import { countCommonFriends, sketchFriends } from '../../../fusion/common-friends.ts';
+import { countCommonFriends, sketchFriends } from '../../../fusion/evidence/common-friends.ts';
 import { joinShards } from '../../../run/join.ts';
 import { GRAPH, loadCensus } from '../../../run/load.ts';
 import { workingObject } from '../../../run/objects.ts';

@@ -1,29 +1,29 @@
 import { merged } from '../../../bytes/merged.ts';
 import { countingNumbers } from '../../../bytes/order.ts';
 import { lowerBound } from '../../../bytes/search.ts';
-import { readClues } from '../../../fusion/clues.ts';
-import { type Claims, type Clues, type Evidence, NO_CLUES, pickRows } from '../../../fusion/evidence.ts';
+import { type Claims, type Clues, type Evidence, NO_CLUES, pickRows } from '../../../fusion/evidence/evidence.ts';
+import { readClues } from '../../../fusion/evidence/text.ts';
 import { GRAPH, loadSeeds, POSTS, USERS } from '../../../run/load.ts';
 import type { Run, StepWork } from '../../../run/step.ts';
 import { hasText } from '../words/load.ts';
-import type { FoundClaims } from './claims.ts';
 import { loadCommon } from './common.ts';
-import { isHidden, loadAtlas, seedsByRow } from './lanes.ts';
-import { loadLexicon, loadSharpness } from './lexicon.ts';
+import { isHidden, loadPrior, seedsByRow } from './folds.ts';
+import { loadSharpness, loadTermModel } from './lexicon.ts';
 import { load, loadPlan, recall, save } from './plan.ts';
+import type { FoundClaims } from './self-reports.ts';
 import { loadTermReader } from './terms.ts';
 
-/** The evidence of the seeds that a lane hides in a shard. `seeds` has their positions among the seeds. */
+/** The evidence of the seeds that a fold hides in a shard. `seeds` has their positions among the seeds. */
 export interface HiddenSeeds extends Evidence {
   readonly seeds: Int32Array;
 }
 
-export async function loadEvidence(run: Run, lane: number, shard: number): Promise<Evidence> {
+export async function loadEvidence(run: Run, fold: number, shard: number): Promise<Evidence> {
   const [graph, common, claims, clues] = await Promise.all([
     GRAPH.load(run, shard),
     loadCommon(run, shard),
     load<Claims & Pick<Evidence, 'hashes'>>(run, `claims/${shard}`),
-    (await loadPlan(run)).hasTerms ? load<Clues>(run, `clues/${lane}/${shard}`) : NO_CLUES,
+    (await loadPlan(run)).hasTerms ? load<Clues>(run, `clues/${fold}/${shard}`) : NO_CLUES,
   ]);
   return merged({ ...graph, ...common }, { ...claims, ...clues });
 }
@@ -47,7 +47,7 @@ async function whoWrote(run: Run, shard: number): Promise<Uint8Array> {
 }
 
 async function saveClues(run: Run, shard: number, seedOf: Int32Array): Promise<void> {
-  const [{ lanes, rounds }, seeds, sharpness, termsOf, wrote, { offsets }] = await Promise.all([
+  const [{ folds, rounds }, seeds, sharpness, termsOf, wrote, { offsets }] = await Promise.all([
     loadPlan(run),
     loadSeeds(run),
     loadSharpness(run),
@@ -55,44 +55,44 @@ async function saveClues(run: Run, shard: number, seedOf: Int32Array): Promise<v
     whoWrote(run, shard),
     GRAPH.load(run, shard),
   ]);
-  // Only small runs have several hidden lanes, and they can afford to keep each row's terms between them.
+  // Only small runs have several hidden folds, and they can afford to keep each row's terms between them.
   const kept: Float64Array[] = [];
   const keptTermsOf = (row: number): Float64Array => {
     kept[row] ??= termsOf(row).slice();
     return kept[row];
   };
-  for (let lane = 0; lane <= lanes; lane++) {
-    // A hidden lane needs only its own held-out seeds, and whoever can pass something on to them.
+  for (let fold = 0; fold <= folds; fold++) {
+    // A hidden fold needs only its own held-out seeds, and whoever can pass something on to them.
     const isWanted = (row: number): boolean =>
       seedOf[row] >= 0
-        ? isHidden(seeds, seedOf[row], lane, lanes)
-        : lane === lanes || (rounds > 0 && offsets[row + 1] > offsets[row]);
-    const { priors } = await loadAtlas(run, lane);
-    const clues = readClues(await loadLexicon(run, lane), priors, sharpness, seedOf.length, (row) =>
-      isWanted(row) ? { terms: lanes > 1 ? keptTermsOf(row) : termsOf(row), wrote: wrote[row] === 1 } : undefined,
+        ? isHidden(seeds, seedOf[row], fold, folds)
+        : fold === folds || (rounds > 0 && offsets[row + 1] > offsets[row]);
+    const { regionShares } = await loadPrior(run, fold);
+    const clues = readClues(await loadTermModel(run, fold), regionShares, sharpness, seedOf.length, (row) =>
+      isWanted(row) ? { terms: folds > 1 ? keptTermsOf(row) : termsOf(row), wrote: wrote[row] === 1 } : undefined,
     );
-    await save(run, `clues/${lane}/${shard}`, clues);
+    await save(run, `clues/${fold}/${shard}`, clues);
   }
 }
 
 /** Turns a shard's claims and text into the form that the rounds read, and sets the hidden seeds' aside to learn from. */
 export const prepareEvidence: StepWork = async (run, shard) => {
-  const [{ lanes, hasTerms }, seeds, seedOf] = await Promise.all([
+  const [{ folds, hasTerms }, seeds, seedOf] = await Promise.all([
     loadPlan(run),
     loadSeeds(run),
     seedsByRow(run, shard),
   ]);
   await saveClaims(run, shard);
   if (hasTerms) await saveClues(run, shard, seedOf);
-  for (let lane = 0; lane < lanes; lane++) {
+  for (let fold = 0; fold < folds; fold++) {
     const rows = countingNumbers(seedOf.length).filter(
-      (row) => seedOf[row] >= 0 && isHidden(seeds, seedOf[row], lane, lanes),
+      (row) => seedOf[row] >= 0 && isHidden(seeds, seedOf[row], fold, folds),
     );
     const hidden: HiddenSeeds = {
-      ...pickRows(await loadEvidence(run, lane, shard), rows),
+      ...pickRows(await loadEvidence(run, fold, shard), rows),
       seeds: rows.map((row) => seedOf[row]),
     };
-    await save(run, `hidden/${lane}/${shard}`, hidden);
+    await save(run, `hidden/${fold}/${shard}`, hidden);
   }
   return {};
 };

@@ -1,37 +1,37 @@
 import { merged } from '../../../bytes/merged.ts';
-import { DEFAULT_AIM } from '../../../fusion/choice.ts';
+import { DEFAULT_RULE } from '../../../fusion/decide.ts';
 import type { Parameters } from '../../../fusion/estimator.ts';
-import { entriesOf, hasOwnEvidence } from '../../../fusion/evidence.ts';
-import { type Example, learnWeights } from '../../../fusion/learn.ts';
-import { type Effort, QUICK, THOROUGH } from '../../../fusion/scorer.ts';
-import { tune } from '../../../fusion/tune.ts';
-import { defaultWeights } from '../../../fusion/weights.ts';
+import { entriesOf, hasOwnEvidence } from '../../../fusion/evidence/evidence.ts';
+import { type Effort, QUICK, THOROUGH } from '../../../fusion/evidence/tie-scorer.ts';
+import { defaultWeights } from '../../../fusion/features.ts';
+import { type Example, learnWeights } from '../../../fusion/train/learn.ts';
+import { tune } from '../../../fusion/train/tune.ts';
 import { loadCensus, loadSeeds } from '../../../run/load.ts';
 import type { Run, StepWork } from '../../../run/step.ts';
 import { readParts } from '../../../run/store.ts';
 import type { HiddenSeeds } from './evidence.ts';
-import { loadAtlas, loadBeliefs } from './lanes.ts';
+import { loadBeliefs, loadPrior } from './folds.ts';
 import { load, loadPlan, recall, save } from './plan.ts';
 
 const PASSES_A_ROUND = 1.5;
 
 const effortOf = (isSmall: boolean): Effort => (isSmall ? THOROUGH : QUICK);
 
-/** The hidden seeds of every lane that have any evidence, with their lanes' beliefs after a round, in order of user. */
+/** The hidden seeds of every fold that have any evidence, with their folds' beliefs after a round, in order of user. */
 async function loadExamples(run: Run, round: number): Promise<Example[]> {
-  const [{ shards }, seeds, { lanes, writerDraws }] = await Promise.all([
+  const [{ shards }, seeds, { folds, writerDraws }] = await Promise.all([
     loadCensus(run),
     loadSeeds(run),
     loadPlan(run),
   ]);
   const examples: Example[] = [];
-  for (let lane = 0; lane < lanes; lane++) {
-    const [atlas, beliefs] = await Promise.all([loadAtlas(run, lane), loadBeliefs(run, lane, round)]);
-    for (const evidence of await readParts(shards, (shard) => load<HiddenSeeds>(run, `hidden/${lane}/${shard}`))) {
+  for (let fold = 0; fold < folds; fold++) {
+    const [prior, beliefs] = await Promise.all([loadPrior(run, fold), loadBeliefs(run, fold, round)]);
+    for (const evidence of await readParts(shards, (shard) => load<HiddenSeeds>(run, `hidden/${fold}/${shard}`))) {
       evidence.seeds.forEach((seed, row) => {
         if (evidence.offsets[row + 1] === evidence.offsets[row] && !hasOwnEvidence(evidence, row)) return;
         const draws = entriesOf(evidence.firstLeaning, row) > 0 ? writerDraws : 1;
-        examples.push({ user: seeds.users[seed], home: seeds.points[seed], evidence, row, atlas, beliefs, draws });
+        examples.push({ user: seeds.users[seed], home: seeds.points[seed], evidence, row, prior, beliefs, draws });
       });
     }
   }
@@ -44,7 +44,7 @@ export async function loadRoundParameters(run: Run, round: number): Promise<Para
   const last = Math.min(round, lastHiddenRound);
   const { weights } =
     last === 0 ? { weights: defaultWeights() } : await load<{ weights: Float64Array }>(run, `weights/${last}`);
-  return { weights, trust, effort: merged(effortOf(isSmall), { usesHiddenLayer: false }), aim: DEFAULT_AIM };
+  return { weights, trust, effort: merged(effortOf(isSmall), { usesHiddenLayer: false }), aim: DEFAULT_RULE };
 }
 
 export const learnRound: StepWork = async (run) => {

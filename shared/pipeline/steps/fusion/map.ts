@@ -1,20 +1,20 @@
 import { mixHashes } from '../../../bytes/hash.ts';
 import { UserError } from '../../../errors.ts';
-import { type Places, regionShares } from '../../../fusion/atlas.ts';
-import { MOST_SITES } from '../../../fusion/beliefs.ts';
-import { latOfKey, lonOfKey } from '../../../fusion/claims.ts';
-import { measureCrowds } from '../../../fusion/crowds.ts';
-import { findRegions, MOST_REGIONS, nearestRegion } from '../../../fusion/regions.ts';
+import { MOST_SITES } from '../../../fusion/evidence/messages.ts';
+import { latOfKey, lonOfKey } from '../../../fusion/evidence/self-reports.ts';
+import { distinct } from '../../../fusion/evidence/terms.ts';
+import { findRegions, MOST_REGIONS, nearestRegion } from '../../../fusion/prior/regions.ts';
+import { measureDensity } from '../../../fusion/prior/seed-density.ts';
+import { cutIntoCells, toSites } from '../../../fusion/prior/sites.ts';
+import { type Places, shareRegions } from '../../../fusion/prior/spatial-prior.ts';
 import { scheduleFor } from '../../../fusion/schedule.ts';
-import { cutIntoCells, toSites } from '../../../fusion/sites.ts';
-import { distinct } from '../../../fusion/terms.ts';
-import { learnTrust } from '../../../fusion/trust.ts';
+import { learnTrust } from '../../../fusion/train/error-model.ts';
 import { loadCensus, loadSeeds } from '../../../run/load.ts';
 import type { StepWork } from '../../../run/step.ts';
 import { readParts } from '../../../run/store.ts';
-import { isHidden } from './lanes.ts';
-import { load, type Plan, save } from './plan.ts';
-import type { Survey } from './survey.ts';
+import { isHidden } from './folds.ts';
+import { type FusionPlan, load, save } from './plan.ts';
+import type { ShardSummary } from './survey.ts';
 import { hasTerms } from './terms.ts';
 
 const SAMPLED_HOMES = 8000;
@@ -46,11 +46,11 @@ function sampleHomes(points: Int32Array): Int32Array {
     .map((seed) => points[seed]);
 }
 
-/** Numbers the sites, cuts the map into regions, measures how seeds crowd in each lane, and plans the rounds. */
+/** Numbers the sites, cuts the map into regions, measures how seeds crowd in each fold, and plans the rounds. */
 export const mapSeeds: StepWork = async (run) => {
   const [census, seeds] = await Promise.all([loadCensus(run), loadSeeds(run)]);
-  const surveys = await readParts(census.shards, (shard) => load<Survey>(run, `survey/${shard}`));
-  const total = (of: (survey: Survey) => number): number => surveys.reduce((sum, survey) => sum + of(survey), 0);
+  const surveys = await readParts(census.shards, (shard) => load<ShardSummary>(run, `survey/${shard}`));
+  const total = (of: (survey: ShardSummary) => number): number => surveys.reduce((sum, survey) => sum + of(survey), 0);
   const placeKeys = distinct(
     joined(
       Float64Array,
@@ -87,9 +87,12 @@ export const mapSeeds: StepWork = async (run) => {
     rounds: run.job.options.rounds,
     largeSize: run.job.largeRunSize,
   });
-  for (let lane = 0; lane <= schedule.lanes; lane++) {
-    const homes = seeds.points.filter((_, seed) => !isHidden(seeds, seed, lane, schedule.lanes));
-    await save(run, `crowds/${lane}`, { ...measureCrowds(sites, tree, homes), priors: regionShares(places, homes) });
+  for (let fold = 0; fold <= schedule.folds; fold++) {
+    const homes = seeds.points.filter((_, seed) => !isHidden(seeds, seed, fold, schedule.folds));
+    await save(run, `crowds/${fold}`, {
+      ...measureDensity(sites, tree, homes),
+      regionShares: shareRegions(places, homes),
+    });
   }
   const trust = learnTrust(surveys[0].outcomes.map((_, at) => total((survey) => survey.outcomes[at])));
   const odds = (posting: number, all: number): number => (posting + 1) / (all - posting + 1);
@@ -103,7 +106,7 @@ export const mapSeeds: StepWork = async (run) => {
       seeds.users.length,
     );
   const writerDraws = Math.max(1, Math.min(MOST_DRAWS, Math.round(lean)));
-  const plan: Plan = { ...schedule, writerDraws, hasTerms: hasTerms(census), trust };
+  const plan: FusionPlan = { ...schedule, writerDraws, hasTerms: hasTerms(census), trust };
   await save(run, 'places', places);
   await save(run, 'place-keys', { placeKeys });
   await save(run, 'seed-degrees', {
@@ -113,5 +116,5 @@ export const mapSeeds: StepWork = async (run) => {
     ),
   });
   await save(run, 'plan', plan);
-  return { sites: siteCount, regions: regions.regionSites.length, hiddenLanes: schedule.lanes };
+  return { sites: siteCount, regions: regions.regionSites.length, innerFolds: schedule.folds };
 };

@@ -3,7 +3,7 @@ import { scopedKey, workingObject } from '../../../run/objects.ts';
 import type { Run } from '../../../run/step.ts';
 
 /** What the later steps of a fusion run go by. */
-export interface Plan extends Schedule {
+export interface FusionPlan extends Schedule {
   /** Whether there is text, or are mentioned accounts, to learn from. */
   readonly hasTerms: boolean;
   /** How many times as often a hidden seed with text is learnt from, where seeds write less than the others do. */
@@ -21,4 +21,4 @@ export function recall<T extends object>(run: Run, name: string): Promise<T> {
   return run.remember(`fusion-${name}`, scopedKey(run, 'trial', name), () => load<T>(run, name));
 }
 
-export const loadPlan = (run: Run): Promise<Plan> => recall(run, 'plan');
+export const loadPlan = (run: Run): Promise<FusionPlan> => recall(run, 'plan');

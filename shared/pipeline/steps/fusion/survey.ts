@@ -1,15 +1,15 @@
 import { withRoom } from '../../../bytes/growing.ts';
 import { hashFraction, mixHashes } from '../../../bytes/hash.ts';
-import { distinct } from '../../../fusion/terms.ts';
+import { distinct } from '../../../fusion/evidence/terms.ts';
 import { GRAPH, loadCensus, loadSeeds, USERS } from '../../../run/load.ts';
 import type { Run, StepWork } from '../../../run/step.ts';
-import { findClaims } from './claims.ts';
-import { seedsByRow } from './lanes.ts';
+import { seedsByRow } from './folds.ts';
 import { save } from './plan.ts';
+import { findClaims } from './self-reports.ts';
 import { hasTerms, loadTermReader } from './terms.ts';
 
 /** What mapping the seeds needs of a shard. */
-export interface Survey {
+export interface ShardSummary {
   readonly ties: number;
   /** Users with posts, among the seeds and among the others. */
   readonly postingSeeds: number;
@@ -80,7 +80,7 @@ export const survey: StepWork = async (run, shard) => {
   await save(run, `found-claims/${shard}`, found);
   const documents = hasTerms(census) ? await sampleDocuments(run, shard, seedOf, hashes) : undefined;
   if (documents) await save(run, `documents/${shard}`, documents);
-  const summary: Survey = {
+  const summary: ShardSummary = {
     ties: offsets[seedOf.length],
     postingSeeds: posts.filter((count, row) => count > 0 && seedOf[row] >= 0).length,
     postingOthers: posts.filter((count, row) => count > 0 && seedOf[row] < 0).length,

@@ -1,4 +1,4 @@
-import { NO_MENTIONS, termReader } from '../../../fusion/terms.ts';
+import { NO_MENTIONS, termReader } from '../../../fusion/evidence/terms.ts';
 import { loadCensus, MENTIONED } from '../../../run/load.ts';
 import type { Census } from '../../../run/shards.ts';
 import type { Run } from '../../../run/step.ts';

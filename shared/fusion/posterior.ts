@@ -1,8 +1,8 @@
-import { type Atlas, regionOf } from './atlas.ts';
-import { type Evidence, entriesOf, LEANINGS_A_NAT } from './evidence.ts';
-import { MOST_REGIONS } from './regions.ts';
-import { KERNELS, SCALES } from './scales.ts';
-import { CELL_OF, kernelsBetween, SITE } from './sites.ts';
+import { type Evidence, entriesOf, LEANINGS_A_NAT } from './evidence/evidence.ts';
+import { MOST_REGIONS } from './prior/regions.ts';
+import { KERNELS, SCALES } from './prior/scales.ts';
+import { CELL_OF, kernelsBetween, SITE } from './prior/sites.ts';
+import { regionOf, type SpatialPrior } from './prior/spatial-prior.ts';
 
 export const MOST_SPOTS = 40;
 /** Text adds this many spots at most, and only for regions that it makes half as likely again. */
@@ -15,7 +15,7 @@ const RATIOS = Float64Array.from({ length: 256 }, (_, at) => Math.exp((at - 128)
  * Where one user may live: near one of a few spots, or else anywhere that seeds live, as far as the text allows.
  * "Near a spot" means among the seeds around it, weighed by a kernel of one of the scales. Reused from user to user.
  */
-export class Mixture {
+export class Posterior {
   size = 0;
   readonly sites = new Int32Array(MOST_SPOTS);
   readonly weights = new Float64Array(MOST_SPOTS);
@@ -35,10 +35,10 @@ export class Mixture {
   /** The regions that have become spots, and so are no longer part of "anywhere". */
   private readonly liftedRegions: number[] = [];
   private unlifted = 0.5;
-  atlas: Atlas;
+  prior: SpatialPrior;
 
-  constructor(atlas: Atlas) {
-    this.atlas = atlas;
+  constructor(prior: SpatialPrior) {
+    this.prior = prior;
   }
 
   /** Starts on a user, with their text alone. */
@@ -68,23 +68,23 @@ export class Mixture {
   }
 
   textRatioAt(site: number): number {
-    return this.hasText ? this.textRatio(regionOf(this.atlas, site)) : 1;
+    return this.hasText ? this.textRatio(regionOf(this.prior, site)) : 1;
   }
 
   /** The weight of living in a region for no reason but the prior and the text. */
   regionWeight(region: number): number {
-    const weight = (this.elsewhere / this.unlifted) * this.atlas.priors[region];
+    const weight = (this.elsewhere / this.unlifted) * this.prior.regionShares[region];
     if (!this.hasText) return weight;
     return this.liftedRegions.includes(region) ? 0 : weight * this.textRatio(region);
   }
 
   /** Turns the regions that the text speaks for into spots, which can be passed on to neighbours. */
   liftRegions(): void {
-    const { priors, regionSites, regionSpreads } = this.atlas;
+    const { regionShares, regionSites, regionSpreads } = this.prior;
     if (!this.textTells) return;
     const { telling, leanings, firstLeaning } = this;
     let count = 0;
-    for (let region = 0; region < priors.length; region++) {
+    for (let region = 0; region < regionShares.length; region++) {
       telling[count] = region;
       count += Number(leanings[firstLeaning + region] >= TELLING_LEANING);
     }
@@ -92,7 +92,7 @@ export class Mixture {
       let found = -1;
       let most = 0;
       for (let at = 0; at < count; at++) {
-        const share = priors[telling[at]] * this.textRatio(telling[at]);
+        const share = regionShares[telling[at]] * this.textRatio(telling[at]);
         if (share <= most) continue;
         most = share;
         found = at;
@@ -113,7 +113,7 @@ export class Mixture {
    * an area. `parts` gets what each spot gives at each scale.
    */
   ratioAt(site: number, parts?: Float64Array): number {
-    const { sites, masses, seeds } = this.atlas;
+    const { sites, masses, seeds } = this.prior;
     let ratio = this.elsewhere * this.textRatioAt(site);
     for (let spot = 0; spot < this.size; spot++) {
       const kernels = kernelsBetween(sites, this.sites[spot], site);
@@ -131,7 +131,7 @@ export class Mixture {
 
   /** The chance of living at one site, for somebody who lives around another at a scale. */
   closeness(from: number, to: number, scale: number): number {
-    const { sites, masses } = this.atlas;
+    const { sites, masses } = this.prior;
     const kernel = KERNELS[kernelsBetween(sites, from, to) + scale];
     return kernel / (masses[(sites[from * SITE + CELL_OF] | 0) * SCALES + scale] + kernel);
   }

@@ -1,22 +1,22 @@
-import { DRIFT } from './crowds.ts';
-import { type Mixture, MOST_SPOTS } from './mixture.ts';
 import type { Modes } from './modes.ts';
-import { MOST_REGIONS } from './regions.ts';
-import { roughLog, SCALES } from './scales.ts';
-import { CELL_OF, SITE } from './sites.ts';
+import { MOST_SPOTS, type Posterior } from './posterior.ts';
+import { MOST_REGIONS } from './prior/regions.ts';
+import { roughLog, SCALES } from './prior/scales.ts';
+import { DRIFT } from './prior/seed-density.ts';
+import { CELL_OF, SITE } from './prior/sites.ts';
 
-/** How a run turns a mixture into one point. Both numbers are chosen on its held-out seeds. */
-export interface Aim {
+/** How a run turns a posterior into one point. Both numbers are chosen on its held-out seeds. */
+export interface DecisionRule {
   /** The distance within which an answer is worth most of what it can be. */
   readonly toleranceKm: number;
   /** How far, from 0 to 1, a spot moves toward the centre of the seeds around it. */
   readonly drift: number;
 }
 
-export const DEFAULT_AIM: Aim = { toleranceKm: 25, drift: 0.5 };
+export const DEFAULT_RULE: DecisionRule = { toleranceKm: 25, drift: 0.5 };
 const RADII_KM = [0.25, 1, 4, 16, 64, 256, 1024, 4096, 16384] as const;
 
-/** A blob is a part of the mixture as a weight, x, y, z and a squared spread. */
+/** A blob is a part of the posterior as a weight, x, y, z and a squared spread. */
 const BLOB = 5;
 const LEAST_BLOB = 0.004;
 /** A region is tried as a start when it holds this share of the likeliest region's weight. */
@@ -31,7 +31,7 @@ const [WIDER, WIDER_WORTH] = [25, 1];
  * Picks the point with the highest expected worth, where an answer `d` km off is worth `t² / (t² + d²)`. That falls to
  * nothing far away, so the answer is in one likely place and never between two. Reused from user to user.
  */
-export class Choice {
+export class Decision {
   readonly point = new Float64Array(3);
   /** The site from which the point was reached, and whether the point is still that site. */
   site = 0;
@@ -40,28 +40,28 @@ export class Choice {
   readonly within = new Float64Array(RADII_KM.length);
   /** The expected logarithm of the error in km. */
   logError = 0.5;
-  aim: Aim;
+  aim: DecisionRule;
   private readonly blobs = new Float64Array((MOST_SPOTS * SCALES + MOST_REGIONS) * BLOB);
   private end = 0;
   private best = 0.5;
 
-  constructor(aim: Aim) {
+  constructor(aim: DecisionRule) {
     this.aim = aim;
   }
 
-  choose(mixture: Mixture, modes: Modes): void {
-    const { sites, regionSites } = mixture.atlas;
+  choose(posterior: Posterior, modes: Modes): void {
+    const { sites, regionSites } = posterior.prior;
     this.end = 0;
     this.best = -1;
-    this.addSpots(mixture);
-    const mostRegion = this.addRegions(mixture);
+    this.addSpots(posterior);
+    const mostRegion = this.addRegions(posterior);
     for (let mode = 0; mode < modes.count; mode++) this.tryStart(sites, modes.sites[mode]);
     // The head of a mode is central at the scale of a metropolis; a single strong spot may still be worth more.
-    for (let spot = 0; spot < mixture.size; spot++)
-      if (mixture.weights[spot] > 0.15) this.tryStart(sites, mixture.sites[spot]);
-    if (modes.count === 0 || mixture.elsewhere > modes.probabilities[0]) {
+    for (let spot = 0; spot < posterior.size; spot++)
+      if (posterior.weights[spot] > 0.15) this.tryStart(sites, posterior.sites[spot]);
+    if (modes.count === 0 || posterior.elsewhere > modes.probabilities[0]) {
       for (let region = 0; region < regionSites.length; region++) {
-        if (mixture.regionWeight(region) >= STARTING_SHARE * mostRegion) this.tryStart(sites, regionSites[region]);
+        if (posterior.regionWeight(region) >= STARTING_SHARE * mostRegion) this.tryStart(sites, regionSites[region]);
       }
     }
     for (let shift = 0; shift < SHIFTS; shift++) this.shift();
@@ -90,7 +90,7 @@ export class Choice {
     this.logError = logs / 2;
   }
 
-  /** The logarithm of the distance in km that the mixture expects to hold the home with this chance. */
+  /** The logarithm of the distance in km that the posterior expects to hold the home with this chance. */
   logRadius(chance: number): number {
     const { within } = this;
     let i = 1;
@@ -108,7 +108,7 @@ export class Choice {
     this.end += BLOB;
   }
 
-  private addSpots({ size, sites: spots, weights, reaches, spreads, atlas: { sites, drifts } }: Mixture): void {
+  private addSpots({ size, sites: spots, weights, reaches, spreads, prior: { sites, drifts } }: Posterior): void {
     const { drift } = this.aim;
     for (let spot = 0; spot < size; spot++) {
       const at = spots[spot] * SITE;
@@ -125,15 +125,15 @@ export class Choice {
   }
 
   /** Returns the greatest weight of a region. */
-  private addRegions(mixture: Mixture): number {
-    const { centres, regionSpreads } = mixture.atlas;
-    if (mixture.elsewhere < 0.1) return 1;
+  private addRegions(posterior: Posterior): number {
+    const { centres, regionSpreads } = posterior.prior;
+    if (posterior.elsewhere < 0.1) return 1;
     let most = 0;
     for (let region = 0; region < regionSpreads.length; region++) {
-      const weight = mixture.regionWeight(region);
+      const weight = posterior.regionWeight(region);
       const at = region * SITE;
       if (weight > most) most = weight;
-      if (weight >= (mixture.hasText ? LEAST_BLOB / 4 : LEAST_BLOB)) {
+      if (weight >= (posterior.hasText ? LEAST_BLOB / 4 : LEAST_BLOB)) {
         this.addBlob(weight, centres[at], centres[at + 1], centres[at + 2], regionSpreads[region]);
       }
     }

@@ -2,7 +2,7 @@ import { KERNELS, kernelsAt, roughLog, SCALES, SCALES_KM } from './scales.ts';
 import { CELL_OF, type CellTree, SITE } from './sites.ts';
 
 /** How the seeds lie around each cell, at each scale. A friend in a village says more than one in a metropolis. */
-export interface Crowds {
+export interface SeedDensity {
   readonly seeds: number;
   /** The kernel summed over the seeds. */
   readonly masses: Float32Array;
@@ -74,7 +74,7 @@ function sumAround(nodes: Float64Array, ends: Int32Array, x: number, y: number, 
 }
 
 /** `homes` has the site of each seed that may be seen. */
-export function measureCrowds(sites: Float32Array, tree: CellTree, homes: Int32Array): Crowds {
+export function measureDensity(sites: Float32Array, tree: CellTree, homes: Int32Array): SeedDensity {
   const nodes = weighNodes(sites, tree, homes);
   const masses = new Float32Array(tree.cellSites.length * SCALES);
   const drifts = new Float32Array(masses.length * DRIFT);
@@ -98,7 +98,7 @@ export function measureCrowds(sites: Float32Array, tree: CellTree, homes: Int32A
 }
 
 /** For cells around which nothing is known: each is taken to be as crowded as the typical one. */
-export function evenCrowds(cells: number): Crowds {
+export function evenDensity(cells: number): SeedDensity {
   const masses = Float32Array.from({ length: cells * SCALES }, (_, at) => SCALES_KM[at % SCALES]);
   const drifts = new Float32Array(masses.length * DRIFT);
   for (let at = 0; at < masses.length; at++) drifts[at * DRIFT + 3] = SCALES_KM[at % SCALES] ** 2 / 2;

@@ -1,4 +1,4 @@
-import type { Graph } from '../graph/adjacency.ts';
+import type { Graph } from '../../graph/adjacency.ts';
 
 // Each `first…` array says where a row's entries start, and is empty when no row has any.
 

@@ -8,7 +8,7 @@ const float = new Float32Array(1);
 const bits = new Int32Array(float.buffer);
 
 /** A float's exponent and first two mantissa bits cut squared distances into bands 9% wide in distance. */
-const BAND_SHIFT = 21;
+export const BAND_SHIFT = 21;
 
 /** `(1 + d²/r²)^-2` for each band and scale: 1 on the spot, a quarter at the scale, and a tail that can be summed. */
 export const KERNELS = Float32Array.from({ length: 1020 * SCALES }, (_, at) => {

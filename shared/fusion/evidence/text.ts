@@ -1,22 +1,22 @@
-import { IntList, withRoom } from '../bytes/growing.ts';
-import { MOST_LANDMARKS } from './ballot.ts';
+import { IntList, withRoom } from '../../bytes/growing.ts';
+import { GAIN, type Landmarks } from '../train/landmarks.ts';
+import { type TextModel, toLeanings } from '../train/text-model.ts';
 import { type Clues, LANDMARK, LEANINGS_A_NAT } from './evidence.ts';
-import { GAIN, type Landmarks } from './landmarks.ts';
-import { type TextModel, toLeanings } from './text-model.ts';
+import { MOST_LANDMARKS } from './scratch.ts';
 import { scorerOf } from './text-scorer.ts';
 
 /** All that is learnt from text. */
-export interface Lexicon extends TextModel, Landmarks {}
+export interface TermModel extends TextModel, Landmarks {}
 
 /** Text that moves the prior by fewer nats than this has no telling word, and counts for nothing. */
 const LEAST_DIVERGENCE = 0.02;
 /** No text rules a region out. */
 const LEAST_LEANING = -5 * LEANINGS_A_NAT;
 
-function divergence(leanings: Float64Array, priors: Float64Array): number {
+function divergence(leanings: Float64Array, regionShares: Float64Array): number {
   let sum = 0;
-  for (let region = 0; region < priors.length; region++)
-    sum += priors[region] * Math.exp(leanings[region]) * leanings[region];
+  for (let region = 0; region < regionShares.length; region++)
+    sum += regionShares[region] * Math.exp(leanings[region]) * leanings[region];
   return sum;
 }
 
@@ -36,8 +36,8 @@ export interface Text {
 
 /** `textOf` gives nothing for a row whose text is not wanted. */
 export function readClues(
-  lexicon: Lexicon,
-  priors: Float64Array,
+  lexicon: TermModel,
+  regionShares: Float64Array,
   sharpness: number,
   rows: number,
   textOf: (row: number) => Text | undefined,
@@ -45,7 +45,7 @@ export function readClues(
   const { termSites, termTraits } = lexicon;
   const [firstLeaning, firstLandmark] = [new Uint32Array(rows + 1), new Uint32Array(rows + 1)];
   const scorer = scorerOf(lexicon);
-  const scores = new Float64Array(priors.length);
+  const scores = new Float64Array(regionShares.length);
   const marked = new IntList();
   let leanings: Int8Array = new Int8Array(0);
   let filled = 0;
@@ -54,8 +54,8 @@ export function readClues(
     const known = text && scorer.know(text.terms);
     if (text && known && (text.wrote || known.length > 0)) {
       scorer.score(known, scores);
-      toLeanings(scores, priors, sharpness);
-      if (divergence(scores, priors) < LEAST_DIVERGENCE) scores.fill(0);
+      toLeanings(scores, regionShares, sharpness);
+      if (divergence(scores, regionShares) < LEAST_DIVERGENCE) scores.fill(0);
       leanings = withRoom(leanings, filled + scores.length);
       for (let region = 0; region < scores.length; region++) {
         leanings[filled++] = Math.max(LEAST_LEANING, Math.min(127, Math.round(scores[region] * LEANINGS_A_NAT)));

@@ -1,5 +1,5 @@
-import { EARTH_RADIUS_KM } from '../geo/distance.ts';
-import { unitVector } from '../geo/vectors.ts';
+import { EARTH_RADIUS_KM } from '../../geo/distance.ts';
+import { unitVector } from '../../geo/vectors.ts';
 import { kernelsAt } from './scales.ts';
 
 /** A site is a place that a belief can name: a seed's home, or a place that some user claims. It has x, y, z and a cell. */

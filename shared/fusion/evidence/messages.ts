@@ -6,7 +6,7 @@ export const MODES = 3;
 /** 32-bit words a user. */
 export const BELIEF = MODES + 1;
 
-const LEVEL_BITS = 6;
+export const LEVEL_BITS = 6;
 export const LEVELS = 1 << LEVEL_BITS;
 export const MOST_SITES = 2 ** (32 - LEVEL_BITS);
 
@@ -27,7 +27,7 @@ const toByte = (nats: number): number => Math.max(0, Math.min(255, Math.round(na
 
 /**
  * `hops` counts the ties to the nearest evidence, and `strength` is the summed weight of the user's votes.
- * kernels/fusion/ballot.ts unpacks them.
+ * kernels/fusion/votes.ts unpacks them.
  */
 export function packTraits(degree: number, hops: number, strength: number): number {
   return toByte(Math.log(degree || 1)) | (Math.min(hops, 255) << 8) | (toByte(Math.log(strength) + 8) << 16);

@@ -1,9 +1,9 @@
-import type { Atlas } from './atlas.ts';
+import { LANDMARK } from '../evidence/evidence.ts';
+import { kindOf, TERM } from '../evidence/terms.ts';
+import { KERNELS, SCALES } from '../prior/scales.ts';
+import { CELL_OF, kernelsBetween, SITE } from '../prior/sites.ts';
+import type { SpatialPrior } from '../prior/spatial-prior.ts';
 import type { Corpus } from './corpus.ts';
-import { LANDMARK } from './evidence.ts';
-import { KERNELS, SCALES } from './scales.ts';
-import { CELL_OF, kernelsBetween, SITE } from './sites.ts';
-import { kindOf, TERM } from './terms.ts';
 
 /**
  * A landmark is a word or an account whose users gather in one place: a street, a club, a local paper. It votes for
@@ -29,7 +29,7 @@ function gainOf(near: number, count: number, expected: number): number {
   return near * Math.log(share / expected) + (count - near) * Math.log((1 - share) / (1 - expected));
 }
 
-export function findLandmarks({ keys, users, homes, firstTerm, terms }: Corpus, atlas: Atlas): Landmarks {
+export function findLandmarks({ keys, users, homes, firstTerm, terms }: Corpus, prior: SpatialPrior): Landmarks {
   // Keys ascend, so words and accounts come first.
   const eligible = keys.reduce((count, key) => count + Number(kindOf(key) <= TERM.account), 0);
   const samples = new Int32Array(eligible * SAMPLE);
@@ -50,12 +50,12 @@ export function findLandmarks({ keys, users, homes, firstTerm, terms }: Corpus, 
       // A user is no evidence for their own place, so the sums start one short.
       near.fill(-1);
       for (let other = 0; other < sample.length; other++) {
-        const kernels = kernelsBetween(atlas.sites, site, sample[other]);
+        const kernels = kernelsBetween(prior.sites, site, sample[other]);
         for (let i = 0; i < TRIED_SCALES.length; i++) near[TRIED_SCALES[i]] += KERNELS[kernels + TRIED_SCALES[i]];
       }
       for (const scale of TRIED_SCALES) {
-        const mass = atlas.masses[atlas.sites[site * SITE + CELL_OF] * SCALES + scale];
-        const gain = gainOf(near[scale], sample.length - 1, Math.min(0.99, mass / atlas.seeds));
+        const mass = prior.masses[prior.sites[site * SITE + CELL_OF] * SCALES + scale];
+        const gain = gainOf(near[scale], sample.length - 1, Math.min(0.99, mass / prior.seeds));
         if (gain <= best) continue;
         best = gain;
         termSites[term] = site;

@@ -1,5 +1,6 @@
-import { sphereKm } from '../geo/distance.ts';
-import { latLonOf } from '../geo/vectors.ts';
+import { sphereKm } from '../../geo/distance.ts';
+import { latLonOf } from '../../geo/vectors.ts';
+import { type Evidence, entriesOf } from '../evidence/evidence.ts';
 import {
   CLAIM,
   CLAIM_KINDS,
@@ -10,11 +11,10 @@ import {
   isWide,
   KM_A_DEGREE,
   MOST_CLAIMS,
-} from './claims.ts';
-import { type Evidence, entriesOf } from './evidence.ts';
-import type { Mixture } from './mixture.ts';
-import { nearestScale, SCALES } from './scales.ts';
-import { SITE } from './sites.ts';
+} from '../evidence/self-reports.ts';
+import type { Posterior } from '../posterior.ts';
+import { nearestScale, SCALES } from '../prior/scales.ts';
+import { SITE } from '../prior/sites.ts';
 
 // How far each kind of claim can be trusted is counted on the seeds: at which scale their homes lie from their claims,
 // or that the claim is a miss. A wide claim either holds the home, which counts as the first scale, or misses.
@@ -70,7 +70,7 @@ export function countPlacedPosts({ firstClaim, claims }: Evidence, row: number):
   return posts;
 }
 
-/** A user's claims, and what each does to their mixture by Bayes' rule. */
+/** A user's claims, and what each does to their posterior by Bayes' rule. */
 export class ClaimWeigher {
   private readonly trust: Float64Array;
   private readonly ratios = new Float64Array(MOST_CLAIMS);
@@ -79,38 +79,38 @@ export class ClaimWeigher {
     this.trust = trust;
   }
 
-  /** Multiplies a scored mixture, `reaches` included, by the likelihood of the claims, and lifts its regions. */
-  weigh(mixture: Mixture, evidence: Evidence, row: number): void {
+  /** Multiplies a scored posterior, `reaches` included, by the likelihood of the claims, and lifts its regions. */
+  weigh(posterior: Posterior, evidence: Evidence, row: number): void {
     const first = evidence.firstClaim[row];
     const claims = Array.from({ length: entriesOf(evidence.firstClaim, row) }, (_, i) => claimAt(evidence, first + i));
     for (let i = 0; i < claims.length; i++) {
-      this.ratios[i] = Math.max(LEAST_RATIO, mixture.ratioAt(evidence.claimSites[first + i]));
+      this.ratios[i] = Math.max(LEAST_RATIO, posterior.ratioAt(evidence.claimSites[first + i]));
     }
-    mixture.liftRegions();
+    posterior.liftRegions();
     claims.forEach((claim, i) => {
       if (isWide(claim.kind)) return;
-      const spot = mixture.add(evidence.claimSites[first + i], this.oddsOf(claim) * this.ratios[i], 0);
+      const spot = posterior.add(evidence.claimSites[first + i], this.oddsOf(claim) * this.ratios[i], 0);
       // A box says nothing finer than its own size, even if the seeds' homes are the centres of boxes too.
       const finest = nearestScale((claim.halfLat * KM_A_DEGREE) / 2);
-      mixture.reaches.fill(0, spot * SCALES, (spot + 1) * SCALES);
+      posterior.reaches.fill(0, spot * SCALES, (spot + 1) * SCALES);
       for (let scale = 0; scale < SCALES; scale++) {
-        mixture.reaches[spot * SCALES + Math.max(scale, finest)] += this.trust[claim.kind * OUTCOMES + scale];
+        posterior.reaches[spot * SCALES + Math.max(scale, finest)] += this.trust[claim.kind * OUTCOMES + scale];
       }
     });
-    if (claims.some((claim) => isWide(claim.kind))) this.weighWide(mixture, evidence, first, claims);
-    mixture.normalise();
+    if (claims.some((claim) => isWide(claim.kind))) this.weighWide(posterior, evidence, first, claims);
+    posterior.normalise();
   }
 
   /** The logarithms of how much likelier the user's own posts, and their profile, make a site. */
-  liftsAt(mixture: Mixture, evidence: Evidence, row: number, site: number): [places: number, profile: number] {
-    const { lat, lon } = placeOf(mixture, site);
+  liftsAt(posterior: Posterior, evidence: Evidence, row: number, site: number): [places: number, profile: number] {
+    const { lat, lon } = placeOf(posterior, site);
     const factors = [1, 1];
     for (let i = 0; i < entriesOf(evidence.firstClaim, row); i++) {
       const entry = evidence.firstClaim[row] + i;
       const claim = claimAt(evidence, entry);
       const share = isWide(claim.kind)
         ? Number(contains(claim, lat, lon)) / evidence.claims[entry * CLAIM + FIELD.seedShare]
-        : mixture.closeness(evidence.claimSites[entry], site, TOWN_SCALE) * mixture.atlas.seeds;
+        : posterior.closeness(evidence.claimSites[entry], site, TOWN_SCALE) * posterior.prior.seeds;
       factors[Number(isProfile(claim.kind))] += this.oddsOf(claim) * share;
     }
     return [Math.log(factors[0]), Math.log(factors[1])];
@@ -121,11 +121,11 @@ export class ClaimWeigher {
     return this.trust[kind * OUTCOMES + MISS] * posts;
   }
 
-  private weighWide(mixture: Mixture, evidence: Evidence, first: number, claims: readonly Claim[]): void {
+  private weighWide(posterior: Posterior, evidence: Evidence, first: number, claims: readonly Claim[]): void {
     const fieldOf = (i: number, field: number): number => evidence.claims[(first + i) * CLAIM + field];
-    for (let spot = 0; spot < mixture.size; spot++) {
-      const { lat, lon } = placeOf(mixture, mixture.sites[spot]);
-      mixture.weights[spot] *= claims.reduce(
+    for (let spot = 0; spot < posterior.size; spot++) {
+      const { lat, lon } = placeOf(posterior, posterior.sites[spot]);
+      posterior.weights[spot] *= claims.reduce(
         (factor, claim, i) =>
           isWide(claim.kind) && contains(claim, lat, lon)
             ? factor + this.oddsOf(claim) / fieldOf(i, FIELD.seedShare)
@@ -135,13 +135,13 @@ export class ClaimWeigher {
     }
     claims.forEach((claim, i) => {
       if (!isWide(claim.kind)) return;
-      mixture.add(evidence.claimSites[first + i], this.oddsOf(claim) * mixture.elsewhere, fieldOf(i, FIELD.spread));
+      posterior.add(evidence.claimSites[first + i], this.oddsOf(claim) * posterior.elsewhere, fieldOf(i, FIELD.spread));
     });
   }
 }
 
 const TOWN_SCALE = 2;
 
-function placeOf({ atlas: { sites } }: Mixture, site: number): { lat: number; lon: number } {
+function placeOf({ prior: { sites } }: Posterior, site: number): { lat: number; lon: number } {
   return latLonOf(sites[site * SITE], sites[site * SITE + 1], sites[site * SITE + 2]);
 }

@@ -1,8 +1,8 @@
-import { withRoom } from '../bytes/growing.ts';
-import { hashBytes, mixHashes } from '../bytes/hash.ts';
-import { lowerBound } from '../bytes/search.ts';
-import { stringReader } from '../bytes/string-table.ts';
-import type { Tokens } from '../words/tokens.ts';
+import { withRoom } from '../../bytes/growing.ts';
+import { hashBytes, mixHashes } from '../../bytes/hash.ts';
+import { lowerBound } from '../../bytes/search.ts';
+import { stringReader } from '../../bytes/string-table.ts';
+import type { Tokens } from '../../words/tokens.ts';
 
 // A term is anything in a user's text that may say where they live. It is known by a 52-bit key, the same in every
 // shard, whose top two bits give its kind.

@@ -1,5 +1,5 @@
-import type { Crowds } from './crowds.ts';
 import type { Regions } from './regions.ts';
+import type { SeedDensity } from './seed-density.ts';
 import { CELL_OF, SITE } from './sites.ts';
 
 /** The places of a run. */
@@ -10,16 +10,16 @@ export interface Places extends Regions {
 }
 
 /** The places, and how the seeds that may be seen lie among them. */
-export interface Atlas extends Places, Crowds {
+export interface SpatialPrior extends Places, SeedDensity {
   /** Each region's share of those seeds. */
-  readonly priors: Float64Array;
+  readonly regionShares: Float64Array;
 }
 
 export function regionOf({ sites, cellRegions }: Places, site: number): number {
   return cellRegions[sites[site * SITE + CELL_OF] | 0];
 }
 
-export function regionShares(places: Places, homes: Int32Array): Float64Array {
+export function shareRegions(places: Places, homes: Int32Array): Float64Array {
   const counts = new Float64Array(places.regionSites.length).fill(0.01);
   for (const home of homes) counts[regionOf(places, home)]++;
   return counts.map((count) => count / (homes.length + 0.01 * counts.length));

@@ -1,4 +1,4 @@
-import type { Adjacency } from '../graph/adjacency.ts';
+import type { Adjacency } from '../../graph/adjacency.ts';
 
 // Counting common friends exactly needs every other shard's ties. Instead each user publishes a sample of their
 // friends as 16-bit tags, which a neighbour checks against their own friends. It is exact, but for a rare clash of

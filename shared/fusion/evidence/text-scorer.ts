@@ -1,8 +1,8 @@
-import { IntList } from '../bytes/growing.ts';
-import { Kernel } from '../bytes/kernel.ts';
-import { bytesOf } from '../bytes/pack.ts';
+import { IntList } from '../../bytes/growing.ts';
+import { Kernel } from '../../bytes/kernel.ts';
+import { bytesOf } from '../../bytes/pack.ts';
+import type { TextModel } from '../train/text-model.ts';
 import { termFinder } from './terms.ts';
-import type { TextModel } from './text-model.ts';
 
 /** See kernels/fusion/text.ts. */
 interface Loops {

@@ -1,40 +1,33 @@
-import { openDesk } from './desk.ts';
-import type { Evidence } from './evidence.ts';
-import type { Mixture } from './mixture.ts';
-import { KERNELS, kernelsAt, SCALES } from './scales.ts';
-import {
-  ALL_VOTES,
-  AROUND,
-  AROUND_BY_CROWDING,
-  CROWDING,
-  MOST_CANDIDATES,
-  OWN_VOTES,
-  SCALE_LANES,
-  type Scorer,
-  SHARE_AROUND,
-} from './scorer.ts';
-import { addScaled, CANDIDATE_FEATURES, ELSEWHERE_AT, HIDDEN_AT, INPUTS, OUTPUTS_AT } from './weights.ts';
+import { addScaled } from '../algebra.ts';
+import type { Evidence } from '../evidence/evidence.ts';
+import { MOST_CANDIDATES, MOST_VOTES, SCALE_STRIDE } from '../evidence/scratch.ts';
+import type { TieScorer } from '../evidence/tie-scorer.ts';
+import { BLOCKS, CANDIDATE_FEATURES, HIDDEN_AT, INPUTS, OUTPUTS_AT } from '../features.ts';
+import type { Posterior } from '../posterior.ts';
+import { KERNELS, kernelsAt, SCALES } from '../prior/scales.ts';
+
+const FEATURE = BLOCKS.candidate.at;
 
 /** Adds the gradient of the log likelihood of a user's true home, just after they were scored, and returns that log. */
-export type AddGradient = (mixture: Mixture, evidence: Evidence, home: number) => number;
+export type AddGradient = (posterior: Posterior, evidence: Evidence, home: number) => number;
 
-/** The chain rule, taken back through `Scorer` step by step. */
-export function gradientAdder(scorer: Scorer, gradient: Float64Array): AddGradient {
+/** The chain rule, taken back through `TieScorer` step by step. */
+export function gradientAdder(scorer: TieScorer, gradient: Float64Array): AddGradient {
   const { model, ballot, inputCount } = scorer;
-  const { loops, ints, floats } = openDesk();
+  const { ints, floats } = scorer.scratch;
   const { candidateInputs: inputs, votesAround, entryWeights, entryXs, entryYs, entryZs } = floats;
   const parts = new Float64Array(MOST_CANDIDATES * SCALES);
   const inputSlopes = new Float64Array(INPUTS);
   const aroundSlopes = new Float64Array(SCALES);
-  const voteSlopes = new Float64Array(loops.MOST_VOTES.value);
+  const voteSlopes = new Float64Array(MOST_VOTES);
 
   const throughRow = (weightsAt: number, slope: number, candidate: number, length: number): void => {
     for (let i = 0; i < length; i++) gradient[weightsAt + i] += slope * inputs[candidate * INPUTS + i];
     addScaled(inputSlopes, 0, slope, model, weightsAt, length);
   };
 
-  /** Each softmax's slope is the share of the likelihood that a choice earned, less the share that it was given. */
-  const throughOutputs = ({ weights, reaches }: Mixture, candidate: number, likelihood: number): void => {
+  /** Each softmax's slope is the share of the likelihood that a decision earned, less the share that it was given. */
+  const throughOutputs = ({ weights, reaches }: Posterior, candidate: number, likelihood: number): void => {
     inputSlopes.fill(0);
     let earned = 0;
     for (let scale = 0; scale < SCALES; scale++) earned += parts[candidate * SCALES + scale] / likelihood;
@@ -59,13 +52,14 @@ export function gradientAdder(scorer: Scorer, gradient: Float64Array): AddGradie
   const throughFeatures = (candidate: number): number => {
     const at = candidate * INPUTS;
     const own = ints.candidateEntries[candidate];
-    let ownSlope = inputSlopes[OWN_VOTES];
-    let totalSlope = inputSlopes[ALL_VOTES];
+    let ownSlope = inputSlopes[FEATURE.ownVotes];
+    let totalSlope = inputSlopes[FEATURE.allVotes];
     for (let scale = 0; scale < SCALES; scale++) {
       const gain =
-        inputSlopes[AROUND + scale] + (inputSlopes[AROUND_BY_CROWDING + scale] * inputs[at + CROWDING + scale]) / 2;
-      const share = inputSlopes[SHARE_AROUND + scale] * inputs[at + SHARE_AROUND + scale];
-      aroundSlopes[scale] = (gain + share) / votesAround[candidate * SCALE_LANES + scale];
+        inputSlopes[FEATURE.votesAround + scale] +
+        (inputSlopes[FEATURE.votesAroundByDensity + scale] * inputs[at + FEATURE.density + scale]) / 2;
+      const share = inputSlopes[FEATURE.shareOfVotesAround + scale] * inputs[at + FEATURE.shareOfVotesAround + scale];
+      aroundSlopes[scale] = (gain + share) / votesAround[candidate * SCALE_STRIDE + scale];
       ownSlope -= gain;
       totalSlope -= share;
     }
@@ -83,14 +77,21 @@ export function gradientAdder(scorer: Scorer, gradient: Float64Array): AddGradie
     return totalSlope;
   };
 
-  return (mixture, evidence, home) => {
-    const likelihood = mixture.ratioAt(home, parts);
-    const elsewhereSlope = mixture.elsewhere * (mixture.textRatioAt(home) / likelihood - 1);
-    addScaled(gradient, ELSEWHERE_AT, elsewhereSlope, scorer.elsewhereInputs, 0, scorer.elsewhereInputs.length);
-    let totalSlope = elsewhereSlope * model[ELSEWHERE_AT + 1];
+  return (posterior, evidence, home) => {
+    const likelihood = posterior.ratioAt(home, parts);
+    const elsewhereSlope = posterior.elsewhere * (posterior.textRatioAt(home) / likelihood - 1);
+    addScaled(
+      gradient,
+      BLOCKS.elsewhere.start,
+      elsewhereSlope,
+      scorer.elsewhereInputs,
+      0,
+      scorer.elsewhereInputs.length,
+    );
+    let totalSlope = elsewhereSlope * model[BLOCKS.elsewhere.start + 1];
     voteSlopes.fill(0, 0, ballot.size);
-    for (let candidate = 0; candidate < mixture.size; candidate++) {
-      throughOutputs(mixture, candidate, likelihood);
+    for (let candidate = 0; candidate < posterior.size; candidate++) {
+      throughOutputs(posterior, candidate, likelihood);
       totalSlope += throughFeatures(candidate);
     }
     for (let entry = 0; entry < ballot.size; entry++) voteSlopes[entry] += totalSlope / ballot.total;

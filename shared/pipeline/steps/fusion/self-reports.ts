@@ -10,8 +10,8 @@ import {
   lookInside,
   mergePosts,
   placeKey,
-} from '../../../fusion/claims.ts';
-import { OUTCOMES, outcomeOf } from '../../../fusion/trust.ts';
+} from '../../../fusion/evidence/self-reports.ts';
+import { OUTCOMES, outcomeOf } from '../../../fusion/train/error-model.ts';
 import { loadCensus, loadSeeds } from '../../../run/load.ts';
 import { type PostPlaces, PROFILE_LEVELS, type ProfilePlaces, type Seeds, SOURCE } from '../../../run/shards.ts';
 import type { Run } from '../../../run/step.ts';

@@ -1,5 +1,5 @@
-import { hashFraction, mixHashes } from '../bytes/hash.ts';
-import { EARTH_RADIUS_KM, RADIANS_PER_DEGREE, sphereKm } from '../geo/distance.ts';
+import { hashFraction, mixHashes } from '../../bytes/hash.ts';
+import { EARTH_RADIUS_KM, RADIANS_PER_DEGREE, sphereKm } from '../../geo/distance.ts';
 
 // A claim is a user's own word on where they are: a few points or boxes too few to make a home, or a profile.
 

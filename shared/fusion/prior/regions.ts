@@ -1,5 +1,5 @@
-import { hashFraction, mixHashes } from '../bytes/hash.ts';
-import { mean } from '../evaluate/statistics.ts';
+import { hashFraction, mixHashes } from '../../bytes/hash.ts';
+import { mean } from '../../evaluate/statistics.ts';
 import { SITE, squaredKm } from './sites.ts';
 
 /** A coarse map of where seeds live. Words are weighed by region, and the regions' sizes are the prior. */

@@ -1,44 +1,35 @@
-import { all, exponentials, LANES, line, logarithms, minus, plus, times } from '../lanes';
+import { all, exponentials, LANES, line, logarithms, minus, plus, times } from '../simd';
+import {
+  allVotes,
+  entryIsHome,
+  entrySites,
+  entryVoters,
+  entryWeights,
+  featureWeights,
+  fewestHops,
+  heardLinks,
+  heardModes,
+  heardTraits,
+  kindFactors,
+  modeFactors,
+  tieFeatures,
+  voteEntries,
+  voteModes,
+  voteTies,
+  voteWeights,
+} from './buffers.generated';
+import { LEVEL_BITS, LEVELS, MODES, MOST_TIES, MOST_VOTES, ModeKind, Tie } from './layout.generated';
 
-// From a user's ties to the summed votes for each site. shared/fusion/ballot.ts fills and reads these arrays, and
-// shared/fusion/beliefs.ts describes modes and traits.
+// From a user's ties to the summed votes for each site. shared/fusion/evidence/scratch.ts describes the buffers, and
+// messages.ts beside it the modes and traits. test/fusion/reference.ts computes the same with plain loops.
 
 type Ints = StaticArray<i32>;
 type Floats = StaticArray<f32>;
 
-export const MOST_TIES: i32 = 260;
-export const MOST_VOTES: i32 = 800;
-const MODES: i32 = 3;
-const LEVELS: i32 = 64;
-const TIE_FEATURES: i32 = 13;
-const SLOT_BITS: i32 = 12;
+/** The table of sites is at most a quarter full. */
+const SLOT_BITS: i32 = 32 - clz(4 * MOST_VOTES);
 
-/** Learnt: a weight for each feature of a tie, and a factor for each set of `TIE` bits and each kind and level of mode. */
-export const featureWeights: usize = memory.data(4 * TIE_FEATURES, 16);
-export const kindFactors: usize = memory.data(4 * 128, 16);
-export const modeFactors: usize = memory.data(4 * 3 * LEVELS, 16);
-
-/** By tie: the friend's modes and traits, and a byte each for common friends, times in touch and `TIE` bits. */
-export const heardModes: usize = memory.data(4 * MODES * MOST_TIES, 16);
-export const heardTraits: usize = memory.data(4 * MOST_TIES, 16);
-export const heardLinks: usize = memory.data(4 * MOST_TIES, 16);
-/** A column for each feature. */
-export const tieFeatures: usize = memory.data(4 * TIE_FEATURES * MOST_TIES, 16);
 const tieWeights: usize = memory.data(4 * MOST_TIES, 16);
-
-/** By vote: its site and then that site's entry; its weight; its tie; and its place in `modeFactors`. */
-export const voteEntries: usize = memory.data(4 * MOST_VOTES, 16);
-export const voteWeights: usize = memory.data(4 * MOST_VOTES, 16);
-export const voteTies: usize = memory.data(4 * MOST_VOTES, 16);
-export const voteModes: usize = memory.data(4 * MOST_VOTES, 16);
-
-/** By entry: a distinct site, its summed weight, its voters, and whether a friend's home is there. */
-export const entrySites: usize = memory.data(4 * MOST_VOTES, 16);
-export const entryWeights: usize = memory.data(4 * MOST_VOTES, 16);
-export const entryVoters: usize = memory.data(4 * MOST_VOTES, 16);
-export const entryIsHome: usize = memory.data(4 * MOST_VOTES, 16);
-/** The fewest ties from the user to evidence, then as a float the weight of all votes. */
-export const outcome: usize = memory.data(8, 16);
 
 /** An entry plus `stamp`. Earlier users' entries are under `stamp`, so nothing needs clearing. */
 const slots: usize = memory.data(4 << SLOT_BITS, 16);
@@ -54,7 +45,6 @@ function feature(position: i32, first: i32, values: v128): v128 {
   return times(values, v128.load32_splat(featureWeights + 4 * position));
 }
 
-/** The features are those of `TIE_DEFAULTS` in shared/fusion/weights.ts. */
 function weighFourTies(first: i32, own: v128, overDegree: v128): void {
   const traits = v128.load(heardTraits + 4 * first);
   const links = v128.load(heardLinks + 4 * first);
@@ -63,19 +53,22 @@ function weighFourTies(first: i32, own: v128, overDegree: v128): void {
   const guessed = minus(all(1), byteOf(traits, 3));
   const shared = byteOf(links, 0);
   const twiceShared = plus(shared, shared);
-  let sum = feature(0, first, all(1));
-  sum = plus(sum, feature(1, first, theirs));
-  sum = plus(sum, feature(2, first, times(times(theirs, theirs), all(1.0 / 3))));
-  sum = plus(sum, feature(3, first, own));
-  sum = plus(sum, feature(4, first, times(times(own, theirs), all(1.0 / 3))));
-  sum = plus(sum, feature(5, first, f32x4.pmin(shared, all(1))));
-  sum = plus(sum, feature(9, first, times(guessed, theirs)));
-  sum = plus(sum, feature(10, first, times(guessed, line(byteOf(traits, 2), 1.0 / 32, -4))));
-  sum = plus(sum, feature(11, first, times(guessed, f32x4.pmin(minus(byteOf(traits, 1), all(1)), all(3)))));
-  sum = plus(sum, feature(8, first, times(twiceShared, overDegree)));
-  sum = plus(sum, feature(6, first, logarithms(plus(shared, all(1)))));
-  sum = plus(sum, feature(7, first, times(twiceShared, exponentials(f32x4.neg(logDegree)))));
-  sum = plus(sum, feature(12, first, logarithms(f32x4.pmax(byteOf(links, 1), all(1)))));
+  let sum = feature(Tie.constant, first, all(1));
+  sum = plus(sum, feature(Tie.friendDegree, first, theirs));
+  sum = plus(sum, feature(Tie.friendDegreeSquared, first, times(times(theirs, theirs), all(1.0 / 3))));
+  sum = plus(sum, feature(Tie.ownDegree, first, own));
+  sum = plus(sum, feature(Tie.bothDegrees, first, times(times(own, theirs), all(1.0 / 3))));
+  sum = plus(sum, feature(Tie.anyCommonFriend, first, f32x4.pmin(shared, all(1))));
+  sum = plus(sum, feature(Tie.guessedDegree, first, times(guessed, theirs)));
+  sum = plus(sum, feature(Tie.guessedStrength, first, times(guessed, line(byteOf(traits, 2), 1.0 / 32, -4))));
+  sum = plus(
+    sum,
+    feature(Tie.guessedHops, first, times(guessed, f32x4.pmin(minus(byteOf(traits, 1), all(1)), all(3)))),
+  );
+  sum = plus(sum, feature(Tie.shareOfOwnFriends, first, times(twiceShared, overDegree)));
+  sum = plus(sum, feature(Tie.commonFriends, first, logarithms(plus(shared, all(1)))));
+  sum = plus(sum, feature(Tie.shareOfFriendsFriends, first, times(twiceShared, exponentials(f32x4.neg(logDegree)))));
+  sum = plus(sum, feature(Tie.timesInTouch, first, logarithms(f32x4.pmax(byteOf(links, 1), all(1)))));
   v128.store(tieWeights + 4 * first, exponentials(sum));
 }
 
@@ -92,18 +85,24 @@ export function listVotes(ties: i32, degree: f32, home: i32): i32 {
       changetype<Floats>(tieWeights)[tie] * changetype<Floats>(kindFactors)[load<u8>(heardLinks + 4 * tie, 2)];
     hops = min(hops, ((traits >> 8) & 0xff) + 1);
     // Each vote is written, and kept or not by a sum: how many modes a friend has is too random to branch on.
-    votes += listVote(votes, tie, 0, 2 - 2 * isSeed, weight, select(-1, home, isSeed));
-    votes += listVote(votes, tie, 1, 2 - isSeed, weight, home);
-    votes += listVote(votes, tie, 2, 2 - isSeed, weight, home);
+    votes += listVote(
+      votes,
+      tie,
+      0,
+      select(ModeKind.seedsHome, ModeKind.guess, isSeed),
+      weight,
+      select(-1, home, isSeed),
+    );
+    votes += listVote(votes, tie, 1, select(ModeKind.seedsFriends, ModeKind.guess, isSeed), weight, home);
+    votes += listVote(votes, tie, 2, select(ModeKind.seedsFriends, ModeKind.guess, isSeed), weight, home);
   }
-  store<i32>(outcome, hops);
+  store<i32>(fewestHops, hops);
   return votes;
 }
 
-/** The kinds of mode are a seed's home, where a seed's other friends live, and a guess. */
 function listVote(vote: i32, tie: i32, rank: i32, kind: i32, weight: f32, echo: i32): i32 {
   const packed = changetype<Ints>(heardModes)[MODES * tie + rank];
-  const site = packed >>> 6;
+  const site = packed >>> LEVEL_BITS;
   const mode = kind * LEVELS + (packed & (LEVELS - 1));
   changetype<Ints>(voteEntries)[vote] = site;
   changetype<Floats>(voteWeights)[vote] = weight * changetype<Floats>(modeFactors)[mode];
@@ -143,11 +142,12 @@ export function countVotes(votes: i32): i32 {
     changetype<Floats>(entryWeights)[entry] += weight;
     changetype<Ints>(entryVoters)[entry]++;
     changetype<Ints>(entryIsHome)[entry] |=
-      i32(changetype<Ints>(voteTies)[vote] >= 0) & i32(changetype<Ints>(voteModes)[vote] < LEVELS);
+      i32(changetype<Ints>(voteTies)[vote] >= 0) &
+      i32(changetype<Ints>(voteModes)[vote] >> LEVEL_BITS === ModeKind.seedsHome);
     changetype<Ints>(voteEntries)[vote] = entry;
     total += weight;
   }
   stamp += size;
-  store<f32>(outcome, total, 4);
+  store<f32>(allVotes, total);
   return size;
 }

@@ -1,5 +1,5 @@
-import { IntList } from '../bytes/growing.ts';
-import { termFinder } from './terms.ts';
+import { IntList } from '../../bytes/growing.ts';
+import { termFinder } from '../evidence/terms.ts';
 
 /** A seed's terms, and the site of their home. */
 export interface Document {

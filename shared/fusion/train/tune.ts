@@ -1,13 +1,13 @@
-import { FEWEST_TO_CALIBRATE } from '../calibrate/fit.ts';
-import { latLonOf } from '../geo/vectors.ts';
-import { type Aim, DEFAULT_AIM } from './choice.ts';
-import { CALIBRATION_FEATURES, Estimator, type Parameters } from './estimator.ts';
+import { FEWEST_TO_CALIBRATE } from '../../calibrate/fit.ts';
+import { latLonOf } from '../../geo/vectors.ts';
+import { DEFAULT_RULE, type DecisionRule } from '../decide.ts';
+import { CALIBRATION_FEATURES, Estimator, type Parameters } from '../estimator.ts';
+import { defaultWeights } from '../features.ts';
+import { SITE } from '../prior/sites.ts';
 import { type Example, learnWeights } from './learn.ts';
-import { SITE } from './sites.ts';
-import { defaultWeights } from './weights.ts';
 
 /** The answers for the examples that had any evidence, by ascending user. */
-export interface Rehearsal {
+export interface OutOfFold {
   readonly users: Int32Array;
   readonly lat: Float64Array;
   readonly lon: Float64Array;
@@ -23,17 +23,17 @@ const [LEAST_TOLERANCE_KM, MOST_TOLERANCE_KM] = [1, 70];
 const halfOf = ({ evidence, row }: Example): number => (evidence.hashes[row] >>> 7) & 1;
 
 /** Answers each example with the parameters given for its half. */
-function rehearse(examples: readonly Example[], halves: readonly Parameters[]): Rehearsal {
+function rehearse(examples: readonly Example[], halves: readonly Parameters[]): OutOfFold {
   const estimators =
-    examples.length === 0 ? [] : halves.map((parameters) => new Estimator(examples[0].atlas, parameters));
+    examples.length === 0 ? [] : halves.map((parameters) => new Estimator(examples[0].prior, parameters));
   const [users, lat, lon, errorsKm]: number[][] = [[], [], [], []];
   const features = new Float32Array(examples.length * CALIBRATION_FEATURES);
   for (const example of examples) {
     const estimator = estimators[halfOf(example)];
-    estimator.mixture.atlas = example.atlas;
+    estimator.posterior.prior = example.prior;
     if (!estimator.answer(example.evidence, example.row, example.beliefs)) continue;
-    const [x, y, z] = estimator.choice.point;
-    const [homeX, homeY, homeZ] = example.atlas.sites.subarray(example.home * SITE, example.home * SITE + 3);
+    const [x, y, z] = estimator.decision.point;
+    const [homeX, homeY, homeZ] = example.prior.sites.subarray(example.home * SITE, example.home * SITE + 3);
     const place = latLonOf(x, y, z);
     estimator.describe(features, users.length);
     users.push(example.user);
@@ -58,18 +58,18 @@ function rehearse(examples: readonly Example[], halves: readonly Parameters[]): 
 export function tune(
   start: Pick<Parameters, 'trust' | 'effort'>,
   examples: readonly Example[],
-): { parameters: Parameters; rehearsal: Rehearsal } {
+): { parameters: Parameters; rehearsal: OutOfFold } {
   const { effort } = start;
   const halves = [1, 0].map((other) => {
     const taught = examples.filter((example) => halfOf(example) === other);
     return learnWeights(defaultWeights(), taught, effort, PASSES * taught.length);
   });
-  const rehearseWith = (aim: Aim): Rehearsal =>
+  const rehearseWith = (aim: DecisionRule): OutOfFold =>
     rehearse(
       examples,
       halves.map((weights) => ({ ...start, weights, aim })),
     );
-  let best = { aim: DEFAULT_AIM, rehearsal: rehearseWith(DEFAULT_AIM) };
+  let best = { aim: DEFAULT_RULE, rehearsal: rehearseWith(DEFAULT_RULE) };
   const errorsKm = best.rehearsal.errorsKm.slice().sort();
   if (errorsKm.length >= FEWEST_TO_AIM) {
     const toleranceKm = Math.max(LEAST_TOLERANCE_KM, Math.min(MOST_TOLERANCE_KM, errorsKm[errorsKm.length >> 1]));

@@ -1,10 +1,10 @@
-import { mixHashes } from '../bytes/hash.ts';
-import type { Atlas } from './atlas.ts';
-import type { Evidence } from './evidence.ts';
+import { mixHashes } from '../../bytes/hash.ts';
+import type { Evidence } from '../evidence/evidence.ts';
+import { type Effort, TieScorer } from '../evidence/tie-scorer.ts';
+import { defaultWeights, INPUTS, OUTPUTS_AT } from '../features.ts';
+import { Posterior } from '../posterior.ts';
+import type { SpatialPrior } from '../prior/spatial-prior.ts';
 import { gradientAdder } from './gradient.ts';
-import { Mixture } from './mixture.ts';
-import { type Effort, Scorer } from './scorer.ts';
-import { defaultWeights, INPUTS, OUTPUTS_AT } from './weights.ts';
 
 /** A seed whose home was hidden from everything that it is judged with. */
 export interface Example {
@@ -12,7 +12,7 @@ export interface Example {
   readonly home: number;
   readonly evidence: Evidence;
   readonly row: number;
-  readonly atlas: Atlas;
+  readonly prior: SpatialPrior;
   readonly beliefs: Int32Array;
   /** How many times as often as others it is drawn, so that examples resemble the users to be placed. */
   readonly draws: number;
@@ -38,8 +38,8 @@ export function learnWeights(
   if (examples.length === 0) return model;
   const defaults = defaultWeights();
   const [gradient, means, squares] = Array.from({ length: 3 }, () => new Float64Array(model.length));
-  const scorer = new Scorer(model, effort);
-  const mixture = new Mixture(examples[0].atlas);
+  const scorer = new TieScorer(model, effort);
+  const posterior = new Posterior(examples[0].prior);
   const addGradient = gradientAdder(scorer, gradient);
   const pull = (PRIOR_PRECISION * BATCH) / examples.length;
   const pool = examples.flatMap((example) => new Array<Example>(example.draws).fill(example));
@@ -47,12 +47,12 @@ export function learnWeights(
   const steps = Math.ceil(visits / BATCH);
   for (let step = 1; step <= steps; step++) {
     for (let visit = step * BATCH; visit < (step + 1) * BATCH; visit++) {
-      const { atlas, evidence, row, beliefs, home } = pool[(mixHashes(salt, visit) >>> 0) % pool.length];
-      mixture.atlas = atlas;
-      scorer.score(mixture, evidence, row, beliefs, -1);
-      if (mixture.size === 0) continue;
-      scorer.scoreReaches(mixture, 0);
-      addGradient(mixture, evidence, home);
+      const { prior, evidence, row, beliefs, home } = pool[(mixHashes(salt, visit) >>> 0) % pool.length];
+      posterior.prior = prior;
+      scorer.score(posterior, evidence, row, beliefs, -1);
+      if (posterior.size === 0) continue;
+      scorer.scoreReaches(posterior, 0);
+      addGradient(posterior, evidence, home);
     }
     const rate = (LEARNING_RATE * (1 - (step - 1) / steps) * Math.sqrt(1 - MEMORY ** step)) / (1 - MOMENTUM ** step);
     for (let at = 0; at < model.length; at++) {

@@ -1,21 +1,10 @@
-import { TIE } from '../graph/adjacency.ts';
-import { BELIEF, isSeed, LEVELS, levelOf, MODES, probabilityAt } from './beliefs.ts';
-import { openDesk } from './desk.ts';
+import { TIE } from '../../graph/adjacency.ts';
+import { addScaled, boundedExp, dot } from '../algebra.ts';
+import { BLOCKS } from '../features.ts';
 import { type Evidence, entriesOf, LANDMARK } from './evidence.ts';
-import {
-  addScaled,
-  boundedExp,
-  dot,
-  KIND_FEATURES,
-  KINDS_AT,
-  LANDMARKS_AT,
-  MODES_AT,
-  TIE_FEATURES,
-} from './weights.ts';
-
-/** A hub hears this many seeds, and as many other friends, evenly spaced among its ties. */
-const MOST_FRIENDS = 128;
-export const MOST_LANDMARKS = 8;
+import { BELIEF, isSeed, LEVELS, levelOf, MODES, probabilityAt } from './messages.ts';
+import type { Scratch } from './scratch.ts';
+import { MOST_FRIENDS, MOST_TIES } from './scratch.ts';
 
 const KIND_TABLE = Float64Array.from(
   Array.from({ length: 128 }, (_, kinds) => {
@@ -38,7 +27,7 @@ const LEVEL_TABLE = Float64Array.from({ length: LEVELS * 3 }, (_, at) => {
 
 /**
  * One user's votes. Each mode of each neighbour's belief, and each landmark in the user's text, votes for a site with
- * a learnt weight. The distinct sites and their sums are left on the desk.
+ * a learnt weight. The distinct sites and their sums are left on the scratch.
  */
 export class Ballot {
   /** How many distinct sites were voted for, and the weight of all votes. */
@@ -51,19 +40,22 @@ export class Ballot {
   hops = 0;
 
   private votes = 0;
-  private readonly desk = openDesk();
+  private readonly scratch: Scratch;
   private readonly model: Float64Array;
 
-  constructor(model: Float64Array) {
+  constructor(model: Float64Array, scratch: Scratch) {
+    this.scratch = scratch;
     this.model = model;
   }
 
-  /** Puts the model's weights for ties on the desk. */
+  /** Puts the model's weights for ties on the scratch. */
   layOutWeights(): void {
-    const { featureWeights, kindFactors, modeFactors } = this.desk.floats;
-    featureWeights.set(this.model.subarray(0, TIE_FEATURES));
+    const { featureWeights, kindFactors, modeFactors } = this.scratch.floats;
+    featureWeights.set(this.model.subarray(0, BLOCKS.tie.size));
     for (let kinds = 0; kinds < 128; kinds++) {
-      kindFactors[kinds] = boundedExp(dot(this.model, KINDS_AT, KIND_TABLE, kinds * KIND_FEATURES, KIND_FEATURES));
+      kindFactors[kinds] = boundedExp(
+        dot(this.model, BLOCKS.tieKind.start, KIND_TABLE, kinds * BLOCKS.tieKind.size, BLOCKS.tieKind.size),
+      );
     }
     for (let mode = 0; mode < 3 * LEVELS; mode++) {
       modeFactors[mode] = boundedExp(dot(this.model, modeWeightsAt(mode), LEVEL_TABLE, levelOf(mode) * 3, 3));
@@ -72,46 +64,53 @@ export class Ballot {
 
   /** A seed passes its `home`: friends who only guess it have it from the seed itself. Others pass -1. */
   collect(evidence: Evidence, row: number, beliefs: Int32Array, home: number): void {
-    const { loops, ints, floats } = this.desk;
+    const { loops, ints, floats } = this.scratch;
     const degree = evidence.offsets[row + 1] - evidence.offsets[row];
     const ties = degree <= MOST_FRIENDS ? this.hearAll(evidence, row, beliefs) : this.hearSome(evidence, row, beliefs);
     this.votes = loops.listVotes(ties, degree, home);
-    this.hops = ints.outcome[0];
+    this.hops = ints.fewestHops[0];
     this.landmarkTotal = 0;
     for (let i = 0; i < entriesOf(evidence.firstLandmark, row); i++)
       this.castLandmark(evidence, evidence.firstLandmark[row] + i);
     this.size = loops.countVotes(this.votes);
-    this.total = floats.outcome[1];
+    this.total = floats.allVotes[0];
   }
 
   /** Adds to `gradient` what follows from the slope of the objective in each site's summed weight. */
   passBack(evidence: Evidence, slopes: Float64Array, gradient: Float64Array): void {
-    const { voteEntries, voteTies, voteModes, heardLinks } = this.desk.ints;
-    const { voteWeights, tieFeatures } = this.desk.floats;
-    const column = this.desk.loops.MOST_TIES.value;
+    const { voteEntries, voteTies, voteModes, heardLinks } = this.scratch.ints;
+    const { voteWeights, tieFeatures } = this.scratch.floats;
+    const column = MOST_TIES;
     for (let vote = 0; vote < this.votes; vote++) {
       const slope = slopes[voteEntries[vote]] * voteWeights[vote];
       const tie = voteTies[vote];
       const mode = voteModes[vote];
       if (tie < 0) {
         for (let f = 0; f < LANDMARK; f++)
-          gradient[LANDMARKS_AT + f] += slope * evidence.landmarks[mode * LANDMARK + f];
+          gradient[BLOCKS.landmark.start + f] += slope * evidence.landmarks[mode * LANDMARK + f];
         continue;
       }
-      for (let f = 0; f < TIE_FEATURES; f++) gradient[f] += slope * tieFeatures[f * column + tie];
-      addScaled(gradient, KINDS_AT, slope, KIND_TABLE, (heardLinks[tie] >> 16) * KIND_FEATURES, KIND_FEATURES);
+      for (let f = 0; f < BLOCKS.tie.size; f++) gradient[f] += slope * tieFeatures[f * column + tie];
+      addScaled(
+        gradient,
+        BLOCKS.tieKind.start,
+        slope,
+        KIND_TABLE,
+        (heardLinks[tie] >> 16) * BLOCKS.tieKind.size,
+        BLOCKS.tieKind.size,
+      );
       addScaled(gradient, modeWeightsAt(mode), slope, LEVEL_TABLE, levelOf(mode) * 3, 3);
     }
   }
 
-  /** Puts a tie on the desk, and gives 1 if the friend has anything to say. */
+  /** Puts a tie on the scratch, and gives 1 if the friend has anything to say. */
   private hear(
     { neighbours, common, kinds, counts }: Evidence,
     tie: number,
     beliefs: Int32Array,
     slot: number,
   ): number {
-    const { heardModes, heardTraits, heardLinks } = this.desk.ints;
+    const { heardModes, heardTraits, heardLinks } = this.scratch.ints;
     const at = neighbours[tie] * BELIEF;
     const first = beliefs[at];
     heardModes[MODES * slot] = first;
@@ -161,9 +160,10 @@ export class Ballot {
 
   /** A landmark's vote has no tie, and the landmark in place of a mode. */
   private castLandmark({ landmarks, landmarkSites }: Evidence, landmark: number): void {
-    const { ints, floats } = this.desk;
+    const { ints, floats } = this.scratch;
     let log = 0;
-    for (let f = 0; f < LANDMARK; f++) log += this.model[LANDMARKS_AT + f] * landmarks[landmark * LANDMARK + f];
+    for (let f = 0; f < LANDMARK; f++)
+      log += this.model[BLOCKS.landmark.start + f] * landmarks[landmark * LANDMARK + f];
     const vote = this.votes++;
     ints.voteEntries[vote] = landmarkSites[landmark];
     ints.voteTies[vote] = -1;
@@ -174,5 +174,5 @@ export class Ballot {
 }
 
 function modeWeightsAt(mode: number): number {
-  return MODES_AT + 3 * Math.floor(mode / LEVELS);
+  return BLOCKS.mode.start + 3 * Math.floor(mode / LEVELS);
 }

@@ -1,7 +1,7 @@
-import { type Atlas, regionOf } from './atlas.ts';
+import { kindOf, TERM } from '../evidence/terms.ts';
+import { squaredKm } from '../prior/sites.ts';
+import { regionOf, type SpatialPrior } from '../prior/spatial-prior.ts';
 import type { Corpus } from './corpus.ts';
-import { squaredKm } from './sites.ts';
-import { kindOf, TERM } from './terms.ts';
 
 /** A softmax regression from a user's terms to their region, on top of the regions' sizes. */
 export interface TextModel {
@@ -31,8 +31,8 @@ const WORK = 2e8;
 const MOST_PASSES = 4;
 
 /** How much of a lesson about one region goes to another: near regions speak alike. */
-function kinship({ centres, priors, extentKm }: Atlas): Float32Array {
-  const regions = priors.length;
+function kinship({ centres, regionShares, extentKm }: SpatialPrior): Float32Array {
+  const regions = regionShares.length;
   return Float32Array.from({ length: regions * regions }, (_, at) => {
     const apart = squaredKm(centres, Math.floor(at / regions), centres, at % regions) / (extentKm / 3) ** 2;
     return (at % (regions + 1) === 0 ? 0.3 : 0) + 1 / (1 + apart) + 0.2 / (1 + 25 * apart);
@@ -40,14 +40,14 @@ function kinship({ centres, priors, extentKm }: Atlas): Float32Array {
 }
 
 /** Turns scores into the logarithms of how much likelier than its prior each region is. */
-export function toLeanings(scores: Float64Array, priors: Float64Array, sharpness: number): void {
+export function toLeanings(scores: Float64Array, regionShares: Float64Array, sharpness: number): void {
   let most = Number.NEGATIVE_INFINITY;
-  for (let region = 0; region < priors.length; region++) most = Math.max(most, scores[region] * sharpness);
+  for (let region = 0; region < regionShares.length; region++) most = Math.max(most, scores[region] * sharpness);
   let total = 0;
-  for (let region = 0; region < priors.length; region++)
-    total += priors[region] * Math.exp(scores[region] * sharpness - most);
+  for (let region = 0; region < regionShares.length; region++)
+    total += regionShares[region] * Math.exp(scores[region] * sharpness - most);
   const offset = most + Math.log(total);
-  for (let region = 0; region < priors.length; region++) scores[region] = scores[region] * sharpness - offset;
+  for (let region = 0; region < regionShares.length; region++) scores[region] = scores[region] * sharpness - offset;
 }
 
 /** Adds a multiple of one row of a table to a vector, or the other way round, four columns at a time. */
@@ -70,16 +70,16 @@ function addRow(
 }
 
 /** Fits by AdaGrad (Duchi, Hazan and Singer 2011), with each step smoothed over the map. The corpus is in random order. */
-export function fitTextModel(corpus: Corpus, atlas: Atlas): TextModel {
+export function fitTextModel(corpus: Corpus, prior: SpatialPrior): TextModel {
   const { keys, users, homes, firstTerm, terms } = corpus;
-  const regions = atlas.priors.length;
+  const regions = prior.regionShares.length;
   const values = Float32Array.from(
     users,
     (count, term) => Math.log((homes.length + 1) / count) * (kindOf(keys[term]) === TERM.piece ? PIECE_VALUE : 1),
   );
   const weights = new Float32Array(keys.length * regions);
   const travelled = new Float32Array(keys.length).fill(DAMPING);
-  const kin = kinship(atlas);
+  const kin = kinship(prior);
   const [sums, step, errors] = [new Float32Array(regions), new Float32Array(regions), new Float64Array(regions)];
 
   const learn = (document: number): void => {
@@ -91,11 +91,11 @@ export function fitTextModel(corpus: Corpus, atlas: Atlas): TextModel {
     }
     const shrink = 1 / Math.sqrt(length);
     errors.set(sums);
-    toLeanings(errors, atlas.priors, shrink);
-    const truth = regionOf(atlas, homes[document]);
+    toLeanings(errors, prior.regionShares, shrink);
+    const truth = regionOf(prior, homes[document]);
     step.fill(0);
     for (let region = 0; region < regions; region++) {
-      errors[region] = Number(region === truth) - atlas.priors[region] * Math.exp(errors[region]);
+      errors[region] = Number(region === truth) - prior.regionShares[region] * Math.exp(errors[region]);
       addRow(step, 0, errors[region], kin, region * regions, regions);
     }
     let size = 0;
@@ -126,10 +126,10 @@ function toBytes(weights: Float32Array, values: Float32Array, regions: number): 
 const SHARPNESSES = [0, 0.2, 0.4, 0.6, 0.8, 1, 1.2, 1.45, 1.75, 2.1, 2.5, 3, 4];
 
 /** For each of a few factors on the scores, the log likelihood of a held-out seed's region is added to `sums`. */
-export function trySharpnesses(scores: Float64Array, priors: Float64Array, region: number, sums: number[]): void {
+export function trySharpnesses(scores: Float64Array, regionShares: Float64Array, region: number, sums: number[]): void {
   SHARPNESSES.forEach((sharpness, at) => {
     const leanings = scores.slice();
-    toLeanings(leanings, priors, sharpness);
+    toLeanings(leanings, regionShares, sharpness);
     sums[at] = (sums[at] ?? 0) + Math.log(0.01 + 0.99 * Math.exp(leanings[region]));
   });
 }

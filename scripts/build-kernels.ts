@@ -1,0 +1,36 @@
+// Compiles kernels/, after writing the constants and buffers that fusion's kernels share with the TypeScript.
+import { execFileSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { LEVEL_BITS, LEVELS, MODES } from '../shared/fusion/evidence/messages.ts';
+import { FLOAT_BUFFERS, INT_BUFFERS, MOST_TIES, MOST_VOTES, SCALE_STRIDE } from '../shared/fusion/evidence/scratch.ts';
+import { BLOCKS, CANDIDATE_FEATURES, HIDDEN_UNITS, INPUTS } from '../shared/fusion/features.ts';
+import { BAND_SHIFT, SCALES } from '../shared/fusion/prior/scales.ts';
+
+const constants = {
+  ...{ BAND_SHIFT, CANDIDATE_FEATURES, HIDDEN_UNITS, INPUTS, LEVEL_BITS, LEVELS, MODES },
+  ...{ MOST_TIES, MOST_VOTES, SCALE_STRIDE, SCALES },
+};
+const declare = (values: object): string[] =>
+  Object.entries(values).map(([name, value]) => `export const ${name}: i32 = ${value};`);
+const namespace = (name: string, values: object): string[] => [`export namespace ${name} {`, ...declare(values), '}'];
+const write = (name: string, lines: readonly string[]): void =>
+  writeFileSync(
+    `kernels/fusion/${name}.generated.ts`,
+    `// Written by scripts/build-kernels.ts.\n${lines.join('\n')}\n`,
+  );
+
+write('layout', [
+  ...declare(constants),
+  ...namespace('Tie', BLOCKS.tie.at),
+  ...namespace('Candidate', BLOCKS.candidate.at),
+  ...namespace('ModeKind', Object.fromEntries(Object.keys(BLOCKS.mode.at).map((kind, at) => [kind, at]))),
+]);
+write(
+  'buffers',
+  Object.entries({ ...INT_BUFFERS, ...FLOAT_BUFFERS }).map(
+    ([name, length]) => `export const ${name}: usize = memory.data(${4 * length}, 16);`,
+  ),
+);
+const compiler = createRequire(import.meta.url).resolve('assemblyscript/bin/asc.js');
+execFileSync(process.execPath, [compiler, '--config', 'kernels/asconfig.json'], { stdio: 'inherit' });

@@ -1,0 +1,114 @@
+import { hashFraction, hashText, mixHashes } from '../bytes/hash.ts';
+import { SCALES } from './prior/scales.ts';
+
+// Every weight that fusion learns about ties, by name. The values are where learning starts, and what a run with few
+// seeds keeps. Each weight's position, the kernels' constants and the layout's hash all follow from this table.
+
+const DEFAULTS = {
+  /** The logarithm of a vote's weight is the sum of this block and the next two. "Guessed" means that the friend is no seed. */
+  tie: {
+    constant: 0,
+    friendDegree: -0.3,
+    friendDegreeSquared: -0.05,
+    ownDegree: -0.1,
+    bothDegrees: 0,
+    anyCommonFriend: 0.4,
+    commonFriends: 0,
+    shareOfFriendsFriends: 0.1,
+    shareOfOwnFriends: 0,
+    guessedDegree: 0,
+    guessedStrength: 0.3,
+    guessedHops: -0.1,
+    timesInTouch: 0.3,
+  },
+  tieKind: {
+    edge: 0,
+    followEachOther: 0,
+    follows: -0.8,
+    followedBy: -0.8,
+    mentionEachOther: 0.2,
+    mentions: -0.3,
+    mentionedBy: -0.3,
+    repostOnly: -1.5,
+    sharedMentionOnly: -1.2,
+  },
+  /** For each kind of mode in a message: a constant, the logarithm of its probability, and the probability. */
+  mode: { seedsHome: [0, 0.1, 0.2], seedsFriends: [-1.2, 0.6, 0], guess: [-0.9, 0.6, 0.7] },
+  /** The logarithm of the weight of a landmark's vote. */
+  landmark: { word: -1.5, account: -1, share: 1, gain: 0.3, users: 0, accountUsers: 0 },
+  /** The log odds that no candidate is near the truth. */
+  elsewhere: { constant: -0.3, allVotes: 0.2, degree: -0.1, hasText: 0 },
+  /** A candidate's log odds. The lists have a value for each scale. */
+  candidate: {
+    constant: 0.5,
+    ownVotes: 1.5,
+    isFriendsHome: 0.3,
+    voters: -0.2,
+    degree: 0,
+    allVotes: -0.2,
+    text: 1,
+    textAgainst: 0,
+    votesAround: [0, 0, 0, 0.3, 0.1, 0.3],
+    density: [0, 0, 0, 0, 0, 0],
+    votesAroundByDensity: [0, 0, 0, -0.1, -0.1, -0.1],
+    shareOfVotesAround: [0, 0, 0, 0, 0, 0],
+  },
+};
+/** The log odds of each scale at which a user may live from the right candidate. */
+const BANDWIDTH_DEFAULTS = [-1, -0.5, 0.3, 0.3, -0.3, -0.3];
+/** A small hidden layer finds what the features miss. It starts with no say, and only the last pass uses it. */
+export const HIDDEN_UNITS = 12;
+
+type Blocks = typeof DEFAULTS;
+export type BlockName = keyof Blocks;
+
+/** A block of the weights: where it starts, its length, and each feature's position within it. */
+export interface Block<Name extends BlockName> {
+  readonly start: number;
+  readonly size: number;
+  readonly at: Readonly<Record<keyof Blocks[Name], number>>;
+}
+
+function layOut(): { [Name in BlockName]: Block<Name> } {
+  let next = 0;
+  const blocks = Object.entries(DEFAULTS).map(([name, features]) => {
+    const start = next;
+    const at: Record<string, number> = {};
+    for (const [feature, value] of Object.entries(features)) {
+      at[feature] = next - start;
+      next += [value].flat().length;
+    }
+    return [name, { start, size: next - start, at }];
+  });
+  return Object.fromEntries(blocks);
+}
+
+export const BLOCKS = layOut();
+
+/** The kernels take four floats at a time, so a candidate's features are padded with zeros. */
+export const CANDIDATE_FEATURES = 4 * Math.ceil(BLOCKS.candidate.size / 4);
+export const INPUTS = CANDIDATE_FEATURES + HIDDEN_UNITS;
+/** Rows of `INPUTS` weights, over a candidate's features and hidden units: one for its odds, then one for each scale. */
+export const OUTPUTS_AT = BLOCKS.candidate.start;
+/** Rows of `CANDIDATE_FEATURES` weights, one for each hidden unit. */
+export const HIDDEN_AT = OUTPUTS_AT + (1 + SCALES) * INPUTS;
+export const WEIGHTS = HIDDEN_AT + HIDDEN_UNITS * CANDIDATE_FEATURES;
+
+/** Changes whenever a weight moves, so weights saved under another layout are never read as these. */
+export const LAYOUT_HASH = hashText(JSON.stringify([BLOCKS, HIDDEN_UNITS, SCALES]));
+
+export function defaultWeights(): Float64Array {
+  const weights = new Float64Array(WEIGHTS);
+  weights.set(Object.values(DEFAULTS).flatMap((features) => Object.values(features).flat()));
+  for (let scale = 0; scale < SCALES; scale++) weights[OUTPUTS_AT + (1 + scale) * INPUTS] = BANDWIDTH_DEFAULTS[scale];
+  for (let at = HIDDEN_AT; at < WEIGHTS; at++) weights[at] = 0.6 * (hashFraction(mixHashes(at, 1)) - 0.5);
+  return weights;
+}
+
+/** A block's features as a vector, from their values by name. */
+export function toVector<Name extends BlockName>(
+  name: Name,
+  values: Record<keyof Blocks[Name], number | boolean>,
+): number[] {
+  return (Object.keys(DEFAULTS[name]) as (keyof Blocks[Name])[]).map((feature) => Number(values[feature]));
+}
