@@ -2,6 +2,7 @@ import { createReadStream, readSync, statSync } from 'node:fs';
 import { type FileHandle, open, readdir, readFile } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { UserError } from '../shared/errors.ts';
+import { parseRecord } from '../shared/lookup/checked-storage.ts';
 import { isPageFile, PAGE_FOLDER } from '../shared/lookup/pages.ts';
 import { createReader, type RunReader, readRecord } from '../shared/lookup/reader.ts';
 import type { Dataset, PageAddress, RunStorage } from '../shared/lookup/storage.ts';
@@ -52,7 +53,7 @@ async function openStorage(folder: string): Promise<RunStorage & Closable> {
       await Promise.all([...handles.values()].map((handle) => handle.close()));
     },
   };
-  await readRecord(storage, folder);
+  parseRecord(await storage.readFile('run.json'), folder);
   for (const name of (await readdir(join(folder, PAGE_FOLDER)).catch(() => [])).filter(isPageFile)) {
     handles.set(`${PAGE_FOLDER}/${name}`, await open(join(folder, PAGE_FOLDER, name)));
   }

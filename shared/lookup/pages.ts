@@ -1,13 +1,15 @@
+import { crc32 } from 'node:zlib';
 import { IntList } from '../bytes/growing.ts';
-import { compareBytes, type StringTable } from '../bytes/string-table.ts';
-import { UserError } from '../errors.ts';
+import { compareBytes, type StringTable, toStringTable } from '../bytes/string-table.ts';
 import { ByteReader, ByteWriter, MAX_NUMBER_BYTES, putUnsigned } from './varint.ts';
 
 // A page holds the records of a range of keys, in byte order, and is read without any other. It is the format's
-// version, then for each record: how many bytes its key shares with the key before, the rest of the key, and the value.
+// version, the CRC-32 of the rest (but not in format 1), then for each record: how many bytes its key shares with the
+// key before, the rest of the key, and the value. Zeros fill the room that erased records left at the end.
 // A page file is pages end to end, each after its length.
 
-const PAGE_FORMAT = 1;
+const PAGE_FORMAT = 2;
+const HEADER_BYTES = 5;
 
 /** With its DynamoDB key and attribute names, a page stays within one read unit and four write units. */
 export const PAGE_BYTES = 3900;
@@ -60,12 +62,26 @@ function writeRecord(file: ByteWriter, keys: StringTable, index: number, shared:
   }
 }
 
+const headerBytesOf = (page: Uint8Array): number => (page[0] === 1 ? 1 : HEADER_BYTES);
+
+function seal(page: Uint8Array): void {
+  new DataView(page.buffer, page.byteOffset).setInt32(1, crc32(page.subarray(HEADER_BYTES)), true);
+}
+
+/** Whether a page is as it was written, as far as a run of this format can tell. */
+export function isSoundPage(page: Uint8Array, runFormat: number): boolean {
+  if (runFormat === 1) return page[0] === 1;
+  const checksum = page[1] | (page[2] << 8) | (page[3] << 16) | (page[4] << 24);
+  return page[0] === PAGE_FORMAT && checksum >>> 0 === crc32(page.subarray(HEADER_BYTES));
+}
+
 /** Writes as many records from `first` on as fit in a page, and at least one. Gives the first that is left. */
 function writePage(file: ByteWriter, keys: StringTable, first: number, writeValue: WriteValue): number {
-  file.reserve(LENGTH_BYTES);
+  file.reserve(LENGTH_BYTES + HEADER_BYTES);
   file.length += LENGTH_BYTES;
   const start = file.length;
-  file.unsigned(PAGE_FORMAT);
+  file.bytes[start] = PAGE_FORMAT;
+  file.length += HEADER_BYTES;
   let index = first;
   for (; index < keys.offsets.length - 1; index++) {
     const before = file.length;
@@ -76,6 +92,7 @@ function writePage(file: ByteWriter, keys: StringTable, first: number, writeValu
     }
   }
   new DataView(file.bytes.buffer).setUint32(start - LENGTH_BYTES, file.length - start, true);
+  seal(file.bytes.subarray(start, file.length));
   return index;
 }
 
@@ -108,10 +125,7 @@ export function splitPages(file: Uint8Array): Uint8Array[] {
   return pages;
 }
 
-function openPage(page: Uint8Array): ByteReader {
-  if (page[0] === PAGE_FORMAT) return new ByteReader(page, 1);
-  throw new UserError(`The run holds a page of format ${page[0]}, expected ${PAGE_FORMAT}.`);
-}
+const openPage = (page: Uint8Array): ByteReader => new ByteReader(page, headerBytesOf(page));
 
 /** A reader at the key's value, if the page has the key. */
 export function findInPage(page: Uint8Array, key: Uint8Array): ByteReader | undefined {
@@ -136,16 +150,31 @@ export function findInPage(page: Uint8Array, key: Uint8Array): ByteReader | unde
   return undefined;
 }
 
-/** Calls `read` with each key of the page and a reader at its value. */
-export function readPage(page: Uint8Array, read: (key: string, value: ByteReader) => void): void {
+/** Calls `read` with each key of the page, a reader at its value, and where that value ends. */
+export function readPage(page: Uint8Array, read: (key: string, value: ByteReader, end: number) => void): void {
   const reader = openPage(page);
   const key = Buffer.allocUnsafe(page.length);
   while (reader.at < page.length) {
     let keyLength = reader.unsigned();
-    for (let rest = reader.unsigned(); rest > 0; rest--) key[keyLength++] = page[reader.at++];
+    let rest = reader.unsigned();
+    if (rest === 0) return;
+    for (; rest > 0; rest--) key[keyLength++] = page[reader.at++];
     const valueLength = reader.unsigned();
     const next = reader.at + valueLength;
-    read(key.toString('utf8', 0, keyLength), reader);
+    read(key.toString('utf8', 0, keyLength), reader, next);
     reader.at = next;
   }
+}
+
+/** Takes records out of a page, in place. It keeps its length and its format, so the index still leads to it. */
+export function removeFromPage(page: Uint8Array, keys: ReadonlySet<string>): void {
+  const kept = new Map<string, Uint8Array>();
+  readPage(page, (key, { at }, end) => keys.has(key) || kept.set(key, page.subarray(at, end)));
+  const [table, values, records] = [toStringTable([...kept.keys()]), [...kept.values()], new ByteWriter()];
+  values.forEach((value, index) => {
+    const shared = index === 0 ? 0 : sharedLength(table, index);
+    writeRecord(records, table, index, shared, (_, out) => out.copy(value, 0, value.length));
+  });
+  page.fill(0, headerBytesOf(page)).set(records.view(), headerBytesOf(page));
+  if (page[0] === PAGE_FORMAT) seal(page);
 }

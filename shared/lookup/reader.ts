@@ -1,10 +1,10 @@
-import { UserError } from '../errors.ts';
-import { RUN_FORMAT, type RunRecord } from '../run/record.ts';
+import type { RunRecord } from '../run/record.ts';
 import { USER } from '../run/shards.ts';
 import { normaliseWord, tokenise } from '../words/tokenise.ts';
 import { chooseLayer, keyOf } from './accounts.ts';
 import type { UnseenAnswer, UserRow, WordRow } from './answers.ts';
 import { CATALOGUE_FILE, type Catalogue, unpackCatalogue } from './catalogue.ts';
+import { checkedStorage, DamageError, parseRecord, RECORD_FILE } from './checked-storage.ts';
 import { spotAt } from './describe.ts';
 import { addressOf, findValues } from './page-index.ts';
 import { readPage } from './pages.ts';
@@ -25,6 +25,8 @@ export interface LookupOptions {
 export interface RunReader {
   /** `run.json`. */
   readonly record: RunRecord;
+  /** The run's files and pages, checked against their checksums. Erased users may still be in them. */
+  readonly storage: RunStorage;
   /** The inputs' tags, with '' for inputs that have none. */
   readonly layers: readonly string[];
   user(id: string, options?: LookupOptions): Promise<UserRow | undefined>;
@@ -45,33 +47,21 @@ export interface RunReader {
 
 const PAGES_A_BATCH = 16;
 
-/** `run.json`, once it is known to be of a layout that this version reads. `where` names the run in messages. */
-export async function readRecord(storage: RunStorage, where = 'The run'): Promise<RunRecord> {
-  const bytes = await storage.readFile('run.json');
-  if (bytes === undefined) throw new UserError(`${where} has no run.json, expected the result of "infer".`);
-  let record: Partial<RunRecord> | null = null;
-  try {
-    record = JSON.parse(new TextDecoder().decode(bytes));
-  } catch {
-    // Refused below, like any other file of that name.
-  }
-  if (record?.product !== 'whereabouts') throw new UserError(`${where} has a run.json that "infer" did not write.`);
-  if (record.format === RUN_FORMAT) return record as RunRecord;
-  throw new UserError(`${where} is of format ${record.format} (version ${record.version}), expected ${RUN_FORMAT}.`);
-}
+export const readRecord = async (storage: RunStorage): Promise<RunRecord> =>
+  parseRecord(await storage.readFile(RECORD_FILE));
 
 async function readCatalogue(storage: RunStorage): Promise<Catalogue> {
   const bytes = await storage.readFile(CATALOGUE_FILE);
   try {
-    if (bytes !== undefined) return unpackCatalogue(bytes);
+    return unpackCatalogue(bytes as Uint8Array);
   } catch (cause) {
-    throw new UserError(`The run's ${CATALOGUE_FILE} is damaged: copy the folder again, or repeat the run.`, { cause });
+    throw new DamageError(CATALOGUE_FILE, cause);
   }
-  throw new UserError(`The run has no ${CATALOGUE_FILE}, expected the whole folder that "infer" wrote.`);
 }
 
-export async function createReader(storage: RunStorage, tombstones: Tombstones): Promise<RunReader> {
-  const record = await readRecord(storage);
+export async function createReader(stored: RunStorage, tombstones: Tombstones): Promise<RunReader> {
+  const record = await readRecord(stored);
+  const storage = checkedStorage(stored, record);
   const catalogue = await readCatalogue(storage);
   const { decimals, layers } = catalogue;
   const toRow = rowMaker(catalogue);
@@ -147,6 +137,7 @@ export async function createReader(storage: RunStorage, tombstones: Tombstones):
 
   return {
     record,
+    storage,
     layers,
     users,
     user: async (id, options) => (await users([id], options))[0],

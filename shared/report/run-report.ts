@@ -66,7 +66,7 @@ export function buildFigures(tallies: UserTallies, decimals: number, fitted?: Fi
 }
 
 export function buildRunReport(record: RunRecord, figures: RunFigures): RunReport {
-  const { steps: _steps, inputs, ...summary } = record;
+  const { steps: _steps, files: _files, inputs, ...summary } = record;
   return {
     ...summary,
     warnings: record.warnings.slice(0, MAX_WARNINGS),

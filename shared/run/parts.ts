@@ -1,12 +1,16 @@
 import { sumCounts } from '../sum-counts.ts';
+import { type Checksums, summing } from './checksums.ts';
 import type { WorkingObject } from './objects.ts';
 import { workingObject } from './objects.ts';
 import type { Counts, Run, Step } from './step.ts';
+import type { Store } from './store.ts';
 
 /** Stored when a part is done: the mark by which a resumed run skips it, and the source of `run.json`'s figures. */
 export interface Receipt {
   readonly counts: Counts;
   readonly seconds: number;
+  /** The result files that the part wrote. */
+  readonly files: Checksums;
 }
 
 const receiptsOf = (run: Run, step: Step): WorkingObject<Receipt> =>
@@ -17,8 +21,14 @@ export async function runPart(run: Run, step: Step, part: number): Promise<void>
   const receipts = receiptsOf(run, step);
   if (await receipts.exists(run, part)) return;
   const started = performance.now();
-  const counts = await (await step.load())(run, part);
-  const receipt: Receipt = { counts, seconds: (performance.now() - started) / 1000 };
+  const files: Record<string, string> = {};
+  const putResult: Store['putResult'] = (name, chunks) =>
+    run.store.putResult(
+      name,
+      summing(chunks, (checksum) => Object.assign(files, { [name]: checksum })),
+    );
+  const counts = await (await step.load())({ ...run, store: { ...run.store, putResult } }, part);
+  const receipt: Receipt = { counts, files, seconds: (performance.now() - started) / 1000 };
   await receipts.save(run, receipt, part);
 }
 
@@ -27,7 +37,8 @@ export async function loadReceipt(run: Run, step: Step): Promise<Receipt & { rea
   const parts = await step.parts(run);
   const receipts = await receiptsOf(run, step).loadAll(run, parts);
   const seconds = receipts.reduce((sum, receipt) => sum + receipt.seconds, 0);
-  return { parts, seconds, counts: sumCounts(receipts.map((receipt) => receipt.counts)) };
+  const files = Object.assign({}, ...receipts.map((receipt) => receipt.files));
+  return { parts, seconds, files, counts: sumCounts(receipts.map((receipt) => receipt.counts)) };
 }
 
 /** Makes `Run.remember` for one process and one job. */

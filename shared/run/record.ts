@@ -1,9 +1,10 @@
 import type { InputKind } from '../input/records.ts';
+import type { Checksums } from './checksums.ts';
 import type { Options } from './options.ts';
 import type { Counts } from './step.ts';
 
 /** The version of a run folder's layout. A change to any stored file raises it, with a migration. */
-export const RUN_FORMAT = 1;
+export const RUN_FORMAT = 2;
 
 export interface InputRecord {
   readonly name: string;
@@ -56,4 +57,6 @@ export interface RunRecord {
   readonly skipped: Counts;
   readonly warnings: readonly string[];
   readonly steps: readonly StepRecord[];
+  /** The files that the run wrote, but for this one and the report. Format 1 has no such list. */
+  readonly files?: Checksums;
 }

@@ -2,7 +2,14 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { toStringTable } from '../../shared/bytes/string-table.ts';
 import { addressOf, findValues, joinFences } from '../../shared/lookup/page-index.ts';
-import { buildPages, findInPage, PAGE_BYTES, readPage, splitPages } from '../../shared/lookup/pages.ts';
+import {
+  buildPages,
+  isSoundPage,
+  PAGE_BYTES,
+  readPage,
+  removeFromPage,
+  splitPages,
+} from '../../shared/lookup/pages.ts';
 import { ByteReader, ByteWriter } from '../../shared/lookup/varint.ts';
 
 const byBytes = (a, b) => Buffer.compare(Buffer.from(a), Buffer.from(b));
@@ -73,8 +80,35 @@ test('one lookup reads one page, and keys that share a page read it once', async
   expect(fetched).toHaveLength(1 + index.ends.length);
 });
 
-test('a page of another format is refused', () => {
-  expect(() => findInPage(Uint8Array.of(2, 0, 1, 97, 0), Buffer.from('a'))).toThrow('format 2, expected 1');
+test('any flipped bit makes a page unsound', () => {
+  const [page] = splitPages(store(MANY.slice(0, 20), [], 3).built[0].file);
+  expect(isSoundPage(page, 2)).toBe(true);
+  for (let bit = 0; bit < 8 * page.length; bit++) {
+    expect(isSoundPage(page.with(bit >> 3, page[bit >> 3] ^ (1 << (bit & 7))), 2)).toBe(false);
+  }
+});
+
+test('a page that loses records keeps the others, and is still sound and found', async () => {
+  const marked = fc.uniqueArray(fc.tuple(key, fc.boolean()), { selector: ([one]) => one, maxLength: 80, size: 'max' });
+  await fc.assert(
+    fc.asyncProperty(marked, fc.nat(1500), async (entries, padding) => {
+      const keys = entries.map(([one]) => one).sort(byBytes);
+      const removed = new Set(entries.filter(([, goes]) => goes).map(([one]) => one));
+      const { built, index, storage } = store(keys, [], padding);
+      const listed = [];
+      for (const page of splitPages(built[0].file)) {
+        removeFromPage(page, removed);
+        expect(isSoundPage(page, 2)).toBe(true);
+        readPage(page, (one) => listed.push(one));
+      }
+      expect(listed).toEqual(keys.filter((one) => !removed.has(one)));
+      const values = await findValues(storage, index, keys);
+      expect(values.map((value) => value?.unsigned())).toEqual(
+        keys.map((one, at) => (removed.has(one) ? undefined : at)),
+      );
+    }),
+    { seed: 1, numRuns: 100 },
+  );
 });
 
 test('whole numbers come back, to the ends of their range', () => {

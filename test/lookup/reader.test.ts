@@ -72,7 +72,7 @@ test.each([
   ['no run.json', (at) => rmSync(at('run.json')), 'has no run.json'],
   ["another program's run.json", (at) => writeFileSync(at('run.json'), '{'), 'did not write'],
   ['a later format', (at) => writeFileSync(at('run.json'), '{"product":"whereabouts","format":99}'), 'format 99'],
-  ['no pages', (at) => rmSync(at('lookup'), { recursive: true }), 'has no lookup/index.bin'],
+  ['no pages', (at) => rmSync(at('lookup'), { recursive: true }), 'lookup/index.bin is damaged'],
   ['a cut index', (at) => truncateSync(at('lookup/index.bin'), 300), 'is damaged'],
   ['a cut page file', (at) => truncateSync(at('lookup/users-0.pages'), 20), 'cut short'],
   ['an unreadable tombstone', (at) => writeFileSync(at('erased.jsonl'), '{"user_id":"x"}\n{"user'), 'line 2'],

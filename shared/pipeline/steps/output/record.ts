@@ -1,4 +1,5 @@
 import { FEWEST_TO_CALIBRATE } from '../../../calibrate/fit.ts';
+import type { Checksums } from '../../../run/checksums.ts';
 import { loadCensus } from '../../../run/load.ts';
 import { workingObject } from '../../../run/objects.ts';
 import { loadReceipt } from '../../../run/parts.ts';
@@ -11,16 +12,18 @@ import { INTAKE } from '../input/count.ts';
 
 export const RUN_RECORD = workingObject<RunRecord>('trial', 'record');
 
-async function recordSteps(run: Run, stages: readonly Stage[]): Promise<StepRecord[]> {
+/** Adds the files that the steps wrote to `files`. */
+async function recordSteps(run: Run, stages: readonly Stage[], files: Checksums): Promise<StepRecord[]> {
   const records: StepRecord[] = [];
   for (const stage of stages) {
     if ('steps' in stage) {
       const rounds = await stage.rounds(run);
       for (let round = 1; round <= rounds; round++)
-        records.push(...(await recordSteps({ ...run, round }, stage.steps)));
+        records.push(...(await recordSteps({ ...run, round }, stage.steps, files)));
       continue;
     }
-    const { parts, seconds, counts } = await loadReceipt(run, stage);
+    const { parts, seconds, counts, files: written } = await loadReceipt(run, stage);
+    Object.assign(files, written);
     if (parts > 0) records.push({ step: stage.name, round: run.round, parts, seconds: +seconds.toFixed(3), counts });
   }
   return records;
@@ -62,7 +65,8 @@ function warningsOn({ counts }: Intake, { users, located, seeds }: RunRecord['co
 /** The step that writes `run.json`, given the stages that come before it. */
 export function recordRun(earlier: readonly Stage[]): StepWork {
   return async (run) => {
-    const steps = await recordSteps(run, earlier);
+    const files: Checksums = {};
+    const steps = await recordSteps(run, earlier, files);
     const countsOf = (name: string): Counts => steps.find(({ step }) => step === name)?.counts ?? {};
     const [intake, { users, posts }] = [await INTAKE.load(run), await loadCensus(run)];
     const { located, postsOfLocated } = countsOf('write');
@@ -84,6 +88,7 @@ export function recordRun(earlier: readonly Stage[]): StepWork {
       skipped: sumCounts([...intake.inputs.map((input) => input.skipped), dropped]),
       warnings: [...intake.warnings, ...warningsOn(intake, counts, countsOf('calibrate'))],
       steps,
+      files,
     };
     await RUN_RECORD.save(run, record);
     await run.store.putResult('run.json', [Buffer.from(`${JSON.stringify(record, null, 2)}\n`)]);
