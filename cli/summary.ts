@@ -1,5 +1,6 @@
 import type { RunRecord } from '../shared/run/record.ts';
 import type { Counts } from '../shared/run/step.ts';
+import { printLine } from './stdout.ts';
 
 // Intl.NumberFormat would add tens of milliseconds to the smallest run.
 const grouped = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ',');
@@ -15,10 +16,10 @@ export function printSummary(record: RunRecord, out: string, seconds: number): v
   for (const warning of record.warnings) console.error(`Warning: ${warning}`);
   if (listed(record.skipped) !== '') console.error(`Skipped: ${listed(record.skipped)}. See run.json.`);
   const share = (100 * record.coverage).toFixed(1);
-  console.log(
+  printLine(
     `Located ${grouped(located)} of ${grouped(users)} users (${share}%) with ${record.options.method} in ${seconds.toFixed(1)} s.`,
   );
-  console.log(`  input:   ${listed({ seeds, ties, posts, feeds, excluded })}`);
-  console.log(`  source:  ${listed(record.locatedBySource)}`);
-  console.log(`  results: ${out} (locations.csv, run.json, report.html)`);
+  printLine(`  input:   ${listed({ seeds, ties, posts, feeds, excluded })}`);
+  printLine(`  source:  ${listed(record.locatedBySource)}`);
+  printLine(`  results: ${out} (locations.csv, run.json, report.html)`);
 }

@@ -2,6 +2,7 @@ import { checkEstimate, type Estimate, estimateJob } from '../../functions/cost/
 import { formatUsd, UNITS, type Usage } from '../../functions/cost/prices.ts';
 import { type Capacity, DEFAULT_CAPACITY } from '../../functions/deployment.ts';
 import type { JobFile } from '../../functions/run/job-schema.ts';
+import { printLine } from '../stdout.ts';
 import { openFile, resolveLocally } from './local-job.ts';
 import { hasStack, readDeployment, type StackFlags } from './stack.ts';
 
@@ -37,6 +38,6 @@ function describe(found: Estimate, { prices, maxConcurrency }: Capacity): string
 export async function estimate(request: JobFile, flags: StackFlags): Promise<void> {
   const capacity = hasStack(flags) ? readDeployment(flags) : DEFAULT_CAPACITY;
   const found = await estimateJob(await resolveLocally(request), openFile, capacity);
-  console.log(flags.json ? JSON.stringify(found) : describe(found, capacity).join('\n'));
+  printLine(flags.json ? JSON.stringify(found) : describe(found, capacity).join('\n'));
   checkEstimate(found, request.maxCostUsd, capacity);
 }

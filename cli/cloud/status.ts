@@ -3,6 +3,7 @@ import type { Cloud } from '../../functions/aws/connect.ts';
 import { formatUsd } from '../../functions/cost/prices.ts';
 import { type CloudStatus, readStatus } from '../../functions/stores/dataset.ts';
 import { UserError } from '../../shared/errors.ts';
+import { printLine } from '../stdout.ts';
 import { createProgress } from './progress.ts';
 import { withCloud } from './session.ts';
 import type { StackFlags } from './stack.ts';
@@ -23,7 +24,7 @@ export function printStatus(status: CloudStatus, { json }: StackFlags): void {
     `Metered ${formatUsd(meteredUsd)}${estimatedUsd === undefined ? '' : `, estimated ${formatUsd(estimatedUsd)}`}`,
     publishedRun !== undefined && publishedRun !== run && `Lookups are answered by run ${publishedRun}`,
   ];
-  console.log(json ? JSON.stringify(status) : lines.filter(Boolean).join('\n  '));
+  printLine(json ? JSON.stringify(status) : lines.filter(Boolean).join('\n  '));
   if (state === 'failed' || state === 'held') process.exitCode = 1;
 }
 

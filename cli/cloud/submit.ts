@@ -10,6 +10,7 @@ import { JOB_FILE, uploadAddress } from '../../functions/stores/layout.ts';
 import { listUploads } from '../../functions/stores/uploads.ts';
 import type { Job, StoredFile } from '../../shared/run/job.ts';
 import { readParts } from '../../shared/run/store.ts';
+import { printLine } from '../stdout.ts';
 import { summarise } from './estimate.ts';
 import { openFile, resolveLocally } from './local-job.ts';
 import { createProgress } from './progress.ts';
@@ -62,7 +63,7 @@ export function submit(
       new PutObjectCommand({ ...uploadAddress(cloud, dataset, JOB_FILE), Body }),
     );
     const run = runOfJobFile(dataset, VersionId);
-    if (!flags.wait) return console.log(flags.json ? JSON.stringify({ run }) : run);
+    if (!flags.wait) return printLine(flags.json ? JSON.stringify({ run }) : run);
     console.error(`Submitted run ${run}. It goes on if you stop this command.`);
     printStatus(await follow(cloud, dataset, run), flags);
   });

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { worldSchema } from '../../shared/generate/settings.ts';
 import { addFlags, readFlags } from '../flags.ts';
+import { printLine } from '../stdout.ts';
 
 const EXAMPLES = `
 Writes edges.tsv, seeds.tsv and truth.tsv (the homes of all other users), and with posts, posts.tsv and
@@ -22,6 +23,6 @@ export function registerGenerate(program: Command): void {
     .action(async (flags: { out: string }) => {
       const settings = readFlags(worldSchema, flags);
       const { writeWorld } = await import('../write-world.ts');
-      await writeWorld(settings, flags.out, (path, rows) => console.log(`${path}: ${rows.toLocaleString('en')} rows`));
+      await writeWorld(settings, flags.out, (path, rows) => printLine(`${path}: ${rows.toLocaleString('en')} rows`));
     });
 }

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { machineSchema } from '../../local/machine.ts';
 import { inputsSchema, optionsSchema } from '../../shared/run/options.ts';
 import { addFlags, readFlags } from '../flags.ts';
+import { printLine } from '../stdout.ts';
 
 const EXAMPLES = `
 Each file's kind is guessed, unless it is given with one of infer's input flags.
@@ -41,7 +42,7 @@ export function registerInspect(program: Command): void {
       import('../inspect/print.ts'),
     ]);
     const inspection = await inspect(patterns, inputs, options, readFlags(machineSchema, flags));
-    if (flags.json) console.log(JSON.stringify(inspection, null, 2));
+    if (flags.json) printLine(JSON.stringify(inspection, null, 2));
     else printInspection(inspection);
     for (const problem of inspection.problems) console.error(`whereabouts: ${problem}`);
     if (inspection.problems.length > 0 || inspection.files.some((file) => file.refusal)) process.exitCode = 1;

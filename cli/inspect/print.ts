@@ -1,4 +1,5 @@
 import type { Survey } from '../../shared/inspect/survey.ts';
+import { printLine } from '../stdout.ts';
 import type { Inspection } from './inspect.ts';
 
 const SHOWN_BAD_LINES = 5;
@@ -44,5 +45,5 @@ export function printInspection({ files, together, advice }: Inspection): void {
     ...(together ? [['As one run, without repeats', ...countRows(together, ['users', 'seeds', 'ties'])]] : []),
     ...(advice.length > 0 ? [['Advice', ...advice.map((line) => `  - ${line}`)]] : []),
   ];
-  if (sections.length > 0) console.log(sections.map((lines) => lines.join('\n')).join('\n\n'));
+  if (sections.length > 0) printLine(sections.map((lines) => lines.join('\n')).join('\n\n'));
 }

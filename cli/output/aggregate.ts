@@ -3,6 +3,7 @@ import { csvCell } from '../../shared/bytes/csv.ts';
 import { UserError } from '../../shared/errors.ts';
 import { type Aggregate, type AggregateOptions, aggregate, GROUPINGS } from '../../shared/output/aggregate.ts';
 import { hasAreas } from '../../shared/run/columns.ts';
+import { print } from '../stdout.ts';
 
 type Flags = AggregateOptions & { readonly json: boolean };
 
@@ -34,7 +35,7 @@ export async function printAggregate(folder: string, flags: Flags): Promise<void
       const values = [...names.map((name) => name || null), authors, posts];
       return JSON.stringify(Object.fromEntries(columns.map((column, at) => [column, values[at]])));
     });
-    process.stdout.write([...(flags.json ? [] : [columns.join(',')]), ...lines, ''].join('\n'));
+    print([...(flags.json ? [] : [columns.join(',')]), ...lines, ''].join('\n'));
     console.error(summarise(result, flags));
   } finally {
     await run.close();

@@ -2,7 +2,6 @@ import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { rename, writeFile } from 'node:fs/promises';
 import { constants, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import { findLocalFiles } from '../../local/find-files.ts';
 import { openRun } from '../../local/open-run.ts';
 import { localSource } from '../../local/source.ts';
@@ -11,6 +10,7 @@ import { annotatePosts } from '../../shared/output/annotate/annotate.ts';
 import type { Batch } from '../../shared/output/annotate/records.ts';
 import { resolveJob } from '../../shared/run/job.ts';
 import { inputsSchema, type Options, optionsSchema } from '../../shared/run/options.ts';
+import { printChunks } from '../stdout.ts';
 
 type Flags = Pick<Options, 'encoding' | 'columns'> & { readonly out?: string; readonly layer?: string };
 
@@ -52,9 +52,9 @@ export async function annotate(folder: string, posts: readonly string[], flags: 
       })),
       { options: { encoding, columns, skipBadRows: false }, scratchFolder, onBatch, onWarning: console.error },
     );
-    if (out === undefined) await pipeline(chunks, process.stdout, { end: false });
+    if (out === undefined) await printChunks(chunks);
     else {
-      await writeFile(join(scratchFolder, 'annotated'), chunks);
+      await writeFile(join(scratchFolder, 'annotated'), chunks, { mode: 0o600 });
       await rename(join(scratchFolder, 'annotated'), out);
     }
   } finally {
