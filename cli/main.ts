@@ -6,16 +6,19 @@ import { VERSION } from '../shared/version.ts';
 import { registerAggregate } from './commands/aggregate.ts';
 import { registerAnnotate } from './commands/annotate.ts';
 import { registerCloud } from './commands/cloud.ts';
+import { registerErase } from './commands/erase.ts';
 import { registerEvaluate } from './commands/evaluate.ts';
 import { registerGenerate } from './commands/generate.ts';
 import { registerInfer } from './commands/infer.ts';
 import { registerInspect } from './commands/inspect.ts';
 import { registerLookup } from './commands/lookup.ts';
 import { registerServe } from './commands/serve.ts';
+import { print } from './stdout.ts';
 import { Interrupted } from './terminal.ts';
 
 const program = new Command('whereabouts')
   .description('Estimates where social-media users live, from their friends and their words.')
+  .configureOutput({ writeOut: print })
   .version(VERSION);
 
 // Each command's file declares its flags and imports its work only when it runs, which keeps start-up short.
@@ -27,17 +30,12 @@ for (const register of [
   registerServe,
   registerAnnotate,
   registerAggregate,
+  registerErase,
   registerGenerate,
   registerCloud,
 ]) {
   register(program);
 }
-
-// A reader such as `head` may close the pipe early, which is no fault.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
-  process.exit();
-});
 
 try {
   await program.parseAsync();

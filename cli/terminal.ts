@@ -43,6 +43,10 @@ export async function onTerminal<T>(run: (settings: LocalSettings) => Promise<T>
       signal: controller.signal,
       onProgress: isTTY ? drawProgress : undefined,
       onResume,
+      onNotice(notice) {
+        eraseBar();
+        console.error(notice);
+      },
       beforeWorkers: tuneEngineForWorkers,
     });
   } finally {

@@ -41,16 +41,29 @@ interface Parsed {
 }
 
 function parseRequest(given: InferRequest, inputs: typeof inputsSchema, more: z.ZodRawShape = {}): Parsed {
-  const { signal, onProgress, onResume, ...plain } = given;
+  const { signal, onProgress, onResume, onNotice, ...plain } = given;
   const { request, finder } = nameArrays(plain);
   const shape = { ...inputs.shape, ...optionsSchema.shape, ...machineSchema.shape, out: z.string().optional() };
   const fields = parseWith(z.strictObject({ ...more, ...shape }), request);
   return {
     findJob: (inputFolder) => resolveJob(inputs.parse(fields), optionsSchema.parse(fields), finder(inputFolder)),
     out: fields.out,
-    settings: { ...machineSchema.parse(fields), signal, onProgress, onResume },
+    settings: { ...machineSchema.parse(fields), signal, onProgress, onResume, onNotice },
     fields,
   };
+}
+
+/** The folders of runs that were given no `out`. One listener serves them all. */
+const temporaryFolders = new Set<string>();
+
+function removeTemporary(folder: string): void {
+  rmSync(folder, { recursive: true, force: true });
+  temporaryFolders.delete(folder);
+  if (temporaryFolders.size === 0) process.off('exit', removeAllTemporary);
+}
+
+function removeAllTemporary(): void {
+  temporaryFolders.forEach(removeTemporary);
 }
 
 /** Locates every user in the inputs, and opens the run for lookups. A mistake in the request is a `UserError`. */
@@ -58,11 +71,9 @@ export async function infer(request: InferRequest): Promise<OpenRun> {
   const { findJob, out, settings } = parseRequest(request, inputsSchema);
   if (out !== undefined) return inferLocally(findJob, out, settings).then(() => openRun(out));
   const parent = mkdtempSync(join(tmpdir(), 'whereabouts-'));
-  const remove = (): void => {
-    process.off('exit', remove);
-    rmSync(parent, { recursive: true, force: true });
-  };
-  process.on('exit', remove);
+  if (temporaryFolders.size === 0) process.on('exit', removeAllTemporary);
+  temporaryFolders.add(parent);
+  const remove = (): void => removeTemporary(parent);
   try {
     await inferLocally(findJob, join(parent, 'run'), settings);
     const run = await openRun(join(parent, 'run'));

@@ -6,11 +6,12 @@ import type { Store } from '../shared/run/store.ts';
 import { evaluateJob } from '../shared/validation/evaluate-job.ts';
 import type { EvaluationSettings } from '../shared/validation/settings.ts';
 import { type LocalSettings, runLocally } from './driver.ts';
+import type { EVALUATION_FILES } from './own-files.ts';
 
 const EVALUATION_FILE = 'evaluation.json';
 
 async function putResults(store: Store, evaluation: Evaluation): Promise<void> {
-  const files = {
+  const files: Record<(typeof EVALUATION_FILES)[number], string> = {
     [EVALUATION_FILE]: `${JSON.stringify(evaluation, null, 2)}\n`,
     'curves.csv': curvesCsv(evaluation),
     'breakdowns.csv': breakdownsCsv(evaluation),

@@ -2,10 +2,8 @@ import {
   closeSync,
   createReadStream,
   existsSync,
-  fstatSync,
   mkdirSync,
   openSync,
-  readSync,
   renameSync,
   statSync,
   writeFileSync,
@@ -17,9 +15,9 @@ import type { ByteRange } from '../shared/input/source.ts';
 import type { StoredFile } from '../shared/run/job.ts';
 import type { Store } from '../shared/run/store.ts';
 import { versionOf } from './find-files.ts';
+import { readAt } from './read-at.ts';
 
 const CHUNK_BYTES = 2 ** 20;
-const MAX_READ_BYTES = 2 ** 30;
 
 /** Where results wait, inside the work folder, until they become the run folder. */
 export const resultFolder = (workFolder: string): string => join(workFolder, 'result');
@@ -30,14 +28,7 @@ export const resultFolder = (workFolder: string): string => join(workFolder, 're
 function readRange(path: string, range?: ByteRange): Uint8Array {
   const file = openSync(path, 'r');
   try {
-    const { start, end } = range ?? { start: 0, end: fstatSync(file).size };
-    const bytes = Buffer.allocUnsafeSlow(end - start);
-    for (let at = 0; at < bytes.length; ) {
-      const count = readSync(file, bytes, at, Math.min(MAX_READ_BYTES, bytes.length - at), start + at);
-      if (count === 0) return bytes.subarray(0, at);
-      at += count;
-    }
-    return bytes;
+    return readAt(file, range);
   } finally {
     closeSync(file);
   }

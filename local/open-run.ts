@@ -1,104 +1,90 @@
-import { createReadStream, readSync, statSync } from 'node:fs';
-import { type FileHandle, open, readdir, readFile } from 'node:fs/promises';
-import { basename, join, resolve } from 'node:path';
-import { UserError } from '../shared/errors.ts';
-import { parseRecord } from '../shared/lookup/checked-storage.ts';
-import { isPageFile, PAGE_FOLDER } from '../shared/lookup/pages.ts';
+import { basename, resolve } from 'node:path';
 import { createReader, type RunReader, readRecord } from '../shared/lookup/reader.ts';
-import type { Dataset, PageAddress, RunStorage } from '../shared/lookup/storage.ts';
+import type { Dataset, RunStorage } from '../shared/lookup/storage.ts';
+import { type FolderStorage, openStorage } from './folder-storage.ts';
 import { folderTombstones } from './folder-tombstones.ts';
+import { explainSystemError } from './system-errors.ts';
 
 interface Closable {
   close(): Promise<void>;
 }
 
-export type OpenRun = RunReader & Closable;
+export interface OpenRun extends RunReader, Closable {
+  /**
+   * Erases people and all their accounts: from every answer at once, from the folder's files, and from later runs in
+   * it. It tells how many accounts that makes, so 0 means that the ids are nobody's.
+   */
+  erase(ids: string | readonly string[], options?: { readonly layer?: string }): Promise<number>;
+}
 
 export interface FolderDataset extends Dataset, Closable {
   published(): Promise<RunStorage>;
 }
 
-const RUN_CHECK_MS = 500;
+/** Long enough for the requests that began on a run to end, once another has replaced it. */
+const RETIREMENT_MS = 10_000;
 
-const sizeOfFile = (path: string): number | undefined => {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  return stats?.isFile() ? stats.size : undefined;
-};
-
-/** The page files stay open, so that pages and index still agree when a later run takes the folder's name. */
-async function openStorage(folder: string): Promise<RunStorage & Closable> {
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new UserError(`${folder}: no such folder, expected the --out folder of a run.`);
+/** The folder's run, and the erasures that bear on it. */
+async function openFolder(folder: string): Promise<[FolderStorage, ReturnType<typeof folderTombstones>]> {
+  const tombstones = folderTombstones(folder);
+  let storage: FolderStorage | undefined;
+  try {
+    storage = openStorage(folder);
+    await tombstones.among([]);
+    return [storage, tombstones];
+  } catch (error) {
+    storage?.close();
+    tombstones.close();
+    throw explainSystemError(error);
   }
-  const handles = new Map<string, FileHandle>();
-  // A page is a few kilobytes and nearly always cached: a blocking read takes a tenth of a trip to the thread pool.
-  const readPage = ({ file, start, end }: PageAddress): Uint8Array => {
-    const handle = handles.get(file);
-    const page = Buffer.allocUnsafe(end - start);
-    if (handle && readSync(handle.fd, page, 0, page.length, start) === page.length) return page;
-    throw new UserError(`${join(folder, file)} is missing or cut short, expected at least ${end} bytes.`);
-  };
-  const storage: RunStorage & Closable = {
-    readPages: async (addresses) => addresses.map(readPage),
-    async readFile(name) {
-      const path = join(folder, name);
-      return sizeOfFile(path) === undefined ? undefined : readFile(path);
-    },
-    async openFile(name) {
-      const path = join(folder, name);
-      const bytes = sizeOfFile(path);
-      return bytes === undefined ? undefined : { bytes, open: () => createReadStream(path) };
-    },
-    async close() {
-      await Promise.all([...handles.values()].map((handle) => handle.close()));
-    },
-  };
-  parseRecord(await storage.readFile('run.json'), folder);
-  for (const name of (await readdir(join(folder, PAGE_FOLDER)).catch(() => [])).filter(isPageFile)) {
-    handles.set(`${PAGE_FOLDER}/${name}`, await open(join(folder, PAGE_FOLDER, name)));
-  }
-  return storage;
 }
 
 /** Opens a run folder for lookups. */
-export async function openRun(folder: string): Promise<OpenRun> {
-  const storage = await openStorage(folder);
+export async function openRun(givenFolder: string): Promise<OpenRun> {
+  const folder = resolve(givenFolder);
+  const [storage, tombstones] = await openFolder(givenFolder);
+  const close = async (): Promise<void> => {
+    storage.close();
+    tombstones.close();
+  };
   try {
-    return { ...(await createReader(storage, folderTombstones(resolve(folder)))), close: storage.close };
+    const reader = await createReader(storage, tombstones);
+    const erase: OpenRun['erase'] = async (ids, options) => {
+      const erasures = await reader.hide([...new Set([ids].flat())], options);
+      await (await import('./remove-rows.ts')).removeErasedRows(folder);
+      return erasures.reduce((sum, { erased }) => sum + erased, 0);
+    };
+    return { ...reader, erase, close };
   } catch (error) {
-    await storage.close();
+    await close();
     throw error;
   }
 }
 
 /** A run folder as the API's dataset. When a later run replaces the folder, answers come from that one. */
-export async function openDataset(folder: string): Promise<FolderDataset> {
-  const identify = (): string | undefined => {
-    const stats = statSync(join(folder, 'run.json'), { throwIfNoEntry: false });
-    return stats && `${stats.ino} ${stats.mtimeMs}`;
-  };
-  let [identity, checkedMs] = [identify(), Date.now()];
-  let storage = await openStorage(folder);
+export async function openDataset(givenFolder: string): Promise<FolderDataset> {
+  const folder = resolve(givenFolder);
+  const [first, tombstones] = await openFolder(givenFolder);
+  let storage = first;
   const published = async (): Promise<RunStorage> => {
-    if (Date.now() - checkedMs < RUN_CHECK_MS) return storage;
-    checkedMs = Date.now();
-    const latest = identify();
-    if (latest === undefined || latest === identity) return storage;
-    const next = await openStorage(folder);
+    if (!storage.isReplaced()) return storage;
     const replaced = storage;
-    [storage, identity] = [next, latest];
-    await replaced.close();
+    storage = openStorage(folder);
+    setTimeout(replaced.close, RETIREMENT_MS).unref();
     return storage;
   };
-  const name = basename(resolve(folder));
+  const name = basename(folder);
   return {
-    tombstones: folderTombstones(folder),
+    tombstones,
     published,
     async status(run = name) {
       if (run !== name) return undefined;
       const { finishedAt, options, counts, coverage, warnings } = await readRecord(await published());
       return { run, state: 'published', finishedAt, method: options.method, counts, coverage, warnings };
     },
-    close: () => storage.close(),
+    async close() {
+      storage.close();
+      tombstones.close();
+    },
   };
 }

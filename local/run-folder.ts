@@ -1,33 +1,27 @@
-import { existsSync, readdirSync, readFileSync, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
 import { open } from 'node:fs/promises';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join, parse, resolve } from 'node:path';
 import { UserError } from '../shared/errors.ts';
+import { ERASED_FILE } from '../shared/lookup/exclusions.ts';
 import { resultFolder } from './folder-store.ts';
+import { type Marker, ownFilesOf, readMarker } from './own-files.ts';
+import { restrictAccess } from './permissions.ts';
 import { forgetWork } from './work-folder.ts';
 
-/** The file that marks a folder as one that may be replaced. */
-export type Marker = 'run.json' | 'evaluation.json';
+type OnNotice = ((notice: string) => void) | undefined;
 
-/** Results that one run has and the next may lack. Anything else that the next lacks is the user's, and is kept. */
-const OPTIONAL_RESULTS = /^(words\.csv|fusion-model\.bin|locations\.(parquet|geojson|jsonl))$/;
+/** A folder that holds no more than these is as good as empty. */
+const NOT_CONTENT = ['.DS_Store', ERASED_FILE];
 
 /** Where the earlier run waits while the new one takes its place. */
 export const previousFolder = (workFolder: string): string => join(workFolder, 'previous');
-
-function isMarked(folder: string, marker: Marker): boolean {
-  try {
-    return JSON.parse(readFileSync(join(folder, marker), 'utf8')).product === 'whereabouts';
-  } catch {
-    return false;
-  }
-}
 
 /** The real path of the output folder, which must be new, empty, or an earlier result of the same kind. */
 export function checkOutFolder(out: string, marker: Marker): string {
   if (!existsSync(out)) return resolve(out);
   const path = realpathSync(out);
   if (!statSync(path).isDirectory()) throw new UserError(`${out} is a file, expected a folder for the results.`);
-  if (readdirSync(path).some((name) => name !== '.DS_Store') && !isMarked(path, marker)) {
+  if (readdirSync(path).some((name) => !NOT_CONTENT.includes(name)) && !readMarker(path, marker)) {
     throw new UserError(
       `${out} holds files but no ${marker} of Whereabouts, so it is left alone. Name a new or empty folder.`,
     );
@@ -40,19 +34,43 @@ export function checkOutFolder(out: string, marker: Marker): string {
   return path;
 }
 
-function keepUsersFiles(previous: string, out: string): void {
-  for (const name of readdirSync(previous)) {
-    if (!OPTIONAL_RESULTS.test(name) && !existsSync(join(out, name))) renameSync(join(previous, name), join(out, name));
-  }
+/** The path itself or, if a result has taken it, one like `words.yours.csv`. */
+function freePath(path: string): string {
+  const { dir, name, ext } = parse(path);
+  let free = path;
+  for (let copy = 1; existsSync(free); copy++) free = join(dir, `${name}.yours${copy > 1 ? `-${copy}` : ''}${ext}`);
+  return free;
 }
 
-/** Mends what a kill in the middle of `replaceRunFolder` left. */
-export function recoverRunFolder(workFolder: string, out: string): void {
-  const previous = previousFolder(workFolder);
+function keepUsersFiles(previous: string, out: string, onNotice: OnNotice): void {
+  const isOwn = ownFilesOf(previous);
+  const keepFrom = (prefix: string): void => {
+    for (const entry of readdirSync(join(previous, prefix), { withFileTypes: true })) {
+      const name = prefix + entry.name;
+      const path = join(out, name);
+      if (isOwn(name) || (name === ERASED_FILE && existsSync(path))) continue;
+      if (entry.isDirectory() && statSync(path, { throwIfNoEntry: false })?.isDirectory()) keepFrom(`${name}/`);
+      else {
+        const kept = freePath(path);
+        renameSync(join(previous, name), kept);
+        if (kept !== path) onNotice?.(`The run wrote ${name}, so your own file of that name is now ${kept}.`);
+      }
+    }
+  };
+  keepFrom('');
+}
+
+/** Finishes `replaceRunFolder`, or mends what a kill in the middle of it left. */
+export function recoverRunFolder(workFolder: string, out: string, onNotice: OnNotice): void {
+  const [previous, spent] = [previousFolder(workFolder), join(workFolder, 'spent')];
   if (!existsSync(previous)) return;
-  if (existsSync(out)) keepUsersFiles(previous, out);
-  else renameSync(previous, out);
-  rmSync(previous, { recursive: true, force: true });
+  if (existsSync(resultFolder(workFolder)) || !existsSync(out)) renameSync(previous, out);
+  else {
+    keepUsersFiles(previous, out, onNotice);
+    // Half deleted, it would no longer say which of its files are results.
+    renameSync(previous, spent);
+    rmSync(spent, { recursive: true, force: true });
+  }
 }
 
 /** The earlier run is deleted next, so the new one must be on the disk, not only in the cache. */
@@ -64,20 +82,26 @@ async function flush(folder: string): Promise<void> {
   }
 }
 
-/** Puts the finished results in place by renaming, so that the folder is never seen half written. */
+/**
+ * Puts the finished results in place by renaming, so that the folder is never seen half written. `inBetween` is given
+ * the earlier folder once that has lost its name.
+ */
 export async function replaceRunFolder(
   workFolder: string,
   out: string,
-  beforeSwap: (results: string) => unknown,
+  onNotice: OnNotice,
+  inBetween?: (earlier: string) => unknown,
 ): Promise<void> {
+  const [results, previous] = [resultFolder(workFolder), previousFolder(workFolder)];
   const replaces = existsSync(out);
-  if (replaces) await flush(resultFolder(workFolder));
-  if (replaces) await beforeSwap(resultFolder(workFolder));
+  if (replaces) await flush(results);
+  restrictAccess(results, out);
   forgetWork(workFolder);
-  if (replaces) renameSync(out, previousFolder(workFolder));
+  if (replaces) renameSync(out, previous);
   try {
-    renameSync(resultFolder(workFolder), out);
+    if (replaces) inBetween?.(previous);
+    renameSync(results, out);
   } finally {
-    recoverRunFolder(workFolder, out);
+    recoverRunFolder(workFolder, out, onNotice);
   }
 }

@@ -8,10 +8,12 @@ import { openResults } from '../../functions/stores/dataset.ts';
 import { type RunRef, resultAddress } from '../../functions/stores/layout.ts';
 import { readPublished } from '../../functions/stores/runs.ts';
 import { createTombstones } from '../../functions/stores/tombstones.ts';
+import { appendToErasedList } from '../../local/erased-list.ts';
 import { UserError } from '../../shared/errors.ts';
 import { DOWNLOADS } from '../../shared/lookup/api/download.ts';
 import { withoutErased } from '../../shared/lookup/erased-filter.ts';
 import { createReader } from '../../shared/lookup/reader.ts';
+import { printLine } from '../stdout.ts';
 import { createProgress } from './progress.ts';
 import { withCloud } from './session.ts';
 import type { StackFlags } from './stack.ts';
@@ -30,7 +32,10 @@ async function finishedRun(cloud: Cloud, dataset: string, name?: string): Promis
 }
 
 async function copyResults(cloud: Cloud, ref: RunRef, folder: string): Promise<void> {
-  const reader = await createReader(openResults(cloud, ref), createTombstones(cloud, ref.dataset));
+  const tombstones = createTombstones(cloud, ref.dataset);
+  const reader = await createReader(openResults(cloud, ref), tombstones);
+  const listed = [...(await tombstones.all())].map((key) => ({ key, found: false, folders: [] }));
+  appendToErasedList(folder, listed, true);
   const erased = await reader.erasedKeys();
   const all = await listObjects(cloud.s3, resultAddress(cloud, ref, ''));
   const files = erased.size === 0 ? all : all.filter(({ name }) => canLoseUsers(name));
@@ -44,7 +49,7 @@ async function copyResults(cloud: Cloud, ref: RunRef, folder: string): Promise<v
       const path = join(folder, name);
       await mkdir(dirname(path), { recursive: true });
       const chunks = counted(streamObject(cloud.s3, resultAddress(cloud, ref, name)));
-      await pipeline(withoutErased(name, chunks, erased), createWriteStream(path));
+      await pipeline(withoutErased(name, chunks, erased), createWriteStream(path, { mode: 0o600 }));
     }
   } finally {
     progress.close();
@@ -77,6 +82,6 @@ export function download(
   return withCloud(dataset, flags, async (cloud) => {
     const ref = await finishedRun(cloud, dataset, flags.run);
     await createFolder(flags.out, (folder) => copyResults(cloud, ref, folder));
-    console.log(`Run ${ref.run} is in ${flags.out}.`);
+    printLine(`Run ${ref.run} is in ${flags.out}.`);
   });
 }

@@ -4,6 +4,7 @@ import { resolveJob } from '../../shared/run/job.ts';
 import { optionsSchema } from '../../shared/run/options.ts';
 import { evaluationInputsSchema, evaluationSchema } from '../../shared/validation/settings.ts';
 import { addFlags, readFlags } from '../flags.ts';
+import { printLine } from '../stdout.ts';
 import { onTerminal } from '../terminal.ts';
 
 const EXAMPLES = `
@@ -20,7 +21,7 @@ export function registerEvaluate(program: Command): void {
     .option('--out <dir>', 'a folder for evaluation.json, curves.csv, breakdowns.csv and report.html')
     .option('--json', 'print the whole evaluation as JSON in place of the table')
     .addHelpText('after', EXAMPLES);
-  const runOptions = optionsSchema.omit({ method: true, format: true });
+  const runOptions = optionsSchema.omit({ method: true, format: true, renamedLayers: true });
   for (const schema of [evaluationSchema, evaluationInputsSchema, runOptions, machineSchema]) addFlags(command, schema);
   command.action(async (flags: { out?: string; json?: boolean }) => {
     const [inputs, options] = [readFlags(evaluationInputsSchema, flags), readFlags(optionsSchema, flags)];
@@ -35,7 +36,7 @@ export function registerEvaluate(program: Command): void {
     ]);
     const findJob = (): ReturnType<typeof resolveJob> => resolveJob(inputs, options, findLocalFiles);
     const evaluation = await onTerminal((settings) => evaluateLocally(findJob, request, { ...settings, ...machine }));
-    console.log(flags.json ? JSON.stringify(evaluation) : formatEvaluation(evaluation));
+    printLine(flags.json ? JSON.stringify(evaluation) : formatEvaluation(evaluation));
     for (const warning of evaluation.warnings) console.error(`Warning: ${warning}`);
     if (flags.out !== undefined) console.error(`Curves, breakdowns and report.html are in ${flags.out}.`);
   });

@@ -1,5 +1,7 @@
 import type { Reasoning, UserRow, WordRow } from '../../shared/lookup/answers.ts';
+import type { Erasure } from '../../shared/lookup/erasures.ts';
 import { describeSource, percent, placeOf } from '../../shared/lookup/wording.ts';
+import { print } from '../stdout.ts';
 
 interface Style {
   readonly json?: boolean;
@@ -9,9 +11,9 @@ interface Style {
 const harmless = (text: string): string =>
   text.replace(/[\p{Cc}\p{Bidi_Control}]/gu, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
-function print<Row>(rows: readonly Row[], { json }: Style, linesOf: (row: Row) => string[]): void {
+function printRows<Row>(rows: readonly Row[], { json }: Style, linesOf: (row: Row) => string[]): void {
   const lines = rows.flatMap((row) => (json ? [JSON.stringify(row)] : linesOf(row)));
-  process.stdout.write(lines.map((line) => `${harmless(line)}\n`).join(''));
+  print(lines.map((line) => `${harmless(line)}\n`).join(''));
 }
 
 function reasonLines({ probability, runners_up, weights, words }: Reasoning): string[] {
@@ -46,14 +48,25 @@ function userLines(row: UserRow): string[] {
 }
 
 export function printUsers(rows: readonly UserRow[], style: Style): void {
-  print(rows, style, userLines);
+  printRows(rows, style, userLines);
 }
 
 export function printWords(rows: readonly WordRow[], style: Style): void {
-  print(rows, style, (row) => {
+  printRows(rows, style, (row) => {
     const fit = `${row.local ? 'local' : 'not local'}, α ${row.alpha}, C ${row.c}, ${row.users} users, ${row.posts} posts`;
     return [`${row.word}  ${row.lat}, ${row.lon}  ${placeOf(row)}  (${fit})`];
   });
+}
+
+/** Says what came of each id. One that is nobody's makes the command fail. */
+export function printErasures(ids: readonly string[], erasures: readonly Erasure[]): void {
+  for (const [at, { erased, warning }] of erasures.entries()) {
+    if (warning === undefined) print(`Erased ${harmless(ids[at])}${erased > 1 ? ` (${erased} accounts)` : ''}.\n`);
+    else {
+      console.error(`whereabouts: ${harmless(warning)}`);
+      process.exitCode = 1;
+    }
+  }
 }
 
 /** Names on stderr what the run does not have, and makes the command fail once the rest is printed. */

@@ -1,12 +1,13 @@
-import { createHash } from 'node:crypto';
 import { UserError } from '../../shared/errors.ts';
-import { exclusionFiles } from '../../shared/lookup/exclusions.ts';
-import type { InputFile, StoredFile } from '../../shared/run/job.ts';
+import { withErasures } from '../../shared/lookup/exclusions.ts';
+import { readRecord } from '../../shared/lookup/reader.ts';
+import type { Job, StoredFile } from '../../shared/run/job.ts';
 import type { Cloud } from '../aws/connect.ts';
 import { readObject } from '../aws/objects.ts';
 import { checkEstimate, estimateJob } from '../cost/estimate.ts';
+import { openResults } from '../stores/dataset.ts';
 import { type RunRef, workAddress } from '../stores/layout.ts';
-import { claimRun, endRun, updateRun } from '../stores/runs.ts';
+import { claimRun, endRun, readPublished, updateRun } from '../stores/runs.ts';
 import { createS3Store, inputAddress } from '../stores/s3-store.ts';
 import { createTombstones } from '../stores/tombstones.ts';
 import { findAmong } from '../stores/uploads.ts';
@@ -26,22 +27,18 @@ async function readJobFile(cloud: Cloud, file: StoredFile | undefined): Promise<
 }
 
 /** Erased users join the job as people who opted out. A file is named by its content, so a second start adds its own. */
-async function storeErased(cloud: Cloud, ref: RunRef): Promise<InputFile[]> {
-  const files = exclusionFiles(await createTombstones(cloud, ref.dataset).all());
-  return Promise.all(
-    files.map(async ({ layer, name, bytes }): Promise<InputFile> => {
-      const key = `cloud/erased/${createHash('sha256').update(bytes).digest('hex')}`;
-      await createS3Store(cloud, ref).put(key, [bytes]);
-      return {
-        kind: 'exclude',
-        layer,
-        name,
-        location: workAddress(cloud, ref, key).Key,
-        bytes: bytes.length,
-        version: '',
-      };
-    }),
-  );
+async function excludeErased(cloud: Cloud, ref: RunRef, job: Job): Promise<Job> {
+  const { dataset } = ref;
+  const published = await readPublished(cloud, dataset);
+  const previous = published && (await readRecord(openResults(cloud, { dataset, run: published.run })));
+  const { openInput, put } = createS3Store(cloud, ref);
+  return withErasures(job, await createTombstones(cloud, dataset).all(), previous, {
+    openInput,
+    async save(digest, bytes) {
+      await put(`cloud/erased/${digest}`, [bytes]);
+      return { location: workAddress(cloud, ref, `cloud/erased/${digest}`).Key, version: '' };
+    },
+  });
 }
 
 async function admit(cloud: Cloud, trigger: Trigger): Promise<void> {
@@ -51,8 +48,7 @@ async function admit(cloud: Cloud, trigger: Trigger): Promise<void> {
   const estimate = await estimateJob(job, createS3Store(cloud, trigger).openInput, cloud);
   await updateRun(cloud, trigger, { set: { estimatedUsd: estimate.usd } });
   checkEstimate(estimate, maxCostUsd, cloud);
-  const inputs = [...job.inputs, ...(await storeErased(cloud, trigger))];
-  await pinJob(cloud, trigger, { ...job, inputs }, { maxCostUsd, publishAnyway });
+  await pinJob(cloud, trigger, await excludeErased(cloud, trigger, job), { maxCostUsd, publishAnyway });
 }
 
 /** Turns an event into a run with its inputs pinned, unless it is a repeat or the job is refused. */

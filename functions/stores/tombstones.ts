@@ -8,9 +8,14 @@ const accountOf = ({ account }: Item): string => account.S as string;
 export function createTombstones({ dynamo, tombstonesTable }: Cloud, dataset: string): Tombstones {
   const itemOf = (account: string): Item => ({ dataset: { S: dataset }, account: { S: account } });
   return {
-    among: async (keys) => new Set((await readItems(dynamo, tombstonesTable, keys.map(itemOf))).map(accountOf)),
-    add: (keys) => {
-      const puts = [...new Set(keys)].map((key) => ({ PutRequest: { Item: itemOf(key) } }));
+    among: async (keys) => {
+      const items = await readItems(dynamo, tombstonesTable, keys.map(itemOf));
+      return new Map(items.map((item) => [accountOf(item), item.found?.BOOL ?? false]));
+    },
+    add: (keys, found) => {
+      const puts = [...new Set(keys)].map((key) => ({
+        PutRequest: { Item: { ...itemOf(key), found: { BOOL: found } } },
+      }));
       return writeItems(dynamo, tombstonesTable, puts);
     },
     all: async () => {

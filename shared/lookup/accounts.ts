@@ -1,5 +1,6 @@
 import { accountKey } from '../input/account-key.ts';
 import { MAX_ID_BYTES } from '../input/records.ts';
+import { layersNamed } from './former-layers.ts';
 import { RequestError } from './request-error.ts';
 
 /** NUL would pass for the start of a layer, and half a surrogate pair would be looked up as U+FFFD. */
@@ -19,10 +20,10 @@ export function keyOf(userId: string, layer: string): string {
   return accountKey({ userId, layer });
 }
 
-/** The layer that a caller means. It may go unsaid where the run has only one, or has untagged inputs. */
+/** The layer that a caller means. It may go unsaid where the run has only one. */
 export function chooseLayer(layers: readonly string[], asked: string | undefined): string {
-  const layer = asked ?? (layers.length === 1 ? layers[0] : '');
-  if (layers.includes(layer)) return layer;
+  const named = asked === undefined ? layers : layersNamed(layers, asked);
+  if (named.length === 1) return named[0];
   const got = asked === undefined ? 'no layer' : `the layer ${JSON.stringify(asked.slice(0, 40))}`;
   const tags = layers.filter((tag) => tag !== '');
   throw new RequestError(400, `Got ${got}, expected ${tags.length === 0 ? 'none' : `one of: ${tags.join(', ')}`}.`);

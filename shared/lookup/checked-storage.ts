@@ -45,7 +45,7 @@ export function parseRecord(bytes: Uint8Array | undefined, where = 'The run'): R
 export function wroteFile({ files, options, steps }: Partial<RunRecord>, name: string): boolean {
   if (UNSUMMED_FILES.includes(name)) return true;
   if (files) return Object.hasOwn(files, name);
-  if (name === 'words.csv') return steps?.some(({ counts }) => counts.localWords !== undefined) ?? false;
+  if (name === 'words.csv') return steps?.some(({ counts }) => counts?.localWords !== undefined) ?? false;
   if (name === 'fusion-model.bin') return options?.method === 'fusion';
   const tables = ['csv', ...(options?.format ?? [])].map((format) => `locations.${format}`);
   return tables.includes(name) || /^lookup\/(index\.bin|words\.pages|users-\d+\.pages)$/.test(name);

@@ -1,30 +1,38 @@
-import { csvCell } from '../bytes/csv.ts';
+import Papa from 'papaparse';
+import { guardFormula } from '../bytes/csv.ts';
 import { accountKey, accountOf } from '../input/account-key.ts';
+import { DamageError } from './checked-storage.ts';
 import { RequestError } from './request-error.ts';
 
 /** Turns each line, without its end, into what is sent in its place. */
 type LineFilter = (line: string) => string;
 
-const CSV_CELL = /(?<=^|,)(?:"(?:[^"]|"")*"|[^,]*)/g;
-const FIRST_CSV_CELL = new RegExp(CSV_CELL.source);
 const JSON_ID = /"user_id":("(?:[^"\\]|\\.)*")/;
 const JSON_LAYER = /"layer":"([\w-]*)"/;
 
 function csvFilter(erased: ReadonlySet<string>): LineFilter {
-  const accounts = [...erased].map(accountOf).map(({ userId, layer }) => ({ userId: csvCell(userId), layer }));
+  const accounts = [...erased].map(accountOf).map(({ userId, layer }) => ({ userId: guardFormula(userId), layer }));
   const [ids, keys] = [new Set(accounts.map(({ userId }) => userId)), new Set(accounts.map(accountKey))];
+  const parser = new Papa.Parser({ delimiter: ',', newline: '\n' });
+  const cellsOf = (row: string): string[] => parser.parse(row, 0, false).data[0];
   let layerColumn: number | undefined;
-  let isInQuotes = false;
-  let isKept = true;
+  const isErased = (row: string): boolean => {
+    // Most rows begin with an id that needs no quotes and is not erased, and are not worth parsing.
+    if (!row.startsWith('"') && !ids.has(row.slice(0, row.indexOf(',')))) return false;
+    const cells = cellsOf(row);
+    return keys.has(accountKey({ userId: cells[0], layer: cells[layerColumn ?? -1] ?? '' }));
+  };
+  let unfinished = '';
   return (line) => {
-    if (layerColumn === undefined) layerColumn = line.split(',').indexOf('layer');
-    else if (!isInQuotes) {
-      const userId = FIRST_CSV_CELL.exec(line)?.[0] ?? '';
-      isKept = !ids.has(userId) || !keys.has(accountKey({ userId, layer: line.match(CSV_CELL)?.[layerColumn] ?? '' }));
-    }
-    // An area's name, in the last column, may hold a line break: the lines after it share their row's fate.
-    if (line.includes('"') && line.split('"').length % 2 === 0) isInQuotes = !isInQuotes;
-    return isKept ? `${line}\n` : '';
+    const row = `${unfinished}${line}\n`;
+    // An area's name may hold a line break, which leaves its quotes open.
+    unfinished = row.includes('"') && row.split('"').length % 2 === 0 ? row : '';
+    if (unfinished !== '') return '';
+    if (layerColumn !== undefined) return isErased(row) ? '' : row;
+    const header = cellsOf(row);
+    if (header[0] !== 'user_id') throw new DamageError('locations.csv');
+    layerColumn = header.indexOf('layer');
+    return row;
   };
 }
 
@@ -78,5 +86,8 @@ export function withoutErased(
 ): AsyncIterable<Uint8Array> {
   if (erased.size === 0 || !fileName.startsWith('locations.')) return chunks;
   if (fileName in FILTERS) return filterLines(chunks, FILTERS[fileName](erased));
-  throw new RequestError(409, `${fileName} holds users who have since been erased: take locations.csv, or run again.`);
+  throw new RequestError(
+    409,
+    `${fileName} holds users who have since been erased: take locations.csv, or use "whereabouts erase" or a new run to rewrite it.`,
+  );
 }

@@ -1,24 +1,37 @@
+import { createHash } from 'node:crypto';
 import { accountOf } from '../input/account-key.ts';
+import type { InputFile, Job, StoredFile } from '../run/job.ts';
+import { layersOf } from '../run/layers.ts';
+import type { RunRecord } from '../run/record.ts';
+import type { Store } from '../run/store.ts';
+import { reachOf, traceLayers } from './former-layers.ts';
 
-export interface ExclusionFile {
-  readonly layer: string;
-  readonly name: string;
-  readonly bytes: Uint8Array;
+/** The list of erased accounts in a run folder, and what a run calls the exclusions that it makes from them. */
+export const ERASED_FILE = 'erased.jsonl';
+
+interface JobFiles extends Pick<Store, 'openInput'> {
+  /** Stores an input that is made for the job, under the digest of its bytes. */
+  save(digest: string, bytes: Uint8Array): Promise<Pick<StoredFile, 'location' | 'version'>>;
 }
 
-/** Erased accounts as `--exclude` files, one for each layer. The same accounts give the same bytes. */
-export function exclusionFiles(keys: Iterable<string>): ExclusionFile[] {
-  const linesByLayer = new Map<string, string[]>();
-  for (const key of [...keys].sort()) {
-    const { userId, layer } = accountOf(key);
-    const lines = linesByLayer.get(layer) ?? [];
-    lines.push(`${JSON.stringify({ user_id: userId })}\n`);
-    linesByLayer.set(layer, lines);
+/** The job with erased accounts as `--exclude` files, one for each layer. `previous` is the run that it will replace. */
+export async function withErasures(
+  job: Job,
+  erased: Iterable<string>,
+  previous: RunRecord | undefined,
+  files: JobFiles,
+): Promise<Job> {
+  const accounts = [...erased].sort().map(accountOf);
+  const formerLayers = await traceLayers(job, new Set(accounts.map(({ layer }) => layer)), previous, files.openInput);
+  const layers = layersOf(job);
+  const exclusions: InputFile[] = [];
+  for (const layer of layers) {
+    const reached = accounts.filter((account) => reachOf(account.layer, layers, formerLayers).includes(layer));
+    if (reached.length === 0) continue;
+    const bytes = Buffer.from(reached.map(({ userId }) => `${JSON.stringify({ user_id: userId })}\n`).join(''));
+    const stored = await files.save(createHash('sha256').update(bytes).digest('hex'), bytes);
+    exclusions.push({ ...stored, name: ERASED_FILE, bytes: bytes.length, kind: 'exclude', layer, isErasure: true });
   }
-  return [...linesByLayer].map(([layer, lines], position) => ({
-    layer,
-    // Layers may differ only by case, and file names may not.
-    name: `erased-${position}.jsonl`,
-    bytes: Buffer.from(lines.join('')),
-  }));
+  const inputs = [...job.inputs, ...exclusions];
+  return { ...job, inputs, ...(Object.keys(formerLayers).length > 0 && { formerLayers }) };
 }

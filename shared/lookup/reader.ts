@@ -6,6 +6,7 @@ import type { UnseenAnswer, UserRow, WordRow } from './answers.ts';
 import { CATALOGUE_FILE, type Catalogue, unpackCatalogue } from './catalogue.ts';
 import { checkedStorage, DamageError, parseRecord, RECORD_FILE } from './checked-storage.ts';
 import { spotAt } from './describe.ts';
+import { createErasures, type Erasure } from './erasures.ts';
 import { addressOf, findValues } from './page-index.ts';
 import { readPage } from './pages.ts';
 import type { RunStorage, Tombstones } from './storage.ts';
@@ -39,8 +40,8 @@ export interface RunReader {
   word(word: string): Promise<WordRow | undefined>;
   /** Places someone who was not in the run. `friends` are ids of users who were. */
   locate(person: { text?: string; friends?: readonly string[]; layer?: string }): Promise<UnseenAnswer>;
-  /** Erases an account and the same person's other accounts, and tells how many that makes. */
-  erase(id: string, options?: Pick<LookupOptions, 'layer'>): Promise<number>;
+  /** Writes a tombstone for each account and for the same person's others, and tells what came of each id. */
+  hide(ids: readonly string[], options?: Pick<LookupOptions, 'layer'>): Promise<Erasure[]>;
   /** The keys of the erased accounts that this run holds, and of the accounts that it links to them. */
   erasedKeys(): Promise<ReadonlySet<string>>;
 }
@@ -50,7 +51,7 @@ const PAGES_A_BATCH = 16;
 export const readRecord = async (storage: RunStorage): Promise<RunRecord> =>
   parseRecord(await storage.readFile(RECORD_FILE));
 
-async function readCatalogue(storage: RunStorage): Promise<Catalogue> {
+export async function readCatalogue(storage: RunStorage): Promise<Catalogue> {
   const bytes = await storage.readFile(CATALOGUE_FILE);
   try {
     return unpackCatalogue(bytes as Uint8Array);
@@ -81,12 +82,9 @@ export async function createReader(stored: RunStorage, tombstones: Tombstones): 
     );
   }
 
-  /** The accounts themselves, and those that are the same people. */
-  function withLinked(keys: readonly string[], records: readonly (UserRecord | undefined)[]): Set<string> {
-    const all = new Set(keys);
-    for (const found of records) for (const key of found?.linkedKeys ?? []) all.add(key);
-    return all;
-  }
+  const erasures = createErasures(tombstones, layers, record.formerLayers, async (keys) =>
+    (await findRecords(keys)).map((found) => found?.linkedKeys),
+  );
 
   // Links are checked here as well as when erasing, since this run may know of a link that the one before did not.
   async function users(ids: readonly string[], options: LookupOptions = {}): Promise<(UserRow | undefined)[]> {
@@ -94,7 +92,9 @@ export async function createReader(stored: RunStorage, tombstones: Tombstones): 
     const layer = chooseLayer(layers, options.layer);
     const keys = ids.map((id) => keyOf(id, layer));
     const records = await findRecords(keys, explain);
-    const erased = await tombstones.among([...withLinked(keys, records)]);
+    const asked = new Set(keys);
+    for (const found of records) for (const key of found?.linkedKeys ?? []) asked.add(key);
+    const erased = await erasures.among([...asked]);
     return records.map((found, at) =>
       found === undefined || erased.has(keys[at]) || found.linkedKeys.some((key) => erased.has(key))
         ? undefined
@@ -102,17 +102,8 @@ export async function createReader(stored: RunStorage, tombstones: Tombstones): 
     );
   }
 
-  async function erasedKeys(): Promise<ReadonlySet<string>> {
-    const keys = [...(await tombstones.all())];
-    const records = await findRecords(keys);
-    return withLinked(
-      keys.filter((_, at) => records[at] !== undefined),
-      records,
-    );
-  }
-
   async function* rowBatches(): AsyncIterable<UserRow[]> {
-    const erased = await erasedKeys();
+    const erased = await erasures.held();
     const pages = catalogue.users.ends.length;
     for (let first = 0; first < pages; first += PAGES_A_BATCH) {
       const length = Math.min(PAGES_A_BATCH, pages - first);
@@ -141,7 +132,7 @@ export async function createReader(stored: RunStorage, tombstones: Tombstones): 
     layers,
     users,
     user: async (id, options) => (await users([id], options))[0],
-    erasedKeys,
+    erasedKeys: erasures.held,
     rowBatches,
     async *rows() {
       for await (const rows of rowBatches()) yield* rows;
@@ -156,11 +147,6 @@ export async function createReader(stored: RunStorage, tombstones: Tombstones): 
     async locate({ text = '', friends = [], layer }) {
       return locateUnseen(text, friends.length === 0 ? [] : await users([...new Set(friends)], { layer }));
     },
-    async erase(id, { layer } = {}) {
-      const keys = [keyOf(id, chooseLayer(layers, layer))];
-      const accounts = [...withLinked(keys, await findRecords(keys))];
-      await tombstones.add(accounts);
-      return accounts.length;
-    },
+    hide: (ids, { layer } = {}) => erasures.erase(ids, layer),
   };
 }

@@ -1,6 +1,6 @@
 import { UserError } from '../errors.ts';
 
-export type RefusalStatus = 400 | 404 | 405 | 409 | 413;
+export type RefusalStatus = 400 | 404 | 405 | 409 | 413 | 503;
 
 /** A question that cannot be answered as it was asked, with the HTTP status that says why. */
 export class RequestError extends UserError {

@@ -22,10 +22,14 @@ export interface RunStorage {
 
 /** The erased accounts of a dataset, as account keys. They outlive runs, and a write shows in the very next read. */
 export interface Tombstones {
-  /** Those of these distinct keys that are erased. */
-  among(keys: readonly string[]): Promise<ReadonlySet<string>>;
+  /**
+   * Those of these distinct keys that are erased, each with whether its erasure found an account. It may add the
+   * erasures of the same ids on other layers.
+   */
+  among(keys: readonly string[]): Promise<ReadonlyMap<string, boolean>>;
   all(): Promise<ReadonlySet<string>>;
-  add(keys: readonly string[]): Promise<void>;
+  /** `found` says that a run held the accounts, which tells a repeated erasure from a repeated typing mistake. */
+  add(keys: readonly string[], found: boolean): Promise<void>;
 }
 
 /** How a run stands. It is sent as it is, with any further fields. */

@@ -22,12 +22,16 @@ export interface InputFile extends StoredFile {
   readonly isErasure?: true;
 }
 
+/** For each name that a layer had in earlier runs, the layers that it stands for now; null if that is not known. */
+export type FormerLayers = Readonly<Record<string, readonly string[] | null>>;
+
 /** A request with its files found. It is plain JSON, and the same for every step of a run. */
 export interface Job {
   readonly inputs: readonly InputFile[];
   readonly areas?: StoredFile;
   readonly feedApps?: StoredFile;
   readonly options: Options;
+  readonly formerLayers?: FormerLayers;
   /** From this many users and ends of ties, fusion uses its schedule for large runs. Only tests set it. */
   readonly largeRunSize?: number;
 }

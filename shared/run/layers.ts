@@ -1,10 +1,12 @@
 import { UserError } from '../errors.ts';
 import type { InputFile, Job } from './job.ts';
 
-const holdsAccounts = (file: InputFile): boolean => file.kind !== 'exclude' && file.kind !== 'identities';
+type Tagged = Pick<InputFile, 'kind' | 'layer'>;
+
+const holdsAccounts = (file: Tagged): boolean => file.kind !== 'exclude' && file.kind !== 'identities';
 
 /** The layers that the job's accounts are on: one empty name when no input is tagged. */
-export function layersOf(job: Pick<Job, 'inputs'>): string[] {
+export function layersOf(job: { readonly inputs: readonly Tagged[] }): string[] {
   return [...new Set(job.inputs.filter(holdsAccounts).map((file) => file.layer))].sort();
 }
 

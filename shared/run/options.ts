@@ -74,6 +74,13 @@ export const optionsSchema = z.object({
     description: "names a kind of input's columns in order, as in posts=user_id,lat,lon,text",
     value: 'kind=names',
   }),
+  renamedLayers: z
+    .array(z.string().regex(/^[\w-]+=[\w-]*$/, { error: 'expected OLD=NEW, as in twitter=x' }))
+    .optional()
+    .meta({
+      description: 'what a layer that people were erased from is called now, as in twitter=x',
+      value: 'old=new',
+    }),
   skipBadRows: z.boolean().default(false).describe('list and skip bad rows among seeds and ties, rather than stop'),
 });
 

@@ -1,5 +1,6 @@
 import type { InputKind } from '../input/records.ts';
 import type { Checksums } from './checksums.ts';
+import type { FormerLayers } from './job.ts';
 import type { Options } from './options.ts';
 import type { Counts } from './step.ts';
 
@@ -38,6 +39,8 @@ export interface RunRecord {
   readonly finishedAt: string;
   readonly options: Options;
   readonly inputs: readonly InputRecord[];
+  /** Where erasures made under earlier tags hold. Absent if no tag has changed. */
+  readonly formerLayers?: FormerLayers;
   readonly counts: {
     readonly users: number;
     readonly located: number;

@@ -106,6 +106,7 @@ describe('a generated world with posts, submitted with the default method', () =
     await command(folder, 'cloud', 'download', 'study', '--out', 'erased');
     expect(readFileSync(join(folder, 'erased/locations.csv'), 'utf8')).toBe(without);
     expect(readdirSync(join(folder, 'erased')).sort()).toEqual([
+      'erased.jsonl',
       'locations.csv',
       'report.html',
       'run.json',

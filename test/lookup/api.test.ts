@@ -66,7 +66,7 @@ test('before any run is published, lookups are refused but an erasure is kept', 
   const folder = folderOf(results);
   const early = await apiOf(folder, { published: async () => undefined });
   expect((await early('GET', '/users/ann')).status).toBe(409);
-  expect((await early('DELETE', '/users/ann')).status).toBe(200);
+  expect(await early('DELETE', '/users/ann')).toMatchObject({ status: 200, json: { erased: 0 } });
   expect((await (await apiOf(folder))('GET', '/users/ann')).status).toBe(404);
 });
 

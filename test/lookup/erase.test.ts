@@ -1,11 +1,10 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { carryErased, erasedAsInputs } from '../../local/folder-tombstones.ts';
 import { openRun } from '../../local/open-run.ts';
 import { withoutErased } from '../../shared/lookup/erased-filter.ts';
-import { AWKWARD_IDS, apiOf, folderOf, parseLines, resultsOf, SMALL_WORLD } from './support.ts';
+import { apiOf, folderOf, parseLines, resultsOf, SMALL_WORLD } from './support.ts';
 
 const results = await resultsOf(SMALL_WORLD);
 const table = parseLines(results.get('locations.jsonl'));
@@ -71,7 +70,7 @@ test("a line break in an area's name goes or stays with its row", async () => {
 });
 
 test('Parquet is refused only while it holds an erased user', async () => {
-  const call = await apiOf(folderOf(new Map([...results, ['locations.parquet', Buffer.from('PAR1')]])));
+  const call = await apiOf(folderOf(await resultsOf(SMALL_WORLD, { format: ['parquet'] })));
   await call('DELETE', '/users/not-in-this-run');
   expect((await call('GET', '/files/locations.parquet')).status).toBe(200);
   await call('DELETE', '/users/ann');
@@ -97,18 +96,4 @@ test('a tombstone from before the accounts were linked hides them all', async ()
   expect((await call('GET', '/users/k3?layer=c')).status).toBe(404);
   await call('DELETE', '/users/max?layer=b');
   expect(accountsIn((await call('GET', '/files/locations.jsonl')).text)).toEqual(['c:kim', 'a:lee']);
-});
-
-test('a later run takes the tombstones as --exclude, so the erased give no evidence, and keeps them', async () => {
-  const [folder, work] = [folderOf(results), folderOf([])];
-  const run = await openRun(folder);
-  for (const id of ['lyon', ...AWKWARD_IDS, 'lyon']) await run.erase(id);
-  await run.close();
-  const exclude = (await erasedAsInputs(folder, work)).map(({ location }) => readFileSync(location));
-  const later = await resultsOf({ ...SMALL_WORLD, exclude });
-  const rows = parseLines(later.get('locations.jsonl'));
-  expect(rows.filter((row) => row.lat !== null).map((row) => row.user_id)).toEqual(['omaha']);
-  const next = folderOf(later);
-  await carryErased(folder, next);
-  expect(parseLines(readFileSync(join(next, 'erased.jsonl')))).toHaveLength(1 + AWKWARD_IDS.length);
 });

@@ -74,7 +74,7 @@ test.each([
   ['a later format', (at) => writeFileSync(at('run.json'), '{"product":"whereabouts","format":99}'), 'format 99'],
   ['no pages', (at) => rmSync(at('lookup'), { recursive: true }), 'lookup/index.bin is damaged'],
   ['a cut index', (at) => truncateSync(at('lookup/index.bin'), 300), 'is damaged'],
-  ['a cut page file', (at) => truncateSync(at('lookup/users-0.pages'), 20), 'cut short'],
+  ['a cut page file', (at) => truncateSync(at('lookup/users-0.pages'), 20), 'users-0.pages is damaged'],
   ['an unreadable tombstone', (at) => writeFileSync(at('erased.jsonl'), '{"user_id":"x"}\n{"user'), 'line 2'],
 ])('%s is one clear error', async (_, damage, message) => {
   const folder = folderOf(small);

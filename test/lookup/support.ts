@@ -42,7 +42,7 @@ export async function resultsOf(contents, options = {}) {
 }
 
 export function writeResults(results, folder = mkdtempSync(join(tmpdir(), 'whereabouts-test-'))) {
-  for (const [name, bytes] of results) {
+  for (const [name, bytes] of [['erased.jsonl', ''], ...results]) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeFileSync(join(folder, name), bytes);
   }

@@ -18,7 +18,7 @@ export const DOWNLOADS: Readonly<Record<string, string>> = {
 export const PRIVATE_HEADERS = { 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' } as const;
 
 export async function download(name: string, dataset: Dataset, reader: RunReader): Promise<Response> {
-  const file = await (await dataset.published())?.openFile(name);
+  const file = await reader.storage.openFile(name);
   if (file === undefined) throw new RequestError(404, `The run did not write ${name}.`);
   const { maxDownloadBytes = Number.POSITIVE_INFINITY } = dataset;
   if (file.bytes > maxDownloadBytes) {
@@ -28,6 +28,8 @@ export async function download(name: string, dataset: Dataset, reader: RunReader
   // The file is opened only when it is read, so a refusal or a HEAD request leaves nothing open.
   const chunks = { [Symbol.asyncIterator]: () => file.open()[Symbol.asyncIterator]() };
   const kept = withoutErased(name, chunks, await reader.erasedKeys());
+  // Damage shows only at a file's end, which is too late to refuse it, so it is read through once first.
+  for await (const _ of file.open());
   const disposition = `${name.endsWith('.html') ? 'inline' : 'attachment'}; filename="${name}"`;
   return new Response(Readable.toWeb(Readable.from(kept)) as ReadableStream, {
     headers: { ...PRIVATE_HEADERS, 'content-type': DOWNLOADS[name], 'content-disposition': disposition },

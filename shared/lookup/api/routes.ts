@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { keyOf } from '../accounts.ts';
+import { eraseAhead } from '../erasures.ts';
 import type { RunReader } from '../reader.ts';
 import { type RefusalStatus, RequestError } from '../request-error.ts';
 import type { Dataset, RunStatus } from '../storage.ts';
@@ -58,9 +58,10 @@ const eraseUser = route({
   answer: schemas.erasedAnswer,
   refusals: {},
   async handle({ id, layer }, { dataset, reader }) {
-    if (await dataset.published()) return { erased: await (await reader()).erase(id, { layer }) };
-    await dataset.tombstones.add([keyOf(id, layer ?? '')]);
-    return { erased: 1 };
+    const [erasure] = (await dataset.published())
+      ? await (await reader()).hide([id], { layer })
+      : await eraseAhead(dataset.tombstones, [id], layer);
+    return erasure;
   },
 });
 

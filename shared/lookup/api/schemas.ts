@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { MAX_ID_BYTES } from '../../input/records.ts';
 import { SOURCES } from '../../run/shards.ts';
 import type { Reasoning, UnseenAnswer, UserRow, WordRow } from '../answers.ts';
+import type { Erasure } from '../erasures.ts';
 
 export const MAX_BODY_BYTES = 2 ** 20;
 export const MAX_IDS = 1000;
@@ -97,7 +98,8 @@ export const statusAnswer = z.looseObject({
 });
 
 export const erasedAnswer = z.object({
-  erased: z.int().describe("The account, and the same person's accounts on other layers."),
-});
+  erased: z.int().describe("The account, and the same person's accounts on other layers. 0 if the id is nobody's."),
+  warning: z.string().optional().describe('Why nobody was erased.'),
+}) satisfies z.ZodType<Erasure>;
 
 export const errorAnswer = z.object({ error: z.string().describe('One sentence that says what is wrong.') });

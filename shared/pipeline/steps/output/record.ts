@@ -81,6 +81,7 @@ export function recordRun(earlier: readonly Stage[]): StepWork {
       finishedAt: new Date().toISOString(),
       options: run.job.options,
       inputs: intake.inputs,
+      formerLayers: run.job.formerLayers,
       counts,
       coverage: located / users,
       locatedByRound: locatedByRound(countsOf('write')),
