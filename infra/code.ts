@@ -8,7 +8,7 @@ import { AssetHashType, DockerImage } from 'aws-cdk-lib';
 import { Code } from 'aws-cdk-lib/aws-lambda';
 
 /** What a function carries besides the bundles and the data files. */
-export type Extra = 'nothing' | 'duckdb' | 'korean';
+export type Extra = 'nothing' | 'duckdb';
 
 const LINUX_BINDING = '@duckdb/node-bindings-linux-x64';
 
@@ -57,7 +57,6 @@ function assemble(target: string, extra: Extra): boolean {
     JSON.stringify({ type: 'module', imports: { '#assets/*': './assets/*' } }),
   );
   if (extra === 'duckdb') addDuckDb(target);
-  if (extra === 'korean') copyPackage('garu-ko', DIST, target);
   return true;
 }
 

@@ -53,10 +53,10 @@ export function createFunctions(
   return {
     control: create('Control', 'control', 'nothing', memoryMb),
     parse: create('Parse', 'step', 'duckdb', memoryMb),
-    words: create('Words', 'step', 'korean', memoryMb),
+    words: create('Words', 'step', 'nothing', memoryMb),
     compute: create('Compute', 'step', 'nothing', memoryMb),
     publish: create('Publish', 'publish', 'nothing', LIGHT_MEMORY_MB),
     clean: create('Clean', 'clean', 'nothing', LIGHT_MEMORY_MB),
-    api: create('Api', 'api', 'korean', LIGHT_MEMORY_MB),
+    api: create('Api', 'api', 'nothing', LIGHT_MEMORY_MB),
   };
 }

@@ -5,8 +5,8 @@ import { licences } from './licences.ts';
 // Each program is split into chunks at its dynamic imports, so it loads only the steps that it runs. Against loading
 // the modules one by one, that takes a fifth off a small run.
 
-/** They are native, or carry data. For Lambda, infra/code.ts adds them where they are needed. */
-const UNBUNDLED = ['@duckdb/node-api', 'garu-ko'];
+/** It is native. For Lambda, infra/code.ts adds it where it is needed. */
+const UNBUNDLED = ['@duckdb/node-api'];
 
 async function bundle(outdir: string, options: BuildOptions): Promise<void> {
   rmSync(outdir, { recursive: true, force: true });

@@ -15,13 +15,14 @@ const ADDRESS_OR_MENTION = /(?:\b[\w.+-]{1,64})?@[\p{sc=Latin}\d_]+(?:\.[a-z\d-]
 const INVISIBLE = /[\u00ad\u200c-\u200f\u202a-\u202e\u2060-\u2069]|\p{Variation_Selector}/gu;
 /** No script piles up so many marks, and normalising them would take quadratic time. */
 const MARK_PILE = /[\p{M}\uff9e\uff9f]{30,}/gu;
-const BEYOND_ASCII = /[^ -~]/;
+/** ASCII and whole Hangul syllables have only one composition and width. */
+const NEEDS_NORMALISING = /[^ -~가-힣]/;
 /** Full-width Latin and half-width katakana. */
 const OTHER_WIDTHS = /[\uff01-\uff9f]+/g;
 
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
 const LETTER = String.raw`[[\p{L}\p{Nd}]--[\p{sc=Hangul}${UNSPACED}]]`;
-// Both analysers take quadratic time in the length of what they are given, so their runs are cut.
+// The segmenter takes quadratic time in a run's length, and Korean runs are remembered, so both are cut.
 const RUN = new RegExp(
   [
     '[가-힣]{1,24}',
@@ -50,7 +51,7 @@ function decodeEntity(_entity: string, decimal?: string, hex?: string, name = ''
 
 /** Gives one spelling to what differs only in case, width or composition. */
 function fold(text: string): string {
-  if (!BEYOND_ASCII.test(text)) return text.toLowerCase();
+  if (!NEEDS_NORMALISING.test(text)) return text.toLowerCase();
   const plain = text
     .replace(INVISIBLE, '')
     .replace(MARK_PILE, '')

@@ -144,12 +144,11 @@ test('the API is signed and throttled, a failed run raises an alarm, and every r
   expect(each('AWS::Events::Rule', (rule) => rule.Targets[0].DeadLetterConfig.Arn)).toEqual(Array(3).fill(queue.arn));
 });
 
-test("only the functions that need DuckDB or the Korean analyser carry them, within Lambda's 250 MB", () => {
+test("only the function that needs DuckDB carries it, within Lambda's 250 MB", () => {
   const functions = template.resources('AWS::Lambda::Function');
   const carrying = (name) =>
     functions.filter(({ assetFolder }) => existsSync(join(assetFolder, 'node_modules', name))).map(({ path }) => path);
   expect(carrying('@duckdb/node-bindings-linux-x64/duckdb.node')).toEqual(['Parse/Function']);
-  expect(carrying('garu-ko')).toEqual(['Words/Function', 'Api/Function']);
   const { assetFolder } = lambda('Parse');
   const bytes = readdirSync(assetFolder, { recursive: true }).reduce(
     (sum, name) => sum + statSync(join(assetFolder, name)).size,
