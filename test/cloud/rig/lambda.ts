@@ -1,4 +1,4 @@
-import { type ChildProcess, fork } from 'node:child_process';
+import { type ChildProcess, execFileSync, fork } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import type { Call } from './calls.ts';
 import { type Caller, openEndpoint } from './endpoint.ts';
@@ -7,6 +7,17 @@ import type { Services } from './services.ts';
 import type { Json, Resource } from './template.ts';
 
 const MAX_PAYLOAD_BYTES = 6 * 2 ** 20;
+
+/** Lambda turns these off. */
+const NODE_FLAGS = ['--no-experimental-require-module', '--no-experimental-detect-module'];
+
+/** The Node of a runtime such as `nodejs24.x`: this one, or the one that `OTHER_NODE` names. */
+function nodeFor(runtime: string): string {
+  const isRight = (node: string) => runtime === `nodejs${/\d+/.exec(`${execFileSync(node, ['--version'])}`)}.x`;
+  const node = [process.execPath, process.env.OTHER_NODE].find((path) => path && isRight(path));
+  if (node === undefined) console.error(`The functions run on Node ${process.version}: set OTHER_NODE for ${runtime}.`);
+  return node ?? process.execPath;
+}
 
 export interface Invocation {
   /** As in `Parse` or `Control`. */
@@ -20,6 +31,7 @@ export interface Invocation {
 
 export interface LambdaOptions {
   readonly services: Services;
+  readonly runtime: string;
   /** The functions' temporary disk. */
   readonly folder: string;
   readonly log: Invocation[];
@@ -36,7 +48,12 @@ export function functionError(error: { errorType: string; errorMessage: string }
   return Object.assign(new Error(JSON.stringify(error)), { name: error.errorType });
 }
 
-async function startSandbox({ properties, assetFolder }: Resource, invocation: Invocation, options: LambdaOptions) {
+async function startSandbox(
+  { properties, assetFolder }: Resource,
+  invocation: Invocation,
+  execPath: string,
+  options: LambdaOptions,
+) {
   const endpoint = await openEndpoint(options.services, {
     before: (call) => {
       sandbox.invocation.calls.push(call);
@@ -57,7 +74,10 @@ async function startSandbox({ properties, assetFolder }: Resource, invocation: I
     NODE_NO_WARNINGS: '1',
   };
   const runtime = fileURLToPath(new URL('runtime.mjs', import.meta.url));
-  const child = fork(runtime, [properties.Handler], { cwd: assetFolder, env, execArgv: [] }).on('exit', endpoint.close);
+  const child = fork(runtime, [properties.Handler], { cwd: assetFolder, env, execPath, execArgv: NODE_FLAGS }).on(
+    'exit',
+    endpoint.close,
+  );
   const sandbox: Sandbox = { child, invocation };
   return sandbox;
 }
@@ -86,6 +106,7 @@ function answerOf(child: ChildProcess, event: string, timeoutSeconds: number): P
 
 /** Runs each function's real bundle in child processes, kept warm, with its own environment and limits. */
 export function createLambda(options: LambdaOptions) {
+  const node = nodeFor(options.runtime);
   const idle = new Map<string, Sandbox[]>();
   const children: ChildProcess[] = [];
 
@@ -95,7 +116,7 @@ export function createLambda(options: LambdaOptions) {
     options.log.push(invocation);
     const warm = idle.get(resource.id) ?? [];
     idle.set(resource.id, warm);
-    const sandbox = warm.pop() ?? (await startSandbox(resource, invocation, options));
+    const sandbox = warm.pop() ?? (await startSandbox(resource, invocation, node, options));
     if (!children.includes(sandbox.child)) children.push(sandbox.child);
     sandbox.invocation = invocation;
     const { result, error, ...measured } = await answerOf(sandbox.child, JSON.stringify(event), Timeout);

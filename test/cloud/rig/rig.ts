@@ -54,6 +54,7 @@ export async function startRig({ props, inboxDelayMs = 0, gracePeriodMs = 0 }: R
 
   const lambda = createLambda({
     services,
+    runtime: [...functions.values()][0].properties.Runtime,
     folder,
     log: invocations,
     onRequest: (call, from) => faults.onRequest?.(call, from),
