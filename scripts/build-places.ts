@@ -1,42 +1,45 @@
 // Compacts GeoNames and the two atlases into the gazetteer's files in dist/assets.
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { extname, join } from 'node:path';
 import { pack } from '../shared/bytes/pack.ts';
-import { readOutlines } from './places/atlas.ts';
-import { buildBorders, isoCodeOf } from './places/borders.ts';
+import { readCensusAreas, readProvinces } from './places/atlas.ts';
+import { buildBorders } from './places/borders.ts';
+import { assignProvinces } from './places/lands.ts';
 import { buildNames } from './places/names.ts';
+import { buildOutlines, drawAtlas, finePieces } from './places/outlines.ts';
 import { withCurrentRegions } from './places/regions.ts';
 import { readSettlements, SOURCE_PATHS } from './places/sources.ts';
 import { buildTowns, sortByCell } from './places/towns.ts';
-import { listZones, packZones } from './places/zone-list.ts';
+import { listZones } from './places/zone-list.ts';
+import { buildZones } from './places/zones.ts';
 
 const ROOT = join(import.meta.dirname, '..');
 const ASSETS = join(ROOT, 'dist/assets');
 const STAMP = join(ASSETS, 'places.stamp');
-const FILES = ['towns', 'zones', 'borders', 'names'] as const;
+const FILES = ['towns', 'zones', 'borders', 'outlines', 'names'] as const;
 
 /** Changes with the data packages and with the code that shapes the files. */
 function fingerprint(): string {
   const hash = createHash('sha256').update(readFileSync(import.meta.filename));
   for (const path of Object.values(SOURCE_PATHS)) hash.update(`${statSync(path).size} `);
   for (const folder of ['scripts/places', 'shared/geo/gazetteer', 'shared/bytes']) {
-    for (const name of readdirSync(join(ROOT, folder))) hash.update(readFileSync(join(ROOT, folder, name)));
+    const names = readdirSync(join(ROOT, folder), { recursive: true, encoding: 'utf8' }).filter(extname);
+    for (const name of names) hash.update(readFileSync(join(ROOT, folder, name)));
   }
   return hash.digest('hex');
 }
 
 function build(): Record<(typeof FILES)[number], object> {
   const settlements = sortByCell(withCurrentRegions(readSettlements()));
-  const [counties, countries] = [readOutlines('counties'), readOutlines('countries')];
-  const list = listZones(settlements, counties, countries.map(isoCodeOf).filter(Boolean));
-  const borders = buildBorders(list, counties, countries, settlements);
-  return {
-    zones: packZones(list),
-    borders,
-    towns: buildTowns(settlements, list, borders),
-    names: buildNames(settlements, list),
-  };
+  const [counties, provinces] = [readCensusAreas('counties'), readProvinces()];
+  const list = listZones(settlements, counties, provinces);
+  const lands = assignProvinces(list, provinces, settlements);
+  const atlas = drawAtlas(list, counties, lands, settlements);
+  const borders = buildBorders(list, finePieces(list, atlas), settlements);
+  const towns = buildTowns(settlements, list, borders);
+  const zones = buildZones(list, lands, borders, towns);
+  return { zones, borders, towns, outlines: buildOutlines(list, atlas), names: buildNames(settlements, towns, list) };
 }
 
 const pathOf = (name: string): string => join(ASSETS, `${name}.bin`);

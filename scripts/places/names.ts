@@ -2,8 +2,9 @@ import { IntList } from '../../shared/bytes/growing.ts';
 import { narrowingAt, squaredKm } from '../../shared/geo/gazetteer/cells.ts';
 import { nameKey } from '../../shared/geo/gazetteer/name-key.ts';
 import { CHECK_SHIFT, ENTITY_BITS, hashKey, NAMING, type NameIndex } from '../../shared/geo/gazetteer/names.ts';
+import type { Towns } from '../../shared/geo/gazetteer/towns.ts';
 import type { Settlement } from './sources.ts';
-import type { ZoneList } from './zone-list.ts';
+import { lineage, type ZoneList } from './zone-list.ts';
 import { createZoneSpeller, type Spellings } from './zone-names.ts';
 
 /** What residents call their city, where GeoNames does not say so or lists it only as an airport's code. */
@@ -83,7 +84,8 @@ function spreadOf(towns: readonly Settlement[]): { lat: number; lon: number; km:
   return { lat, lon, km: Math.max(LEAST_SPREAD_KM, edge?.km ?? 0), people };
 }
 
-export function buildNames(settlements: readonly Settlement[], { zones, byCode }: ZoneList): NameIndex {
+export function buildNames(settlements: readonly Settlement[], towns: Towns, list: ZoneList): NameIndex {
+  const { zones } = list;
   if (settlements.length + zones.length > 2 ** ENTITY_BITS) throw new Error('Too many places for the name index.');
   const words = new IntList();
   const add = (entity: number, { own, other, codes }: Spellings): void => {
@@ -106,14 +108,7 @@ export function buildNames(settlements: readonly Settlement[], { zones, byCode }
   const residents = zones.map((): Settlement[] => []);
   settlements.forEach((settlement, town) => {
     add(town, spellTown(settlement));
-    const { countryCode, adminCodes } = settlement;
-    for (const code of [
-      countryCode,
-      `${countryCode}.${adminCodes[0]}`,
-      `${countryCode}.${adminCodes[0]}.${adminCodes[1]}`,
-    ]) {
-      residents[byCode.get(code) ?? -1]?.push(settlement);
-    }
+    for (const zone of lineage(list, towns.zones[town])) residents[zone].push(settlement);
   });
   const spellZone = createZoneSpeller();
   const spreads = residents.map((towns, zone) => {

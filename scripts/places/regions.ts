@@ -1,4 +1,5 @@
 import { commonest } from '../../shared/geo/gazetteer/shore.ts';
+import { groupBy } from './group-by.ts';
 import { readJson, type Settlement } from './sources.ts';
 
 type Newer = Record<'name' | 'lat' | 'country' | 'admin1', string>;
@@ -15,11 +16,7 @@ export function withCurrentRegions(settlements: readonly Settlement[]): Settleme
   for (const { country, name, lat, admin1 } of readJson<Newer[]>('newerSettlements')) {
     if (admin1 !== '') newer.set(keyOf(country, name, Number(lat)), admin1);
   }
-  const regions = new Map<string, Settlement[]>();
-  for (const town of settlements) {
-    const region = `${town.countryCode}.${town.adminCodes[0]}`;
-    if (!regions.get(region)?.push(town)) regions.set(region, [town]);
-  }
+  const regions = groupBy(settlements, (town) => [`${town.countryCode}.${town.adminCodes[0]}`]);
   return [...regions.values()].flatMap((towns) => {
     const codes = towns.map(({ countryCode, name, lat }) => newer.get(keyOf(countryCode, name, lat)));
     const [oldCode] = towns[0].adminCodes;

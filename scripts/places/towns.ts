@@ -5,13 +5,13 @@ import { ownerNear } from '../../shared/geo/gazetteer/shore.ts';
 import { enclosingTown, REACH } from '../../shared/geo/gazetteer/town-search.ts';
 import type { Towns } from '../../shared/geo/gazetteer/towns.ts';
 import type { Settlement } from './sources.ts';
-import { hasCounties, statedZone, type ZoneList } from './zone-list.ts';
+import { statedZone, type ZoneList } from './zone-list.ts';
 
 const SPRAWLING = new Set(['US', 'CA', 'AU', 'NZ']);
 const LEAST_POPULATION = 500;
 
 /** Larger cities are denser, so the radius grows more slowly than the root: 11 km for Omaha, 21 km for London. */
-function radiusKmOf({ population, countryCode }: Settlement): number {
+export function radiusKmOf({ population, countryCode }: Settlement): number {
   return (SPRAWLING.has(countryCode) ? 0.058 : 0.035) * Math.max(population, LEAST_POPULATION) ** 0.4;
 }
 
@@ -56,7 +56,8 @@ function isDistrictOf(city: Settlement, town: Settlement, fillsItsRegion: boolea
   return squaredKm(city.lat - town.lat, city.lon - town.lon, narrowingAt(town.lat)) < withinKm ** 2;
 }
 
-function findCities(towns: Towns, settlements: readonly Settlement[]): Int32Array {
+function findCities(towns: Towns, settlements: readonly Settlement[], { zones }: ZoneList): Int32Array {
+  const regionOf = (town: number): string => zones[towns.zones[town]].regionCode;
   const largest = towns.population.reduce((most, people) => Math.max(most, people));
   const zonePeople = new Float64Array(2 ** 16);
   towns.population.forEach((people, town) => {
@@ -64,10 +65,10 @@ function findCities(towns: Towns, settlements: readonly Settlement[]): Int32Arra
   });
   const fillsItsRegion = (city: number): boolean =>
     towns.population[city] > REGION_SHARE * zonePeople[towns.zones[city]];
-  const parents = settlements.map((settlement) =>
+  const parents = settlements.map((settlement, town) =>
     enclosingTown(towns, settlement.lat, settlement.lon, (city) =>
       // Between two cities, a district is more often the larger one's, whose limits are the less round.
-      isDistrictOf(settlements[city], settlement, fillsItsRegion(city))
+      isDistrictOf(settlements[city], settlement, fillsItsRegion(city)) && regionOf(city) === regionOf(town)
         ? (largest / settlements[city].population) ** 0.2
         : Number.POSITIVE_INFINITY,
     ),
@@ -84,8 +85,8 @@ export function sortByCell(settlements: readonly Settlement[]): Settlement[] {
 /** The settlements must be sorted by cell. */
 export function buildTowns(settlements: readonly Settlement[], list: ZoneList, borders: PolygonIndex): Towns {
   const zoneOf = (settlement: Settlement): number => {
-    const drawn = hasCounties(settlement.countryCode) ? ownerNear(borders, settlement.lat, settlement.lon) : -1;
-    return drawn >= 0 && drawn < list.counties ? drawn : statedZone(list, settlement);
+    const drawn = ownerNear(borders, settlement.lat, settlement.lon);
+    return list.zones[drawn]?.countryCode === settlement.countryCode ? drawn : statedZone(list, settlement);
   };
   const cells = new Int32Array(settlements.map(({ lat, lon }) => cellOf(lat, lon)));
   const towns: Towns = {
@@ -101,6 +102,6 @@ export function buildTowns(settlements: readonly Settlement[], list: ZoneList, b
     cities: new Int32Array(),
     isSection: new Uint8Array(),
   };
-  const cities = findCities(towns, settlements);
+  const cities = findCities(towns, settlements, list);
   return { ...towns, cities, isSection: Uint8Array.from(cities, (city, town) => Number(city !== town)) };
 }

@@ -1,5 +1,5 @@
-import { nameKey } from '../../shared/geo/gazetteer/name-key.ts';
 import type { Zone } from '../../shared/geo/gazetteer/zones.ts';
+import { bareKey, bareName } from './bare-name.ts';
 import { readJson } from './sources.ts';
 
 export interface Spellings {
@@ -90,11 +90,6 @@ const EVERYDAY_NAMES: Readonly<Record<string, string>> = {
   'JP.47': '沖縄県, 沖縄',
 };
 
-const KIND_OF_REGION =
-  /^(state|province|region|department|departamento|provincia|estado) (of|de|del) | (state|province|region|county|department|district|governorate|prefecture|oblast)$|-do$/i;
-
-const bareKey = (name: string): string => nameKey(name.replace(KIND_OF_REGION, ''));
-
 /** As in "Monterrey, N.L.". US states are written by their postal codes alone. */
 function initialsOf(region: string, countryCode: string): string {
   const capitals = region.match(/\p{Lu}/gu) ?? [];
@@ -104,7 +99,7 @@ function initialsOf(region: string, countryCode: string): string {
 /** The letters of ISO 3166-2 codes ("ON", "NSW"), by country and name. */
 function readAbbreviations(): Map<string, string> {
   type Cldr = { subdivisions: { localeDisplayNames: { subdivisions: Record<string, string> } } };
-  const names = Object.entries(readJson<Cldr>('regionAbbreviations').subdivisions.localeDisplayNames.subdivisions);
+  const names = Object.entries(readJson<Cldr>('isoNames').subdivisions.localeDisplayNames.subdivisions);
   const lettered = names.filter(([code]) => /^[a-z]{4,5}$/.test(code));
   return new Map(lettered.map(([code, name]) => [`${code.slice(0, 2).toUpperCase()} ${bareKey(name)}`, code.slice(2)]));
 }
@@ -125,7 +120,7 @@ export function createZoneSpeller(): (zone: Zone) => Spellings {
     const asState = countryCode === 'US' ? [`${region} State`] : [];
     const code = countryCode === 'US' ? regionCode : abbreviations.get(`${countryCode} ${bareKey(region)}`);
     return {
-      own: [region, region.replace(KIND_OF_REGION, '')],
+      own: [region, bareName(region)],
       other: [...everyday, ...asState],
       codes: [code ?? '', initialsOf(region, countryCode)],
     };

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { UserError } from '../../shared/errors.ts';
-import { parseAreas } from '../../shared/geo/gazetteer/areas.ts';
+import { areaOutline, parseAreas } from '../../shared/geo/gazetteer/areas.ts';
 import { ownerAt } from '../../shared/geo/gazetteer/polygons.ts';
 import { collection, feature, square } from './geojson.ts';
 
@@ -48,11 +48,59 @@ test.each([
     ['007', '008'],
   ],
   [
+    [
+      { STATEFP: '53', GEOID: '53033', NAME: '1' },
+      { STATEFP: '53', GEOID: '53061', NAME: '1' },
+      { STATEFP: '53', GEOID: '53062', NAME: '2' },
+    ],
+    ['1 (53033)', '1 (53061)', '2'],
+  ],
+  [
+    [
+      { name: 'x', state: 'A', county: 'p' },
+      { name: 'x', state: 'A', county: 'q' },
+      { name: 'x', state: 'B', county: 'q' },
+    ],
+    ['x (A) (p)', 'x (A) (q)', 'x (B)'],
+  ],
+  [
+    [
+      { name: 'x', OBJECTID: 1, ward_code: 'E1', Shape_Area: 3.5 },
+      { name: 'x', OBJECTID: 2, ward_code: 'E1', Shape_Area: 1.5 },
+    ],
+    ['x'],
+  ],
+  [
+    [
+      { name: 'x', OBJECTID: 1 },
+      { name: 'x', OBJECTID: 2 },
+    ],
+    ['x (1)', 'x (2)'],
+  ],
+  [
     [null, null],
     ['1', '2'],
   ],
 ])('areas with the properties %j are named %j', (properties, names) => {
   expect(parse(collection(...properties.map((each, at) => feature(each, square(at, 0, 1))))).names).toEqual(names);
+});
+
+test("an area's outline is its own rings, with the outer ones anticlockwise and the holes clockwise", () => {
+  const closed = (...corners) => [...corners, corners[0]];
+  const outer = closed([0, 0], [9.12345, 0], [9, 9], [0, 9]);
+  const hole = closed([3, 3], [3, 4], [4, 4]);
+  const across = closed([179, 0], [-179, 0], [-179, 1]);
+  const areas = parse(
+    collection(
+      feature({ name: 'a' }, outer.toReversed(), hole.toReversed()),
+      feature({ name: 'b' }, square(20, 0, 1)),
+      feature({ name: 'a' }, across),
+    ),
+  );
+  expect(areaOutline(areas, 0)).toEqual({
+    type: 'MultiPolygon',
+    coordinates: [[outer, hole], [closed([179, 0], [181, 0], [181, 1])]],
+  });
 });
 
 test.each([

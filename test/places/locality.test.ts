@@ -3,11 +3,15 @@ import fc from 'fast-check';
 import { feature } from 'topojson-client';
 import atlas from 'us-atlas/counties-10m.json';
 import { expect, test } from 'vitest';
+import { withCurrentRegions } from '../../scripts/places/regions.ts';
 import { readSettlements } from '../../scripts/places/sources.ts';
 import { sphereKm } from '../../shared/geo/distance.ts';
-import { isUrban, localityAt, nearestTownKm } from '../../shared/geo/gazetteer/locality.ts';
+import { isUrban, localityAt, localityIdsAt, nearestTownKm } from '../../shared/geo/gazetteer/locality.ts';
 import { townsNamed } from '../../shared/geo/gazetteer/names.ts';
 import { loadTowns, placeName } from '../../shared/geo/gazetteer/towns.ts';
+import { loadZones } from '../../shared/geo/gazetteer/zones.ts';
+
+const settlements = readSettlements();
 
 test.each([
   ['western Omaha, beside Boys Town', 41.26, -96.12, { place: 'Omaha', region: 'Nebraska', countyCode: '31055' }],
@@ -17,6 +21,10 @@ test.each([
   ['a district that GeoNames lists as a town', 51.536, -0.103, { place: 'London', countryCode: 'GB' }],
   ['a city within a metropolis', 34.02, -118.49, { place: 'Santa Monica' }],
   ['Gangnam', 37.5, 127.04, { place: 'Seoul', region: 'Seoul', country: 'South Korea', county: '' }],
+  ['a French region, drawn as departments', 47.3, 0.9, { region: 'Centre-Val de Loire', regionCode: '24' }],
+  ['a Kenyan county that is newer than the atlas', -0.3, 36.08, { place: 'Nakuru', region: 'Nakuru County' }],
+  ['a desert with no town near', -22.5, 136.9, { place: '', region: 'Northern Territory' }],
+  ['Crimea', 44.95, 34.1, { countryCode: 'UA' }],
   ['El Paso', 31.76, -106.48, { countryCode: 'US' }],
   ['Ciudad Juárez', 31.73, -106.48, { countryCode: 'MX', countyCode: '' }],
   ['Key West, which the atlas barely draws', 24.55, -81.8, { place: 'Key West', county: 'Monroe' }],
@@ -49,12 +57,29 @@ test("counties are those that d3's spherical test finds", () => {
 });
 
 test('towns get the country that GeoNames gives them, and cities their own name', () => {
-  const settlements = readSettlements();
   const shareOf = (towns, isRight) =>
     towns.filter((town) => isRight(town, localityAt(town.lat, town.lon))).length / towns.length;
   expect(shareOf(settlements, (town, found) => found.countryCode === town.countryCode)).toBeGreaterThan(0.9995);
   const capitals = settlements.filter(({ featureCode, population }) => featureCode === 'PPLC' && population > 500_000);
   expect(shareOf(capitals, (town, found) => found.place === town.name)).toBeGreaterThan(0.97);
+});
+
+test("a town's point is in its own region, and a point's place is in the point's", () => {
+  const [{ lat, lon, zones }, { counties, parents }] = [loadTowns(), loadZones()];
+  const regionOf = (zone) => (zone < counties ? parents[zone] : zone);
+  const moved = withCurrentRegions(settlements).filter(({ lat, lon, countryCode, adminCodes }) => {
+    const { regionCode } = localityAt(lat, lon);
+    return (
+      ['DE', 'JP', 'KE', 'KR', 'MX', 'SI'].includes(countryCode) && adminCodes[0] > '00' && regionCode !== adminCodes[0]
+    );
+  });
+  // GeoNames puts Vegesack on the very point of a town across the border.
+  expect(moved.map(({ name }) => name)).toEqual(['Vegesack']);
+  const astray = lat.filter((_, town) => {
+    const { place, zone } = localityIdsAt(lat[town] + 0.04, lon[town] - 0.04);
+    return place >= 0 && regionOf(zones[place]) !== regionOf(zone);
+  });
+  expect(astray).toHaveLength(0);
 });
 
 test('the nearest town is the nearest of all, across the date line too', () => {

@@ -1,5 +1,9 @@
+import type { MultiPolygon } from 'geojson';
+import { lowerBound } from '../../bytes/search.ts';
 import { UserError } from '../../errors.ts';
+import { labelAreas, type Unchecked } from './area-labels.ts';
 import { indexPolygons, type Polygon } from './index-polygons.ts';
+import { toMultiPolygon } from './multi-polygon.ts';
 import type { PolygonIndex } from './polygons.ts';
 import type { Ring } from './rings.ts';
 
@@ -10,9 +14,6 @@ export interface Areas extends PolygonIndex {
 
 export const MAX_AREAS_BYTES = 64 * 2 ** 20;
 const MAX_NAME_LENGTH = 200;
-
-/** A part of a JSON document that has not been checked yet. */
-type Unchecked = Readonly<Record<string, unknown>> | null | undefined;
 
 const describe = (value: unknown): string => (typeof value === 'string' ? `a ${value.slice(0, 40)}` : 'no type');
 
@@ -59,37 +60,11 @@ function readOutlines(where: string, geometry: Unchecked): Ring[][] {
   return parts.map((rings: unknown[]) => rings.map((ring) => checkRing(where, ring)));
 }
 
-/** Property names that may label an area, the likeliest first. */
-const LABELS = [/^name$/i, /^(area|district|label|title)$/i, /name|nom|nm$/i, /^(geo)?id|code/i];
-
-/** One property names every feature. It tells them apart if any does; the features' `id` or number is the last resort. */
-function readNames(features: readonly Unchecked[]): string[] {
-  const column = (labelOf: (feature: Unchecked) => unknown): string[][] => {
-    const values = features.map(labelOf);
-    const isLabel = (value: unknown): boolean =>
-      (typeof value === 'string' && value !== '') || typeof value === 'number';
-    return values.every(isLabel) ? [values.map(String)] : [];
-  };
-  const keys = Object.keys(features[0]?.properties ?? {});
-  const columnsLike = (label: RegExp): string[][] =>
-    keys
-      .filter((key) => label.test(key))
-      .flatMap((key) => column((feature) => (feature?.properties as Unchecked)?.[key]));
-  const [named] = columnsLike(LABELS[0]);
-  if (named !== undefined) return named;
-  const candidates = [...LABELS.slice(1).flatMap(columnsLike), ...column((feature) => feature?.id)];
-  const [likeliest] = candidates;
-  const distinct = (values: string[]): boolean => new Set(values).size === values.length;
-  return (
-    candidates.find(distinct) ?? likeliest ?? columnsLike(/./).find(distinct) ?? features.map((_, at) => `${at + 1}`)
-  );
-}
-
-/** Features with the same name are one area. */
+/** Features with the same label are one area. */
 export function parseAreas(fileName: string, bytes: Uint8Array): Areas {
   const features = readFeatures(fileName, bytes);
   const owners = new Map<string, number>();
-  const polygons = readNames(features).flatMap((name, at): Polygon[] => {
+  const polygons = labelAreas(features).flatMap((name, at): Polygon[] => {
     const where = `${fileName}, feature ${at + 1}`;
     if (name.length > MAX_NAME_LENGTH) {
       throw new UserError(`${where}: its name has ${name.length} characters, expected at most ${MAX_NAME_LENGTH}.`);
@@ -100,4 +75,32 @@ export function parseAreas(fileName: string, bytes: Uint8Array): Areas {
   });
   if (polygons.length === 0) throw new UserError(`${fileName}: no feature has a geometry, expected polygons.`);
   return { ...indexPolygons(fileName, polygons), names: [...owners.keys()] };
+}
+
+/** About a metre, as the index keeps it. */
+const DECIMALS = 5;
+
+function ringsOf({ lat, lon, firstVertex, polygons }: Areas, polygon: number): Ring[] {
+  const rings: Ring[] = [];
+  for (
+    let ring = lowerBound(firstVertex, lowerBound(polygons, polygon));
+    polygons[firstVertex[ring]] === polygon;
+    ring++
+  ) {
+    const first = firstVertex[ring];
+    rings.push(Array.from({ length: firstVertex[ring + 1] - first }, (_, at) => [lon[first + at], lat[first + at]]));
+  }
+  // The index holds a ring that crosses the date line a second time, 360° away.
+  const isOverOutline = ([[x]]: Ring): boolean =>
+    rings[0].some(([lon]) => lon <= x) && rings[0].some(([lon]) => lon >= x);
+  return rings.filter(isOverOutline);
+}
+
+/** The polygons of the area at a position in `names`. One that crosses the date line runs on past ±180°. */
+export function areaOutline(areas: Areas, position: number): MultiPolygon {
+  const { owners } = areas;
+  const polygons: Ring[][] = [];
+  for (let at = owners.indexOf(position); at >= 0; at = owners.indexOf(position, at + 1))
+    polygons.push(ringsOf(areas, at));
+  return toMultiPolygon(polygons, DECIMALS);
 }

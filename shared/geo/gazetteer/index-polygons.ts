@@ -15,12 +15,13 @@ const MAX_BANDS = 65_536;
 /** More than the rounding of a longitude to 32 bits. */
 const MARGIN_DEGREES = 1e-4;
 
-type Vertices = Pick<PolygonIndex, 'lat' | 'lon' | 'polygons'> & { readonly edges: Int32Array };
+type Vertices = Pick<PolygonIndex, 'lat' | 'lon' | 'firstVertex' | 'polygons'> & { readonly edges: Int32Array };
 type Bands = Pick<PolygonIndex, 'south' | 'bandsPerDegree'> & { readonly edges: readonly number[][] };
 
 function listVertices(shapes: readonly Polygon[]): Vertices {
   const [lat, lon]: number[][] = [[], []];
   const [polygons, edges] = [new IntList(), new IntList()];
+  const firstVertex = [0];
   shapes.forEach(({ rings }, polygon) => {
     for (const ring of rings.flatMap(flattenRing)) {
       ring.forEach(([x, y], at) => {
@@ -30,9 +31,16 @@ function listVertices(shapes: readonly Polygon[]): Vertices {
         lon.push(x);
         polygons.push(polygon);
       });
+      firstVertex.push(lat.length);
     }
   });
-  return { lat: new Float32Array(lat), lon: new Float32Array(lon), polygons: polygons.view(), edges: edges.view() };
+  return {
+    lat: new Float32Array(lat),
+    lon: new Float32Array(lon),
+    firstVertex: new Int32Array(firstVertex),
+    polygons: polygons.view(),
+    edges: edges.view(),
+  };
 }
 
 /** A band is twice as tall as the mean edge, so the edges are listed one and a half times each, whatever they are. */
@@ -90,7 +98,7 @@ function findRuns(vertices: Vertices, edges: readonly number[], south: number, n
 /** Where polygons overlap, the earlier one wins. `name` is for the message when too many do. */
 export function indexPolygons(name: string, shapes: readonly Polygon[]): PolygonIndex {
   const vertices = listVertices(shapes);
-  const { lat, lon, polygons } = vertices;
+  const { lat, lon, firstVertex, polygons } = vertices;
   const { south, bandsPerDegree, edges: bands } = sortIntoBands(vertices);
   const [firstRun, firstEdge, firstHolder, runWest, runEast]: number[][] = [[0], [0], [0], [], []];
   const [edges, holders] = [new IntList(), new IntList()];
@@ -118,6 +126,7 @@ export function indexPolygons(name: string, shapes: readonly Polygon[]): Polygon
     bandsPerDegree,
     lat,
     lon,
+    firstVertex,
     polygons,
     owners: Int32Array.from(shapes, ({ owner }) => owner),
     firstRun: new Int32Array(firstRun),

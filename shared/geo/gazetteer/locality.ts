@@ -19,6 +19,7 @@ const PLACE_KM = 100;
 const OTHER_COUNTY_HANDICAP = 2;
 const NO_HANDICAP: Handicap = () => 1;
 
+/** The smallest zone that holds a point, and a town of the same first-level region. */
 export function localityIdsAt(lat: number, lon: number): LocalityIds {
   const towns = loadTowns();
   const { counties, realms } = loadZones();
@@ -27,16 +28,14 @@ export function localityIdsAt(lat: number, lon: number): LocalityIds {
     const { town } = nearestTown(towns, lat, lon, OFFSHORE_KM, NO_HANDICAP);
     return town < 0 ? { place: -1, zone: -1 } : { place: towns.cities[town], zone: towns.zones[town] };
   }
-  const isCounty = owner < counties;
   const handicap: Handicap = (town) => {
     const zone = towns.zones[town];
-    if (realms[zone] !== realms[owner]) return Number.POSITIVE_INFINITY;
-    return isCounty && zone !== owner ? OTHER_COUNTY_HANDICAP : 1;
+    if (zone === owner) return 1;
+    return owner < counties && realms[zone] === realms[owner] ? OTHER_COUNTY_HANDICAP : Number.POSITIVE_INFINITY;
   };
   let town = enclosingTown(towns, lat, lon, handicap);
   if (town < 0) town = nearestTown(towns, lat, lon, PLACE_KM, handicap).town;
-  if (town < 0) return { place: -1, zone: owner };
-  return { place: towns.cities[town], zone: isCounty ? owner : towns.zones[town] };
+  return { place: town < 0 ? -1 : towns.cities[town], zone: owner };
 }
 
 /** The town that someone living at a point would name, as a position in `Towns`; -1 if none is near. */

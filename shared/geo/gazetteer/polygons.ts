@@ -8,6 +8,8 @@ export interface PolygonIndex {
   /** Closed rings, end to end. Edge `i` joins vertex `i` to vertex `i + 1`. */
   readonly lat: Float32Array;
   readonly lon: Float32Array;
+  /** Ring `r` has the vertices from `firstVertex[r]` up to `firstVertex[r + 1]`. */
+  readonly firstVertex: Int32Array;
   /** The polygon of each vertex. */
   readonly polygons: Int32Array;
   /** What each polygon stands for. */

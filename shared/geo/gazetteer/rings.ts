@@ -28,3 +28,13 @@ export function flattenRing(ring: Ring): Ring[] {
   const shifts = [360, -360].filter((shift) => flat.some(([lon]) => lon * Math.sign(shift) < -180));
   return [flat, ...shifts.map((shift) => flat.map(([lon, lat]) => [lon + shift, lat]))];
 }
+
+/** What a closed ring encloses, in square degrees; positive if it runs anticlockwise (the shoelace formula). */
+export function signedArea(ring: Ring): number {
+  const [x0, y0] = ring[0];
+  let sum = 0;
+  for (let at = 2; at < ring.length; at++) {
+    sum += (ring[at - 1][0] - x0) * (ring[at][1] - y0) - (ring[at][0] - x0) * (ring[at - 1][1] - y0);
+  }
+  return sum / 2;
+}
