@@ -11,6 +11,27 @@ export type Parts = MultiPolygon['coordinates'];
 const partsOf = (geometry: Polygon | MultiPolygon): Parts =>
   geometry.type === 'Polygon' ? [geometry.coordinates] : geometry.coordinates;
 
+/** Drops each step that a ring takes and then retraces. It encloses nothing, and would pass for a shared border. */
+function withoutSpikes(ring: readonly Position[]): Position[] {
+  const isSame = (a?: Position, b?: Position): boolean => a?.[0] === b?.[0] && a?.[1] === b?.[1];
+  const kept: Position[] = [];
+  for (const position of ring) {
+    if (isSame(position, kept.at(-2))) kept.pop();
+    else if (!isSame(position, kept.at(-1))) kept.push(position);
+  }
+  while (kept.length > 3 && isSame(kept[1], kept.at(-2))) {
+    kept.shift();
+    kept.pop();
+  }
+  return kept;
+}
+
+const tidy = (parts: Parts): Parts =>
+  parts
+    .map((rings) => rings.map(withoutSpikes))
+    .filter(([outline]) => outline.length > 3)
+    .map((rings) => rings.filter((ring) => ring.length > 3));
+
 /** A US county or state. */
 export interface CensusArea {
   readonly fips: string;
@@ -24,7 +45,7 @@ export function readCensusAreas(layer: 'counties' | 'states'): CensusArea[] {
   return features.map(({ id, properties, geometry }) => ({
     fips: `${id}`,
     name: properties?.name,
-    parts: partsOf(geometry),
+    parts: tidy(partsOf(geometry)),
   }));
 }
 

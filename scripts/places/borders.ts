@@ -2,7 +2,6 @@ import { sphereKm } from '../../shared/geo/distance.ts';
 import { KM_PER_DEGREE, narrowingAt } from '../../shared/geo/gazetteer/cells.ts';
 import { indexPolygons } from '../../shared/geo/gazetteer/index-polygons.ts';
 import type { PolygonIndex } from '../../shared/geo/gazetteer/polygons.ts';
-import { signedArea } from '../../shared/geo/gazetteer/rings.ts';
 import { ownerNear, ownersAround } from '../../shared/geo/gazetteer/shore.ts';
 import type { Piece } from './atlas.ts';
 import { indexPoints } from './point-index.ts';
@@ -48,8 +47,7 @@ function patchTowns(list: ZoneList, borders: PolygonIndex, settlements: readonly
 
 /** Land for each zone that has towns but none of the atlas's: a little around each town. */
 export function isletsOf(list: ZoneList, pieces: readonly Piece[], settlements: readonly Settlement[]): Piece[] {
-  const hasLand = ({ parts }: Piece): boolean => parts.some(([ring]) => Math.abs(signedArea(ring)) > 1e-9);
-  const drawn = new Set(pieces.filter(hasLand).flatMap(({ zone }) => lineage(list, zone)));
+  const drawn = new Set(pieces.flatMap(({ zone, parts }) => (parts.length > 0 ? lineage(list, zone) : [])));
   return settlements.flatMap((town) => {
     const zone = statedZone(list, town);
     return drawn.has(zone) ? [] : [octagon(zone, town, PATCH_KM)];
