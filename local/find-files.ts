@@ -6,8 +6,8 @@ import type { StoredFile } from '../shared/run/job.ts';
 import { ownFilesOf } from './own-files.ts';
 
 const MAX_FILES = 100_000;
-/** Beside hidden files, a folder's markers (`_SUCCESS`) and notes are no data. */
-const NOT_DATA = ['**/_SUCCESS', '**/_*metadata', '**/{README,readme,LICENSE}*', '**/{Thumbs.db,desktop.ini}'];
+/** Beside hidden files, a folder's markers (`_SUCCESS`) and notes (academictwitteR's `query`) are no data. */
+const NOT_DATA = ['**/_SUCCESS', '**/_*metadata', '**/{README,readme,LICENSE}*', '**/{Thumbs.db,desktop.ini,query}'];
 
 /** Changes whenever the file does, even if its time of modification is put back. */
 export const versionOf = (stats: Stats): string => `${stats.size}-${stats.mtimeMs}-${stats.ctimeMs}`;

@@ -2,14 +2,32 @@ import { UserError } from '../errors.ts';
 import { sumCounts } from '../sum-counts.ts';
 import { MAX_LISTED_LINES, type Piece, type PieceReport } from './piece.ts';
 import { WANTED } from './table/names.ts';
+import { CORNER_POINT } from './table/read-post.ts';
 import { HASHED_ROWS } from './tally.ts';
 import { NO_LOCATION, SWAP_WOULD_HELP } from './values/coordinates.ts';
+import { ROUNDED_IDS } from './values/ids.ts';
+import { UNORDERED_POINT, UNREAD_POINT } from './values/points.ts';
 import { UNREAD_TIME } from './values/time.ts';
 
+const OBEYED = /^(delete|account|scrub_geo|tweet_edit) notices$/;
 const ALWAYS_TOLERATED_LINES = 10;
 const MAX_BAD_SHARE_OF_POSTS = 0.05;
 /** Other kinds have bad lines only under `--skip-bad-rows`, which should not make a wrong file pass. */
 const MAX_BAD_SHARE_OF_ROWS = 0.5;
+
+/** What to say of the values that were left out for each of these reasons, after their number. */
+const REMARKS: Readonly<Record<string, string>> = {
+  [UNREAD_TIME]:
+    'posts were kept without their time, which is ambiguous or no date; write times like 2024-03-01T12:00:00Z',
+  [ROUNDED_IDS]:
+    'ids of posts, or of accounts that they refer to, were rounded by a program and are not used; repeated posts may count twice',
+  [UNREAD_POINT]:
+    'cells that should hold a point hold something else, and are not used; write points like 47.61,-122.33',
+  [UNORDERED_POINT]: 'points are not used, as they could be lat,lon or lon,lat; name their column lat_lon or lon_lat',
+  [CORNER_POINT]: "points are not used, as without the column `place` each may be only a corner of a place's box",
+  [HASHED_ROWS]: `${HASHED_ROWS} were taken for comments; put an id that begins so in quotes`,
+  [NO_LOCATION]: 'rows were skipped, as their lat and lon are empty',
+};
 
 function sumByName(all: readonly Record<string, number>[]): Record<string, number> {
   return Object.fromEntries(Object.entries(sumCounts(all)).sort(([a], [b]) => (a < b ? -1 : 1)));
@@ -19,6 +37,7 @@ function sumByName(all: readonly Record<string, number>[]): Record<string, numbe
 export function joinReports(reports: readonly PieceReport[]): PieceReport {
   return {
     records: reports.reduce((sum, report) => sum + report.records, 0),
+    hasEvidence: reports.some((report) => report.hasEvidence),
     skipped: sumByName(reports.map((report) => report.skipped)),
     shapes: sumByName(reports.map((report) => report.shapes)),
     badLineCount: reports.reduce((sum, report) => sum + report.badLineCount, 0),
@@ -26,16 +45,15 @@ export function joinReports(reports: readonly PieceReport[]): PieceReport {
   };
 }
 
-/** Judges one file by all its pieces, in order: throws a `UserError`, or returns warnings. */
-export function judgeFile(pieces: readonly Piece[], reports: readonly PieceReport[]): string[] {
+function judgeText(pieces: readonly Piece[], reports: readonly PieceReport[]): string[] {
   const [{ file, kind, swapped, warnings = [] }] = pieces;
-  const { records, skipped, shapes, badLineCount, badLines } = joinReports(reports);
+  const { records, hasEvidence, skipped, shapes, badLineCount, badLines } = joinReports(reports);
   const shaped = Object.values(shapes).reduce((sum, count) => sum + count, 0);
   const lines = Math.max(records, shaped) + badLineCount;
   const firstBad = badLineCount > 0 ? `line ${badLines[0].line}: ${badLines[0].reason}` : '';
 
-  // A file of deletions does its work with no post, and it may be that nobody has opted out yet.
-  const mayBeEmpty = skipped['delete notices'] > 0 || (kind === 'exclude' && lines === 0);
+  // A file of notices does its work with no post, and it may be that nobody has opted out yet.
+  const mayBeEmpty = Object.keys(shapes).some((shape) => OBEYED.test(shape)) || (kind === 'exclude' && lines === 0);
   if (records === 0 && !mayBeEmpty) {
     const counts = Object.entries(shaped > 0 ? shapes : skipped).map(([name, count]) => `${name} (${count})`);
     const found = [...counts, ...(firstBad ? [`unreadable lines (${firstBad})`] : [])].join(', ');
@@ -51,14 +69,26 @@ export function judgeFile(pieces: readonly Piece[], reports: readonly PieceRepor
   const notes = [...warnings];
   if (swapped) notes.push(`the columns may be swapped: ${SWAP_WOULD_HELP}`);
   if (badLineCount > 0) notes.push(`skipped ${badLineCount} of ${lines} lines as unreadable; the first is ${firstBad}`);
-  if (skipped[UNREAD_TIME]) {
+  for (const [reason, remark] of Object.entries(REMARKS))
+    if (skipped[reason]) notes.push(`${skipped[reason]} ${remark}`);
+  if (
+    kind === 'posts' &&
+    records > 0 &&
+    !hasEvidence &&
+    !pieces[0].suits?.match(/follows|profiles/) &&
+    !pieces[0].holdsPlaces
+  ) {
     notes.push(
-      `${skipped[UNREAD_TIME]} posts were kept without their time, which is ambiguous or no date; write times like 2024-03-01T12:00:00Z`,
+      `none of its ${records} records gave any text, place, tie or profile; it was read as ${pieces[0].readAs}`,
     );
   }
-  if (skipped[HASHED_ROWS]) {
-    notes.push(`took ${skipped[HASHED_ROWS]} ${HASHED_ROWS} for comments; put an id that begins so in quotes`);
-  }
-  if (skipped[NO_LOCATION]) notes.push(`skipped ${skipped[NO_LOCATION]} rows whose lat and lon are empty`);
   return notes.map((note) => `${file}: ${note}.`);
+}
+
+/** Judges one file by all its pieces, in order, and an archive by each member: throws a `UserError`, or returns warnings. */
+export function judgeFile(pieces: readonly Piece[], reports: readonly PieceReport[]): string[] {
+  const starts = pieces.flatMap(({ file }, at) => (file === pieces[at - 1]?.file ? [] : [at]));
+  return starts.flatMap((start, at) =>
+    judgeText(pieces.slice(start, starts[at + 1]), reports.slice(start, starts[at + 1])),
+  );
 }

@@ -1,7 +1,7 @@
 import type { InputKind } from './records.ts';
 import type { ByteRange } from './source.ts';
 import type { Cells } from './table/cells.ts';
-import type { TableLayout } from './table/layout.ts';
+import type { RowRules, TableLayout } from './table/layout.ts';
 import type { Keys } from './table/names.ts';
 
 /** The reason completes "line 7: ...", and holds no post text and no coordinate. */
@@ -18,6 +18,11 @@ export interface FileFormat {
   readonly table?: TableLayout;
   /** For JSON Lines that are a plain table: the keys that its first rows use. */
   readonly keys?: Keys;
+  readonly rules?: RowRules;
+  /** The kind of input that a platform's records are best given as. */
+  readonly suits?: InputKind;
+  /** It lists the places that posts in other files name by id. */
+  readonly holdsPlaces?: boolean;
   /** Doubts that the start of the file raised. */
   readonly warnings?: readonly string[];
 }
@@ -26,6 +31,8 @@ export interface FileFormat {
 export interface Piece extends FileFormat {
   readonly file: string;
   readonly kind: InputKind;
+  readonly layer?: string;
+  readonly isErasure?: true;
   /** From 1. In Parquet, a line is a row. */
   readonly firstLine: number;
   /** Set when the piece's bytes are exactly this range of the original file. */
@@ -44,6 +51,8 @@ export type OnRecord = (start: number, end: number, line: number, cells?: Cells)
 export interface PieceReport {
   /** Lines or rows that gave the sink something. */
   readonly records: number;
+  /** Whether any post or profile held text, a place or a tie. */
+  readonly hasEvidence: boolean;
   /** What was left out on purpose, by reason. */
   readonly skipped: Record<string, number>;
   /** Lines that were read, records or not, by what they held. JSON only. */

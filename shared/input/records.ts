@@ -21,11 +21,30 @@ export interface PlaceBox {
   readonly type?: string;
 }
 
-/** An account that a post points at. Replies count as mentions. The id is used if given, else the handle. */
+/** A place tag that came without its box. */
+export interface PlaceTag {
+  /** The platform's id for it, where another file holds the places. */
+  readonly id?: string;
+  readonly name?: string;
+  readonly type?: string;
+  /** A point in the place or on its box. */
+  readonly near?: Point;
+}
+
+export interface Point {
+  readonly lat: number;
+  readonly lon: number;
+}
+
+/** An account that a post points at. Replies count as mentions. The first of `id`, `postId` and `handle` is used. */
 export interface Reference {
   readonly kind: 'mention' | 'quote' | 'repost' | 'follow';
   readonly id?: string;
+  /** The account is whoever wrote this post. */
+  readonly postId?: string;
   readonly handle?: string;
+  /** `@bob.ray` is `bob.ray` where handles may hold more than ASCII letters, digits and `_`, and `bob` elsewhere. */
+  readonly onlyIf?: 'wide handles' | 'plain handles';
 }
 
 /**
@@ -41,7 +60,10 @@ export interface Post {
   readonly timeMs?: number;
   readonly lat?: number;
   readonly lon?: number;
+  /** When it was last edited. Of the copies of one post, the latest is the post. */
+  readonly editedMs?: number;
   readonly box?: PlaceBox;
+  readonly tag?: PlaceTag;
   /** The posting app's name, without markup. */
   readonly app?: string;
   readonly references?: readonly Reference[];
@@ -51,6 +73,8 @@ export interface Post {
   readonly community?: string;
   /** Seen only inside another's quote, repost or reply. It is evidence, but the collector did not sample its author. */
   readonly isEmbedded?: boolean;
+  /** Other posts may point at its author by its `postId`. */
+  readonly isAddressable?: boolean;
 }
 
 export interface Profile {
@@ -60,6 +84,34 @@ export interface Profile {
   readonly timeZone?: string;
   /** What the user says of themselves, as plain text. */
   readonly bio?: string;
+  /** As in `Post`. */
+  readonly language?: string;
+  readonly community?: string;
+}
+
+/** What a platform asks of those who hold its data. */
+export type Notice =
+  /** Some notices do not name the author. */
+  | { readonly kind: 'deletion'; readonly userId?: string; readonly postId: string }
+  /** The places of the user's posts are to go: up to and including this post, or all. */
+  | { readonly kind: 'scrub'; readonly userId: string; readonly lastPostId?: string }
+  /** The account was closed in some way, or opened again. For each way, the latest notice holds. */
+  | {
+      readonly kind: 'account';
+      readonly userId: string;
+      readonly way: (typeof WAYS_TO_CLOSE)[number];
+      readonly isClosed: boolean;
+      readonly timeMs?: number;
+    };
+
+export const WAYS_TO_CLOSE = ['delete', 'protect', 'suspend'] as const;
+
+/** How a home is known. An earlier run's table says so of each of its seeds. */
+export const HOME_KINDS = ['given', 'gps', 'box', 'profile'] as const;
+
+export interface HomeOrigin {
+  readonly kind: (typeof HOME_KINDS)[number];
+  readonly radiusKm: number;
 }
 
 export interface Account {
@@ -95,11 +147,14 @@ export interface RecordSink {
   ): void;
   /** A quicker way to the same ties, if the sink has one. */
   plainRowTaker?(rows: PlainRows): PlainRowTaker | undefined;
-  seed(bytes: Uint8Array, id: number, idEnd: number, lat: number, lon: number): void;
+  seed(bytes: Uint8Array, id: number, idEnd: number, lat: number, lon: number, origin?: HomeOrigin): void;
   post(post: Post): void;
-  deletion(userId: string, postId: string): void;
+  notice(notice: Notice): void;
+  /** A place that posts in other files name by its id. */
+  place(id: string, box: PlaceBox): void;
   profile(profile: Profile): void;
-  exclusion(userId: string): void;
+  /** An id or a handle, as it was typed. */
+  exclusion(entry: string): void;
   identity(first: Account, second: Account): void;
 }
 

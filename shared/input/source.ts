@@ -12,6 +12,9 @@ export interface Source {
   readonly name: string;
   readonly kind: InputKind;
   readonly bytes: number;
+  /** As in `InputFile`. */
+  readonly layer?: string;
+  readonly isErasure?: true;
   open(range?: ByteRange): AsyncIterable<Uint8Array>;
   /** Lends the file as a path on this machine, for libraries that read nothing else. */
   withPath<T>(use: (path: string) => Promise<T>): Promise<T>;

@@ -8,6 +8,7 @@ export const NOT_UTF8 = 'the line is not valid UTF-8; if the file is in another 
 /** Counts what becomes of a piece's lines, and decides which faults stop the run. */
 export class Tally {
   records = 0;
+  hasEvidence = false;
   readonly #skipped: Record<string, number> = {};
   readonly #shapes: Record<string, number> = {};
   readonly #badLines: BadLine[] = [];
@@ -43,6 +44,7 @@ export class Tally {
   report(): PieceReport {
     return {
       records: this.records,
+      hasEvidence: this.hasEvidence,
       skipped: this.#skipped,
       shapes: this.#shapes,
       badLineCount: this.#badLineCount,

@@ -1,3 +1,4 @@
+import { sumCounts } from '../sum-counts.ts';
 import type { Survey } from './survey.ts';
 
 /** What the files make when read as one run, with repeats and deleted posts gone. */
@@ -9,8 +10,10 @@ export interface Totals {
   readonly feeds: number;
   readonly seeds: number;
   readonly usersWithProfilePlace: number;
-  /** The ties that `median` would use. */
+  /** Pairs of users with any tie, as `infer` counts them. */
   readonly ties: number;
+  /** Those that `median` would use. The next two count by these. */
+  readonly tiesForMedian: number;
   readonly usersWithTies: number;
   readonly seedsWithTies: number;
   readonly reciprocalMentions: number;
@@ -39,8 +42,8 @@ function adviseOnSeeds({ seeds, postsWithPlace, usersWithProfilePlace }: Totals,
 }
 
 function adviseOnTies(totals: Totals): string[] {
-  const { users, seeds, ties, usersWithTies, seedsWithTies, reciprocalMentions, oneWayMentions, oneWayFollows } =
-    totals;
+  const { users, seeds, usersWithTies, seedsWithTies, reciprocalMentions, oneWayMentions, oneWayFollows } = totals;
+  const ties = totals.tiesForMedian;
   if (ties > 0 && seeds > 0 && seedsWithTies === 0 && ties > reciprocalMentions) {
     return ['No seed has a tie, so nothing can spread. Do the files write the same ids in the same way?'];
   }
@@ -61,12 +64,21 @@ function adviseOnTies(totals: Totals): string[] {
     : ['No ties and no text: add --edges, --follows or --posts to locate anyone beyond the seeds.'];
 }
 
+function adviseOnTags(surveys: readonly Survey[]): string[] {
+  const { postsWithBoxOnly: tagged, postsWithStateTagOnly: wide } = sumCounts(surveys.map(({ counts }) => counts));
+  if (!(wide > tagged / 10)) return [];
+  return [
+    `${wide > tagged / 2 ? 'Most' : 'Many'} place tags (${wide} of ${tagged}) are whole states or countries. They make no seeds: \`fusion\` uses them as evidence, and the papers' methods not at all.`,
+  ];
+}
+
 /** What a user should know before running `infer` on these files. */
 export function advise(surveys: readonly Survey[], totals: Totals, minGpsPosts: number): string[] {
   const repeated = surveys.filter(({ kind, counts, users }) => kind === 'seeds' && counts.seeds > 2 * users);
   return [
     ...repeated.map(({ name }) => `${name} has several points a user. If they are check-ins, give it as --posts.`),
     ...adviseOnSeeds(totals, minGpsPosts),
+    ...adviseOnTags(surveys),
     ...adviseOnTies(totals),
     ...(totals.feeds > 0 ? [`${totals.feeds} accounts look like bots or feeds; their posts make no seeds.`] : []),
   ];

@@ -1,5 +1,5 @@
 import { UserError } from '../errors.ts';
-import { openFile } from '../input/open-file.ts';
+import { openFiles } from '../input/open-file.ts';
 import type { FileFormat } from '../input/piece.ts';
 import type { InputKind } from '../input/records.ts';
 import type { ReadOptions, Source } from '../input/source.ts';
@@ -32,9 +32,10 @@ export async function guessKind(sourceAs: (kind: InputKind) => Source, options: 
   let refusal: unknown;
   for (const { kind, columns } of attempts) {
     try {
-      const { format, close } = await openFile(sourceAs(kind), { ...options, columns });
-      await close();
-      return kind === 'posts' && !columns && !hinted.includes(kind) && holdsOnlyPoints(format) ? 'seeds' : kind;
+      for await (const { format } of openFiles(sourceAs(kind), { ...options, columns })) {
+        if (kind !== 'posts' || columns) return kind;
+        return !hinted.includes(kind) && holdsOnlyPoints(format) ? 'seeds' : (format.suits ?? kind);
+      }
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       if (kind === 'posts' || columns) refusal = error;

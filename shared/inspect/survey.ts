@@ -1,9 +1,10 @@
 import { UserError } from '../errors.ts';
+import { sphereKm } from '../geo/distance.ts';
 import { joinReports, judgeFile } from '../input/judge-file.ts';
 import { MEGABYTE } from '../input/limits.ts';
 import type { BadLine, Piece, PieceReport } from '../input/piece.ts';
 import { readPiece } from '../input/read-piece.ts';
-import type { InputKind, RecordSink } from '../input/records.ts';
+import type { InputKind, Post, RecordSink } from '../input/records.ts';
 import type { ReadOptions, Source } from '../input/source.ts';
 import { splitFile } from '../input/split.ts';
 import { DistinctIds } from './distinct-ids.ts';
@@ -16,6 +17,7 @@ const NOTHING_YET = {
   postsWithText: 0,
   postsWithGps: 0,
   postsWithBoxOnly: 0,
+  postsWithStateTagOnly: 0,
   mentions: 0,
   quotes: 0,
   reposts: 0,
@@ -24,6 +26,7 @@ const NOTHING_YET = {
   seeds: 0,
   profileLocations: 0,
   timeZones: 0,
+  bios: 0,
   deletions: 0,
   linkedAccounts: 0,
 };
@@ -46,6 +49,14 @@ export interface Survey {
   readonly refusal?: string;
 }
 
+/** From a box's centre to its corner. That of Rhode Island, the smallest state, is about this. */
+const STATE_BOX_KM = 55;
+
+function isWide({ box, tag }: Post): boolean {
+  if (box) return sphereKm(box.south, box.west, box.north, box.east) / 2 > STATE_BOX_KM;
+  return tag?.type === 'admin' || tag?.type === 'country' || tag?.name?.endsWith(', USA') === true;
+}
+
 function countingSink(kind: InputKind, counts: FileCounts, users: DistinctIds): RecordSink {
   return {
     tie(directed, bytes, from, fromEnd, to, toEnd) {
@@ -63,11 +74,18 @@ function countingSink(kind: InputKind, counts: FileCounts, users: DistinctIds): 
       counts[`${post.kind}s`]++;
       if (post.text) counts.postsWithText++;
       if (post.lat !== undefined) counts.postsWithGps++;
-      else if (post.box) counts.postsWithBoxOnly++;
-      for (const { kind } of post.references ?? []) if (kind === 'mention' || kind === 'quote') counts[`${kind}s`]++;
+      else if (post.box ?? post.tag) counts.postsWithBoxOnly++;
+      if (post.lat === undefined && isWide(post)) counts.postsWithStateTagOnly++;
+      for (const { kind, onlyIf } of post.references ?? []) {
+        if ((kind === 'mention' || kind === 'quote') && onlyIf !== 'plain handles') counts[`${kind}s`]++;
+      }
     },
-    deletion: () => counts.deletions++,
-    profile({ userId, location, timeZone }) {
+    notice(notice) {
+      if (notice.kind === 'deletion') counts.deletions++;
+    },
+    place() {},
+    profile({ userId, location, timeZone, bio }) {
+      if (bio) counts.bios++;
       if (kind === 'profiles') users.addText(userId);
       if (location) counts.profileLocations++;
       if (timeZone) counts.timeZones++;

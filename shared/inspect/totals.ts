@@ -4,6 +4,8 @@ import { INPUT_STAGES } from '../pipeline/stages.ts';
 import { INTAKE } from '../pipeline/steps/input/count.ts';
 import type { Driver } from '../run/driver.ts';
 import { GRAPH, loadCensus } from '../run/load.ts';
+import { loadReceipt } from '../run/parts.ts';
+import type { Step } from '../run/step.ts';
 import { loadHomes } from '../run/visible.ts';
 import type { Totals } from './advice.ts';
 
@@ -27,10 +29,11 @@ export async function countTotals(driver: Driver): Promise<Totals> {
   }
   const endsWith = (bits: number, among: number): number =>
     endsByKinds.reduce((sum, count, kinds) => sum + ((kinds & among) === bits ? count : 0), 0);
+  const { ties: allTies } = (await loadReceipt(run, INPUT_STAGES.at(-1) as Step)).counts;
   const mentions = TIE.mentions | TIE.mentionedBy;
   return {
     ...{ users, posts, postsWithText, postsWithPlace, feeds, seeds: homes, usersWithProfilePlace: profiles },
-    ...{ ties: ends / 2, usersWithTies, seedsWithTies },
+    ...{ ties: allTies, tiesForMedian: ends / 2, usersWithTies, seedsWithTies },
     reciprocalMentions: endsWith(mentions, mentions) / 2,
     oneWayMentions: endsWith(TIE.mentions, mentions),
     oneWayFollows: endsWith(TIE.follows, TIE.follows | TIE.followedBy),

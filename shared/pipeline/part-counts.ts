@@ -4,6 +4,7 @@ import { type Method, WORD_BASELINES, WORD_METHODS } from '../run/methods.ts';
 import type { PartCount, Run } from '../run/step.ts';
 import { loadPlan as loadFusionPlan } from './steps/fusion/plan.ts';
 import { loadPlan } from './steps/input/pieces.ts';
+import { splitBatches } from './steps/input/split-batches.ts';
 import { textFormats } from './steps/output/formats.ts';
 import { hasText } from './steps/words/load.ts';
 
@@ -12,7 +13,7 @@ import { hasText } from './steps/words/load.ts';
 type Condition = (run: Run) => boolean | Promise<boolean>;
 
 export const once: PartCount = () => 1;
-export const everyFile: PartCount = ({ job }) => job.inputs.length;
+export const everyFewFiles: PartCount = ({ job }) => splitBatches(job).length;
 export const everyBatch: PartCount = async (run) => (await loadPlan(run)).batches.length;
 export const everyPlannedShard: PartCount = async (run) => (await loadPlan(run)).shards;
 export const everyTextFormat: PartCount = (run) => textFormats(run).length;

@@ -4,7 +4,7 @@ import { onFold, onInput, onTrial, together, work } from './make-step.ts';
 import {
   borrowsWords,
   everyBatch,
-  everyFile,
+  everyFewFiles,
   everyFoldOfEveryShard,
   everyFoldWithTerms,
   everyPlannedShard,
@@ -31,7 +31,7 @@ import { hasText } from './steps/words/load.ts';
 // The list of steps. The command walks it, and the CDK stack turns it into a state machine.
 
 export const INPUT_STAGES: readonly Stage[] = [
-  onInput('split', 'Opening files', everyFile, () => import('./steps/input/split.ts'), 'split', 'parse'),
+  onInput('split', 'Opening files', everyFewFiles, () => import('./steps/input/split.ts'), 'split', 'parse'),
   onInput('plan', 'Planning shards', once, () => import('./steps/input/plan.ts'), 'plan'),
   onInput('read', 'Reading records', everyBatch, () => import('./steps/input/read.ts'), 'read'),
   onInput(

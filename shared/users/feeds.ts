@@ -8,6 +8,9 @@ const DAY_MS = 86_400_000;
 const FLOOD_POSTS = 24;
 const POSTS_SAMPLED = 40;
 
+/** No person writes as many in one collection, and an account with more is not looked at any closer. */
+export const MOST_POSTS = 200_000;
+
 export type FeedSign = 'posting app' | 'impossible travel' | 'flood of like posts';
 
 /** One wild fix is a phone's mistake and makes two jumps; a feed jumps all the time. */

@@ -21,3 +21,6 @@ export const keyName = (accountKey: string): number => fingerprint(`#${accountKe
 
 /** What a mention by handle and the account with that screen name have in common. */
 export const handleName = (handle: string, layer: string): number => fingerprint(`@${handle.toLowerCase()}\0${layer}`);
+
+/** What a post, the notice of its deletion and a reply that names only it have in common. */
+export const postName = (postId: string, layer: string): number => fingerprint(`${postId}\0${layer}`);

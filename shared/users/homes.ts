@@ -1,5 +1,6 @@
 import { geodesicKm, sphereKm } from '../geo/distance.ts';
 import { medianOfPoints } from '../geo/median.ts';
+import { HOME_KINDS } from '../input/records.ts';
 import { type OwnPost, POST } from './own-post.ts';
 
 const HOME_KM = 15;
@@ -72,12 +73,18 @@ export function homeFromPosts(posts: readonly OwnPost[], rules: HomeRules, tieHa
   return homeAmong(gps, rules, tieHash) ?? (points.length > gps.length ? homeAmong(points, rules, tieHash) : undefined);
 }
 
-/** The home of a user whom the seeds list more than once: the median of the distinct homes, as loose as they differ. */
-export function settleGivenHomes(listed: readonly Point[], tieHash: number): Home {
-  if (listed.length === 1) return { lat: listed[0].lat, lon: listed[0].lon, kind: 'given', radiusKm: 0 };
-  const sorted = listed.toSorted((a, b) => a.lat - b.lat || a.lon - b.lon);
+/**
+ * The home of a user whom the seeds list, perhaps more than once: the median of the distinct homes of the best kind, as
+ * loose as they differ.
+ */
+export function settleGivenHomes(listed: readonly Home[], tieHash: number): Home {
+  if (listed.length === 1) return listed[0];
+  const kind = HOME_KINDS.find((best) => listed.some((home) => home.kind === best));
+  const sorted = listed
+    .filter((home) => home.kind === kind)
+    .sort((a, b) => a.lat - b.lat || a.lon - b.lon || a.radiusKm - b.radiusKm);
   const distinct = sorted.filter((point, i) => point.lat !== sorted[i - 1]?.lat || point.lon !== sorted[i - 1].lon);
-  const { lat, lon } = medianOf(distinct, tieHash);
-  const distancesKm = distinct.map((point) => sphereKm(lat, lon, point.lat, point.lon)).sort((a, b) => a - b);
-  return { lat, lon, kind: 'given', radiusKm: distancesKm[Math.ceil(0.68 * distinct.length) - 1] };
+  const median = medianOf(distinct, tieHash);
+  const distancesKm = distinct.map(({ lat, lon }) => sphereKm(median.lat, median.lon, lat, lon)).sort((a, b) => a - b);
+  return { ...median, radiusKm: Math.max(median.radiusKm, distancesKm[Math.ceil(0.68 * distinct.length) - 1]) };
 }

@@ -1,9 +1,14 @@
+import { compareBytes } from '../bytes/string-table.ts';
+import type { Reference } from '../input/records.ts';
+
 /** A post as its author's shard sees it. */
 export interface OwnPost {
   /** A fingerprint of the post's id; NaN if it has none. */
   readonly id: number;
-  /** A fingerprint of its text. */
-  readonly content: number;
+  /** Its id as a number, if it has a place and that id is one. */
+  readonly serial: number;
+  /** 0 if it is not known to have been edited. */
+  readonly editedMs: number;
   /** NaN where unknown, as are `lat` and `lon`. */
   readonly timeMs: number;
   readonly lat: number;
@@ -15,7 +20,7 @@ export interface OwnPost {
   readonly area: number;
   readonly flags: number;
   readonly text: Uint8Array;
-  /** Pairs: a position in `REFERENCE_KINDS`, then the name of the account. */
+  /** Pairs: a `referenceCode`, then the name of the account. */
   readonly references: Float64Array;
 }
 
@@ -28,16 +33,31 @@ export const POST = {
 } as const;
 
 export const REFERENCE_KINDS = ['mention', 'quote', 'repost', 'follow'] as const;
+export const CONDITION = { 'wide handles': 1, 'plain handles': 2 } as const;
 
-/** How much a copy of a post holds: one capture may lack the place or the full text that another has. */
+/** A position in `REFERENCE_KINDS`, and a `CONDITION` or 0. */
+export const referenceCode = ({ kind, onlyIf }: Reference): number =>
+  REFERENCE_KINDS.indexOf(kind) | (onlyIf ? CONDITION[onlyIf] << 2 : 0);
+export const kindIn = (code: number): number => code & 3;
+export const conditionIn = (code: number): number => code >> 2;
+
+/** The post without its place, unless it is known to come after the last whose place is to go. */
+export function scrubbed(post: OwnPost, lastSerial: number): OwnPost {
+  if (post.serial > lastSerial) return post;
+  const flags = post.flags & ~(POST.gps | POST.box);
+  return { ...post, lat: Number.NaN, lon: Number.NaN, halfLat: 0, halfLon: 0, area: -1, flags };
+}
+
+/** The last version is the post. After that, how much a copy holds: one capture may lack the place or the full text that another has. */
 function richerFirst(a: OwnPost, b: OwnPost): number {
   return (
+    b.editedMs - a.editedMs ||
     (b.flags & POST.gps) - (a.flags & POST.gps) ||
     (b.flags & POST.box) - (a.flags & POST.box) ||
     b.text.length - a.text.length ||
     b.references.length - a.references.length ||
     // The rest only makes the order total. A difference with NaN is falsy, so unknown values pass to the next test.
-    a.content - b.content ||
+    compareBytes(a.text, 0, a.text.length, b.text, 0, b.text.length) ||
     a.lat - b.lat ||
     a.lon - b.lon ||
     a.halfLat - b.halfLat ||
@@ -49,8 +69,8 @@ function richerFirst(a: OwnPost, b: OwnPost): number {
 }
 
 /** One user's posts in a canonical order, each id once, without the deleted. */
-export function distinctPosts(posts: OwnPost[], deleted: ReadonlySet<number>): OwnPost[] {
+export function distinctPosts(posts: OwnPost[], isDeleted: (id: number) => boolean): OwnPost[] {
   const sortable = (post: OwnPost): number => (Number.isNaN(post.id) ? -1 : post.id);
   posts.sort((a, b) => sortable(a) - sortable(b) || richerFirst(a, b));
-  return posts.filter((post, i) => post.id !== posts[i - 1]?.id && !deleted.has(post.id));
+  return posts.filter((post, i) => post.id !== posts[i - 1]?.id && !isDeleted(post.id));
 }

@@ -11,7 +11,7 @@ const NAMED_ENTITIES: ReadonlyMap<string, string> = new Map([
 
 // Every repeat that can fail is bounded, so that no text takes more than linear time.
 const LINK = /https?:\/\/[!-~]*|\bwww\.[!-~]+|\b[a-z\d][a-z\d.-]{0,62}\.[a-z]{2,6}\/[!-~]+/g;
-const ADDRESS_OR_MENTION = /(?:\b[\w.+-]{1,64})?@[\p{sc=Latin}\d_]+(?:\.[a-z\d-]+)*/gu;
+const ADDRESS_OR_MENTION = /(?:\b[\w.+-]{1,64})?@[\p{sc=Latin}\d_]+(?:\.[\w-]+)*/gu;
 const INVISIBLE = /[\u00ad\u200c-\u200f\u202a-\u202e\u2060-\u2069]|\p{Variation_Selector}/gu;
 /** No script piles up so many marks, and normalising them would take quadratic time. */
 const MARK_PILE = /[\p{M}\uff9e\uff9f]{30,}/gu;

@@ -1,13 +1,15 @@
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import { constants, gunzipSync, gzipSync } from 'node:zlib';
+import tar from 'tar-stream';
 import { afterAll, describe, expect, test } from 'vitest';
 import { openDuckDb, sqlText } from '../../shared/input/duckdb.ts';
 import type { InputKind } from '../../shared/input/records.ts';
 import { splitFile } from '../../shared/input/split.ts';
+import { BZIP2_EDGE, ZSTD_EDGES, zipOf, zstdFrame } from './packed.ts';
 import { lines, read, sourceOf } from './read.ts';
-import { ZSTD_EDGES, zstdFrame } from './zstd.ts';
 
 const POSTS = lines('user_id,text', ...Array.from({ length: 5000 }, (_, row) => `u${row},word ${row * row}`));
 
@@ -19,6 +21,31 @@ describe('compression', () => {
     expect(await read('posts', Buffer.concat([gzipSync(POSTS), Buffer.alloc(500)]), { chunkBytes: 100 })).toEqual(
       plain,
     );
+  });
+
+  test.each([1, 7, 100_000])('gzip members after zero padding are read, in chunks of %d', async (chunkBytes) => {
+    const padded = ['1,2\n', '2,3\n', '3,4\n'].flatMap((text) => [gzipSync(text), Buffer.alloc(20)]);
+    expect((await read('edges', Buffer.concat(padded), { chunkBytes })).ties).toHaveLength(3);
+  });
+
+  test('a flipped bit in a zstd file never changes what is read', async () => {
+    const sound = await read('edges', ZSTD_EDGES);
+    for (let bit = 32; bit < 8 * ZSTD_EDGES.length; bit++) {
+      const flipped = Buffer.from(ZSTD_EDGES);
+      flipped[bit >> 3] ^= 1 << (bit & 7);
+      const outcome = await read('edges', flipped).catch((error) => error);
+      if (outcome.name !== 'UserError') expect(outcome).toEqual(sound);
+    }
+  });
+
+  test("zstd may have the Reddit dumps' window of 2 GB", async () => {
+    expect((await read('edges', zstdFrame(['1,2\n', '2,3\n'], 31))).ties).toHaveLength(2);
+  });
+
+  test('bzip2 is read stream after stream, and checked', async () => {
+    expect((await read('edges', Buffer.concat([BZIP2_EDGE, BZIP2_EDGE]), { chunkBytes: 5 })).ties).toHaveLength(2);
+    await expect(read('edges', BZIP2_EDGE.subarray(0, -8))).rejects.toThrow('cut off');
+    await expect(read('edges', Buffer.from(BZIP2_EDGE).fill(7, 10, 11))).rejects.toThrow('damaged bzip2');
   });
 
   test('a cut-off gzip keeps every whole line and lists the break', async () => {
@@ -52,6 +79,41 @@ describe('compression', () => {
   test('a cut-off zstd keeps its whole blocks', async () => {
     const cut = zstdFrame(['user_id,text\na,one\nb,t', 'wo\n']).subarray(0, -1);
     expect(await read('posts', cut)).toMatchObject({ posts: [{ text: 'one' }], badLines: [{ line: 3 }] });
+  });
+});
+
+describe('archives', () => {
+  async function tarOf(files: Record<string, string | Buffer>) {
+    const archive = tar.pack();
+    for (const [name, content] of Object.entries(files)) archive.entry({ name }, content);
+    archive.finalize();
+    return buffer(archive);
+  }
+
+  test('each member has its own compression and layout, and notes are passed over', async () => {
+    const files = { 'a/1.bz2': BZIP2_EDGE, 'README.md': 'Hello', '._x': 'junk', 'b.csv': 'to,from\ndi,cy\n' };
+    const ties = [
+      ['ann', 'bob', 1],
+      ['cy', 'di', 1],
+    ];
+    expect((await read('edges', await tarOf(files), { chunkBytes: 100 })).ties).toEqual(ties);
+    expect((await read('edges', gzipSync(zipOf(files)))).ties).toEqual(ties);
+  });
+
+  test('a fault names its member, and damage is refused', async () => {
+    const archive = await tarOf({ 'a.csv': '1,2\n', 'b.csv': 'source,target\n1\n' });
+    await expect(read('edges', archive)).rejects.toThrow('data/file/b.csv, line 2');
+    await expect(read('edges', archive.subarray(0, 514))).rejects.toThrow('damaged tar');
+    const zip = zipOf({ 'a.csv': '1,2\n' });
+    await expect(read('edges', gzipSync(zip.fill('3', zip.indexOf('1,2'), zip.indexOf(',2'))))).rejects.toThrow(
+      'checksum',
+    );
+  });
+
+  test('a workbook is refused with the command that converts it, and so is deep nesting', async () => {
+    await expect(read('posts', gzipSync(zipOf({ 'xl/workbook.xml': '<x/>' })))).rejects.toThrow('--convert-to csv');
+    const deep = await tarOf({ a: await tarOf({ b: await tarOf({ c: '1,2\n' }) }) });
+    await expect(read('edges', deep)).rejects.toThrow('past the limit');
   });
 });
 

@@ -40,7 +40,7 @@ test('posts are counted by file and as one run, with advice on seeds and mention
   expect(inspect({ 'p.csv': POSTS }, 'p.csv')).toMatchObject({
     status: 0,
     files: [{ users: 5, counts: { posts: 6, postsWithGps: 2, mentions: 7 }, badLines: [{ line: 8 }] }],
-    together: { users: 5, posts: 5, seeds: 0, ties: 1, reciprocalMentions: 1, oneWayMentions: 3 },
+    together: { users: 5, posts: 5, seeds: 0, ties: 4, tiesForMedian: 1, reciprocalMentions: 1, oneWayMentions: 3 },
     advice: [
       expect.stringMatching(/No seeds.*--min-gps-posts/),
       expect.stringContaining('Only 1 reciprocal mention: `median`'),

@@ -18,7 +18,7 @@ test('input past each limit is refused within a heap of 128 MB, without being re
     wideRow: expect.stringContaining('expected 2'),
     gzipBomb: expect.stringContaining('limit of 500 times'),
     zstdBomb: expect.stringContaining('limit of 500 times'),
-    zstdWindow: expect.stringContaining('window of 1024 MB'),
+    zstdWindow: expect.stringContaining('window of over 2048 MB'),
   });
   expect(peakMegabytes).toBeLessThan(600);
 });

@@ -4,8 +4,8 @@ import { QUIET_SINK } from '../../shared/input/quiet-sink.ts';
 import { readPiece } from '../../shared/input/read-piece.ts';
 import type { Source } from '../../shared/input/source.ts';
 import { splitFile } from '../../shared/input/split.ts';
+import { zstdFrame } from './packed.ts';
 import { sourceOf } from './read.ts';
-import { zstdFrame } from './zstd.ts';
 
 function endless(start: string, filler: string): Source {
   async function* open() {
@@ -28,7 +28,7 @@ const cases = {
   gzipBomb: () =>
     sourceOf('posts', Buffer.concat([gzipSync(HEADER), ...Array(100).fill(gzipSync(Buffer.alloc(2 ** 22, '\n')))])),
   zstdBomb: () => sourceOf('posts', zstdFrame([HEADER, ...Array(20_000).fill(2 ** 17)])),
-  zstdWindow: () => sourceOf('posts', zstdFrame([HEADER], 30)),
+  zstdWindow: () => sourceOf('posts', zstdFrame([HEADER], 32)),
 };
 
 const options = { skipBadRows: false };

@@ -176,7 +176,7 @@ describe('Twitter v2', () => {
   test('counts, users and tweets without authors are no posts, but users are profiles', async () => {
     const users = { data: [{ id: '1', username: 'ann', location: 'NYC' }] };
     await expect(postsOf({ data: [{ tweet_count: 3 }] })).rejects.toThrow(/tweet counts.*expected posts/);
-    await expect(postsOf(users)).rejects.toThrow(/users.*expected posts/);
+    expect(await postsOf(users)).toEqual([]);
     await expect(postsOf({ id_str: '1', screen_name: 'ann', location: 'NYC' })).rejects.toThrow(
       'would suit --profiles',
     );
@@ -262,7 +262,7 @@ describe('JSON Lines as a table', () => {
 
   test('a column of coordinate pairs is not ignored silently', async () => {
     const { warnings } = await read('posts', lines({ user_id: 'a', text: 'hi', coordinates: [1, 2] }));
-    expect(warnings).toEqual([expect.stringContaining('no location is read from coordinates')]);
+    expect(warnings).toEqual([expect.stringContaining('could be lat,lon or lon,lat')]);
   });
 
   test('a key that first appears late is read', async () => {

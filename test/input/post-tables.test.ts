@@ -1,13 +1,13 @@
 import { describe, expect, test } from 'vitest';
-import { mentionsIn } from '../../shared/input/values/text.ts';
+import { mentionsIn } from '../../shared/input/values/mentions.ts';
 import { lines, read } from './read.ts';
 
 const textsOf = async (content: string) => (await read('posts', content)).posts.map(({ text }) => text);
 
 test('every column of a post is read', async () => {
   const table = lines(
-    'id,author_id,username,created_at,Text,Latitude,LNG,source,user_location',
-    '9,007,@Ann,2024-03-01 12:00:00+01:00,RT @bob: tea &amp; cake,47.5,-122.25,Phone,NYC',
+    'id,author_id,username,created_at,Text,Latitude,LNG,source,user_location,description,lang,subreddit',
+    '9,007,@Ann,2024-03-01 12:00:00+01:00,@bob tea &amp; cake,47.5,-122.25,Phone,NYC,Nurse,en,Seattle',
   );
   expect(await read('posts', table)).toMatchObject({
     posts: [
@@ -17,27 +17,109 @@ test('every column of a post is read', async () => {
         postId: '9',
         screenName: 'Ann',
         timeMs: Date.UTC(2024, 2, 1, 11),
-        text: 'RT @bob: tea & cake',
+        text: '@bob tea & cake',
+        language: 'en',
+        community: 'Seattle',
         lat: 47.5,
         lon: -122.25,
         app: 'Phone',
         references: [{ kind: 'mention', handle: 'bob' }],
       },
     ],
-    profiles: [{ userId: '007', location: 'NYC' }],
+    profiles: [{ userId: '007', location: 'NYC', bio: 'Nurse' }],
   });
 });
 
 test.each([
-  ['@Ann and @ann, (@bob) .@cy', ['ann', 'bob', 'cy']],
-  ['write to ann@example.com or a.b+c@example.org', []],
-  ['RT@ann: see medium.com/@bob @ noon', ['ann']],
-  ['안녕@ann님 ＠bob', ['ann', 'bob']],
-  ['@ann.bsky.social. @bob.See you', ['ann.bsky.social', 'bob']],
-  ['@ann.thanks, @bob-hi', ['ann', 'bob']],
-  ['@ann@mastodon.social', []],
-])('%j mentions %j', (text, handles) => {
-  expect(mentionsIn(text)?.map(({ handle }) => handle) ?? []).toEqual(handles);
+  ['@Ann, (@bob) .@cy', 'Ann bob cy', 'Ann bob cy'],
+  ['write to ann@example.com or a.b+c@example.org', '', ''],
+  ['RT@ann: see medium.com/@bob @ noon', 'ann', 'ann'],
+  ['안녕@ann님 ＠bob', 'ann bob', 'ann님 ann bob'],
+  ['@ann.bsky.social. @bob.See you', 'ann.bsky.social bob', 'ann.bsky.social bob.See'],
+  ['@ann.lee_2, @bob-hi', 'ann bob', 'ann.lee_2 bob-hi'],
+  ['@ann@mastodon.social.', 'ann@mastodon.social', 'ann@mastodon.social'],
+  ['@小红 @josé', '', '小红 josé'],
+])('%j mentions %j among plain handles, and %j among wide ones', (text, plain, wide) => {
+  const but = (unmet: string) => mentionsIn(text).flatMap(({ handle, onlyIf }) => (onlyIf === unmet ? [] : [handle]));
+  expect([but('wide handles').join(' '), but('plain handles').join(' ')]).toEqual([plain, wide]);
+});
+
+test.each([
+  ['user_id,text,lat,lon', 'a,RT @bob: tea @cy,47.5,-122.25', [{ kind: 'repost', handle: 'bob' }]],
+  ['user_id,text,isRetweet', 'a,tea @cy,TRUE', undefined],
+  ['user_id,text,retweet_user_id', 'a,tea @cy,7.0', [{ kind: 'repost', id: '7' }]],
+])("a repost under %s is not its sender's words, place or mention", async (header, row, references) => {
+  expect((await read('posts', lines(header, row))).posts).toEqual([{ kind: 'repost', userId: 'a', references }]);
+});
+
+describe('a point in one cell', () => {
+  const pointsOf = async (name: string, ...cells: string[]) => {
+    const { posts, warnings } = await read(
+      'posts',
+      lines(`user_id\ttext\t${name}`, ...cells.map((cell) => `a\thi\t${cell}`)),
+    );
+    return [...posts.map(({ lat, lon }) => (lat === undefined ? 'none' : `${lat} ${lon}`)), ...warnings];
+  };
+
+  test.each([
+    ['lat_lon', '52.52, 13.4'],
+    ['long_lat', 'c(13.4, 52.52)'],
+    ['coordinates', '[13.4, 52.52]'],
+    ['coordinates', '(52.52, 13.4)'],
+    ['geo', "{'type': 'Point', 'coordinates': [52.52, 13.4]}"],
+    ['gps', '{"lng": 13.4, "lat": 52.52}'],
+    ['point', 'POINT(13.4 52.52)'],
+  ])('%s as %s is Berlin', async (name, cell) => {
+    expect(await pointsOf(name, cell, 'NA NA', '')).toEqual(['52.52 13.4', 'none', 'none']);
+  });
+
+  test('is counted if it cannot be read, or if both orders are towns', async () => {
+    expect(await pointsOf('coordinates', 'Berlin')).toEqual(['none', expect.stringContaining('1 cells')]);
+    expect(await pointsOf('coordinates', '30.04,31.24')).toEqual([
+      'none',
+      expect.stringContaining('lat_lon or lon_lat'),
+    ]);
+  });
+});
+
+test.each([
+  '-122.4,47.4,-122.2,47.7',
+  '-122.4 -122.2 -122.2 -122.4 47.4 47.4 47.7 47.7',
+  '[[[-122.4, 47.4], [-122.4, 47.7], [-122.2, 47.7], [-122.2, 47.4]]]',
+])('the box %s keeps its name and type', async (cell) => {
+  const { posts } = await read(
+    'posts',
+    lines('user_id\ttext\tbbox\tplace_full_name\tplace_type', `a\thi\t${cell}\tSeattle, WA\tcity`),
+  );
+  expect(posts[0].box).toEqual({
+    west: -122.4,
+    south: 47.4,
+    east: -122.2,
+    north: 47.7,
+    name: 'Seattle, WA',
+    type: 'city',
+  });
+});
+
+test('rounded ids of posts and replies are done without, and counted', async () => {
+  const table = lines('user_id,tweet_id,in_reply_to_user_id,text', '1,1.3e+18,9e+17,@bob hi', '1,12.0,101.0,hi');
+  expect(await read('posts', table)).toMatchObject({
+    posts: [
+      { postId: undefined, references: [{ handle: 'bob' }] },
+      { postId: '12', references: [{ id: '101' }] },
+    ],
+    warnings: [expect.stringContaining('2 ids')],
+  });
+});
+
+test("a handle is preferred to a key that is each post's own", async () => {
+  const { posts } = await read('posts', lines('uid,username,text', '1,ann,a', '2,ann,b', '3,bob,c'));
+  expect(posts.map(({ userId, postId }) => userId + postId)).toEqual(['ann1', 'ann2', 'bob3']);
+});
+
+test('under a header, a full row may begin with #, and a comment is still one', async () => {
+  const table = lines('user_name,location,text', '#Tea,Omaha,"one', 'two"', '# by Ann', '#1 fan,NYC,cake');
+  expect((await read('posts', table, { pieceBytes: 1 })).posts.map(({ userId }) => userId)).toEqual(['#Tea', '#1 fan']);
 });
 
 test('a bare id is taken for the user, with a warning', async () => {
@@ -47,8 +129,11 @@ test('a bare id is taken for the user, with a warning', async () => {
   });
 });
 
-test('posts need neither text nor place, but a table of users is no table of posts', async () => {
-  expect((await read('posts', 'user_id,post_id\na,1\n')).posts).toHaveLength(1);
+test('posts with neither text nor place get a warning, and a table of users is no table of posts', async () => {
+  expect(await read('posts', 'user_id,post_id\na,1\n')).toMatchObject({
+    records: 1,
+    warnings: [expect.stringContaining('any text')],
+  });
   await expect(read('posts', 'user_id,screen_name,followers\n1,ann,5\n')).rejects.toThrow('expected posts');
 });
 
@@ -64,6 +149,8 @@ describe('times', () => {
     'Wed Oct 10 20:19:24 +0000 2018',
     '10 October 2018 20:19:24',
     '1539202764',
+    '1.539202764e+12',
+    '43383.8468055556',
     '1539202764000',
     '1539202764000000000',
   ])('%s is one instant', async (time) => {
@@ -94,6 +181,15 @@ describe('quotes', () => {
 
   test('TSV may be properly quoted too', async () => {
     expect(await textsOf('user_id\ttext\na\t"two\nlines"\nb\t"a\ttab"\n')).toEqual(['two\nlines', 'a\ttab']);
+  });
+
+  test('a quoted post of megabytes is one post, and past the limit of a line is refused', async () => {
+    const withLines = (count: number) => `user_id,text\na,"${`x,${'y'.repeat(1000)}\n`.repeat(count)}"\nb,last\n`;
+    const { posts } = await read('posts', withLines(3000), { pieceBytes: 1000 });
+    expect(posts.map(({ userId }) => userId)).toEqual(['a', 'b']);
+    await expect(read('posts', withLines(17_000), { chunkBytes: 2 ** 20 })).rejects.toThrow(
+      'line 2: the line is longer',
+    );
   });
 
   test('a row cut off inside its quotes costs one line', async () => {

@@ -4,9 +4,9 @@ import { expect, test } from 'vitest';
 import { UserError } from '../../shared/errors.ts';
 import type { InputKind } from '../../shared/input/records.ts';
 import { countLines } from '../../shared/input/stream/lines.ts';
+import { ZSTD_EDGES } from './packed.ts';
 import { lines, read, type Settings } from './read.ts';
 import { commit, TWARC_CSV, uri, V1_PLAIN, V2_SHAPES, v1 } from './samples.ts';
-import { ZSTD_EDGES } from './zstd.ts';
 
 const RUNS = { seed: Number(process.env.FUZZ_SEED ?? 1), numRuns: Number(process.env.FUZZ_RUNS ?? 400) };
 const RECORDS = [

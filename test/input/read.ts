@@ -1,6 +1,6 @@
 import { joinReports, judgeFile } from '../../shared/input/judge-file.ts';
 import { readPiece } from '../../shared/input/read-piece.ts';
-import type { InputKind, Post, Profile, RecordSink } from '../../shared/input/records.ts';
+import type { InputKind, Notice, Post, Profile, RecordSink } from '../../shared/input/records.ts';
 import type { ReadOptions, Source } from '../../shared/input/source.ts';
 import { splitFile } from '../../shared/input/split.ts';
 
@@ -34,6 +34,7 @@ export async function read(kind: InputKind, content: string | Uint8Array, settin
     seeds: [] as [string, number, number][],
     posts: [] as Post[],
     deletions: [] as string[][],
+    notices: [] as Notice[],
     profiles: [] as Profile[],
     excluded: [] as string[],
     identities: [] as string[],
@@ -43,7 +44,9 @@ export async function read(kind: InputKind, content: string | Uint8Array, settin
     tie: (_, bytes, a, aEnd, b, bEnd, weight) => found.ties.push([text(bytes, a, aEnd), text(bytes, b, bEnd), weight]),
     seed: (bytes, id, idEnd, lat, lon) => found.seeds.push([text(bytes, id, idEnd), lat, lon]),
     post: (post) => found.posts.push(post),
-    deletion: (...ids) => found.deletions.push(ids),
+    notice: (notice) =>
+      notice.kind === 'deletion' ? found.deletions.push([notice.userId, notice.postId]) : found.notices.push(notice),
+    place() {},
     profile: (profile) => found.profiles.push(profile),
     exclusion: (id) => found.excluded.push(id),
     identity: (a, b) => found.identities.push(`${a.layer}:${a.userId}=${b.layer}:${b.userId}`),

@@ -36,6 +36,12 @@ describe('a table gives the same seeds as the clean file', () => {
         'LNG,x y,User ID,Latitude',
         ...SEEDS.map(([id, lat, lon]) => `${lon},,${id},${lat}`),
       ),
+      'with row numbers from R': CLEAN.replace(/^/, 'X,').replace(/\n(?=.)/g, '\n1,'),
+      'with a point in one cell': CLEAN.replace('lat,lon', 'lat_lon').replace(/,(-?[\d.]+,[-\d.]+)$/gm, ',"$1"'),
+      'with well-known text': lines(
+        'user_id,geometry',
+        ...SEEDS.map(([id, lat, lon]) => `${id},POINT (${lon} ${lat})`),
+      ),
       'with hemispheres': CLEAN.replace('47.5,-122.25', '47.5° N,122.25 W').replace('-33.9', '−33.9'),
       'without a header, where only one column can be the longitude': CLEAN.replace(/.*\n/, ''),
     }),
@@ -47,7 +53,14 @@ describe('a table gives the same seeds as the clean file', () => {
 describe('headers', () => {
   test.each([
     ['1 2\n2 3\n', 'no header'],
-    ['1,2,99\n2,3,98\n', 'no header'],
+    ['1,2,1500000000\n2,3,1500000001\n', 'no header'],
+    ['1 2 {}\n2 3 {}\n', 'no header'],
+    [',0,1\n0,1,2\n1,2,3\n', 'header on line 1'],
+    ['Unnamed: 0,u,v\n0,1,2\n1,2,3\n', 'header on line 1'],
+    ['"from" "to"\n"1" 1 2\n"2" 2 3\n', 'from as source'],
+    [',,Labels\nVertex 1,Vertex 2,Label\n1,2,x\n2,3,y\n', 'header on line 2'],
+    ['%%MatrixMarket matrix coordinate pattern general\n% by Ann\n3 3 2\n1 2\n2 3\n', 'Matrix Market'],
+    ['user_id,friends\n1,[2]\n2,"[\'3\']"\n3,[]\n', 'friends as target'],
     ['# Directed graph: edges from a to b\n# Nodes: 3\n# FromNodeId\tToNodeId\n1\t2\n2\t3\n', 'header on line 3'],
     ['% sym unweighted\n1 2\n2 3\n', 'no header'],
     ['Edges from my own survey to use\n1 2\n2 3\n', 'no header, 1 title row'],
@@ -100,6 +113,40 @@ describe('headers', () => {
 
   test('rows above a header are not dropped as titles', async () => {
     await expect(read('edges', '1,2\n2,3\nsource,target\n3,4\n')).rejects.toThrow('line 3');
+  });
+});
+
+describe('ties', () => {
+  test('a third column without a header is the weight', async () => {
+    expect((await read('edges', '1 2 0\n1 3 2.5\n')).ties).toEqual([
+      ['1', '2', 0],
+      ['1', '3', 2.5],
+    ]);
+  });
+
+  test("pandas' numbered columns are a header above words, and a tie above numbers", async () => {
+    expect((await read('edges', '0,1\nann,bob\n')).ties).toEqual([['ann', 'bob', 1]]);
+    expect((await read('edges', '0,1\n0,2\n')).ties).toHaveLength(2);
+  });
+
+  test.each([
+    'user_id,friends\nann,"bob, cy"\ndi,None\n',
+    'id,followers,friend_ids\nann,7,bob cy\n',
+    'source\ttarget\nann\tc("bob", "cy")\n',
+    'ann\tbob,cy\n',
+    lines({ id: 'ann', following: ['bob', 'cy'] }),
+  ])('%j lists friends in a cell', async (content) => {
+    expect((await read('follows', content)).ties).toEqual([
+      ['ann', 'bob', 1],
+      ['ann', 'cy', 1],
+    ]);
+  });
+
+  test('a list of followers points at its user', async () => {
+    expect((await read('follows', 'user_id,followers\nann,bob|cy\n')).ties).toEqual([
+      ['bob', 'ann', 1],
+      ['cy', 'ann', 1],
+    ]);
   });
 });
 
@@ -178,7 +225,8 @@ test('a weight whose comma may separate thousands is not guessed at', async () =
 
 test.each([
   ['source,target\n1.0,2.0\n', 'end in .0'],
-  ['source,target\n#N/A,2\n1,2\n', 'begin with #'],
+  ['1,2\n#N/A,2\n', 'begin with #'],
+  ['1 2 -1\n2 3 1\n', 'only its first two columns'],
   ['ann\nbob,cy\ncy,di\n', 'taken for a title'],
 ])('%j is read with a warning', async (content, warning) => {
   expect((await read('edges', content)).warnings).toEqual([expect.stringContaining(warning)]);
@@ -194,7 +242,16 @@ describe('a file of the wrong kind says what was found and what was wanted', () 
     ['edges', '1\t47.5\t-122.2\n2\t47.6\t-122.3\n', /expected ties/],
     ['edges', 'user_id,text\nann,hello\n', /would suit --posts/],
     ['posts', '<!DOCTYPE html>\n<html></html>', /HTML.*expected posts/],
-    ['posts', 'PK\u0003\u0004...', /zip archive/],
+    ['edges', 'user_id,followers,friends\nann,12,30\nbob,"1,200",4\n', /expected ties/],
+    ['edges', '<?xml version="1.0"?>\n<graphml>', /GraphML.*read_graphml\('data\/file'\)/],
+    ['edges', '<?xml version="1.0"?>\n<gexf>', /GEXF.*read_gexf/],
+    ['edges', 'Creator "igraph"\ngraph\n[\n', /GML.*read_gml/],
+    ['edges', '*Vertices 2\n1 "a"\n', /Pajek.*read_pajek/],
+    ['edges', 'a b c d\nb c e\nc d\n', /adjacency list.*read_adjlist/],
+    ['posts', 'window.YTD.tweets.part0 = []', /own Twitter archive/],
+    ['posts', "{'id': 1, 'text': 'hi'}\n", /Python dicts.*literal_eval/],
+    ['posts', 'id,user,text\n1,"{\'id\': 1}",hi\n', /Python dict/],
+    ['posts', '{"user":{"0":"a"},"text":{"0":"hi"}}', /column by column.*to_json/],
   ] as const)('%s: %j', async (kind, content, message) => {
     await expect(read(kind, content)).rejects.toThrow(message);
   });
@@ -206,6 +263,13 @@ describe('other kinds', () => {
       { userId: 'a', location: '#Chicago', timeZone: 'CST' },
       { userId: 'b', location: 'Springfield, IL' },
     ]);
+  });
+
+  test('a profile may be only a description, and in a table of posts `id` is not its user', async () => {
+    expect((await read('profiles', 'id,description,lang\na,Nurse in Ames,en\n')).profiles).toEqual([
+      { userId: 'a', bio: 'Nurse in Ames', language: 'en' },
+    ]);
+    expect((await read('profiles', 'id,username,text,location\n9,ann,hi,NYC\n')).profiles[0].userId).toBe('ann');
   });
 
   test('a list of ids needs no header, and loses none', async () => {

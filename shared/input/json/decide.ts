@@ -2,44 +2,84 @@ import { UserError } from '../../errors.ts';
 import { BadRecord } from '../bad-record.ts';
 import { MAX_COLUMNS } from '../limits.ts';
 import type { FileFormat } from '../piece.ts';
-import { platformOf } from '../platforms/shapes.ts';
+import { type Platform, platformOf, serves } from '../platforms/shapes.ts';
+import type { InputKind } from '../records.ts';
 import type { ReadOptions, Source } from '../source.ts';
 import { nameColumns, suffices, WANTED } from '../table/names.ts';
 import { nameKeys } from '../table/naming.ts';
-import { parseJson } from './parse.ts';
+import { decodedOnce, parseJson } from './parse.ts';
+import { forEachValue } from './read-row.ts';
 import { isObject, type JsonObject } from './values.ts';
+import { unwrap } from './wrappers.ts';
 
 const SAMPLE_LINES = 200;
 
-function sampleObjects(head: Buffer): JsonObject[] {
-  const objects: JsonObject[] = [];
+interface Sample {
+  readonly platforms: Set<Platform>;
+  readonly rows: JsonObject[];
+  isWrapped: boolean;
+}
+
+function sampleOf(head: Buffer, takes: (platform: Platform) => boolean): Sample {
+  const sample: Sample = { platforms: new Set(), rows: [], isWrapped: false };
+  const add = (value: JsonObject): void => {
+    const platform = platformOf(value);
+    const records = platform ? undefined : unwrap(value);
+    if (platform) sample.platforms.add(platform);
+    if (records) sample.isWrapped = true;
+    else if (!platform || !takes(platform)) sample.rows.push(value);
+    records?.slice(0, SAMPLE_LINES).forEach(add);
+  };
   let lines = 0;
   for (const [line] of head.toString().matchAll(/[^\s][^\n]*/g)) {
     if (++lines > SAMPLE_LINES) break;
     try {
-      const value = parseJson(line);
-      if (isObject(value)) objects.push(value);
+      const value = parseJson(decodedOnce(line));
+      if (isObject(value)) add(value);
     } catch (error) {
       if (!(error instanceof BadRecord)) throw error;
     }
   }
-  return objects;
+  return sample;
+}
+
+/** The rows as a table. A key that is null in some rows and an object in others is no column itself. */
+function tableOf(rows: readonly JsonObject[]): { names: string[]; cells: string[][] } {
+  const values = rows.map((row) => {
+    const byPath = new Map<string, unknown>();
+    forEachValue(row, (path, value) => byPath.set(path, value));
+    return byPath;
+  });
+  const paths = [...new Set(values.flatMap((row) => [...row.keys()]))].slice(0, MAX_COLUMNS);
+  const branches = new Set(paths.map((path) => path.slice(0, Math.max(0, path.lastIndexOf('.')))));
+  const names = paths.filter((path) => !branches.has(path) || values.some((row) => row.get(path)));
+  const shown = (value: unknown): string => (typeof value === 'object' ? JSON.stringify(value) : `${value}`);
+  return { names, cells: values.map((row) => names.map((name) => shown(row.get(name) ?? ''))) };
 }
 
 /** Says what JSON Lines hold, by their first lines; for a plain table, also which keys to read. */
 export function decideJson(head: Buffer, source: Source, options: ReadOptions): FileFormat {
   const { name, kind } = source;
-  const objects = sampleObjects(head);
-  const rows = objects.filter((object) => !platformOf(object));
-  const platforms = [...new Set(objects.flatMap((object) => platformOf(object)?.name ?? []))].join(' and ');
-  if (objects.length === 0) return { readAs: 'JSON Lines' };
-  const names = [...new Set(rows.flatMap(Object.keys))].slice(0, MAX_COLUMNS);
-  if (platforms === '' || suffices(nameColumns(names, kind).columns, kind)) {
-    const { keys, description, warnings } = nameKeys(names, source, options);
-    return { readAs: `${platforms && `${platforms} and `}JSON Lines: ${description}`, keys, warnings };
+  const { rows, isWrapped, ...sample } = sampleOf(head, (platform) => serves(platform, kind));
+  const all = [...sample.platforms];
+  const platforms = all.filter((platform) => serves(platform, kind));
+  const namesOf = (some: Platform[]): string => [...new Set(some.map((platform) => platform.name))].join(' and ');
+  const suitOf = (some: Platform[]): InputKind => (some.every(({ suits }) => suits) && some[0]?.suits) || 'posts';
+  const found = {
+    ...((platforms.length > 0 || isWrapped) && { suits: platforms.length > 0 ? suitOf(platforms) : kind }),
+    ...(platforms.some(({ holdsPlaces }) => holdsPlaces) && { holdsPlaces: true }),
+  };
+  const { names, cells } = tableOf(rows);
+  const isTable = suffices(nameColumns(names, kind).columns, kind);
+  if (!isTable && all.length > platforms.length) {
+    throw new UserError(`${name} holds ${namesOf(all)}, which would suit --${suitOf(all)}; expected ${WANTED[kind]}.`);
   }
-  if (kind !== 'posts' && kind !== 'profiles') {
-    throw new UserError(`${name} holds ${platforms}, which would suit --posts; expected ${WANTED[kind]}.`);
-  }
-  return { readAs: platforms };
+  if (rows.length === 0 || (platforms.length > 0 && !isTable))
+    return { readAs: namesOf(platforms) || 'JSON Lines', ...found };
+  const { description, ...naming } = nameKeys(names, cells, source, options);
+  return {
+    readAs: `${platforms.length > 0 ? `${namesOf(platforms)} and ` : ''}JSON Lines: ${description}`,
+    ...naming,
+    ...found,
+  };
 }

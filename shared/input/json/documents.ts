@@ -11,15 +11,23 @@ const startOf = (head: Buffer): string => head.toString('utf8', 0, 64 * 1024).tr
 /** A capture may begin in the middle of a line, or with a collector's log, so the first line alone does not decide. */
 export function isJson(head: Buffer): boolean {
   const text = startOf(head);
-  if (/^(\{\s*["}]|\[\s*[{\]])/.test(text)) return true;
+  if (/^(\{\s*["}]|\[\s*[{\]]|"\{\\")/.test(text)) return true;
   const lines = text.split('\n').filter((line) => line.trim() !== '');
   const objects = lines.filter((line) => /^\s*\{\s*"/.test(line)).length;
   return objects > 0 && objects >= lines.length / 2;
 }
 
-/** An array of records, or indented objects, rather than JSON Lines. */
+/** An array of records, indented objects, or objects with no line break between them, rather than JSON Lines. */
 export function isJsonDocument(head: Buffer): boolean {
-  return /^(\[\s*[{\]]|\{[ \t\r]*\n\s*")/.test(startOf(head));
+  const text = startOf(head);
+  return (
+    /^(\[\s*[{\]]|\{[ \t\r]*\n\s*")/.test(text) || /^\{.*?\} ?\{"/.test(text.split('\n', 1)[0]) || couchPrefix(head) > 0
+  );
+}
+
+/** The length of what CouchDB writes before its rows. Without it they are a list, and of any length. */
+export function couchPrefix(head: Buffer): number {
+  return /^\{"total_rows": ?\d+,[^[]{0,200}"rows": ?/.exec(head.toString('latin1', 0, 256))?.[0].length ?? 0;
 }
 
 /**

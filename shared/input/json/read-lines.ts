@@ -3,38 +3,56 @@ import { BadRecord, errorAt } from '../bad-record.ts';
 import { LINE_TOO_LONG, MAX_LINE_BYTES } from '../limits.ts';
 import type { OnRecord, Piece } from '../piece.ts';
 import { Findings } from '../platforms/findings.ts';
-import { platformOf } from '../platforms/shapes.ts';
+import { platformOf, serves } from '../platforms/shapes.ts';
 import type { RecordSink } from '../records.ts';
 import { LF, lineEnd } from '../stream/lines.ts';
+import { postSink } from '../table/read-row.ts';
 import { NOT_UTF8, type Tally } from '../tally.ts';
-import { parseJson, quoteLongNumbers } from './parse.ts';
+import { decodedOnce, parseJson, quoteLongNumbers } from './parse.ts';
 import { jsonRowReader } from './read-row.ts';
-import { InexactId, isObject } from './values.ts';
+import { InexactId, isObject, type JsonObject } from './values.ts';
+import { unwrap } from './wrappers.ts';
+
+const ROWS = 'table rows';
 
 /** Reads JSON Lines. Each line is judged by its own shape, so captures of several kinds may be joined in one file. */
 export function readJsonLines(piece: Piece, bytes: Buffer, sink: RecordSink, tally: Tally, onRecord?: OnRecord): void {
-  const readRow = jsonRowReader(piece, sink, tally);
-  const takesPlatforms = piece.kind === 'posts' || piece.kind === 'profiles';
+  const { kind } = piece;
+  const [readRow, out] = [jsonRowReader(piece, sink, tally), postSink(sink, tally)];
+  const mayHoldPlatforms = kind === 'posts' || kind === 'profiles' || piece.suits !== undefined;
   const ascii = isAscii(bytes);
   const allUtf8 = ascii || isUtf8(bytes);
   // Once one line needs a second parse, so will the rest, and they are spared the first.
   let idsAreLong = false;
 
-  function readValue(value: unknown, line: number): void {
-    if (!isObject(value)) throw new BadRecord('the line is not a JSON object');
-    const platform = takesPlatforms ? platformOf(value) : undefined;
-    if (platform) {
-      const findings = new Findings();
-      platform.read(value, findings);
-      if (findings.deliver(piece.kind, sink, tally)) tally.records++;
-      tally.saw(findings.shape ?? platform.name);
-    } else {
-      if (readRow(value, line)) tally.records++;
-      tally.saw('table rows');
+  /** Reads a platform's record, or those in a wrapping. Gives their shape, or nothing for a plain row. */
+  function readRecords(value: JsonObject, line: number, findings: () => Findings): string | undefined {
+    const platform = mayHoldPlatforms ? platformOf(value) : undefined;
+    if (platform && serves(platform, kind)) {
+      platform.read(value, findings());
+      return platform.name;
     }
+    const records = mayHoldPlatforms ? unwrap(value) : undefined;
+    if (records?.length === 0) findings().skipLine('pages with no posts');
+    let shape = records && ROWS;
+    for (const record of records ?? []) {
+      const inner = readRecords(record, line, findings);
+      if (inner) shape = inner;
+      else findings().hasRows = readRow(record, line, findings()) || findings().hasRows;
+    }
+    return shape;
   }
 
-  function readLine(text: string, line: number): void {
+  function readValue(value: unknown, line: number): void {
+    if (!isObject(value)) throw new BadRecord('the line is not a JSON object');
+    let found: Findings | undefined;
+    const shape = readRecords(value, line, () => (found ??= new Findings()));
+    if (found ? found.deliver(kind, sink, out) : readRow(value, line, out)) tally.records++;
+    tally.saw(found?.shape ?? shape ?? ROWS);
+  }
+
+  function readLine(encoded: string, line: number): void {
+    const text = decodedOnce(encoded);
     try {
       readValue(parseJson(idsAreLong ? quoteLongNumbers(text) : text), line);
     } catch (error) {

@@ -1,5 +1,6 @@
-import { BadRecord } from '../bad-record.ts';
-import { checkId } from '../values/ids.ts';
+import { BadRecord, type Skips } from '../bad-record.ts';
+import { checkId, spareId } from '../values/ids.ts';
+import { readTime } from '../values/time.ts';
 
 export type JsonObject = { readonly [key: string]: unknown };
 
@@ -17,18 +18,40 @@ export const objectOf = (value: unknown): JsonObject => (isObject(value) ? value
 export const listOf = (value: unknown): readonly unknown[] => (Array.isArray(value) ? value : []);
 export const textOf = (value: unknown): string | undefined => (typeof value === 'string' && value ? value : undefined);
 
+/** MongoDB writes times, long numbers and its own ids in an object that names their type. */
+export const isMongoValue = (value: object): boolean => '$date' in value || '$numberLong' in value || '$oid' in value;
+
 /** A value as a table's cell would hold it. */
 export function cellOf(value: unknown, field: string): string {
   if (typeof value === 'string') return value;
   if (value === undefined || value === null) return '';
-  if (typeof value === 'object') throw new BadRecord(`${field} is an object or a list, expected text or a number`);
+  if (typeof value === 'object') {
+    if (isMongoValue(value)) return cellOf(Object.values(value)[0], field);
+    throw new BadRecord(`${field} is an object or a list, expected text or a number`);
+  }
   if (typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER) throw new InexactId();
   return `${value}`;
+}
+
+/** The same, where a list or an object is shown as JSON, as a table that held one would show it. */
+export function cellOfAny(value: unknown): string {
+  if (typeof value !== 'object' || value === null || isMongoValue(value)) return cellOf(value, 'a value');
+  return JSON.stringify(value, (_, inner) =>
+    typeof inner === 'number' && Math.abs(inner) > 1e15 ? cellOf(inner, '') : inner,
+  );
 }
 
 export function idOf(value: unknown, field: string): string | undefined {
   const id = cellOf(value, field);
   return id === '' ? undefined : checkId(id, field);
+}
+
+export const spareIdOf = (value: unknown, field: string, skips: Skips): string | undefined =>
+  spareId(cellOf(value, field), field, skips);
+
+/** A time as text, as a number or as MongoDB's. Any other value is counted as unreadable. */
+export function timeOf(value: unknown, skips: Skips): number | undefined {
+  return readTime(cellOfAny(value) || undefined, skips);
 }
 
 /** Numbers may come as text, from collectors that quote everything. */

@@ -1,25 +1,20 @@
-import { createWriteStream } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import type { DuckDBBlobValue, DuckDBConnection } from '@duckdb/node-api';
 import { UserError } from '../../errors.ts';
 import { openDuckDb, sqlPath } from '../duckdb.ts';
 import type { FileFormat } from '../piece.ts';
 import type { ReadOptions, Source } from '../source.ts';
 import { type Backlog, CutOff } from '../stream/backlog.ts';
+import { onDisk } from '../stream/on-disk.ts';
 import { planLine } from './plan-line.ts';
 
 export interface ParquetRows {
-  readonly format: FileFormat;
+  readonly format?: FileFormat;
   /** One line a row. */
   readonly lines: AsyncIterable<Uint8Array>;
   close(): Promise<void>;
 }
 
 type Chunks = AsyncIterable<Uint8Array>;
-type Lender = (use: (path: string) => Promise<void>) => Promise<void>;
 
 const ROWS_A_QUERY = 2 ** 20;
 
@@ -61,45 +56,15 @@ async function* blamingFile(lines: Chunks, source: Source): Chunks {
   }
 }
 
-/** Writes a decompressed file to a private folder, for as long as `use` runs. */
-async function withCopy(bytes: Backlog, use: (path: string) => Promise<void>): Promise<void> {
-  const folder = await mkdtemp(join(tmpdir(), 'whereabouts-'));
-  try {
-    await pipeline(bytes.rest(), createWriteStream(join(folder, 'input.parquet')));
-    await use(join(folder, 'input.parquet'));
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
-}
-
-/** Keeps a path that is lent to a callback until `release` is called. */
-function borrow(lend: Lender): Promise<{ path: string; release(): Promise<void> }> {
-  return new Promise((resolve, reject) => {
-    const returned = lend(
-      (path) =>
-        new Promise((done) => {
-          const release = (): Promise<void> => {
-            done();
-            return returned;
-          };
-          resolve({ path, release });
-        }),
-    );
-    returned.catch(reject);
-  });
-}
-
 /** Converts Parquet to lines of text, so that only splitting needs DuckDB. */
 export async function openParquet(
   bytes: Backlog,
-  compressed: boolean,
+  verbatim: boolean,
   source: Source,
   options: ReadOptions,
 ): Promise<ParquetRows> {
-  // DuckDB reads by path, but the caller hashes what passes through the stream.
-  if (!compressed) for await (const _ of bytes.rest());
-  const { path, release } = await borrow((use) => (compressed ? withCopy(bytes, use) : source.withPath(use))).catch(
-    (error) => Promise.reject(error instanceof CutOff ? unreadable(source, error) : error),
+  const { path, release } = await onDisk(bytes, verbatim, source).catch((error) =>
+    Promise.reject(error instanceof CutOff ? unreadable(source, error) : error),
   );
   const { connection, close: closeDatabase } = await openDuckDb();
   const close = (): Promise<void> => {
@@ -111,7 +76,7 @@ export async function openParquet(
     const described = (await connection.runAndReadAll(`DESCRIBE ${from}`)).getRows();
     const [[rows]] = (await connection.runAndReadAll(`SELECT count(*) ${from}`)).getRows();
     const { sql, format } = planLine(new Map(described.map(([name, type]) => [`${name}`, `${type}`])), source, options);
-    const lines = (format.table ? joinedLines : streamedLines)(connection, sql, from, Number(rows));
+    const lines = (format?.table ? joinedLines : streamedLines)(connection, sql, from, Number(rows));
     return { format, lines: blamingFile(lines, source), close };
   } catch (error) {
     await close();

@@ -1,15 +1,31 @@
-import type { Skips } from '../bad-record.ts';
-import type { InputKind, Post, Profile, RecordSink, Reference } from '../records.ts';
-import type { Tally } from '../tally.ts';
+import type { InputKind, Notice, PlaceBox, Post, Profile, RecordSink } from '../records.ts';
+import type { PostSink } from '../table/read-post.ts';
+import { sendTie } from '../table/read-row.ts';
 
 /** All that one line holds. The sink gets it only once the whole line has proved sound. */
-export class Findings implements Skips {
+export class Findings implements PostSink {
   readonly posts: Post[] = [];
   readonly profiles: Profile[] = [];
-  readonly deletions: { readonly userId: string; readonly postId: string }[] = [];
+  readonly notices: Notice[] = [];
+  readonly follows: (readonly [follower: string, followed: string])[] = [];
+  readonly places: (readonly [id: string, box: PlaceBox])[] = [];
   readonly #skipped: string[] = [];
   /** What the line held instead of posts. */
   shape: string | undefined;
+  /** It wrapped rows of a plain table. */
+  hasRows = false;
+
+  post(post: Post): void {
+    this.posts.push(post);
+  }
+
+  profile(profile: Profile): void {
+    this.profiles.push(profile);
+  }
+
+  notice(notice: Notice): void {
+    this.notices.push(notice);
+  }
 
   skip(reason: string): void {
     this.#skipped.push(reason);
@@ -21,26 +37,17 @@ export class Findings implements Skips {
     this.skip(shape);
   }
 
-  /** Says whether the line held a record of the kind wanted. */
-  deliver(kind: InputKind, sink: RecordSink, tally: Tally): boolean {
-    for (const profile of this.profiles) sink.profile(profile);
-    if (kind === 'profiles') return this.profiles.length > 0;
-    for (const post of this.posts) sink.post(post);
-    for (const { userId, postId } of this.deletions) sink.deletion(userId, postId);
-    for (const reason of this.#skipped) tally.skip(reason);
-    return this.posts.length > 0;
+  /** Says whether the line held a record of the kind wanted. Notices hold whatever the file was given as. */
+  deliver(kind: InputKind, sink: RecordSink, out: PostSink): boolean {
+    const { posts, profiles, follows, places } = this;
+    for (const profile of profiles) out.profile(profile);
+    for (const notice of this.notices) out.notice(notice);
+    if (kind === 'profiles') return profiles.length > 0;
+    for (const post of posts) out.post(post);
+    for (const [follower, followed] of follows) sendTie(sink, kind !== 'edges', follower, followed);
+    for (const [id, box] of places) sink.place(id, box);
+    for (const reason of this.#skipped) out.skip(reason);
+    if (kind !== 'posts') return follows.length > 0 || this.hasRows;
+    return posts.length + follows.length + places.length > 0 || (this.shape === undefined && profiles.length > 0);
   }
-}
-
-/** A reply names its addressee twice, as a mention too. References with neither id nor handle go as well. */
-export function distinctReferences(references: readonly Reference[]): Reference[] | undefined {
-  if (references.length === 0) return undefined;
-  const seen = new Set<string>();
-  const distinct = references.filter(({ kind, id, handle }) => {
-    const names = [...(id ? [`${kind} ${id}`] : []), ...(handle ? [`${kind}@${handle.toLowerCase()}`] : [])];
-    const isNew = names.length > 0 && !names.some((name) => seen.has(name));
-    for (const name of names) seen.add(name);
-    return isNew;
-  });
-  return distinct.length > 0 ? distinct : undefined;
 }

@@ -1,60 +1,143 @@
-import { isObject, type JsonObject } from '../json/values.ts';
+import { COLLECTORS } from '../collectors.ts';
+import { isObject, type JsonObject, objectOf, textOf } from '../json/values.ts';
+import type { InputKind } from '../records.ts';
+import { readActor, readEvent, readFeedItem, readFollows, readPostView } from './bluesky.ts';
+import { collectedJson } from './collected.ts';
 import type { Findings } from './findings.ts';
-import { readEvent } from './jetstream.ts';
+import { readAccount, readStatus, readStreamEvent } from './mastodon.ts';
 import { isTwarcTable, readTwarcObject } from './twarc-csv.ts';
-import { NOTICES, readNotice, readStatuses, readTweet } from './twitter-v1.ts';
-import { readFlattened, readResponse } from './twitter-v2.ts';
+import { noticeIn, readComplianceResult, readNotice } from './twitter-notices.ts';
+import { readTweet } from './twitter-v1.ts';
+import { followsIn, itemsOf, readFlattened, readIncludes, readResponse, readUsers } from './twitter-v2.ts';
 
 export interface Platform {
   readonly name: string;
+  /** By what is particular to the format. A line that merely resembles it is read as a table's row. */
   matches(line: JsonObject): boolean;
   read(line: JsonObject, findings: Findings): void;
+  /** What it is best given as, if not posts. Any platform's lines may also be given as posts or as profiles. */
+  readonly suits?: 'profiles' | 'follows';
+  readonly holdsPlaces?: true;
 }
 
-/** Keys of a v2 tweet that a plain table would not have. */
-const V2_KEYS = ['conversation_id', 'edit_history_tweet_ids', 'referenced_tweets', 'in_reply_to_user_id', 'note_tweet'];
-const V2_OBJECTS = ['author', 'entities', 'geo', '__twarc'];
-const TABLE_KEYS = ['user_id', 'lat', 'latitude'];
+const has = (line: JsonObject, ...keys: string[]): boolean => keys.some((key) => key in line);
+const hasOwnPoint = (line: JsonObject): boolean => has(line, 'lat', 'latitude');
+const isTableRow = (line: JsonObject): boolean => 'user_id' in line || hasOwnPoint(line);
+const isAtUri = (value: unknown): boolean => textOf(objectOf(value).uri)?.startsWith('at://') === true;
 
-const isTableRow = (line: JsonObject): boolean => TABLE_KEYS.some((key) => key in line);
+function isV1Tweet(line: JsonObject): boolean {
+  if (!isObject(line.user) || (hasOwnPoint(line) && !has(line, 'entities', 'coordinates'))) return false;
+  if ('id_str' in line) return true;
+  return (
+    has(line, 'text', 'full_text') &&
+    (has(line.user, 'id_str', 'screen_name') || has(line, 'entities', 'retweeted_status'))
+  );
+}
+
+function isV2Tweet(line: JsonObject): boolean {
+  if (!('text' in line) || isTableRow(line)) return false;
+  const hasOwnKeys = has(
+    line,
+    'conversation_id',
+    'edit_history_tweet_ids',
+    'referenced_tweets',
+    'in_reply_to_user_id',
+    'note_tweet',
+    '__twarc',
+  );
+  if ('author_id' in line) return hasOwnKeys || [line.author, line.entities, line.geo].some(isObject);
+  return hasOwnKeys && (isObject(line.author) || !has(line, 'author', 'user', 'username', 'screen_name'));
+}
+
+/** The first of the things in a response of API v2, which is nothing in a page without results. */
+function firstInResponse(line: JsonObject): JsonObject | undefined {
+  if (has(line, 'id', 'text') || isTableRow(line)) return undefined;
+  const isEmpty = !line.data && (isObject(line.meta) || Array.isArray(line.errors)) && !has(line, 'users', 'body');
+  return isEmpty || isObject(line.data) || Array.isArray(line.data) ? objectOf(itemsOf(line)[0]) : undefined;
+}
+
+function isV2Response(line: JsonObject): boolean {
+  const first = firstInResponse(line);
+  if (!first || isTableRow(first) || has(first, 'user', 'created_utc')) return false;
+  return (
+    Object.keys(first).length === 0 || has(first, 'text', 'author_id', 'tweet_count') || noticeIn(first) !== undefined
+  );
+}
+
+const isV2Users = (line: JsonObject): boolean =>
+  has(firstInResponse(line) ?? {}, 'username') && !has(firstInResponse(line) ?? {}, 'text', 'body', 'content');
 
 const PLATFORMS: readonly Platform[] = [
-  { name: 'Twitter v1.1', matches: (line) => isObject(line.user), read: readTweet },
+  // The others find some of their fields by name, as a table does.
+  ...COLLECTORS.filter(({ fields }) => fields.user_id && fields.text).map((collector): Platform => {
+    const { matches, read } = collectedJson(collector);
+    return { name: collector.name, matches: (line) => matches(line) && !hasOwnPoint(line), read };
+  }),
+  { name: 'Twitter v1.1', matches: isV1Tweet, read: readTweet },
   {
     name: 'Bluesky Jetstream',
-    matches: (line) => 'did' in line && ('time_us' in line || 'commit' in line),
+    matches: (line) =>
+      ('did' in line && has(line, 'time_us', 'commit')) ||
+      (typeof line.$type === 'string' && /^(message|error)$|subscribeEvents#/.test(line.$type)),
     read: readEvent,
   },
-  { name: 'Twitter v1.1', matches: (line) => Array.isArray(line.statuses), read: readStatuses },
-  { name: 'Twitter v1.1', matches: (line) => NOTICES.some((name) => isObject(line[name])), read: readNotice },
+  { name: 'Twitter v1.1', matches: (line) => !('text' in line) && noticeIn(line) !== undefined, read: readNotice },
   {
-    name: 'Twitter v2',
-    matches: (line) =>
-      !('id' in line || 'text' in line || isTableRow(line)) &&
-      (isObject(line.data) || Array.isArray(line.data) || isObject(line.meta) || Array.isArray(line.errors)),
-    read: readResponse,
+    name: 'Twitter compliance results',
+    matches: (line) => 'reason' in line && (line.action === 'delete' || line.action === 'scrub_geo'),
+    read: readComplianceResult,
+  },
+  { name: 'Twitter v2 follows', matches: (line) => followsIn(line) !== undefined, read: readUsers, suits: 'follows' },
+  { name: 'Twitter v2 users', matches: isV2Users, read: readUsers, suits: 'profiles' },
+  { name: 'Twitter v2', matches: isV2Response, read: readResponse },
+  {
+    name: "Twitter v2's includes, as academictwitteR saves them",
+    matches: (line) => Array.isArray(line.users) && 'username' in objectOf(line.users[0]) && !has(line, 'id', 'text'),
+    read: readIncludes,
+    holdsPlaces: true,
   },
   {
     name: 'twarc-csv',
     matches: (line) => 'author.id' in line && isTwarcTable(Object.keys(line)),
     read: readTwarcObject,
   },
+  { name: 'Twitter v2 flattened', matches: isV2Tweet, read: readFlattened },
   {
-    name: 'Twitter v2 flattened',
-    matches: (line) =>
-      'text' in line &&
-      !isTableRow(line) &&
-      (V2_KEYS.some((key) => key in line) || V2_OBJECTS.some((key) => isObject(line[key]))),
-    read: readFlattened,
+    name: 'Bluesky AppView',
+    matches: (line) => isAtUri(line) && isObject(line.record ?? line.value),
+    read: readPostView,
+  },
+  { name: 'Bluesky AppView', matches: (line) => isAtUri(line.post), read: readFeedItem },
+  {
+    name: 'Bluesky follows',
+    matches: (line) => 'did' in objectOf(line.subject) && Array.isArray(line.follows ?? line.followers),
+    read: readFollows,
+    suits: 'follows',
+  },
+  {
+    name: 'Bluesky profiles',
+    matches: (line) => 'did' in line && 'handle' in line && !isTableRow(line) && !has(line, 'text', 'location'),
+    read: readActor,
+    suits: 'profiles',
+  },
+  { name: 'Mastodon', matches: (line) => 'content' in line && 'acct' in objectOf(line.account), read: readStatus },
+  {
+    name: 'Mastodon',
+    matches: (line) => 'payload' in line && ['update', 'status.update', 'delete'].includes(line.event as string),
+    read: readStreamEvent,
+  },
+  {
+    name: 'Mastodon accounts',
+    matches: (line) => 'acct' in line && has(line, 'note', 'fields'),
+    read: readAccount,
+    suits: 'profiles',
   },
 ];
 
 /** Nothing for a row of a plain table. */
-export function platformOf(line: JsonObject): Platform | undefined {
-  return PLATFORMS.find((platform) => platform.matches(line));
-}
+export const platformOf = (line: JsonObject): Platform | undefined =>
+  PLATFORMS.find((platform) => platform.matches(line));
 
-/** Whether the rows of a table with these columns, some of them nested, are a platform's own records. */
-export function holdsPlatformColumns(names: readonly string[], isNested: (name: string) => boolean): boolean {
-  return platformOf(Object.fromEntries(names.map((name) => [name, isNested(name) ? {} : '']))) !== undefined;
+export function serves({ suits }: Platform, kind: InputKind): boolean {
+  return kind === 'posts' || kind === 'profiles' || (suits === 'follows' && (kind === 'follows' || kind === 'edges'));
 }

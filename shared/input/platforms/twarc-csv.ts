@@ -2,7 +2,7 @@ import { parseJson, quoteLongNumbers } from '../json/parse.ts';
 import { cellOf, type JsonObject, listOf } from '../json/values.ts';
 import type { RecordSink } from '../records.ts';
 import { simplify } from '../table/names.ts';
-import type { RowReader } from '../table/read-row.ts';
+import { postSink, type RowReader } from '../table/read-row.ts';
 import type { Tally } from '../tally.ts';
 import { Findings } from './findings.ts';
 import { readFlattened } from './twitter-v2.ts';
@@ -40,6 +40,7 @@ function toFlattened(cell: (name: string) => string): JsonObject {
     created_at: cell('created_at'),
     source: cell('source'),
     lang: cell('lang'),
+    edit_history_tweet_ids: cell('edit_history_tweet_ids').match(/\d+/g),
     // twarc-csv writes a line break as a backslash and an n.
     text: cell('text').replaceAll('\\n', '\n'),
     entities: mentions.length > 0 ? { mentions } : undefined,
@@ -65,6 +66,7 @@ export function readTwarcObject(row: JsonObject, findings: Findings): void {
 export function twarcReader(names: readonly string[], sink: RecordSink, tally: Tally): RowReader {
   const simple = names.map(simplify);
   const columns = new Map<string, number>();
+  const out = postSink(sink, tally);
   return (cells) => {
     const cell = (name: string): string => {
       const column = columns.get(name) ?? simple.indexOf(simplify(name));
@@ -73,6 +75,6 @@ export function twarcReader(names: readonly string[], sink: RecordSink, tally: T
     };
     const findings = new Findings();
     readFlattened(toFlattened(cell), findings);
-    return findings.deliver('posts', sink, tally);
+    return findings.deliver('posts', sink, out);
   };
 }

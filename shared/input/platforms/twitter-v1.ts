@@ -1,27 +1,29 @@
 import { BadRecord } from '../bad-record.ts';
-import { idOf, isObject, type JsonObject, listOf, objectOf, textOf } from '../json/values.ts';
-import type { Reference } from '../records.ts';
-import { handleOf, mentionsIn, plainApp, unescapeText } from '../values/text.ts';
-import { readTime } from '../values/time.ts';
-import { distinctReferences, type Findings } from './findings.ts';
-import { boxAround, namedBox, pointOf } from './places.ts';
+import { idOf, isObject, type JsonObject, listOf, objectOf, spareIdOf, textOf, timeOf } from '../json/values.ts';
+import type { Post, Reference } from '../records.ts';
+import { dropEarlierVersions } from '../values/edits.ts';
+import { distinctReferences, twitterMentionsIn } from '../values/mentions.ts';
+import { handleOf, plainApp, unescapeText } from '../values/text.ts';
+import type { Findings } from './findings.ts';
+import { boxOfPolygon, namedBox, pointOf } from './places.ts';
+import { idsOf } from './twitter-notices.ts';
 
-export const NOTICES = ['delete', 'limit', 'scrub_geo', 'status_withheld', 'user_withheld', 'disconnect', 'warning'];
-
-function referenceTo(kind: Reference['kind'], account: unknown): Reference {
+function referenceTo(kind: Reference['kind'], account: unknown, findings: Findings): Reference {
   const { id_str, id, screen_name } = objectOf(account);
-  return { kind, id: idOf(id_str ?? id, 'a user id'), handle: handleOf(textOf(screen_name)) };
+  return { kind, id: spareIdOf(id_str ?? id, 'a user id', findings), handle: handleOf(textOf(screen_name)) };
 }
 
-function referencesOf(tweet: JsonObject, entities: unknown, text: string): Reference[] | undefined {
+function referencesOf(tweet: JsonObject, entities: unknown, text: string, findings: Findings): Post['references'] {
   const references = isObject(entities)
-    ? listOf(entities.user_mentions).map((account) => referenceTo('mention', account))
-    : (mentionsIn(text) ?? []);
-  const repliedTo = idOf(tweet.in_reply_to_user_id_str ?? tweet.in_reply_to_user_id, 'in_reply_to_user_id');
-  if (repliedTo) {
-    references.unshift({ kind: 'mention', id: repliedTo, handle: handleOf(textOf(tweet.in_reply_to_screen_name)) });
+    ? listOf(entities.user_mentions).map((account) => referenceTo('mention', account, findings))
+    : twitterMentionsIn(text);
+  const { in_reply_to_user_id_str: id_str, in_reply_to_user_id: id, in_reply_to_screen_name: screen_name } = tweet;
+  if (id_str ?? id) {
+    const repliedTo = referenceTo('mention', { id_str, id, screen_name }, findings);
+    // One whose id was rounded gives way to the same account among the mentions.
+    references[repliedTo.id ? 'unshift' : 'push'](repliedTo);
   }
-  if (isObject(tweet.quoted_status)) references.push(referenceTo('quote', tweet.quoted_status.user));
+  if (isObject(tweet.quoted_status)) references.push(referenceTo('quote', tweet.quoted_status.user, findings));
   return distinctReferences(references);
 }
 
@@ -31,8 +33,8 @@ export function readTweet(tweet: JsonObject, findings: Findings, isEmbedded?: tr
   const userId = idOf(user.id_str ?? user.id, 'user.id');
   if (!userId) throw new BadRecord('the tweet has no user id');
   const screenName = handleOf(textOf(user.screen_name));
-  const postId = idOf(tweet.id_str ?? tweet.id, "the tweet's id");
-  const timeMs = readTime(textOf(tweet.timestamp_ms) ?? textOf(tweet.created_at), findings);
+  const postId = spareIdOf(tweet.id_str ?? tweet.id, "the tweet's id", findings);
+  const timeMs = timeOf(tweet.timestamp_ms || tweet.created_at, findings);
   const app = plainApp(textOf(tweet.source));
   const location = textOf(user.location);
   const timeZone = textOf(user.time_zone);
@@ -40,8 +42,11 @@ export function readTweet(tweet: JsonObject, findings: Findings, isEmbedded?: tr
   if (location || timeZone || bio) findings.profiles.push({ userId, screenName, location, timeZone, bio });
 
   const { retweeted_status: original, quoted_status: quoted } = tweet;
+  if (isObject(tweet.edit_history)) {
+    dropEarlierVersions(idsOf(tweet.edit_history.edit_tweet_ids), { userId, postId }, findings);
+  }
   if (isObject(original)) {
-    const references = distinctReferences([referenceTo('repost', original.user)]);
+    const references = distinctReferences([referenceTo('repost', original.user, findings)]);
     findings.posts.push({ kind: 'repost', userId, postId, screenName, timeMs, app, references, isEmbedded });
   } else {
     const whole = isObject(tweet.extended_tweet) ? tweet.extended_tweet : tweet;
@@ -58,29 +63,15 @@ export function readTweet(tweet: JsonObject, findings: Findings, isEmbedded?: tr
       timeMs,
       lat: point?.lat,
       lon: point?.lon,
-      box: namedBox(boxAround(objectOf(tweet.place).bounding_box, findings), objectOf(tweet.place)),
+      box: namedBox(boxOfPolygon(objectOf(tweet.place).bounding_box, findings), objectOf(tweet.place)),
       app,
-      references: referencesOf(tweet, whole.entities, text),
+      references: referencesOf(tweet, whole.entities, text, findings),
       language: textOf(tweet.lang),
       isEmbedded,
     });
   }
   // A retweet of a quote repeats the quoted tweet beside the original.
   for (const inner of [original, isObject(objectOf(original).quoted_status) ? undefined : quoted]) {
-    if (isObject(inner) && referenceTo('quote', inner.user).id) readTweet(inner, findings, true);
+    if (isObject(inner) && (objectOf(inner.user).id_str ?? objectOf(inner.user).id)) readTweet(inner, findings, true);
   }
-}
-
-/** A page of the search API. */
-export function readStatuses(page: JsonObject, findings: Findings): void {
-  for (const tweet of listOf(page.statuses)) readTweet(objectOf(tweet), findings);
-  if (findings.posts.length === 0) findings.skipLine('pages with no posts');
-}
-
-export function readNotice(notice: JsonObject, findings: Findings): void {
-  findings.skipLine(`${NOTICES.find((name) => name in notice)} notices`);
-  const status = objectOf(objectOf(notice.delete).status);
-  const userId = idOf(status.user_id_str ?? status.user_id, 'user_id');
-  const postId = idOf(status.id_str ?? status.id, "the tweet's id");
-  if (userId && postId) findings.deletions.push({ userId, postId });
 }

@@ -1,10 +1,12 @@
 import { BadRecord } from '../bad-record.ts';
-import { idOf, isObject, type JsonObject, listOf, objectOf, textOf } from '../json/values.ts';
+import { idOf, isObject, type JsonObject, listOf, objectOf, spareIdOf, textOf, timeOf } from '../json/values.ts';
 import type { Reference } from '../records.ts';
-import { handleOf, mentionsIn, plainApp, unescapeText } from '../values/text.ts';
-import { readTime } from '../values/time.ts';
-import { distinctReferences, type Findings } from './findings.ts';
+import { dropEarlierVersions } from '../values/edits.ts';
+import { distinctReferences, repostedIn, twitterMentionsIn } from '../values/mentions.ts';
+import { handleOf, plainApp, unescapeText } from '../values/text.ts';
+import type { Findings } from './findings.ts';
 import { boxOf, namedBox, pointOf } from './places.ts';
+import { idsOf, noticeIn, readNotice } from './twitter-notices.ts';
 
 type ById = ReadonlyMap<string | undefined, JsonObject>;
 
@@ -43,7 +45,7 @@ function referenceTo(kind: Reference['kind'], id: string | undefined, name: unkn
   return { kind, id: id ?? ownId(objectOf(includes.usersByHandle.get(handle?.toLowerCase()))), handle };
 }
 
-/** The author of the tweet that this one retweets or quotes; with neither id nor handle if that was not expanded. */
+/** The author of the tweet that this one retweets or quotes. Outside a page, its expansion may lie in another file. */
 function referencedAuthor(
   tweet: JsonObject,
   type: string,
@@ -53,13 +55,14 @@ function referencedAuthor(
   const link = listOf(tweet.referenced_tweets).find((item) => objectOf(item).type === type);
   if (!isObject(link)) return undefined;
   const other = includes.tweets.get(ownId(link)) ?? link;
-  return referenceTo(kind, authorId(other), objectOf(other.author).username, includes);
+  const author = referenceTo(kind, authorId(other), objectOf(other.author).username, includes);
+  return (author.id ?? author.handle) || includes !== NO_INCLUDES ? author : { kind, postId: ownId(link) };
 }
 
 function mentionsOf(entities: unknown, text: string, includes: Includes): Reference[] {
   const accounts = isObject(entities)
     ? listOf(entities.mentions).map(objectOf)
-    : (mentionsIn(text) ?? []).map(({ handle }) => ({ username: handle }));
+    : twitterMentionsIn(text).map(({ handle }) => ({ username: handle }));
   return accounts.map((account) => referenceTo('mention', ownId(account), account.username, includes));
 }
 
@@ -67,8 +70,11 @@ function readTweet(tweet: JsonObject, includes: Includes, findings: Findings, is
   const userId = authorId(tweet);
   if (!userId) throw new BadRecord(NO_AUTHOR);
   const screenName = handleOf(textOf((includes.users.get(userId) ?? objectOf(tweet.author)).username));
-  const postId = ownId(tweet);
-  const timeMs = readTime(textOf(tweet.created_at), findings);
+  const postId = spareIdOf(tweet.id, "the tweet's id", findings);
+  if (listOf(tweet.edit_history_tweet_ids).length > 1) {
+    dropEarlierVersions(idsOf(tweet.edit_history_tweet_ids), { userId, postId }, findings);
+  }
+  const timeMs = timeOf(tweet.created_at, findings);
   const app = plainApp(textOf(tweet.source));
   const whole = textOf(objectOf(tweet.note_tweet).text) ? objectOf(tweet.note_tweet) : tweet;
   const text = unescapeText(textOf(whole.text) ?? '');
@@ -77,21 +83,23 @@ function readTweet(tweet: JsonObject, includes: Includes, findings: Findings, is
   const reposted = referencedAuthor(tweet, 'retweeted', 'repost', includes);
   if (reposted) {
     // Where the original was not expanded, the text still names its author.
-    const handle = /^RT @(\w+):/.exec(text)?.[1];
+    const handle = repostedIn(text);
     const id = handle && mentions.find((mention) => mention.handle?.toLowerCase() === handle.toLowerCase())?.id;
     const references = distinctReferences([
-      reposted.id ? reposted : referenceTo('repost', id, handle ?? reposted.handle, includes),
+      reposted.id || !handle ? reposted : referenceTo('repost', id, handle, includes),
     ]);
     findings.posts.push({ kind: 'repost', userId, postId, screenName, timeMs, app, references, isEmbedded });
     return;
   }
-  const repliedTo = idOf(tweet.in_reply_to_user_id, 'in_reply_to_user_id');
+  const repliedTo = spareIdOf(tweet.in_reply_to_user_id, 'in_reply_to_user_id', findings);
   if (repliedTo)
     mentions.unshift(referenceTo('mention', repliedTo, objectOf(tweet.in_reply_to_user).username, includes));
   const quoted = referencedAuthor(tweet, 'quoted', 'quote', includes);
   const geo = objectOf(tweet.geo);
   const place = includes.places.get(textOf(geo.place_id)) ?? geo;
   const point = pointOf(geo.coordinates, 'lon,lat', findings);
+  const box = namedBox(boxOf(objectOf(place.geo).bbox, findings), place);
+  const [id, name] = [textOf(geo.place_id), textOf(place.full_name)];
   findings.posts.push({
     kind: 'post',
     userId,
@@ -101,7 +109,8 @@ function readTweet(tweet: JsonObject, includes: Includes, findings: Findings, is
     timeMs,
     lat: point?.lat,
     lon: point?.lon,
-    box: namedBox(boxOf(objectOf(place.geo).bbox, findings), place),
+    box,
+    tag: !box && (id || name) ? { id, name, type: textOf(place.place_type) } : undefined,
     app,
     references: distinctReferences(quoted ? [...mentions, quoted] : mentions),
     language: textOf(tweet.lang),
@@ -113,40 +122,71 @@ function readTweet(tweet: JsonObject, includes: Includes, findings: Findings, is
 export function readFlattened(tweet: JsonObject, findings: Findings, isEmbedded?: true): void {
   readTweet(tweet, NO_INCLUDES, findings, isEmbedded);
   for (const user of [tweet.author, tweet.in_reply_to_user, ...listOf(objectOf(tweet.entities).mentions)]) {
-    if (user === tweet.author || textOf(objectOf(user).location)) readUser(objectOf(user), findings);
+    if (user === tweet.author || textOf(objectOf(user).location ?? objectOf(user).description))
+      readUser(objectOf(user), findings);
   }
   for (const inner of listOf(tweet.referenced_tweets)) {
     if (isObject(inner) && textOf(inner.text) && authorId(inner)) readFlattened(inner, findings, true);
   }
 }
 
+export const itemsOf = ({ data }: JsonObject): JsonObject[] => (Array.isArray(data) ? data : [data]).filter(isObject);
+
+/** twarc notes the address that it asked, which alone says whose follows a page or a flattened user is among. */
+export function followsIn({ __twarc }: JsonObject): { userId: string; list: string } | undefined {
+  const match = /\/users\/(\d+)\/(following|followers)\b/.exec(textOf(objectOf(__twarc).url) ?? '');
+  return match ? { userId: match[1], list: match[2] } : undefined;
+}
+
+export function readUsers(line: JsonObject, findings: Findings): void {
+  const follows = followsIn(line);
+  for (const user of 'username' in line ? [line] : itemsOf(line)) {
+    readUser(user, findings);
+    const other = ownId(user);
+    if (!follows || !other) continue;
+    findings.follows.push(follows.list === 'following' ? [follows.userId, other] : [other, follows.userId]);
+  }
+}
+
+function indexIncludes({ users, tweets, places }: JsonObject, ownTweets: readonly JsonObject[]): Includes {
+  return {
+    users: index(listOf(users), ownId),
+    usersByHandle: index(listOf(users), (user) => textOf(user.username)?.toLowerCase()),
+    tweets: index([...listOf(tweets), ...ownTweets], ownId),
+    places: index(listOf(places), (place) => textOf(place.id)),
+  };
+}
+
+function readPage(tweets: readonly JsonObject[], expansions: JsonObject, findings: Findings): Includes {
+  const includes = indexIncludes(expansions, tweets);
+  for (const user of includes.users.values()) readUser(user, findings);
+  for (const [at, tweet] of [...tweets, ...listOf(expansions.tweets).filter(isObject)].entries()) {
+    if (authorId(tweet)) readTweet(tweet, includes, findings, at >= tweets.length || undefined);
+    else findings.skip('posts with no author');
+  }
+  return includes;
+}
+
+/** A page's `includes` alone. The tweets that refer to its places and tweets are in another file. */
+export function readIncludes(expansions: JsonObject, findings: Findings): void {
+  const first = findings.posts.length;
+  for (const [id, place] of readPage([], expansions, findings).places) {
+    const box = namedBox(boxOf(objectOf(place.geo).bbox, findings), place);
+    if (id && box) findings.places.push([id, box]);
+  }
+  for (const post of findings.posts.splice(first)) findings.post({ ...post, isAddressable: true });
+}
+
 /** A response of the API: a page of results, or one event of a stream. */
 export function readResponse(response: JsonObject, findings: Findings): void {
-  const data = (Array.isArray(response.data) ? response.data : [response.data]).filter(isObject);
-  const deleted = objectOf(objectOf(data[0]?.delete).tweet);
-  const deletion = { userId: authorId(deleted), postId: ownId(deleted) };
+  const data = itemsOf(response);
   const tweets = data.filter((item) => 'text' in item || 'author_id' in item);
-  if (deletion.userId && deletion.postId) {
-    findings.deletions.push({ userId: deletion.userId, postId: deletion.postId });
-    findings.skipLine('delete notices');
-  } else if (data.some((item) => 'username' in item)) {
-    for (const user of data) readUser(user, findings);
-    findings.skipLine('pages of users');
+  if (tweets.length === 0 && data.some(noticeIn)) {
+    for (const notice of data.filter(noticeIn)) readNotice(notice, findings);
   } else if (tweets.length === 0) {
     findings.skipLine(data.some((item) => 'tweet_count' in item) ? 'pages of tweet counts' : 'pages with no posts');
   } else {
     if (!tweets.some(authorId)) throw new BadRecord(NO_AUTHOR);
-    const { users, tweets: included, places } = objectOf(response.includes);
-    const includes: Includes = {
-      users: index(listOf(users), ownId),
-      usersByHandle: index(listOf(users), (user) => textOf(user.username)?.toLowerCase()),
-      tweets: index([...listOf(included), ...tweets], ownId),
-      places: index(listOf(places), (place) => textOf(place.id)),
-    };
-    for (const user of includes.users.values()) readUser(user, findings);
-    for (const [at, tweet] of [...tweets, ...listOf(included).filter(isObject)].entries()) {
-      if (authorId(tweet)) readTweet(tweet, includes, findings, at >= tweets.length || undefined);
-      else findings.skip('posts with no author');
-    }
+    readPage(tweets, objectOf(response.includes), findings);
   }
 }

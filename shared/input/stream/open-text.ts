@@ -1,8 +1,9 @@
 import { UserError } from '../../errors.ts';
 import { FREE_EXPANSION_BYTES, MAX_EXPANSION, MEGABYTE } from '../limits.ts';
 import type { ReadOptions, Source } from '../source.ts';
-import { WANTED } from '../table/names.ts';
 import { Backlog } from './backlog.ts';
+import { bunzip2 } from './bzip2.ts';
+import { refuseForeign } from './foreign.ts';
 import { gunzip } from './gzip.ts';
 import { CR, LF } from './lines.ts';
 import { isZstd, unzstd } from './zstd.ts';
@@ -12,39 +13,36 @@ type Chunks = AsyncIterable<Uint8Array>;
 /** The bytes from which a file's format is decided. */
 export const HEAD_BYTES = MEGABYTE;
 
-/** Files that hold no table, by their first bytes. */
-const FOREIGN: readonly [RegExp, string][] = [
-  [/^PK\p{Cc}\p{Cc}/u, 'a zip archive or an Excel workbook (unpack it, or save it as CSV)'],
-  [/^\xd0\xcf.\xe0/, 'an Excel workbook (save it as CSV)'],
-  [/^BZh\d1AY/, 'a bzip2 file (unpack it, or use gzip or zstd)'],
-  [/^\xfd7zXZ/, 'an xz file (unpack it, or use gzip or zstd)'],
-  [/^.{257}ustar[\0 ]/s, 'a tar archive (unpack it, and give the folder)'],
-  [/^%PDF-/, 'a PDF document'],
-  [/^SQLite format 3/, 'an SQLite database (export the table as CSV)'],
-  [/^version https:\/\/git-lfs/, 'a Git LFS pointer (fetch the file itself)'],
-  [/^(\xef\xbb\xbf)?\s*<(!doctype|!--|html|head|body|\?xml|table|div)/i, 'an HTML or XML page'],
-];
+/** Stops a decompression bomb. All that comes out of one file counts, however deep it lay. */
+export class Expansion {
+  room: number;
+  readonly #file: string;
 
-/** Stops a decompression bomb. */
-export async function* limitExpansion(chunks: Chunks, { name, bytes }: Source): Chunks {
-  let room = Math.max(FREE_EXPANSION_BYTES, MAX_EXPANSION * bytes);
-  for await (const chunk of chunks) {
-    room -= chunk.length;
-    if (room < 0) {
-      throw new UserError(
-        `${name} expands to more than the limit of ${MAX_EXPANSION} times its size; unpack it first.`,
-      );
+  constructor({ name, bytes }: Source) {
+    this.room = Math.max(FREE_EXPANSION_BYTES, MAX_EXPANSION * bytes);
+    this.#file = name;
+  }
+
+  async *limit(chunks: Chunks): Chunks {
+    for await (const chunk of chunks) {
+      this.room -= chunk.length;
+      if (this.room < 0) {
+        throw new UserError(
+          `${this.#file} expands to more than the limit of ${MAX_EXPANSION} times its size; unpack it first.`,
+        );
+      }
+      yield chunk;
     }
-    yield chunk;
   }
 }
 
-export async function openDecompressed(source: Source): Promise<{ bytes: Backlog; compressed: boolean }> {
-  const raw = new Backlog(source.open());
-  await raw.fill(4);
-  const decompress = raw.bytes[0] === 0x1f && raw.bytes[1] === 0x8b ? gunzip : isZstd(raw.bytes) ? unzstd : undefined;
-  if (!decompress) return { bytes: raw, compressed: false };
-  return { bytes: new Backlog(limitExpansion(decompress(raw.rest(), source.name), source)), compressed: true };
+/** Gives the same backlog back if it is not compressed. */
+export async function decompressed(raw: Backlog, file: string, expansion: Expansion): Promise<Backlog> {
+  await raw.fill(10);
+  const start = raw.bytes.toString('latin1', 0, 10);
+  const isBzip2 = /^BZh\d(1AY&SY|\p{Cc}rE8P)/u.test(start);
+  const decompress = start.startsWith('\x1f\x8b') ? gunzip : isZstd(raw.bytes) ? unzstd : isBzip2 ? bunzip2 : undefined;
+  return decompress ? new Backlog(expansion.limit(decompress(raw, file, () => expansion.room))) : raw;
 }
 
 function decoderFor(encoding: string): InstanceType<typeof TextDecoder> {
@@ -77,10 +75,9 @@ async function* returnsToLineFeeds(chunks: Chunks): Chunks {
 }
 
 /** Turns a decompressed file into UTF-8 with line feeds. Gives the same backlog back if it is that already. */
-export async function openText(bytes: Backlog, { name, kind }: Source, options: ReadOptions): Promise<Backlog> {
-  const start = bytes.bytes.toString('latin1', 0, 512);
-  const foreign = FOREIGN.find(([pattern]) => pattern.test(start));
-  if (foreign) throw new UserError(`${name} is ${foreign[1]}; expected ${WANTED[kind]}.`);
+export async function openText(bytes: Backlog, source: Source, options: ReadOptions): Promise<Backlog> {
+  const { name } = source;
+  refuseForeign(bytes.bytes, source);
   const decoder = decoderFor(options.encoding ?? 'utf-8');
   const text = decoder.encoding === 'utf-8' ? bytes : new Backlog(toUtf8(bytes.rest(), decoder));
   await text.fill(HEAD_BYTES);

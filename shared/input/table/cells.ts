@@ -1,7 +1,21 @@
 import { MAX_COLUMNS } from '../limits.ts';
 
+/** A row's values by column. A column that the table does not have is empty. */
+export interface Row {
+  text(column: number | undefined): string;
+}
+
+/** A row whose values are strings already. */
+export class TextRow implements Row {
+  texts: readonly (string | undefined)[] = [];
+
+  text(column: number | undefined): string {
+    return column === undefined ? '' : (this.texts[column] ?? '');
+  }
+}
+
 /** One row's cells as ranges of a buffer. It is reused from row to row, so that reading a tie makes no object. */
-export class Cells {
+export class Cells implements Row {
   bytes: Buffer = Buffer.alloc(0);
   readonly starts = new Int32Array(MAX_COLUMNS + 1);
   readonly ends = new Int32Array(MAX_COLUMNS + 1);
@@ -15,7 +29,6 @@ export class Cells {
     return this.bytes === this.#scratch;
   }
 
-  /** Empty for a column that the table does not have. */
   text(column: number | undefined): string {
     if (column === undefined || this.isEmpty(column)) return '';
     return this.bytes.toString('utf8', this.starts[column], this.ends[column]);

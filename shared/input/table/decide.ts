@@ -5,10 +5,11 @@ import type { FileFormat } from '../piece.ts';
 import { isTwarcTable } from '../platforms/twarc-csv.ts';
 import type { ReadOptions, Source } from '../source.ts';
 import { describeColumns, describeTable, suitedKind, unknownColumns } from './describe.ts';
+import { matrixMarket, refuseAdjacencyList } from './graph-files.ts';
 import { findFirstRow, findNamedHeader, type TableStart } from './header.ts';
 import { isJoined, knownLayout } from './known-layouts.ts';
 import type { TableLayout } from './layout.ts';
-import { type Columns, WANTED } from './names.ts';
+import { type Columns, isTies, WANTED } from './names.ts';
 import { layersOf, type Naming, nameTable } from './naming.ts';
 import { isNumber, mostly, sampleTable } from './sample.ts';
 
@@ -45,19 +46,22 @@ export function decideTable(
   if (samples[0].data.length === 0 && !findNamedHeader(samples, kind)) {
     throw new UserError(`${name} is empty; expected ${WANTED[kind]}.`);
   }
-  let start = findNamedHeader(samples, kind) ?? findFirstRow(samples[0], kind);
+  const matrix = isTies(kind) ? matrixMarket(head, samples, name) : undefined;
+  let start = matrix?.start ?? findNamedHeader(samples, kind) ?? findFirstRow(samples[0], kind);
+  if (isTies(kind) && !matrix) refuseAdjacencyList(start, file);
   if (start.width > MAX_COLUMNS) throw new UserError(`${name} has more than the limit of ${MAX_COLUMNS} columns.`);
   const dataAbove = start.titles.filter(({ cells, filled }) => filled > 1 && cells.length === start.width);
   if (start.header && (dataAbove.length > 3 || dataAbove.some(({ cells }) => isNumber(cells[0])))) {
     throw errorAt(name, start.header.line, 'the header has rows of data above it; move it to the top');
   }
+  const rows = start.body.map(({ cells }) => cells);
   let naming: Naming | undefined =
-    nameTable(start.header?.cells, start.width, file, options) ?? knownLayout(start, kind);
+    matrix?.naming ?? nameTable(start.header?.cells, start.width, rows, file, options) ?? knownLayout(start, kind);
   if (!naming && kind === 'identities') ({ start, naming } = nameLayers(start));
   if (!naming) throw unknownColumns(file, describeColumns(start), start.header?.cells, start.header?.line);
 
   const { separator, width, header, body } = start;
-  const { columns, layers } = naming;
+  const { columns, layers, rules } = naming;
   const warnings = [...(naming.warnings ?? []), ...doubts(start, columns)];
   const twarc = kind === 'posts' && isTwarcTable(header?.cells ?? []);
   const table: TableLayout = {
@@ -69,12 +73,12 @@ export function decideTable(
     twarcNames: twarc ? header?.cells : undefined,
     textFirst: columns.text === 0 || columns.location === 0,
     joinedPosts: mostly(body, ({ cells }) => isJoined(cells[columns.text ?? -1] ?? '')),
-    guardedIds: header?.text.startsWith('user_id,lat,lon,source,radius_km,'),
+    isUnderHeader: header !== undefined && !header.comment,
   };
   return {
     format: twarc
       ? { readAs: 'twarc-csv', table }
-      : { readAs: describeTable(start, table, naming.name), table, warnings },
+      : { readAs: describeTable(start, table, naming.name), table, rules, warnings },
     dataStart: header ? Math.min(head.length, header.end + 1) : body[0].start,
   };
 }

@@ -1,5 +1,5 @@
 import type { InputKind } from '../records.ts';
-import { nameColumns, suffices } from './names.ts';
+import { isTies, nameColumns, suffices } from './names.ts';
 import { isNumber, mostly, type Sample, type SampleRow } from './sample.ts';
 
 const MAX_TITLE_ROWS = 30;
@@ -14,14 +14,31 @@ export interface TableStart {
   readonly body: readonly SampleRow[];
 }
 
+const beginsWithRowName = ({ text, cells }: SampleRow, at: number): boolean =>
+  /^"\d+"/.test(text) || cells[0] === `${at + 1}`;
+
 function startAt({ separator, data }: Sample, row: SampleRow, isHeader: boolean): TableStart {
+  const body = data.filter(({ line }) => line >= row.line + (isHeader ? 1 : 0));
+  // R's write.table gives the column of row names no place in the header.
+  const hasRowNames =
+    isHeader &&
+    body.length > 0 &&
+    body.every((below, at) => below.cells.length === row.cells.length + 1 && beginsWithRowName(below, at));
+  const header = hasRowNames ? { ...row, cells: ['', ...row.cells], text: `""${separator}${row.text}` } : row;
   return {
     separator,
-    width: row.cells.length,
-    header: isHeader ? row : undefined,
+    width: header.cells.length,
+    header: isHeader ? header : undefined,
     titles: data.filter(({ line }) => line < row.line),
-    body: data.filter(({ line }) => line >= row.line + (isHeader ? 1 : 0)),
+    body,
   };
+}
+
+/** pandas numbers the columns that have no names. Only above words, or beside its index, are those numbers no ids. */
+function numbersColumns({ cells }: SampleRow, below: readonly SampleRow[]): boolean {
+  const names = cells[0] === '' ? cells.slice(1) : cells;
+  const isAboveWords = below.length > 0 && !below.some((row) => isNumber(row.cells[0]) || isNumber(row.cells[1] ?? ''));
+  return names.length > 1 && names.every((name, at) => name === `${at}`) && (names !== cells || isAboveWords);
 }
 
 /** `user1,user2` names two columns, but is a tie among rows such as `user2,user3`. */
@@ -43,7 +60,7 @@ export function findNamedHeader(samples: readonly Sample[], kind: InputKind): Ta
       const cells = separator === ' ' && /^[#%]+$/.test(row.cells[0]) ? row.cells.slice(1) : row.cells;
       const { columns } = nameColumns(cells, kind);
       if (!suffices(columns, kind) || cells.some((cell, column) => column > 0 && /^-?\d+\.\d+$/.test(cell))) continue;
-      if (columns.source !== undefined && resemblesIds(row, sample)) continue;
+      if (isTies(kind) && resemblesIds(row, sample)) continue;
       // In a list of ids, all above a late header would be lost.
       if (cells.length === 1 && row !== data[0]) continue;
       const start = startAt(sample, { ...row, cells }, true);
@@ -52,7 +69,7 @@ export function findNamedHeader(samples: readonly Sample[], kind: InputKind): Ta
       const borneOut =
         (sample === samples[0] || start.body.length === 0) &&
         (Object.keys(columns).length === cells.length ||
-          mostly(start.body, (below) => below.cells.length === cells.length));
+          mostly(start.body, (below) => below.cells.length === start.width));
       if (!mayBeProse || borneOut) return start;
     }
   }
@@ -81,6 +98,8 @@ export function findFirstRow(sample: Sample, kind: InputKind): TableStart {
     knownTo(kind).some((column) => first.cells[column].length > 1 && isOnlyHere(column)) ||
     (['posts', 'edges', 'profiles'] as const).some((other) => new Set(knownTo(other)).size > 1);
   const isHeader =
-    wordsAboveNumbers || (holdsKnownNames && !first.cells.some(isNumber) && !resemblesIds(first, sample));
+    wordsAboveNumbers ||
+    numbersColumns(first, below) ||
+    (holdsKnownNames && !first.cells.some(isNumber) && !resemblesIds(first, sample));
   return { ...startAt(sample, first, isHeader), width };
 }

@@ -1,13 +1,11 @@
 import type { InputKind } from '../records.ts';
 import type { TableStart } from './header.ts';
 import { POST_JOINER } from './layout.ts';
-import { type Columns, nameColumns } from './names.ts';
+import { isRowNumber, nameColumns } from './names.ts';
+import { holdsLists, type Naming } from './naming.ts';
 import { isNumber, mostly } from './sample.ts';
 
-export interface KnownLayout {
-  readonly name: string;
-  readonly columns: Columns;
-}
+type KnownLayout = Naming & { readonly name: string };
 
 type CellTest = (cell: string) => boolean;
 const anything: CellTest = () => true;
@@ -47,18 +45,46 @@ function knownSeeds(start: TableStart): KnownLayout | undefined {
   return passes90(2) && !passes90(1) ? { name: 'homes', columns: { user_id: 0, lat: 1, lon: 2 } } : undefined;
 }
 
+/** A third column of seconds since 1970 is no weight, nor is one of signs. */
+const isWeight: CellTest = (cell) => isNumber(cell) && !/^[-−]|^\d{9}/.test(cell);
+
+function headerlessTies(start: TableStart): KnownLayout | undefined {
+  const { body, width } = start;
+  const [name, columns] = ['an edge list', { source: 0, target: 1 }];
+  if (
+    width === 2 &&
+    holdsLists(
+      body.map(({ cells }) => cells),
+      1,
+      0,
+    )
+  )
+    return { name, columns, rules: { listed: 'target' } };
+  if (!startsWith(start, [isId, isId])) return undefined;
+  if (width === 3 && body.every(({ cells }) => !cells[2] || isWeight(cells[2])))
+    return { name, columns: { ...columns, weight: 2 } };
+  const isAllRead = body.every(({ cells, filled }) => filled <= 2 || cells[2] === '{}');
+  const warning = 'only its first two columns are read; if another holds weights, name them all with --columns';
+  return { name, columns, warnings: isAllRead ? [] : [warning] };
+}
+
 function knownTies(start: TableStart): KnownLayout | undefined {
-  if (!start.header) {
-    return startsWith(start, [isId, isId]) ? { name: 'an edge list', columns: { source: 0, target: 1 } } : undefined;
-  }
+  if (!start.header) return headerlessTies(start);
   const { cells } = start.header;
-  const { source, target, weight } = nameColumns(cells, 'edges').columns;
-  const ends = cells.flatMap((name, column) => (name === '' || column === weight ? [] : [column]));
+  const {
+    source,
+    target,
+    weight = cells.at(-1) === '2' ? cells.length - 1 : undefined,
+  } = nameColumns(cells, 'edges').columns;
+  const named = cells.flatMap((name, column) => (name === '' || column === weight ? [] : [column]));
+  const ends = named.length > 2 ? named.filter((column) => !isRowNumber(cells[column])) : named;
   const { user_id: _, ...foreign } = {
     ...nameColumns(cells, 'posts').columns,
     ...nameColumns(cells, 'profiles').columns,
   };
   if (ends.length !== 2 || Object.keys(foreign).some((field) => field !== 'app')) return undefined;
+  // Beside a user, `friends` and `followers` are counts, unless they are lists.
+  if (ends.some((column) => /^(friends|followers|.*count)$/i.test(cells[column]))) return undefined;
   if (source === ends[1] || target === ends[0]) ends.reverse();
   return {
     name: 'an edge list',

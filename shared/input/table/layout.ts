@@ -5,8 +5,10 @@ export interface Dialect {
   /** One character. A space stands for any run of spaces and tabs. */
   readonly separator: string;
   readonly width: number;
-  /** The first column is free text, so a row may begin with `#`. */
+  /** The first column is free text, so a row may begin with `#` and a space. */
   readonly textFirst?: boolean;
+  /** Under a header that is no comment itself, a row of full width is data even if it begins with `#`. */
+  readonly isUnderHeader?: boolean;
 }
 
 export interface TableLayout extends Dialect {
@@ -19,8 +21,16 @@ export interface TableLayout extends Dialect {
   readonly joinedPosts?: boolean;
   /** All column names, if twarc-csv wrote the table. */
   readonly twarcNames?: readonly string[];
-  /** The table is this product's own, where an apostrophe keeps an id from being a spreadsheet formula. */
-  readonly guardedIds?: boolean;
+}
+
+/** What it takes to read a table's rows, besides knowing its columns. */
+export interface RowRules {
+  /** The position in `COLLECTORS` of the tool that wrote the table. */
+  readonly collector?: number;
+  /** The end of a tie whose cell lists many users. */
+  readonly listed?: 'source' | 'target';
+  /** Each tie goes both ways, even among follows. */
+  readonly isSymmetric?: boolean;
 }
 
 export const POST_JOINER = ' ||| ';

@@ -44,8 +44,13 @@ export function readTable(
     Object.values(layout.columns).every((column) => isUtf8(bytes.subarray(starts[column], ends[column])));
   let emptyRows = 0;
   const { source, target } = layout.columns;
-  const isEdgeList = layout.width === 2 && source === 0 && target === 1 && !onRecord;
-  const plain = { directed: piece.kind === 'follows', bytes, separator: layout.separator.charCodeAt(0), header };
+  const isEdgeList = layout.width === 2 && source === 0 && target === 1 && !onRecord && !piece.rules?.listed;
+  const plain = {
+    directed: piece.kind === 'follows' && !piece.rules?.isSymmetric,
+    bytes,
+    separator: layout.separator.charCodeAt(0),
+    header,
+  };
   const takePlain = isEdgeList ? sink.plainRowTaker?.(plain) : undefined;
   for (;;) {
     if (takePlain) tally.records += rows.offer(takePlain);

@@ -92,9 +92,13 @@ export class RowScanner {
     return true;
   }
 
-  /** A hashtag may open a row of text, so there only a row of the wrong width is a comment. */
+  /** A name or a text may begin with `#` too. A comment has another width, or looks like prose: `# By Ann, 2024`. */
   isComment(): boolean {
-    return this.#bytes[this.start] === HASH && !(this.#dialect.textFirst && this.cells.count === this.#dialect.width);
+    if (this.#bytes[this.start] !== HASH) return false;
+    const { width, textFirst, isUnderHeader, separator } = this.#dialect;
+    if (this.cells.count !== width) return this.line + 1 === this.#nextLine;
+    const mayBeProse = this.#bytes[this.start + 1] <= SPACE && (width <= 2 || separator === ' ');
+    return !textFirst && (!isUnderHeader || mayBeProse);
   }
 
   text(): string {

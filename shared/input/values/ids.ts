@@ -1,16 +1,24 @@
-import { BadRecord, RefusedRecord } from '../bad-record.ts';
+import { BadRecord, RefusedRecord, type Skips } from '../bad-record.ts';
 import { MAX_ID_BYTES } from '../records.ts';
 import { QUOTE } from '../stream/lines.ts';
 import type { Cells } from '../table/cells.ts';
 
 /** `9.06E+17` or `1e+05`. A bare `12e45` passes, as it may be hexadecimal. */
 const SCIENTIFIC = /^\d([.,]\d+e\+?|e\+)\d+$/i;
+/** How Python and R print a nested value. */
+const NESTED = /^(\{\s*u?['"]|\[\s*[{['"\d].*\]$|(c|list)\(.*\)$)/s;
+const [OPEN_LIST, CLOSE_CALL] = Buffer.from('[)');
 const DOT = 46;
 const LETTER_E = 101;
 
 /** Ids are opaque: this refuses those that cannot be one, and changes none. */
 export function checkId(id: string, field: string): string {
   if (id === '') throw new BadRecord(`${field} is empty`);
+  if (NESTED.test(id)) {
+    throw new RefusedRecord(
+      `${field} holds a Python dict or a list, expected an id; from pandas, save nested data with to_json(orient="records", lines=True)`,
+    );
+  }
   if (3 * id.length > MAX_ID_BYTES && Buffer.byteLength(id) > MAX_ID_BYTES) {
     throw new BadRecord(`${field} is ${Buffer.byteLength(id)} bytes long, more than the limit of ${MAX_ID_BYTES}`);
   }
@@ -23,7 +31,22 @@ export function checkId(id: string, field: string): string {
   return id;
 }
 
-/** The same check, without making a string of an id that is plainly sound. */
+export const ROUNDED_IDS = 'rounded ids of posts or of accounts referred to';
+
+/**
+ * An id that a post can do without. pandas and R make floats of a column of ids that has gaps, which is harmless only
+ * while they are small: `101.0` is 101, but `9e+17` is lost.
+ */
+export function spareId(id: string | undefined, field: string, skips: Skips): string | undefined {
+  if (!id) return undefined;
+  const isFloat = SCIENTIFIC.test(id) || (id.endsWith('.0') && /^\d+\.0$/.test(id));
+  if (!isFloat) return checkId(id, field);
+  if (id.endsWith('.0') && Number.isSafeInteger(+id)) return id.slice(0, -2);
+  skips.skip(ROUNDED_IDS);
+  return undefined;
+}
+
+/** The same check as `checkId`, without making a string of an id that is plainly sound. */
 export function checkIdCell(cells: Cells, column: number, field: string): void {
   const { bytes } = cells;
   const start = cells.starts[column];
@@ -31,6 +54,8 @@ export function checkIdCell(cells: Cells, column: number, field: string): void {
   // In scientific notation the second character is a decimal mark or the exponent's letter.
   const second = end - start > 3 ? bytes[start + 1] : DOT + 1;
   let sound = end > start && end - start <= MAX_ID_BYTES && second > DOT && (second | 32) !== LETTER_E;
+  // Brackets and braces differ by one bit.
+  sound &&= (bytes[start] & ~32) !== OPEN_LIST && bytes[end - 1] !== CLOSE_CALL;
   if (!cells.plain) {
     for (let at = start; sound && at < end; at++) sound = bytes[at] > QUOTE && bytes[at] !== 127;
     if (end > start && bytes[start] === QUOTE && !cells.decoded)

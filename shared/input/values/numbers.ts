@@ -1,5 +1,5 @@
 import { BadRecord } from '../bad-record.ts';
-import type { Cells } from '../table/cells.ts';
+import { Cells, type Row } from '../table/cells.ts';
 
 const MINUS = 45;
 const DOT = 46;
@@ -10,9 +10,22 @@ const MAX_EXACT_DIGITS = 15;
 const DECIMAL = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
 const HEMISPHERES: Record<string, RegExp> = { lat: /^([\d.]+)°? ?(?:N|(S))$/, lon: /^([\d.]+)°? ?(?:E|(W))$/ };
 
-/** How R, pandas and databases write an empty cell. */
+/** How R, pandas, databases, statistics packages and people write an empty cell. */
+const MISSING = new Set(
+  String.raw`NA na N/A n/a #N/A <NA> NaN nan NaT NULL null Null (null) None none nil undefined \N - -- . ? [] {} list() character(0)
+    missing Missing unknown Unknown`.split(/\s+/),
+);
+const LONGEST_MISSING = 12;
+
 export function isMissing(text: string): boolean {
-  return text === '' || (text.length <= 4 && /^(NA|N\/A|n\/a|#N\/A|NaN|nan|NULL|null|None|\\N|<NA>)$/.test(text));
+  return text === '' || (text.length <= LONGEST_MISSING && MISSING.has(text));
+}
+
+/** A cell that need not be filled. */
+export function optionalIn(row: Row, column: number | undefined): string | undefined {
+  if (column === undefined) return undefined;
+  const text = row.text(column);
+  return isMissing(text) ? undefined : text;
 }
 
 function parseNumber(text: string, field: string): number | undefined {
@@ -25,8 +38,10 @@ function parseNumber(text: string, field: string): number | undefined {
 }
 
 /** A cell's number, with a decimal point or comma; undefined if the cell is empty. */
-export function numberIn(cells: Cells, column: number | undefined, field: string): number | undefined {
-  if (column === undefined || cells.isEmpty(column)) return undefined;
+export function numberIn(cells: Row, column: number | undefined, field: string): number | undefined {
+  if (column === undefined) return undefined;
+  if (!(cells instanceof Cells)) return parseNumber(cells.text(column), field);
+  if (cells.isEmpty(column)) return undefined;
   const { bytes } = cells;
   const end = cells.ends[column];
   const negative = bytes[cells.starts[column]] === MINUS;

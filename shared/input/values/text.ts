@@ -1,5 +1,3 @@
-import type { Reference } from '../records.ts';
-
 const ESCAPED: Record<string, string> = { '&amp;': '&', '&lt;': '<', '&gt;': '>', '&quot;': '"', '&#39;': "'" };
 
 /** Undoes the HTML escapes that Twitter puts in text. */
@@ -7,17 +5,10 @@ export function unescapeText(text: string): string {
   return text.includes('&') ? text.replace(/&(?:amp|lt|gt|quot|#39);/g, (escaped) => ESCAPED[escaped]) : text;
 }
 
-/** What comes before the at sign of an e-mail address or of a link such as medium.com/@ann. */
-const NOT_IN_ADDRESS = String.raw`(?<![\p{Script=Latin}\d_@]|\.[a-z]{2,6}/|\w[.+-](?=@[\w-]+\.[a-z]{2}))`;
-/** A dot ends a name ("@ann.thanks") unless the whole is plainly a domain, as Bluesky's handles are. */
-const DOMAIN = String.raw`(?:(?:[a-z\d-]{1,63}\.){2,4}[a-z]{2,24}|[a-z\d-]{1,63}\.(?:com|org|net|social|app|dev|io))(?![\w-])`;
-const MENTION = new RegExp(String.raw`(?:${NOT_IN_ADDRESS}|(?<=\bRT))[@＠](${DOMAIN}|\w{1,64}(?![\w@]))`, 'gu');
-
-export function mentionsIn(text: string): Reference[] | undefined {
-  if (!text.includes('@') && !text.includes('＠')) return undefined;
-  const handles = new Map<string, string>();
-  for (const [, handle] of text.matchAll(MENTION)) handles.set(handle.toLowerCase(), handle);
-  return handles.size === 0 ? undefined : Array.from(handles.values(), (handle) => ({ kind: 'mention', handle }));
+/** The text of a Mastodon post or profile, whose markup is only paragraphs, breaks, links and spans. */
+export function withoutMarkup(html: string): string {
+  const text = html.replace(/<\/p>|<br ?\/?>/gi, '\n').replace(/<[^<>]*>/g, '');
+  return unescapeText(text.replaceAll('&nbsp;', ' ').replaceAll('&apos;', "'")).trim();
 }
 
 /** A screen name without its at sign, or nothing if it cannot be one. */

@@ -9,6 +9,9 @@ const DAY_FIRST = new RegExp(String.raw`^(\d\d?)\.(\d\d?)\.(\d{4})${CLOCK}`, 'i'
 /** Twitter v1.1's "Wed Oct 10 20:19:24 +0000 2018", and other forms that spell the month. */
 const SPELT_MONTH = /^(?=.*\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec))(?=.*\b(19|20)\d\d\b)/i;
 const HAS_ZONE = /:\d\d ?[+-]\d\d:?\d\d\b|\b(UTC|GMT|[ECMP][SD]T)\b/;
+/** A spreadsheet counts days from the end of 1899. These are the years 1982 to 2064. */
+const SPREADSHEET_DAYS = /^[3-5]\d{4}(\.\d+)?$/;
+const DAYS_BEFORE_1970 = 25_569;
 
 function fromParts(year: string, month: string, day: string, clock: readonly (string | undefined)[]): number {
   const [hour = 0, minute = 0, second = 0, fraction = 0, half, sign, zoneHours = 0, zoneMinutes = 0] = clock;
@@ -26,7 +29,8 @@ function parseTime(text: string): number {
   const dotted = DAY_FIRST.exec(text);
   if (dotted) return fromParts(dotted[3], dotted[2], dotted[1], dotted.slice(4));
   if (SPELT_MONTH.test(text)) return Date.parse(HAS_ZONE.test(text) ? text : `${text} UTC`);
-  if (!/^\d{9,19}(\.\d+)?$/.test(text)) return Number.NaN;
+  if (SPREADSHEET_DAYS.test(text)) return Math.round((+text - DAYS_BEFORE_1970) * 86_400) * 1000;
+  if (!/^(\d{9,19}(\.\d+)?|\d(\.\d+)?e\+?(0?9|1\d))$/i.test(text)) return Number.NaN;
   // A count since 1970 tells its unit, from seconds to nanoseconds, by its size.
   let count = 1000 * +text;
   while (count >= 1e14) count /= 1000;

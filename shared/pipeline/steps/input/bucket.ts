@@ -19,24 +19,23 @@ function fields<Name extends string>(...names: Name[]): Fields<Name> {
 }
 
 export const HOME_FIELD = fields('lat', 'lon');
+/** `kind` is a position in `HOME_KINDS`. */
+export const ORIGIN_FIELD = fields('lat', 'lon', 'kind', 'radiusKm');
 export const NAME_FIELD = fields('name', 'rank');
 export const DELETION_FIELD = fields('post');
+/** `serial` is that of the last post whose place is to go. */
+export const SCRUB_FIELD = fields('serial');
+/** `way` is a position in `WAYS_TO_CLOSE`. */
+export const ACCOUNT_FIELD = fields('way', 'isClosed', 'timeMs');
+/** The fingerprint of what was typed; NaN for an erasure. */
+export const EXCLUSION_FIELD = fields('entry');
 /** `kind` is a position in `ATTRIBUTES`. */
 export const ATTRIBUTE_FIELD = fields('kind', 'textBytes');
-/** As in `OwnPost`. The list is its references. */
-export const POST_FIELD = fields(
-  'id',
-  'content',
-  'timeMs',
-  'lat',
-  'lon',
-  'halfLat',
-  'halfLon',
-  'area',
-  'flags',
-  'textBytes',
-  'listLength',
-);
+/** As in `OwnPost`. The list is its details, if it has the flag for them, and then its references. */
+export const POST_FIELD = fields('id', 'timeMs', 'flags', 'textBytes', 'listLength');
+/** What most posts lack. */
+export const DETAIL_FIELD = fields('lat', 'lon', 'halfLat', 'halfLon', 'area', 'serial', 'editedMs');
+export const HAS_DETAILS = 1 << 16;
 
 /** All else that is known of a user is a record: their key tagged with its type, then that type's fields. */
 const FIELDS_OF = {
@@ -44,9 +43,13 @@ const FIELDS_OF = {
   seen: fields(),
   /** The user is listed in their own right. */
   listed: fields(),
-  excluded: fields(),
+  excluded: EXCLUSION_FIELD,
+  account: ACCOUNT_FIELD,
+  scrub: SCRUB_FIELD,
   alias: fields(),
   seed: HOME_FIELD,
+  /** A home from an earlier run's table. */
+  earlierSeed: ORIGIN_FIELD,
   truth: HOME_FIELD,
   name: NAME_FIELD,
   deletion: DELETION_FIELD,
@@ -76,6 +79,9 @@ export interface Bucket {
   /** Whether this part sent, to any shard, a tie that is no plain edge; and any reference. */
   readonly hasMarks: boolean;
   readonly hasReferences: boolean;
+  /** Whether it met a screen name that `isWideHandle`; and whether it stored a `Broadcast`. */
+  readonly hasWideHandles: boolean;
+  readonly hasBroadcast: boolean;
 }
 
 export const BUCKETS = exchange<Bucket>('input', 'buckets');

@@ -2,17 +2,16 @@ import { UserError } from '../../../errors.ts';
 import { joinReports, judgeFile } from '../../../input/judge-file.ts';
 import type { Piece, PieceReport } from '../../../input/piece.ts';
 import { nameInRowIds } from '../../../input/table/read-row.ts';
-import type { InputFile } from '../../../run/job.ts';
 import { CENSUS } from '../../../run/load.ts';
 import { workingObject } from '../../../run/objects.ts';
 import type { InputRecord } from '../../../run/record.ts';
 import type { Census } from '../../../run/shards.ts';
 import type { Counts, Run } from '../../../run/step.ts';
-import { readParts } from '../../../run/store.ts';
 import { sumCounts } from '../../../sum-counts.ts';
 import { judgeIds } from '../../../users/suspect-ids.ts';
-import { INDEXED } from './index-shard.ts';
-import { loadPlan, PEOPLE, SPLIT_FILES } from './pieces.ts';
+import { BROADCASTS } from './broadcast.ts';
+import { INDEXED, type Indexed } from './index-shard.ts';
+import { loadPlan, loadSplitFiles, PEOPLE, type PlacedPiece } from './pieces.ts';
 import { READ_REPORTS } from './read.ts';
 
 /** What became of the user's files. */
@@ -21,32 +20,58 @@ export interface Intake {
   readonly warnings: readonly string[];
   /** The sums of what `index` counted. */
   readonly counts: Counts;
+  /** Whether any user goes by a name that `isWideHandle`. */
+  readonly hasWideHandles: boolean;
 }
 
 export const INTAKE = workingObject<Intake>('input', 'intake');
+
+const WARNINGS_SHOWN = 5;
+
+/** The readers' warnings as lines to follow a failure, which they may well explain. */
+export function listWarnings(warnings: readonly string[]): string {
+  const more =
+    warnings.length > WARNINGS_SHOWN
+      ? [`and ${warnings.length - WARNINGS_SHOWN} more, which \`whereabouts inspect\` shows.`]
+      : [];
+  return [...warnings.slice(0, WARNINGS_SHOWN), ...more].map((warning) => `\nWarning: ${warning}`).join('');
+}
 
 function skippedIn({ skipped, badLineCount }: PieceReport): Counts {
   return badLineCount > 0 ? { ...skipped, 'unreadable lines': badLineCount } : skipped;
 }
 
 /** Rows that are users of their own are named after their file, so two files of one name would merge strangers. */
-function refuseNamesakes({ job }: Run, firstPieces: readonly Piece[]): void {
-  const files = new Map<string, InputFile>();
-  firstPieces.forEach(({ kind, table, keys }, position) => {
+function refuseNamesakes({ job }: Run, pieces: readonly PlacedPiece[]): void {
+  const files = new Map<string, { name: string; path: string }>();
+  for (const { file, piece } of pieces) {
+    const { kind, table, keys } = piece;
     const columns = table?.columns ?? keys;
-    if (kind !== 'posts' || !columns || columns.user_id !== undefined || table?.twarcNames) return;
-    const file = job.inputs[position];
-    const name = `${file.layer}/${nameInRowIds(file.name)}`;
-    const other = files.get(name) ?? file;
-    files.set(name, other);
-    if (other.location === file.location) return;
+    if (kind !== 'posts' || !columns || columns.user_id !== undefined || table?.twarcNames) continue;
+    const { layer, location, name } = job.inputs[file];
+    const own = { name: piece.file, path: location + piece.file.slice(name.length) };
+    const other = files.get(`${layer}/${nameInRowIds(own.name)}`) ?? own;
+    files.set(`${layer}/${nameInRowIds(own.name)}`, other);
+    if (other.path === own.path) continue;
     throw new UserError(
-      `${other.name} and ${file.name} have no user_id and the same name, so their rows would get the same ids. Rename one.`,
+      `${other.name} and ${own.name} have no user_id and the same name, so their rows would get the same ids. Rename one.`,
     );
-  });
+  }
 }
 
-async function judgeInputs(run: Run): Promise<Omit<Intake, 'counts'>> {
+/** An entry that names nobody may be a slip that leaves its person in, so it must not pass in silence. */
+async function judgeExclusions(run: Run, indexed: readonly Indexed[]): Promise<string[]> {
+  const broadcasts = await Promise.all(indexed[0].broadcasters.map((part) => BROADCASTS.load(run, part)));
+  const unmatched = new Set(broadcasts.flatMap(({ entries }) => [...entries]));
+  const { size } = unmatched;
+  for (const { matchedEntries } of indexed) for (const entry of matchedEntries) unmatched.delete(entry);
+  if (unmatched.size === 0) return [];
+  return [
+    `${unmatched.size} of ${size} entries in --exclude matched no one in these inputs. If those people are there, check how their ids or handles are written.`,
+  ];
+}
+
+async function judgeInputs(run: Run): Promise<Pick<Intake, 'inputs' | 'warnings'>> {
   const { job } = run;
   const { batches } = await loadPlan(run);
   const read = await READ_REPORTS.loadAll(run, batches.length);
@@ -58,17 +83,14 @@ async function judgeInputs(run: Run): Promise<Omit<Intake, 'counts'>> {
     }
   }
   const warnings = files.flatMap(({ pieces, reports }) => judgeFile(pieces, reports));
-  refuseNamesakes(
-    run,
-    files.map(({ pieces }) => pieces[0]),
-  );
-  const inputs = await readParts(files.length, async (file): Promise<InputRecord> => {
+  refuseNamesakes(run, batches.flat());
+  const inputs = (await loadSplitFiles(run)).map(({ sha256 }, file): InputRecord => {
     const { name, kind, layer, bytes } = job.inputs[file];
     const { pieces, reports } = files[file];
     const { records, badLines } = joinReports(reports);
     return {
       ...{ name, kind, layer, bytes },
-      sha256: (await SPLIT_FILES.load(run, file)).sha256,
+      sha256,
       readAs: pieces[0]?.readAs ?? 'empty',
       records,
       skipped: sumCounts(reports.map(skippedIn)),
@@ -92,8 +114,13 @@ export async function count(run: Run): Promise<Counts> {
     aliases: (await PEOPLE.load(run)).aliases.length,
     plainEdges: references === 0 && !indexed[0].hasMarks,
   };
-  const warnings = [...judged.warnings, ...judgeIds(counts, users)];
-  await INTAKE.save(run, { ...judged, warnings, counts });
+  const warnings = [...judged.warnings, ...judgeIds(counts, users), ...(await judgeExclusions(run, indexed))];
+  await INTAKE.save(run, {
+    ...judged,
+    warnings,
+    counts,
+    hasWideHandles: indexed.some((shard) => shard.hasWideHandles),
+  });
   await CENSUS.save(run, census);
   return { users };
 }

@@ -8,6 +8,7 @@ import { textsOf, toAttributes } from '../../../users/attributes.ts';
 import { feedSign } from '../../../users/feeds.ts';
 import { type Home, homeFromPosts, settleGivenHomes } from '../../../users/homes.ts';
 import { POST } from '../../../users/own-post.ts';
+import type { Heard } from './broadcast.ts';
 import { RECORD } from './bucket.ts';
 import type { Gathered } from './gather.ts';
 import type { NamePartitioner } from './names.ts';
@@ -25,7 +26,7 @@ function toProfileTable(entries: readonly (readonly [number, ProfilePlace])[]): 
   };
 }
 
-/** A given home wins, and stands even for a feed; then GPS; then, on request, the profile. */
+/** A listed home wins, and stands even for a feed, unless it is only a profile's; then GPS; then, on request, the profile. */
 function homeOf(
   run: Run,
   records: UserRecords,
@@ -34,9 +35,10 @@ function homeOf(
   hash: number,
 ): Home | undefined {
   const { options } = run.job;
-  if (records.seeds.length > 0) return settleGivenHomes(records.seeds, hash);
+  const listed = records.seeds.length > 0 ? settleGivenHomes(records.seeds, hash) : undefined;
+  if (listed && listed.kind !== 'profile') return listed;
   if (isFeed) return undefined;
-  const home = options.seedFrom.includes('gps') ? homeFromPosts(records.posts, options, hash) : undefined;
+  const home = (options.seedFrom.includes('gps') ? homeFromPosts(records.posts, options, hash) : undefined) ?? listed;
   if (home || !profile || !options.seedFrom.includes('profile')) return home;
   return profile.level === 'point' || profile.level === 'town' ? { ...profile, kind: 'profile' } : undefined;
 }
@@ -50,36 +52,32 @@ export async function storeEvidence(
   run: Run,
   shard: number,
   gathered: Gathered,
+  heard: Heard,
   rowOfKey: Int32Array,
   users: Users,
   names: NamePartitioner,
 ): Promise<Counts> {
   const rowCount = users.flags.length;
-  const types = gathered.recordTypes.view();
-  const countOf = (type: number): number => types.reduce((count, other) => count + (other === type ? 1 : 0), 0);
-  const { offsets, members } = groupPositions(translate(gathered.recordKeys.view().slice(), rowOfKey), rowCount);
-  const resolve = types.includes(RECORD.attribute)
-    ? (await import('./profile-places.ts')).profileResolver()
-    : undefined;
-  const homes = new HomeTable(Math.min(rowCount, types.length));
-  const truths = new HomeTable(countOf(RECORD.truth));
-  const posts = new PostTable(rowCount, countOf(RECORD.post) + countOf(RECORD.embeddedPost));
+  const { counts: byType, recordKeys } = gathered;
+  const { offsets, members } = groupPositions(translate(recordKeys.slice(), rowOfKey), rowCount);
+  const resolve = byType[RECORD.attribute] > 0 ? (await import('./profile-places.ts')).profileResolver() : undefined;
+  const homes = new HomeTable(Math.min(rowCount, recordKeys.length));
+  const truths = new HomeTable(byType[RECORD.truth]);
+  const posts = new PostTable(rowCount, byType[RECORD.post] + byType[RECORD.embeddedPost]);
   const profiles: [number, ProfilePlace][] = [];
   const attributes: [number, UserAttribute][] = [];
   const counts: Record<string, number> = { posts: 0, postsDropped: 0, feeds: 0, conflictingSeeds: 0 };
   forEachGroup(offsets, (row) => {
-    const records = readUserRecords(gathered, members, offsets[row], offsets[row + 1]);
-    const sign = records.posts.length > 0 ? feedSign(records.posts) : undefined;
+    const records = readUserRecords(gathered, heard, members, offsets[row], offsets[row + 1]);
+    const sign = records.hasTooMany ? 'number of posts' : feedSign(records.posts);
     if (sign) {
       users.flags[row] |= USER.feed;
       counts.feeds++;
       counts[`feeds by ${sign}`] = (counts[`feeds by ${sign}`] ?? 0) + 1;
     }
-    for (const post of records.posts) {
-      if (post.flags & POST.own) users.posts[row]++;
-      // A feed's words and places are those of its subject, not of a resident, so no method sees them.
-      if (post.flags & POST.own && !sign) posts.add(row, post);
-    }
+    users.posts[row] = records.ownPosts;
+    // A feed's words and places are those of its subject, not of a resident, so no method sees them.
+    if (!sign) for (const post of records.posts) if (post.flags & POST.own) posts.add(row, post);
     names.addReferences(row, records.posts);
     const profile = records.attributes.length > 0 ? resolve?.(textsOf(records.attributes, 'location')) : undefined;
     if (profile) profiles.push([row, profile]);
@@ -89,7 +87,8 @@ export async function storeEvidence(
     for (const attribute of records.attributes) attributes.push([row, attribute]);
     counts.posts += users.posts[row];
     counts.postsDropped += records.postsDropped;
-    if (records.seeds.some(({ lat, lon }) => lat !== home?.lat || lon !== home.lon)) counts.conflictingSeeds++;
+    if (records.seeds.some(({ lat, lon, kind }) => kind === home?.kind && (lat !== home.lat || lon !== home.lon)))
+      counts.conflictingSeeds++;
   });
   const [homeTable, postTables] = [homes.finish(), posts.finish()];
   await Promise.all([

@@ -1,6 +1,8 @@
 import { hashBytes, mixHashes } from '../../../bytes/hash.ts';
+import { countingNumbers } from '../../../bytes/order.ts';
 import { stringReader } from '../../../bytes/string-table.ts';
 import { accountOf } from '../../../input/account-key.ts';
+import { isWideHandle } from '../../../input/values/mentions.ts';
 import { exchange } from '../../../run/exchange.ts';
 import { USERS } from '../../../run/load.ts';
 import { workingObject } from '../../../run/objects.ts';
@@ -8,10 +10,12 @@ import { USER, type Users } from '../../../run/shards.ts';
 import type { Counts, Run } from '../../../run/step.ts';
 import { handleName, keyName } from '../../../users/fingerprint.ts';
 import { countSuspectIds } from '../../../users/suspect-ids.ts';
+import { broadcasters, type Heard, loadBroadcasts } from './broadcast.ts';
 import { BUCKETS, NAME_FIELD, NAME_RANK, RECORD } from './bucket.ts';
 import { storeEvidence } from './evidence.ts';
 import { Gathered } from './gather.ts';
 import { openKeyTable } from './key-table.ts';
+import { forEachLeftOut } from './left-out.ts';
 import { EXCLUDED, NAMES, NamePartitioner } from './names.ts';
 import { loadPlan } from './pieces.ts';
 
@@ -27,23 +31,28 @@ export const TIE_ENDS = exchange<TieEnds>('input', 'ends');
 
 const SEEN = 0x40;
 const OPTED_OUT = 0x80;
-const FLAGS_BY_RECORD: Record<number, number> = {
-  [RECORD.seen]: SEEN,
-  [RECORD.excluded]: OPTED_OUT,
-  [RECORD.alias]: SEEN | USER.alias,
-  [RECORD.name]: SEEN,
-  // A notice that a post was deleted does not make its author a user of the run.
-  [RECORD.deletion]: 0,
-  [RECORD.attribute]: SEEN,
-  [RECORD.embeddedPost]: SEEN,
-};
+const FLAGS_BY_RECORD = new Uint8Array(Object.keys(RECORD).length).fill(SEEN | USER.author);
+for (const type of [RECORD.seen, RECORD.name, RECORD.attribute, RECORD.embeddedPost]) FLAGS_BY_RECORD[type] = SEEN;
+FLAGS_BY_RECORD[RECORD.alias] = SEEN | USER.alias;
+// A notice about someone does not make them a user of the run.
+for (const type of [RECORD.excluded, RECORD.account, RECORD.deletion, RECORD.scrub]) FLAGS_BY_RECORD[type] = 0;
 
 function flagKeys({ keys, keysWithTies, recordKeys, recordTypes }: Gathered): Uint8Array {
   const flags = new Uint8Array(keys.size).fill(SEEN | USER.author, 0, keysWithTies);
   for (let record = 0; record < recordKeys.length; record++) {
-    flags[recordKeys.values[record]] |= FLAGS_BY_RECORD[recordTypes.values[record]] ?? SEEN | USER.author;
+    flags[recordKeys[record]] |= FLAGS_BY_RECORD[recordTypes[record]];
   }
   return flags;
+}
+
+/** Flags those who are left out, and gives the entries of exclusion lists that named a user of the run. */
+function flagLeftOut(gathered: Gathered, heard: Heard, keyFlags: Uint8Array): Float64Array {
+  const matched = new Set<number>();
+  forEachLeftOut(gathered, heard, (key, entry) => {
+    keyFlags[key] |= OPTED_OUT;
+    if (keyFlags[key] & SEEN && !Number.isNaN(entry)) matched.add(entry);
+  });
+  return Float64Array.from(matched).sort();
 }
 
 /** Fills both maps, and counts the rows. */
@@ -61,7 +70,7 @@ function assignRows(sortedKeys: Int32Array, keyFlags: Uint8Array, rowOfKey: Int3
 function countOptedOut(keyFlags: Uint8Array): number {
   let count = 0;
   for (let key = 0; key < keyFlags.length; key++)
-    count += Number((keyFlags[key] & (SEEN | OPTED_OUT)) === (SEEN | OPTED_OUT));
+    count += Number((keyFlags[key] & (SEEN | OPTED_OUT | USER.alias)) === (SEEN | OPTED_OUT));
   return count;
 }
 
@@ -76,23 +85,32 @@ function describeUsers(gathered: Gathered, keyOfRow: Int32Array, keyFlags: Uint8
   return { bytes, offsets, hashes, flags, posts: new Uint32Array(keyOfRow.length) };
 }
 
-/** Offers every way in which these accounts can be referred to: by key, by id as a handle, and by screen name. */
-function partitionNames(names: NamePartitioner, gathered: Gathered, keys: Int32Array, rowOfKey: Int32Array): void {
+/**
+ * Offers every way in which accounts can be referred to: by key, by id as a handle, by screen name and by a post of
+ * theirs. Says whether any user's id `isWideHandle`.
+ */
+function partitionNames(
+  names: NamePartitioner,
+  gathered: Gathered,
+  keyFlags: Uint8Array,
+  rowOfKey: Int32Array,
+): boolean {
+  const keys = countingNumbers(keyFlags.length).filter((key) => keyFlags[key] !== 0 && !(keyFlags[key] & USER.alias));
   const keyAt = stringReader(gathered.keys.toStrings(keys));
+  let hasWideHandles = false;
   for (let i = 0; i < keys.length; i++) {
     const key = keyAt(i);
     const { userId, layer } = accountOf(key);
+    hasWideHandles ||= (keyFlags[keys[i]] & SEEN) !== 0 && isWideHandle(userId);
     names.addName(keyName(key), rowOfKey[keys[i]], NAME_RANK.id);
-    names.addName(handleName(userId, layer), rowOfKey[keys[i]], NAME_RANK.id);
+    // An id that is merely listed as left out gives way to a user whose id differs from it only in case.
+    names.addName(handleName(userId, layer), rowOfKey[keys[i]], NAME_RANK.id + (keyFlags[keys[i]] & SEEN ? 0 : 1));
   }
-  for (let record = 0; record < gathered.recordKeys.length; record++) {
-    if (gathered.recordTypes.values[record] !== RECORD.name) continue;
-    names.addName(
-      gathered.number(record, NAME_FIELD.name),
-      rowOfKey[gathered.recordKeys.values[record]],
-      gathered.number(record, NAME_FIELD.rank),
-    );
-  }
+  gathered.forEach(RECORD.name, (record, key) => {
+    if (keyFlags[key] & USER.alias) return;
+    names.addName(gathered.number(record, NAME_FIELD.name), rowOfKey[key], gathered.number(record, NAME_FIELD.rank));
+  });
+  return hasWideHandles;
 }
 
 function toTieEnds({ keys, endCount }: Gathered, shards: number, rowOfKey: Int32Array, hasMarks: boolean): TieEnds[] {
@@ -113,6 +131,8 @@ export async function indexShard(run: Run, shard: number): Promise<Counts> {
     ),
   );
   const keyFlags = flagKeys(gathered);
+  const heard = await loadBroadcasts(run, parts);
+  const matchedEntries = flagLeftOut(gathered, heard, keyFlags);
   const sortedKeys = gathered.keys.sortedNumbers();
   const [rowOfKey, keyOfRow] = [new Int32Array(sortedKeys.length).fill(EXCLUDED), new Int32Array(sortedKeys.length)];
   const rowCount = assignRows(sortedKeys, keyFlags, rowOfKey, keyOfRow);
@@ -122,15 +142,19 @@ export async function indexShard(run: Run, shard: number): Promise<Counts> {
   await TIE_ENDS.write(run, shard, toTieEnds(gathered, shards, rowOfKey, hasMarks));
 
   const names = new NamePartitioner(shards);
-  const counts = await storeEvidence(run, shard, gathered, rowOfKey, users, names);
+  const counts = await storeEvidence(run, shard, gathered, heard, rowOfKey, users, names);
+  let hasWideHandles = parts.some((part) => part.hasWideHandles);
   if (parts.some((part) => part.hasReferences)) {
-    const named = sortedKeys.filter((key) => keyFlags[key] !== 0 && !(keyFlags[key] & USER.alias));
-    partitionNames(names, gathered, named, rowOfKey);
+    hasWideHandles = partitionNames(names, gathered, keyFlags, rowOfKey) || hasWideHandles;
     await NAMES.write(run, shard, names.buckets());
   }
   await USERS.save(run, users, shard);
   const summary = { ...counts, ...countSuspectIds(users), users: rowCount, excluded, references: names.references };
-  await INDEXED.save(run, { counts: summary, hasMarks }, shard);
+  await INDEXED.save(
+    run,
+    { counts: summary, hasMarks, hasWideHandles, matchedEntries, broadcasters: broadcasters(parts) },
+    shard,
+  );
   return summary;
 }
 
@@ -138,6 +162,9 @@ export async function indexShard(run: Run, shard: number): Promise<Counts> {
 export interface Indexed {
   readonly counts: Counts;
   readonly hasMarks: boolean;
+  readonly hasWideHandles: boolean;
+  readonly matchedEntries: Float64Array;
+  readonly broadcasters: readonly number[];
 }
 
 export const INDEXED = workingObject<Indexed>('input', 'indexed');

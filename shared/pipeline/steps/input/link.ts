@@ -44,7 +44,7 @@ function takeAliases(lists: readonly ListedArcs[]): Aliases {
   const pairs: [number, number][] = [];
   for (const { rows, others, marks } of lists) {
     marks.forEach((mark, arc) => {
-      if (kindInMark(mark) === END.aliasOf) pairs.push([rows[arc], others[arc]]);
+      if (kindInMark(mark) === END.aliasOf && rows[arc] >= 0) pairs.push([rows[arc], others[arc]]);
       if (kindInMark(mark) >= END.aliasOf) rows[arc] = -1;
     });
   }

@@ -2,8 +2,10 @@ import { IntList } from '../../../bytes/growing.ts';
 import { exchange } from '../../../run/exchange.ts';
 import { loadCensus } from '../../../run/load.ts';
 import type { Counts, Run } from '../../../run/step.ts';
+import { CONDITION } from '../../../users/own-post.ts';
+import { INTAKE } from './count.ts';
 import { openKeyTable } from './key-table.ts';
-import { EXCLUDED, NAME_WORDS, NAMES, REFERENCE_WORDS } from './names.ts';
+import { CONDITION_SHIFT, EXCLUDED, NAME_WORDS, NAMES, REFERENCE_WORDS } from './names.ts';
 
 const AMBIGUOUS = -2;
 /** The high word of an account that is no user of the run has this bit; that of a user is 0. */
@@ -20,6 +22,7 @@ export const MATCHED = exchange<Matched>('input', 'matched');
 /** Finds the user behind each name in one bucket. A name that fits several users equally well is given to none. */
 export async function match(run: Run, bucket: number): Promise<Counts> {
   const { shards, firstUser } = await loadCensus(run);
+  const unmet = CONDITION[(await INTAKE.load(run)).hasWideHandles ? 'plain handles' : 'wide handles'];
   const parts = await NAMES.read(run, shards, bucket);
   const table = await openKeyTable(
     run,
@@ -49,13 +52,13 @@ export async function match(run: Run, bucket: number): Promise<Counts> {
       const name = numbers[at / REFERENCE_WORDS];
       const owner = name < owners.length ? owners.values[name] : AMBIGUOUS;
       const author = firstUser[shard] + references[at + 2];
-      if (owner === EXCLUDED || owner === author) continue;
+      if (owner === EXCLUDED || owner === author || references[at + 3] >> CONDITION_SHIFT === unmet) continue;
       const low = owner >= 0 ? owner : references[at];
       const outbox = outboxes[(low >>> 0) % shards];
       outbox.push(low);
       outbox.push(owner >= 0 ? 0 : references[at + 1] | OUTSIDE);
       outbox.push(author);
-      outbox.push(references[at + 3]);
+      outbox.push(references[at + 3] & ((1 << CONDITION_SHIFT) - 1));
       counts[owner >= 0 ? 'ofUsers' : 'ofOutsiders']++;
     }
   }

@@ -1,11 +1,12 @@
 import { IntList } from '../../../bytes/growing.ts';
 import { TIE } from '../../../graph/adjacency.ts';
 import { exchange } from '../../../run/exchange.ts';
-import type { OwnPost } from '../../../users/own-post.ts';
+import { conditionIn, kindIn, type OwnPost } from '../../../users/own-post.ts';
 
 /** By position in `REFERENCE_KINDS`. */
 const TIE_OF_REFERENCE = [TIE.mentions, TIE.mentions, TIE.repost, TIE.follows];
 
+export const CONDITION_SHIFT = 8;
 export const NAME_WORDS = 4;
 export const REFERENCE_WORDS = 4;
 /** The row of a user who opted out. They keep their names, so that a mention of them is known for one and dropped. */
@@ -15,7 +16,7 @@ export const EXCLUDED = -1;
 export interface Names {
   /** Name, name, row, `NAME_RANK`. */
   readonly names: Int32Array;
-  /** Name, name, the author's row, a `TIE` bit: one for each post that makes the reference. */
+  /** Name, name, the author's row, a `TIE` bit and above it a `CONDITION`: one for each post that makes the reference. */
   readonly references: Int32Array;
 }
 
@@ -45,12 +46,14 @@ export class NamePartitioner {
 
   addReferences(row: number, posts: readonly OwnPost[]): void {
     for (const { references } of posts) {
+      // One post may both mention and quote an account.
+      const seen = references.length > 2 ? new Set<number>() : undefined;
       for (let at = 0; at < references.length; at += 2) {
-        const [kind, name] = [TIE_OF_REFERENCE[references[at]], references[at + 1]];
-        // A reply names its addressee twice, as a reply and as a mention.
-        const earlier = at > 0 ? references.lastIndexOf(name, at - 1) : -1;
-        if (earlier > 0 && TIE_OF_REFERENCE[references[earlier - 1]] === kind) continue;
-        this.add('references', name, row, kind);
+        const name = references[at + 1];
+        const tie = TIE_OF_REFERENCE[kindIn(references[at])] | (conditionIn(references[at]) << CONDITION_SHIFT);
+        if (seen?.has(name + tie)) continue;
+        seen?.add(name + tie);
+        this.add('references', name, row, tie);
         this.references++;
       }
     }

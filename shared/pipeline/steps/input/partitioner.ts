@@ -2,10 +2,11 @@ import { IntList, withRoom } from '../../../bytes/growing.ts';
 import type { PlainRows, PlainRowTaker } from '../../../input/records.ts';
 import type { KeyWords } from '../../../users/key-words.ts';
 import type { TiePartitioner } from '../../../users/tie-partitioner.ts';
+import type { Broadcast } from './broadcast.ts';
 import { type Bucket, END, markOf, PLAIN_MARK, RECORD_SHAPES } from './bucket.ts';
 
 /** The records for one shard. */
-class BucketWriter {
+export class RecordWriter {
   readonly keys = new IntList();
   numbers: Float64Array = new Float64Array(16);
   numbersEnd = 0;
@@ -53,14 +54,16 @@ const OTHER_END = [END.edge, END.followedBy, END.follows, END.personOf, END.alia
 /** Sorts ties and records into a bucket for each shard. */
 export class Partitioner {
   hasReferences = false;
+  hasWideHandles = false;
+  readonly broadcast: Record<keyof Broadcast, number[]> = { deletedPosts: [], entries: [], handles: [] };
   private hasMarks = false;
   private readonly ties: TiePartitioner;
-  private readonly writers: BucketWriter[];
+  private readonly writers: RecordWriter[];
 
   constructor(ties: TiePartitioner, shards: number) {
     ties.clear();
     this.ties = ties;
-    this.writers = Array.from({ length: shards }, () => new BucketWriter());
+    this.writers = Array.from({ length: shards }, () => new RecordWriter());
   }
 
   tie(from: KeyWords, to: KeyWords, kind: number, weight: number): void {
@@ -75,13 +78,19 @@ export class Partitioner {
   }
 
   /** Begins a record; its fields go to what this returns. */
-  record(key: KeyWords, type: number): BucketWriter {
+  record(key: KeyWords, type: number): RecordWriter {
     const writer = this.writers[this.ties.shardOf(key)];
     key.appendTo(writer.keys, type);
     return writer.begin(type);
   }
 
-  buckets(): Bucket[] {
+  /** Nothing if there is nothing to tell. */
+  finishBroadcast(): Broadcast | undefined {
+    const [deletedPosts, entries, handles] = Object.values(this.broadcast).map((list) => Float64Array.from(list));
+    return deletedPosts.length + entries.length > 0 ? { deletedPosts, entries, handles } : undefined;
+  }
+
+  buckets(hasBroadcast: boolean): Bucket[] {
     const ends = this.ties.finish();
     return this.writers.map((writer, shard) => ({
       ends: ends[shard],
@@ -90,6 +99,8 @@ export class Partitioner {
       texts: writer.texts.subarray(0, writer.textsEnd),
       hasMarks: this.hasMarks,
       hasReferences: this.hasReferences,
+      hasWideHandles: this.hasWideHandles,
+      hasBroadcast,
     }));
   }
 }

@@ -1,8 +1,10 @@
 import type { Piece } from '../../../input/piece.ts';
+import type { PlaceBox } from '../../../input/records.ts';
 import { asBuffer } from '../../../input/stream/lines.ts';
 import { workingObject } from '../../../run/objects.ts';
 import type { Run } from '../../../run/step.ts';
 import type { SampledKey } from '../../../users/key-ranges.ts';
+import { splitBatches } from './split-batches.ts';
 
 /** A piece, and where it comes from. */
 export interface PlacedPiece {
@@ -18,6 +20,12 @@ export interface SplitFile {
   readonly sha256: string;
   readonly pieces: readonly PlacedPiece[];
   readonly sample: readonly SampledKey[];
+  readonly places: Places['byId'];
+}
+
+/** The places that posts name only by id, from the files that list them. */
+export interface Places {
+  readonly byId: readonly (readonly [id: string, box: PlaceBox])[];
 }
 
 /** How the run is cut up. */
@@ -35,13 +43,17 @@ export interface Plan {
 export interface People {
   /** Each further account, with the account under which the person's evidence is gathered. */
   readonly aliases: readonly (readonly [alias: string, person: string])[];
-  /** People of whom any account opted out. */
-  readonly excluded: readonly string[];
 }
 
-export const SPLIT_FILES = workingObject<SplitFile>('input', 'split');
+export const SPLIT_FILES = workingObject<{ readonly files: readonly SplitFile[] }>('input', 'split');
+export const PLACES = workingObject<Places>('input', 'places');
 export const PLAN = workingObject<Plan>('input', 'plan');
 export const PEOPLE = workingObject<People>('input', 'people');
+
+/** By position among the job's inputs. */
+export async function loadSplitFiles(run: Run): Promise<SplitFile[]> {
+  return (await SPLIT_FILES.loadAll(run, splitBatches(run.job).length)).flatMap(({ files }) => files);
+}
 
 export const loadPlan = (run: Run): Promise<Plan> => PLAN.recall(run);
 

@@ -2,14 +2,13 @@ import { UserError } from '../../../errors.ts';
 import { accountKey } from '../../../input/account-key.ts';
 import { QUIET_SINK } from '../../../input/quiet-sink.ts';
 import { readPiece } from '../../../input/read-piece.ts';
-import type { InputKind, RecordSink } from '../../../input/records.ts';
-import { layersOf, layersReached } from '../../../run/layers.ts';
+import type { RecordSink } from '../../../input/records.ts';
+import { layersOf } from '../../../run/layers.ts';
 import { pieceBytesFor, shardsFor } from '../../../run/sizing.ts';
 import type { Counts, Run } from '../../../run/step.ts';
-import { readParts } from '../../../run/store.ts';
 import { chooseBoundaries } from '../../../users/key-ranges.ts';
 import { joinAccounts } from '../../../users/people.ts';
-import { loadPieceBytes, PEOPLE, type People, PLAN, type PlacedPiece, SPLIT_FILES } from './pieces.ts';
+import { loadPieceBytes, loadSplitFiles, PEOPLE, type People, PLACES, PLAN, type PlacedPiece } from './pieces.ts';
 
 function batchPieces(pieces: readonly PlacedPiece[], batchBytes: number): PlacedPiece[][] {
   const batches: PlacedPiece[][] = [];
@@ -28,48 +27,28 @@ function batchPieces(pieces: readonly PlacedPiece[], batchBytes: number): Placed
 /** Identities are few beside ties, and every reader needs them all, so they are joined here in one process. */
 async function findPeople(run: Run, pieces: readonly PlacedPiece[]): Promise<People> {
   const { job } = run;
-  const readAll = async (kind: InputKind, sinkFor: (file: number) => Partial<RecordSink>): Promise<void> => {
-    for (const placed of pieces.filter(({ file }) => job.inputs[file].kind === kind)) {
-      const sink = { ...QUIET_SINK, ...sinkFor(placed.file) };
-      await readPiece(placed.piece, await loadPieceBytes(run, placed), sink, job.options);
-    }
-  };
   const layers = layersOf(job);
   const pairs: [string, string][] = [];
-  await readAll('identities', (file) => {
-    return {
-      identity(...accounts) {
-        const [first, second] = accounts.map(({ layer, userId }) => {
-          const known = layers.find((name) => name.toLowerCase() === layer.toLowerCase());
-          if (known !== undefined) return accountKey({ layer: known, userId });
-          throw new UserError(
-            `${job.inputs[file].name}: no input is tagged with the layer "${layer}". Tag its files as ${layer}=FILE.`,
-          );
-        });
-        pairs.push([first, second]);
-      },
+  for (const placed of pieces.filter(({ file }) => job.inputs[file].kind === 'identities')) {
+    const identity: RecordSink['identity'] = (...accounts) => {
+      const [first, second] = accounts.map(({ layer, userId }) => {
+        const known = layers.find((name) => name.toLowerCase() === layer.toLowerCase());
+        if (known !== undefined) return accountKey({ layer: known, userId });
+        throw new UserError(
+          `${placed.piece.file}: no input is tagged with the layer "${layer}". Tag its files as ${layer}=FILE.`,
+        );
+      });
+      pairs.push([first, second]);
     };
-  });
-  const personOf = joinAccounts(pairs);
-  const linked = new Set(personOf.values());
-  const excluded = new Set<string>();
-  if (personOf.size > 0) {
-    await readAll('exclude', (file) => ({
-      exclusion(userId) {
-        for (const layer of layersReached(job, file)) {
-          const key = accountKey({ layer, userId });
-          if (personOf.has(key) || linked.has(key)) excluded.add(personOf.get(key) ?? key);
-        }
-      },
-    }));
+    await readPiece(placed.piece, await loadPieceBytes(run, placed), { ...QUIET_SINK, identity }, job.options);
   }
-  return { aliases: [...personOf], excluded: [...excluded] };
+  return { aliases: [...joinAccounts(pairs)] };
 }
 
 /** Decides the shards and the parts of `read`, now that the inputs' true size is known. */
 export async function plan(run: Run): Promise<Counts> {
   const { job } = run;
-  const files = await readParts(job.inputs.length, (file) => SPLIT_FILES.load(run, file));
+  const files = await loadSplitFiles(run);
   const pieces = files.flatMap((file) => file.pieces);
   const textBytes = pieces.reduce((sum, piece) => sum + piece.bytes, 0);
   const shards = job.options.shards ?? shardsFor(textBytes);
@@ -79,6 +58,9 @@ export async function plan(run: Run): Promise<Counts> {
   );
   const people = await findPeople(run, pieces);
   await PEOPLE.save(run, people);
+  // Where two files describe one place differently, the order of the files must not decide.
+  const places = files.flatMap((file) => file.places.map((place) => JSON.stringify(place))).sort();
+  await PLACES.save(run, { byId: [...new Set(places)].map((place) => JSON.parse(place)) });
   await PLAN.save(run, {
     textBytes,
     shards,

@@ -9,10 +9,12 @@ import { appMatcher, FEED_APPS } from '../../../users/feed-apps.ts';
 import { handleName } from '../../../users/fingerprint.ts';
 import { KeyWords } from '../../../users/key-words.ts';
 import { TiePartitioner } from '../../../users/tie-partitioner.ts';
+import { BROADCASTS } from './broadcast.ts';
 import { BUCKETS, END, NAME_FIELD, NAME_RANK, RECORD } from './bucket.ts';
 import { Partitioner } from './partitioner.ts';
 import { type PartitioningRules, PartitioningSink } from './partitioning-sink.ts';
-import { joinChunks, loadPieceBytes, loadPlan, PEOPLE, type People } from './pieces.ts';
+import { joinChunks, loadPieceBytes, loadPlan, PEOPLE, PLACES } from './pieces.ts';
+import { tagResolver } from './place-tags.ts';
 
 /** What one part of `read` found: a report for each of its pieces. */
 export interface ReadReports {
@@ -34,8 +36,7 @@ function windowOf({ job: { options } }: Run): PartitioningRules['windowMs'] {
 }
 
 /** Gives each alias a row and a pointer to its person, and lets the person be mentioned by the alias's id. */
-function partitionAliases(partitioner: Partitioner, { aliases, excluded }: People): void {
-  const optedOut = new Set(excluded);
+function partitionAliases(partitioner: Partitioner, aliases: ReadonlyMap<string, string>): void {
   const [alias, person] = [new KeyWords(), new KeyWords()];
   for (const [aliasKey, personKey] of aliases) {
     const { userId, layer } = accountOf(aliasKey);
@@ -43,18 +44,30 @@ function partitionAliases(partitioner: Partitioner, { aliases, excluded }: Peopl
       .record(person.setText(personKey), RECORD.name)
       .set(NAME_FIELD.name, handleName(userId, layer))
       .set(NAME_FIELD.rank, NAME_RANK.id);
-    if (optedOut.has(personKey)) continue;
     partitioner.record(alias.setText(aliasKey), RECORD.alias);
     partitioner.tie(alias, person, END.aliasOf, 1);
   }
+}
+
+async function loadSharedRules(run: Run): Promise<Omit<PartitioningRules, 'file' | 'excludeOnLayers'>> {
+  const personOf = new Map((await PEOPLE.load(run)).aliases);
+  const aliasesOf = new Map<string, string[]>();
+  for (const [alias, person] of personOf) if (!aliasesOf.get(person)?.push(alias)) aliasesOf.set(person, [alias]);
+  return {
+    personOf,
+    aliasesOf,
+    excludesHandles: run.job.inputs.some(({ kind, isErasure }) => kind === 'exclude' && !isErasure),
+    isFeedApp: appMatcher(await loadFeedApps(run)),
+    boxOfTag: tagResolver(new Map((await PLACES.load(run)).byId)),
+    windowMs: windowOf(run),
+  };
 }
 
 /** Parses a batch of pieces, and sends their records to the shards. */
 export async function read(run: Run, part: number): Promise<Counts> {
   const { job } = run;
   const plan = await loadPlan(run);
-  const personOf = await run.remember('people', '', async () => new Map((await PEOPLE.load(run)).aliases));
-  const shared = { personOf, isFeedApp: appMatcher(await loadFeedApps(run)), windowMs: windowOf(run) };
+  const shared = await run.remember('reading-rules', '', () => loadSharedRules(run));
   const ties = await run.remember('tie-partitioner', '', async () => new TiePartitioner(plan.boundaries, plan.shards));
   const partitioner = new Partitioner(ties, plan.shards);
   const reports: PieceReport[] = [];
@@ -65,8 +78,10 @@ export async function read(run: Run, part: number): Promise<Counts> {
     const report = await readPiece(placed.piece, await loadPieceBytes(run, placed), sink, job.options);
     reports.push({ ...report, skipped: sumCounts([report.skipped, sink.skipped]) });
   }
-  if (part === 0) partitionAliases(partitioner, await PEOPLE.load(run));
-  await BUCKETS.write(run, part, partitioner.buckets());
+  if (part === 0) partitionAliases(partitioner, shared.personOf);
+  const broadcast = partitioner.finishBroadcast();
+  if (broadcast) await BROADCASTS.save(run, broadcast, part);
+  await BUCKETS.write(run, part, partitioner.buckets(broadcast !== undefined));
   await READ_REPORTS.save(run, { reports }, part);
   return { records: reports.reduce((sum, report) => sum + report.records, 0) };
 }

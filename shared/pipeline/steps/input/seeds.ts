@@ -5,6 +5,7 @@ import { type Census, type Seeds, SOURCE } from '../../../run/shards.ts';
 import type { Counts, Run } from '../../../run/step.ts';
 import { loadHomes } from '../../../run/visible.ts';
 import { distinctHomes } from '../../../users/distinct-homes.ts';
+import { INTAKE, listWarnings } from './count.ts';
 
 /** Enough to know the share of homes within the radius to about one point. */
 const HELD_OUT_WANTED = 4000;
@@ -12,7 +13,7 @@ const HELD_OUT_WANTED = 4000;
 const MOST_HIDDEN = 0.1;
 const HELD_OUT_SALT = 0x70726f62;
 
-function noSeeds({ job, trial }: Run, census: Census): UserError {
+function noSeeds({ job, trial }: Run, census: Census, warnings: readonly string[]): UserError {
   if (trial.fold !== undefined && census.homes > 0) {
     return new UserError(`No seeds are left once the users to score are hidden: the input has ${census.homes} homes.`);
   }
@@ -29,7 +30,7 @@ function noSeeds({ job, trial }: Run, census: Census): UserError {
     ...(census.profiles > 0 ? ['use profiles with --seed-from gps,profile'] : []),
   ];
   return new UserError(
-    `No seeds in ${names.join(', ')}${job.inputs.length > 3 ? ' and others' : ''}: ${found}. ${mends.join(', or ')}.`,
+    `No seeds in ${names.join(', ')}${job.inputs.length > 3 ? ' and others' : ''}: ${found}. ${mends.join(', or ')}.${listWarnings(warnings)}`,
   );
 }
 
@@ -50,7 +51,7 @@ export async function gatherSeeds(run: Run): Promise<Counts> {
       users[count++] = census.firstUser[shard] + row;
     }
   }
-  if (count === 0) throw noSeeds(run, census);
+  if (count === 0) throw noSeeds(run, census, (await INTAKE.load(run)).warnings);
 
   // A profile is weak truth, so it calibrates the radius only where there is little else.
   const firm = kinds.subarray(0, count).reduce((sum, kind) => sum + (kind === SOURCE.profile ? 0 : 1), 0);

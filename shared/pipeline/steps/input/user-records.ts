@@ -1,44 +1,113 @@
-import type { UserAttribute } from '../../../users/attributes.ts';
-import { ATTRIBUTES, distinctAttributes } from '../../../users/attributes.ts';
-import type { Point } from '../../../users/homes.ts';
-import { distinctPosts, type OwnPost } from '../../../users/own-post.ts';
-import { ATTRIBUTE_FIELD, DELETION_FIELD, HOME_FIELD, RECORD } from './bucket.ts';
+import { HOME_KINDS } from '../../../input/records.ts';
+import { ATTRIBUTES, distinctAttributes, type UserAttribute } from '../../../users/attributes.ts';
+import { MOST_POSTS } from '../../../users/feeds.ts';
+import type { Home } from '../../../users/homes.ts';
+import { distinctPosts, type OwnPost, POST, scrubbed } from '../../../users/own-post.ts';
+import type { Heard } from './broadcast.ts';
+import {
+  ATTRIBUTE_FIELD,
+  DELETION_FIELD,
+  HOME_FIELD,
+  ORIGIN_FIELD,
+  POST_FIELD,
+  RECORD,
+  SCRUB_FIELD,
+} from './bucket.ts';
 import type { Gathered } from './gather.ts';
 
 /** All that the records say of one user. */
 export interface UserRecords {
-  /** Distinct, undeleted, in canonical order. */
+  /** Distinct, undeleted, in canonical order. None for a user with more than `MOST_POSTS`. */
   readonly posts: readonly OwnPost[];
+  readonly hasTooMany: boolean;
+  /** How many of their posts are in their own words. */
+  readonly ownPosts: number;
   /** Copies and deleted posts that were dropped. */
   readonly postsDropped: number;
-  readonly seeds: readonly Point[];
-  readonly truths: readonly Point[];
+  readonly seeds: readonly Home[];
+  readonly truths: readonly Home[];
   /** Distinct, and in an order that does not depend on the input's. */
   readonly attributes: readonly UserAttribute[];
 }
 
+type Posts = Pick<UserRecords, 'posts' | 'hasTooMany' | 'ownPosts' | 'postsDropped'>;
+
+/** A user's posts become objects this many at a time, so that neither a million copies nor a million posts fill memory. */
+const POSTS_AT_ONCE = 50_000;
+const NO_POSTS: Posts = { posts: [], hasTooMany: false, ownPosts: 0, postsDropped: 0 };
+
 const decoder = new TextDecoder();
 
-export function readUserRecords(gathered: Gathered, records: Int32Array, start: number, end: number): UserRecords {
-  const all: OwnPost[] = [];
-  const seeds: Point[] = [];
-  const truths: Point[] = [];
+/** Counts what `distinctPosts` would keep, by ids alone. */
+function countPosts(gathered: Gathered, records: readonly number[], isDeleted: (id: number) => boolean): Posts {
+  const distinct = (some: readonly number[]): number =>
+    Float64Array.from(some, (record) => gathered.number(record, POST_FIELD.id))
+      .sort()
+      .reduce((count, id, at, ids) => count + Number(id !== ids[at - 1] && !isDeleted(id)), 0);
+  const ownPosts = distinct(records.filter((record) => gathered.number(record, POST_FIELD.flags) & POST.own));
+  return { posts: [], hasTooMany: true, ownPosts, postsDropped: records.length - distinct(records) };
+}
+
+function readPosts(
+  gathered: Gathered,
+  records: readonly number[],
+  isDeleted: (id: number) => boolean,
+  lastScrubbed: number,
+): Posts {
+  let posts: OwnPost[] = [];
+  for (let first = 0; first < records.length; first += POSTS_AT_ONCE) {
+    for (let at = first; at < Math.min(records.length, first + POSTS_AT_ONCE); at++) {
+      const post = gathered.post(records[at]);
+      posts.push(lastScrubbed > 0 ? scrubbed(post, lastScrubbed) : post);
+    }
+    posts = distinctPosts(posts, isDeleted);
+    if (posts.length > MOST_POSTS) return countPosts(gathered, records, isDeleted);
+  }
+  const ownPosts = posts.reduce((count, post) => count + (post.flags & POST.own), 0);
+  return { posts, hasTooMany: false, ownPosts, postsDropped: records.length - posts.length };
+}
+
+function homeIn(gathered: Gathered, record: number, type: number): Home {
+  const [lat, lon] = [gathered.number(record, HOME_FIELD.lat), gathered.number(record, HOME_FIELD.lon)];
+  if (type !== RECORD.earlierSeed) return { lat, lon, kind: 'given', radiusKm: 0 };
+  const kind = HOME_KINDS[gathered.number(record, ORIGIN_FIELD.kind)];
+  return { lat, lon, kind, radiusKm: gathered.number(record, ORIGIN_FIELD.radiusKm) };
+}
+
+export function readUserRecords(
+  gathered: Gathered,
+  heard: Heard,
+  records: Int32Array,
+  start: number,
+  end: number,
+): UserRecords {
+  const postRecords: number[] = [];
+  const seeds: Home[] = [];
+  const truths: Home[] = [];
   const attributes: UserAttribute[] = [];
-  const deleted: number[] = [];
+  let deleted: Set<number> | undefined;
+  let lastScrubbed = 0;
   for (let at = start; at < end; at++) {
     const record = records[at];
-    const type = gathered.recordTypes.values[record];
-    if (type === RECORD.post || type === RECORD.embeddedPost) all.push(gathered.post(record));
-    else if (type === RECORD.seed || type === RECORD.truth) {
-      (type === RECORD.seed ? seeds : truths).push({
-        lat: gathered.number(record, HOME_FIELD.lat),
-        lon: gathered.number(record, HOME_FIELD.lon),
-      });
-    } else if (type === RECORD.attribute) {
+    const type = gathered.recordTypes[record];
+    if (type === RECORD.post || type === RECORD.embeddedPost) postRecords.push(record);
+    else if (type === RECORD.seed || type === RECORD.earlierSeed) seeds.push(homeIn(gathered, record, type));
+    else if (type === RECORD.truth) truths.push(homeIn(gathered, record, type));
+    else if (type === RECORD.attribute) {
       const text = decoder.decode(gathered.text(record, gathered.number(record, ATTRIBUTE_FIELD.textBytes)));
       attributes.push({ name: ATTRIBUTES[gathered.number(record, ATTRIBUTE_FIELD.kind)], text });
-    } else if (type === RECORD.deletion) deleted.push(gathered.number(record, DELETION_FIELD.post));
+    } else if (type === RECORD.deletion)
+      deleted = (deleted ?? new Set()).add(gathered.number(record, DELETION_FIELD.post));
+    else if (type === RECORD.scrub) lastScrubbed = Math.max(lastScrubbed, gathered.number(record, SCRUB_FIELD.serial));
   }
-  const posts = all.length === 0 ? all : distinctPosts(all, new Set(deleted));
-  return { posts, postsDropped: all.length - posts.length, seeds, truths, attributes: distinctAttributes(attributes) };
+  const isDeleted = (id: number): boolean => deleted?.has(id) === true || heard.isDeleted(id);
+  const { posts, hasTooMany, ownPosts, postsDropped } =
+    postRecords.length === 0 ? NO_POSTS : readPosts(gathered, postRecords, isDeleted, lastScrubbed);
+  return {
+    ...{ posts, hasTooMany, ownPosts, postsDropped },
+    // An earlier run may have made its home of the very places that are to go.
+    seeds: lastScrubbed > 0 ? seeds.filter(({ kind }) => kind !== 'gps' && kind !== 'box') : seeds,
+    truths,
+    attributes: distinctAttributes(attributes),
+  };
 }

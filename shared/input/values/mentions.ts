@@ -1,0 +1,71 @@
+import type { Reference } from '../records.ts';
+
+/** What comes before the at sign of an e-mail address or of a link such as medium.com/@ann. */
+const NOT_IN_ADDRESS = String.raw`(?<![\p{Script=Latin}\d_@]|\.[a-z]{2,6}/|\w[.+-](?=@[\w-]+\.[a-z]{2}))`;
+const WORD = String.raw`[\p{L}\p{N}\p{M}_]{1,64}`;
+const HOST = String.raw`@(?:[a-zA-Z\d-]{1,63}\.){1,4}[a-zA-Z]{2,24}`;
+/** The longest handle that could follow the sign: words in any script, joined by dots or hyphens, and perhaps a host. */
+const MENTION = new RegExp(
+  String.raw`(?:${NOT_IN_ADDRESS}|(?<=\bRT))[@＠](${WORD}(?:[.-]${WORD}){0,7}(?:${HOST})?)(?![\w@])`,
+  'uy',
+);
+/** Plainly one handle, on any platform: an account on a host, or a domain, as Bluesky's handles are. */
+const UNMISTAKABLE = /@|^(?:(?:[a-z\d-]+\.){2,4}[a-z]{2,24}|[a-z\d-]+\.(?:com|org|net|social|app|dev|io))$/;
+/** The part that Twitter would take for the handle. In `@josé` there is none. */
+const PLAIN_START = /^\w+(?![\w\p{Script=Latin}\p{M}])/u;
+const REDDIT_MENTION = /(?<![\w/.])\/?u\/([\w-]{3,20})/g;
+
+/** Whether a name is one that only a platform with wide handles would have. See `Reference.onlyIf`. */
+export const isWideHandle = (name: string): boolean => /[.\-\P{ASCII}]/u.test(name) && !/[\s:/]/.test(name);
+
+/** Each way to read the text after an at sign. Which one holds depends on the handles that the whole run has. */
+function readingsOf(handle: string): Reference[] {
+  const plain = PLAIN_START.exec(handle)?.[0];
+  if (plain === handle || UNMISTAKABLE.test(handle)) return [{ kind: 'mention', handle }];
+  const wide: Reference = { kind: 'mention', handle, onlyIf: 'wide handles' };
+  if (plain === undefined) return [wide];
+  // Korean, Chinese and Japanese go on after a handle without a space, whatever the platform.
+  const goesOnInAnotherScript = !'.-'.includes(handle[plain.length]);
+  return [wide, { kind: 'mention', handle: plain, onlyIf: goesOnInAnotherScript ? undefined : 'plain handles' }];
+}
+
+/** The `@handle`s in a text. One that stands twice is listed twice. */
+export function mentionsIn(text: string): Reference[] {
+  const references: Reference[] = [];
+  for (const sign of ['@', '＠']) {
+    for (let at = text.indexOf(sign); at >= 0; at = text.indexOf(sign, at + 1)) {
+      MENTION.lastIndex = at;
+      const handle = MENTION.exec(text)?.[1];
+      if (handle === undefined) continue;
+      references.push(...readingsOf(handle));
+      at += handle.length;
+    }
+  }
+  return references;
+}
+
+/** Twitter's handles are never wide. */
+export const twitterMentionsIn = (text: string): Reference[] =>
+  mentionsIn(text).flatMap(({ kind, handle, onlyIf }) => (onlyIf === 'wide handles' ? [] : [{ kind, handle }]));
+
+export const redditMentionsIn = (text: string): Reference[] =>
+  Array.from(text.matchAll(REDDIT_MENTION), ([, handle]) => ({ kind: 'mention', handle }));
+
+/** The handle in the `RT @name:` with which a repost's text begins. */
+export const repostedIn = (text: string): string | undefined =>
+  text.startsWith('RT @') ? /^RT @([^\s:]{1,128}):/.exec(text)?.[1] : undefined;
+
+/** A reply names its addressee twice, as a mention too. References that name nobody go as well. */
+export function distinctReferences(references: readonly Reference[]): readonly Reference[] | undefined {
+  if (references.length === 0) return undefined;
+  const [first] = references;
+  if (references.length === 1) return (first.id ?? first.handle ?? first.postId) ? references : undefined;
+  const seen = new Set<string>();
+  const distinct = references.filter(({ kind, id, handle, postId, onlyIf = '' }) => {
+    const names = [id && `${kind} ${id}`, handle && `${kind}@${handle.toLowerCase()}`, postId && `${kind}/${postId}`];
+    const isNew = names.some(Boolean) && !names.some((name) => name && (seen.has(name) || seen.has(name + onlyIf)));
+    for (const name of names) if (name) seen.add(name + onlyIf);
+    return isNew;
+  });
+  return distinct.length > 0 ? distinct : undefined;
+}
