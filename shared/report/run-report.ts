@@ -8,6 +8,7 @@ import type { LocalWord, RunFigures, RunReport } from './data.ts';
 import { cellDegrees, groupCells } from './map-groups.ts';
 import { mapLabels, rankPlaces, townsByUsers } from './places.ts';
 import { spreadOfRadii } from './radii.ts';
+import { shareable } from './shareable.ts';
 import type { UserTallies } from './user-tallies.ts';
 
 // With the map's own limit, these keep the file under 5 MB whatever the run.
@@ -66,10 +67,11 @@ export function buildFigures(tallies: UserTallies, decimals: number, fitted?: Fi
 }
 
 export function buildRunReport(record: RunRecord, figures: RunFigures): RunReport {
-  const { steps: _steps, files: _files, inputs, ...summary } = record;
+  const { steps: _steps, files: _files, ...summary } = record;
+  const { inputs, warnings } = shareable(record.inputs, record.warnings.slice(0, MAX_WARNINGS));
   return {
     ...summary,
-    warnings: record.warnings.slice(0, MAX_WARNINGS),
+    warnings,
     inputs: inputs
       .slice(0, MAX_INPUTS)
       .map((input) => ({ ...input, badLines: input.badLines.slice(0, MAX_BAD_LINES_AN_INPUT) })),

@@ -6,6 +6,7 @@ import { emptyOutcomes, type Scoring, scoreOutcomes } from '../evaluate/score.ts
 import { isUrban } from '../geo/gazetteer/locality.ts';
 import { LOCATE, PREPARE, SEED_STAGES } from '../pipeline/stages.ts';
 import { INTAKE } from '../pipeline/steps/input/count.ts';
+import { shareable } from '../report/shareable.ts';
 import type { Driver } from '../run/driver.ts';
 import { loadCensus } from '../run/load.ts';
 import { SOURCES } from '../run/shards.ts';
@@ -112,6 +113,7 @@ export async function evaluateJob(driver: Driver, settings: EvaluationSettings):
   const intake = await INTAKE.load(run);
   const { method: _method, format: _format, ...options } = run.job.options;
   const { seed } = options;
+  const { inputs, warnings } = shareable(intake.inputs, intake.warnings);
   const scoring = { groupings: groupSubjects(subjects, areas, layers), sourceNames: SOURCES, seed };
   return {
     product: 'whereabouts',
@@ -125,7 +127,7 @@ export async function evaluateJob(driver: Driver, settings: EvaluationSettings):
       description: describeDesign(design, scored, noEvidence),
     },
     options,
-    inputs: intake.inputs.map(({ name, kind, layer, sha256, records, skipped }) => ({
+    inputs: inputs.map(({ name, kind, layer, sha256, records, skipped }) => ({
       name,
       kind,
       layer,
@@ -148,6 +150,6 @@ export async function evaluateJob(driver: Driver, settings: EvaluationSettings):
       (method, index): MethodScore => ({ method, kind: kindOf(method), ...scoreOutcomes(outcomes[index], scoring) }),
     ),
     analyses: await analyse(driver, methods, design.truth, layers),
-    warnings: [...intake.warnings, ...warnOf(design, settings, subjects)],
+    warnings: [...warnings, ...warnOf(design, settings, subjects)],
   };
 }
