@@ -2,7 +2,8 @@ import { type Decay, DecayFitter } from './likelihood.ts';
 import type { PostTree } from './post-tree.ts';
 import { Rings, type Vector } from './rings.ts';
 import { SITE } from './training.ts';
-import { SAME_USER, type Uses } from './uses.ts';
+import { cappedSites, postsByUser } from './user-cap.ts';
+import type { Uses } from './uses.ts';
 
 export interface WordFit extends Decay {
   readonly centre: Vector;
@@ -10,7 +11,7 @@ export interface WordFit extends Decay {
   readonly posts: number;
 }
 
-/** The centre of mass of some sites, raised to the surface. Sites that balance exactly get the first of them. */
+/** The centre of mass of some sites, raised to the surface. Sites that balance exactly get the North Pole. */
 export function centreOf(sites: Float32Array): Vector {
   let [x, y, z] = [0, 0, 0];
   for (let at = 0; at < sites.length; at += SITE) {
@@ -19,7 +20,7 @@ export function centreOf(sites: Float32Array): Vector {
     z += sites[at + 2] * sites[at + 3];
   }
   const length = Math.sqrt(x * x + y * y + z * z);
-  return length > 0 ? [x / length, y / length, z / length] : [sites[0], sites[1], sites[2]];
+  return length > 0 ? [x / length, y / length, z / length] : [0, 0, 1];
 }
 
 /**
@@ -29,17 +30,12 @@ export function centreOf(sites: Float32Array): Vector {
  */
 export function wordFitter(tree: PostTree): (uses: Uses) => WordFit {
   const [rings, fitter] = [new Rings(), new DecayFitter()];
-  return ({ sites, marks }) => {
-    const centre = centreOf(sites);
-    const { alpha, c, gain } = fitter.fit(rings.countWord(sites, centre).countAll(tree, centre));
-    let [users, squares] = [0, 0];
-    for (let use = 0; use < marks.length; users++) {
-      let own = 0;
-      do own += sites[use++ * SITE + 3];
-      while (use < marks.length && marks[use] === SAME_USER);
-      squares += own * own;
-    }
+  return (uses) => {
+    const byUser = postsByUser(uses);
+    const centre = centreOf(cappedSites(uses, byUser));
+    const { alpha, c, gain } = fitter.fit(rings.countWord(uses.sites, centre).countAll(tree, centre));
+    const squares = byUser.reduce((sum, own) => sum + own * own, 0);
     const posts = rings.wordPosts;
-    return { centre, alpha, c, gain: (gain / posts) * (posts ** 2 / squares - 1), users, posts };
+    return { centre, alpha, c, gain: (gain / posts) * (posts ** 2 / squares - 1), users: byUser.length, posts };
   };
 }

@@ -2,8 +2,9 @@ import { roundCoordinate } from '../geo/round.ts';
 import { latLonOf } from '../geo/vectors.ts';
 import { centreOf } from './fit.ts';
 import type { PostTree } from './post-tree.ts';
-import { meanLogKm, RINGS, Rings, ringAt, ringStartKm } from './rings.ts';
+import { meanLogKm, RINGS, Rings, ringAt, ringStartKm, type Vector } from './rings.ts';
 import { SITE } from './training.ts';
+import { cappedSites } from './user-cap.ts';
 import { SAME_USER, type Uses } from './uses.ts';
 import { MIN_WORD_USERS, type WordProfile } from './word-table.ts';
 
@@ -25,8 +26,7 @@ function usersByKey({ marks }: Uses, keyOf: (at: number) => number): Map<number,
 }
 
 /** Pools rings outward until each holds enough of the word's users. The last takes in all that lies beyond. */
-function observedRings(uses: Uses, tree: PostTree): WordProfile['rings'] {
-  const centre = centreOf(uses.sites);
+function observedRings(uses: Uses, centre: Vector, tree: PostTree): WordProfile['rings'] {
   const { posts, withWord } = new Rings().countWord(uses.sites, centre).countAll(tree, centre);
   const usersOfRing = usersByKey(uses, (at) => ringAt(uses.sites, at, centre));
   const isOccupied = (_: number, ring: number): boolean => posts[ring] + withWord[ring] > 0;
@@ -73,7 +73,14 @@ function usersByCell(uses: Uses, cellDegrees: number, decimals: number): WordPro
 
 /** What can be shown of a word. The grid is the finest that suits the word's reach, and no finer than `decimals`. */
 export function profileWord(word: string, uses: Uses, tree: PostTree, decimals: number): WordProfile {
-  const reachDegrees = Math.exp(meanLogKm(uses.sites, centreOf(uses.sites))) / KM_PER_DEGREE;
+  const sites = cappedSites(uses);
+  const centre = centreOf(sites);
+  const reachDegrees = Math.exp(meanLogKm(sites, centre)) / KM_PER_DEGREE;
   const cellDegrees = CELL_DEGREES.find((side) => side >= Math.max(reachDegrees / 4, 2 * 10 ** -decimals)) ?? 5;
-  return { word, rings: observedRings(uses, tree), cellDegrees, cells: usersByCell(uses, cellDegrees, decimals) };
+  return {
+    word,
+    rings: observedRings(uses, centre, tree),
+    cellDegrees,
+    cells: usersByCell(uses, cellDegrees, decimals),
+  };
 }

@@ -114,6 +114,35 @@ describe('the fit', () => {
   });
 });
 
+describe("a word's centre", () => {
+  const centreOf = (users) => {
+    const posts = users.flatMap(([count, lat], user) => Array(count).fill({ user, lat, lon: 10, text: 'surname' }));
+    return latLonOf(...fitPosts(posts).fits.get('surname').centre).lat;
+  };
+
+  it('weighs five users alike, however often one of them writes it', () => {
+    expect(centreOf([[300, 1], ...Array(4).fill([1, 0])])).toBeCloseTo(0.2, 4);
+  });
+
+  it('gives a household of four no more than half of the weight', () => {
+    expect(centreOf([...Array(4).fill([300, 1]), ...Array(20).fill([1, 0])])).toBeCloseTo(0.5, 4);
+  });
+
+  it("is the paper's centre of mass where no few users dominate", () => {
+    expect(centreOf([[5, 1], ...Array(23).fill([1, 0])])).toBeCloseTo(5 / 28, 4);
+  });
+
+  it('moves at most a fifth of the way with any one user', () => {
+    const counts = fc.array(fc.oneof(fc.integer({ min: 1, max: 3 }), fc.integer({ min: 1, max: 300 })), {
+      minLength: 5,
+    });
+    fc.assert(
+      fc.property(counts, (some) => centreOf(some.map((count, user) => [count, user === 0 ? 1 : 0])) < 0.2001),
+      { seed: 1, numRuns: 50 },
+    );
+  });
+});
+
 describe('local words', () => {
   const posts = town(45, 16, 6000);
 

@@ -8,6 +8,7 @@ import { cityShares } from '../../../words/cheng.ts';
 import { wordFitter } from '../../../words/fit.ts';
 import { buildLexicon, type ClueReader, clueReader, type Lexicon, openLexicon } from '../../../words/lexicon.ts';
 import { isLocal } from '../../../words/select.ts';
+import { cappedSites } from '../../../words/user-cap.ts';
 import { countUsers, joinUses, type Uses } from '../../../words/uses.ts';
 import { MIN_WORD_USERS, type WordTable } from '../../../words/word-table.ts';
 import { loadUses, POST_TREE } from './gather.ts';
@@ -49,10 +50,10 @@ async function localWords(run: Run): Promise<WordChoice> {
   };
 }
 
-async function clueFromSites(method: Method): Promise<(sites: Float32Array) => number[]> {
-  if (method !== 'cheng') return (sites) => wordMass(sites, method === 'unprojected' ? DEGREES : GLOBE);
+async function clueFromSites(method: Method): Promise<(uses: Uses) => number[]> {
+  if (method !== 'cheng') return (uses) => wordMass(cappedSites(uses), method === 'unprojected' ? DEGREES : GLOBE);
   const { placeIdAt } = await import('../../../geo/gazetteer/locality.ts');
-  return (sites) => cityShares(sites, placeIdAt);
+  return ({ sites }) => cityShares(sites, placeIdAt);
 }
 
 /** Learns what each word in one part of the vocabulary tells the trial's method. */
@@ -60,7 +61,7 @@ export async function learnClues(run: Run, part: number): Promise<Counts> {
   const { isCandidate, counts } = run.trial.method === 'all-words' ? EVERY_WORD : await localWords(run);
   const clueOf = await clueFromSites(run.trial.method);
   const lexicon = buildLexicon(joinUses(await loadUses(run, part), isCandidate), (word, uses, group) =>
-    countUsers(uses.marks) >= MIN_WORD_USERS && counts(word, uses, group) ? clueOf(uses.sites) : [],
+    countUsers(uses.marks) >= MIN_WORD_USERS && counts(word, uses, group) ? clueOf(uses) : [],
   );
   await LEXICONS.save(run, lexicon, part);
   return {};
