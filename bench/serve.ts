@@ -1,6 +1,6 @@
 // Single lookups a second from `whereabouts serve`, beside a bare Node server that sends a constant answer, and the
 // time that `whereabouts lookup` takes from start to end.
-//   npm run build && npx tsx bench/serve.ts [RUN_FOLDER] [--seconds 5] [--connections 16]
+//   npm run build && npx tsx bench/serve.ts [RUN_FOLDER] [--seconds 5] [--connections 16] [--command OTHER/main.js]
 // Without a folder, it makes a run of 200,000 generated users.
 
 import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
@@ -15,13 +15,20 @@ import { openRun } from '../local/open-run.ts';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { seconds: { type: 'string', default: '5' }, connections: { type: 'string', default: '16' } },
+  options: {
+    seconds: { type: 'string', default: '5' },
+    connections: { type: 'string', default: '16' },
+    command: { type: 'string' },
+  },
 });
-const COMMAND = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
+const COMMAND = values.command ?? fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
 const SAMPLED_IDS = 50_000;
 const BARE_SERVER = `require('http')
   .createServer((_, response) => response.end('{"user_id":"${'x'.repeat(300)}"}'))
   .listen(0, '127.0.0.1', function () { console.log('http://127.0.0.1:' + this.address().port) })`;
+
+/** Makes a server tell the processor time that it has used, which other work on the machine hardly changes. */
+const METER = 'data:text/javascript,process.on("message", () => process.send(process.cpuUsage()))';
 
 const node = (...args: string[]): unknown => execFileSync(process.execPath, args, { stdio: 'ignore' });
 
@@ -69,15 +76,26 @@ async function load(port: number, requests: readonly Buffer[], seconds: number):
 }
 
 async function measure(name: string, args: string[], requests: readonly Buffer[]): Promise<number> {
-  const server: ChildProcess = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'ignore'] });
+  const server: ChildProcess = spawn(process.execPath, ['--import', METER, ...args], {
+    stdio: ['ignore', 'pipe', 'ignore', 'ipc'],
+  });
+  const usedMicroseconds = async (): Promise<number> => {
+    server.send('');
+    const [{ user, system }] = await once(server, 'message');
+    return user + system;
+  };
   try {
     const [address] = await once(server.stdout ?? server, 'data');
     const port = Number(new URL(`${address}`).port);
-    await load(port, requests, 1);
+    await load(port, requests, 3);
+    const before = await usedMicroseconds();
     const latenciesMs = await load(port, requests, Number(values.seconds));
+    const each = (((await usedMicroseconds()) - before) / latenciesMs.length).toFixed(1);
     const rate = latenciesMs.length / Number(values.seconds);
     const [median, p99] = [0.5, 0.99].map((share) => latenciesMs[Math.floor(share * latenciesMs.length)].toFixed(2));
-    console.log(`${name}: ${Math.round(rate).toLocaleString('en')} a second, median ${median} ms, p99 ${p99} ms`);
+    console.log(
+      `${name}: ${Math.round(rate).toLocaleString('en')} a second, median ${median} ms, p99 ${p99} ms, ${each} µs of processor each`,
+    );
     return rate;
   } finally {
     server.kill();

@@ -4,9 +4,9 @@ import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import { openDataset } from '../../local/open-run.ts';
 import { UserError } from '../../shared/errors.ts';
-import { createApi } from '../../shared/lookup/api.ts';
-import { createReader } from '../../shared/lookup/reader.ts';
+import { createApi, createService } from '../../shared/lookup/api.ts';
 import { explorerPage } from './explorer.ts';
+import { withQuickLookups } from './quick-lookups.ts';
 
 export interface Server {
   readonly url: string;
@@ -31,9 +31,10 @@ function reasonToRefuse({ headers, url }: IncomingMessage): string | undefined {
 
 export async function startServer(folder: string, port: number, onFault: (error: Error) => void): Promise<Server> {
   const dataset = await openDataset(folder);
-  const app = createApi(dataset, onFault);
-  app.get('/', async () => explorerPage(await createReader(await dataset.published(), dataset.tombstones)));
-  const answer = getRequestListener(app.fetch);
+  const service = createService(dataset);
+  const app = createApi(dataset, onFault, service);
+  app.get('/', async () => explorerPage(await service.reader()));
+  const answer = withQuickLookups(service, getRequestListener(app.fetch));
   const server = createServer((request, response) => {
     const error = reasonToRefuse(request);
     if (error === undefined) answer(request, response);

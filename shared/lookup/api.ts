@@ -17,7 +17,7 @@ function jsonResponse(value: unknown, status = 200, headers?: Record<string, str
   });
 }
 
-function createService(dataset: Dataset): Service {
+export function createService(dataset: Dataset): Service {
   const readers = new WeakMap<RunStorage, RunReader>();
   return {
     dataset,
@@ -53,9 +53,12 @@ function refuseUnknown(path: string): Response {
 }
 
 /** The API of one dataset. `onFault` hears of failures that are not the caller's doing. */
-export function createApi(dataset: Dataset, onFault: (error: Error) => void = () => {}): Hono {
+export function createApi(
+  dataset: Dataset,
+  onFault: (error: Error) => void = () => {},
+  service: Service = createService(dataset),
+): Hono {
   const app = new Hono();
-  const service = createService(dataset);
   const limitBody = bodyLimit({ maxSize: MAX_BODY_BYTES, onError: refuseLargeBody });
   for (const route of ROUTES) {
     const path = route.path.replace(/\{(\w+)\}/, ':$1');

@@ -30,7 +30,7 @@ export interface Route<Input extends z.ZodObject = z.ZodObject> {
 const route = <Input extends z.ZodObject>(definition: Route<Input>): Route<Input> => definition;
 
 const NO_RUN = { 409: 'No run has been published yet.' };
-const NO_USER = 'The run has no such user.';
+export const NO_USER = 'The run has no such user.';
 const NO_WORD = 'The run has no such word: only words that at least 5 users with a known home wrote are kept.';
 
 function found<T>(value: T | undefined, otherwise: string): T {
