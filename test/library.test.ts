@@ -61,6 +61,16 @@ test('a user erased from a run stays out of the next one in that folder', async 
   await run.close();
 });
 
+test('runs with no folder share one exit listener, and leave none', async () => {
+  const before = process.listenerCount('exit');
+  const runs = [];
+  for (const _ of [1, 2, 3])
+    runs.push(await infer({ edges: [{ source: 'a', target: 'b' }], seeds: PARIS, method: 'median' }));
+  expect(process.listenerCount('exit')).toBe(before + 1);
+  for (const run of runs) await run.close();
+  expect(process.listenerCount('exit')).toBe(before);
+});
+
 test('an abort stops the run with its reason, and writes no folder', async () => {
   const out = join(folderWith(), 'run');
   const controller = new AbortController();

@@ -7,6 +7,7 @@ import { CATALOGUE_FILE, type Catalogue, unpackCatalogue } from './catalogue.ts'
 import { checkedStorage, DamageError, parseRecord, RECORD_FILE } from './checked-storage.ts';
 import { spotAt } from './describe.ts';
 import { createErasures, type Erasure } from './erasures.ts';
+import { reportingDamage } from './format-1-damage.ts';
 import { addressOf, findValues } from './page-index.ts';
 import { readPage } from './pages.ts';
 import type { RunStorage, Tombstones } from './storage.ts';
@@ -126,7 +127,7 @@ export async function createReader(stored: RunStorage, tombstones: Tombstones): 
     return { word, ...fitted, ...spotAt(fitted, decimals) };
   }
 
-  return {
+  const reader: RunReader = {
     record,
     storage,
     layers,
@@ -149,4 +150,5 @@ export async function createReader(stored: RunStorage, tombstones: Tombstones): 
     },
     hide: (ids, { layer } = {}) => erasures.erase(ids, layer),
   };
+  return record.format === 1 ? reportingDamage(reader) : reader;
 }

@@ -4,7 +4,7 @@ import { get } from 'node:http';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { startServer } from '../../cli/lookup/server.ts';
 import { whereabouts } from '../support/command.ts';
-import { folderOf, parseLines, resultsOf, SMALL_WORLD, writeResults } from './support.ts';
+import { AWKWARD_IDS, apiOf, folderOf, parseLines, resultsOf, SMALL_WORLD, writeResults } from './support.ts';
 
 const results = await resultsOf(SMALL_WORLD);
 
@@ -62,6 +62,28 @@ test("serve answers this machine's own requests, and no other site's", async () 
     expect([await statusOf(`${url}/users/ann`, headers), headers]).toEqual([status, headers]);
   }
   expect(url).toMatch(/^http:\/\/127\.0\.0\.1:/);
+});
+
+test('a lookup over the socket is what the API itself answers, among others that are sound or not', async () => {
+  const folder = folderOf(results);
+  const [url, call] = [await serve(folder), await apiOf(folder)];
+  await call('DELETE', '/users/lyon');
+  const sound = [
+    ...AWKWARD_IDS.filter((id) => id !== '..').map(encodeURIComponent),
+    'lyon',
+    'nobody',
+    'lost',
+    'ann?explain=true',
+    'ann?layer=',
+  ];
+  for (const ids of [sound, [...sound, '100%', 'ann%00', 'ann?id=lost', 'ann?layer=x', 'a/b']]) {
+    const compare = async (id) => {
+      const [ours, theirs] = [await fetch(`${url}/users/${id}`), await call('GET', `/users/${id}`)];
+      expect([id, ours.status, await ours.text()]).toEqual([id, theirs.status, theirs.text]);
+      for (const [name, value] of theirs.headers) expect(ours.headers.get(name)).toBe(value);
+    };
+    await Promise.all(ids.map(compare));
+  }
 });
 
 test('a port that is taken is a clear error', async () => {

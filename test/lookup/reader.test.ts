@@ -67,6 +67,15 @@ test('an open run keeps answering from its own pages when another takes its plac
   await run.close();
 });
 
+test('a closed run says so', async () => {
+  const run = await openRun(folderOf(small));
+  await run.close();
+  await expect(run.user('ann')).rejects.toMatchObject({
+    name: 'UserError',
+    message: expect.stringContaining('closed'),
+  });
+});
+
 test.each([
   ['no folder', (at) => rmSync(at(''), { recursive: true }), 'no such folder'],
   ['no run.json', (at) => rmSync(at('run.json')), 'has no run.json'],
@@ -75,6 +84,7 @@ test.each([
   ['no pages', (at) => rmSync(at('lookup'), { recursive: true }), 'lookup/index.bin is damaged'],
   ['a cut index', (at) => truncateSync(at('lookup/index.bin'), 300), 'is damaged'],
   ['a cut page file', (at) => truncateSync(at('lookup/users-0.pages'), 20), 'users-0.pages is damaged'],
+  ['no list of the erased', (at) => rmSync(at('erased.jsonl')), 'erased.jsonl is missing'],
   ['an unreadable tombstone', (at) => writeFileSync(at('erased.jsonl'), '{"user_id":"x"}\n{"user'), 'line 2'],
 ])('%s is one clear error', async (_, damage, message) => {
   const folder = folderOf(small);
