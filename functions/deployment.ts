@@ -26,6 +26,12 @@ export interface Deployment extends Capacity {
   readonly tombstonesTable: string;
 }
 
+/** What only the `cloud` commands are told: the functions cannot be, since these are made from them. */
+export interface StackOutputs extends Deployment {
+  readonly apiUrl: string;
+  readonly runMachineArn: string;
+}
+
 export const DEPLOYMENT_VARIABLE = 'WHEREABOUTS_DEPLOYMENT';
 
 /** Lambda's longest timeout. */
@@ -36,3 +42,17 @@ export const SHIFT_SECONDS = 60;
 
 /** Of the functions that only move pages and pointers. */
 export const LIGHT_MEMORY_MB = 1024;
+
+/** What a new on-demand table takes. */
+export const TABLE_UNITS_PER_SECOND = 4000;
+
+/** These few can write faster than a table takes it, so more would only be paid to wait. */
+export const MOST_PUBLISHERS = 4;
+
+/** The names under which DynamoDB and S3 ask a caller to slow down. */
+export const THROTTLING_ERRORS = [
+  'ThrottlingException',
+  'ProvisionedThroughputExceededException',
+  'RequestLimitExceeded',
+  'SlowDown',
+];

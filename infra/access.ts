@@ -1,5 +1,10 @@
+import { ArnFormat, Stack } from 'aws-cdk-lib';
+import type { HttpApi } from 'aws-cdk-lib/aws-apigatewayv2';
 import { PolicyStatement } from 'aws-cdk-lib/aws-iam';
+import type { ILogGroup } from 'aws-cdk-lib/aws-logs';
 import type { Bucket } from 'aws-cdk-lib/aws-s3';
+import type { IQueue } from 'aws-cdk-lib/aws-sqs';
+import type { StateMachine } from 'aws-cdk-lib/aws-stepfunctions';
 import { EXECUTION_INDEX } from '../functions/stores/runs.ts';
 import type { Storage } from './storage.ts';
 
@@ -25,7 +30,19 @@ export function accessOf(
   actor: Actor,
   { uploads, work, results, runs, pages, tombstones }: Storage,
 ): PolicyStatement[] {
-  const lookingUp = [...reading(results), items(runs.tableArn, 'GetItem'), items(pages.tableArn, 'BatchGetItem')];
+  const answering = [
+    ...reading(results),
+    items(runs.tableArn, 'GetItem'),
+    items(pages.tableArn, 'BatchGetItem'),
+    items(tombstones.tableArn, 'BatchGetItem', 'Query', 'BatchWriteItem'),
+  ];
+  const cleaning = [
+    allow('s3', work.bucketArn, ['ListBucket']),
+    objects(work, 'DeleteObject'),
+    ...reading(results),
+    items(pages.tableArn, 'BatchWriteItem'),
+    items(runs.tableArn, 'GetItem', 'UpdateItem'),
+  ];
   const access: Record<Actor, PolicyStatement[]> = {
     control: [
       allow('s3', uploads.bucketArn, ['ListBucketVersions']),
@@ -39,26 +56,52 @@ export function accessOf(
       ...reading(work),
       objects(work, 'PutObject'),
       objects(results, 'PutObject', 'AbortMultipartUpload'),
-      items(runs.tableArn, 'UpdateItem'),
+      items(runs.tableArn, 'GetItem', 'UpdateItem'),
     ],
-    publish: [...reading(results), items(pages.tableArn, 'BatchWriteItem'), items(runs.tableArn, 'UpdateItem')],
-    clean: [
-      allow('s3', work.bucketArn, ['ListBucket']),
-      objects(work, 'DeleteObject'),
+    publish: [
       ...reading(results),
+      objects(results, 'PutObject'),
       items(pages.tableArn, 'BatchWriteItem'),
       items(runs.tableArn, 'GetItem', 'UpdateItem'),
-      items(`${runs.tableArn}/index/${EXECUTION_INDEX}`, 'Query'),
     ],
-    api: [...lookingUp, items(tombstones.tableArn, 'BatchGetItem', 'Query', 'BatchWriteItem')],
+    clean: [...cleaning, items(runs.tableArn, 'Scan'), items(`${runs.tableArn}/index/${EXECUTION_INDEX}`, 'Query')],
+    api: answering,
     operator: [
-      ...lookingUp,
-      items(tombstones.tableArn, 'BatchGetItem', 'Query'),
-      allow('s3', uploads.bucketArn, ['ListBucketVersions']),
-      objects(uploads, 'GetObjectVersion', 'PutObject', 'AbortMultipartUpload'),
+      ...answering,
+      ...cleaning,
+      objects(results, 'DeleteObject'),
+      items(runs.tableArn, 'Query', 'BatchWriteItem'),
+      allow('s3', uploads.bucketArn, ['ListBucket', 'ListBucketVersions']),
+      objects(uploads, 'GetObjectVersion', 'PutObject', 'AbortMultipartUpload', 'DeleteObject', 'DeleteObjectVersion'),
     ],
   };
   return access[actor];
+}
+
+/** The wildcard follows the machine's name directly, so that it also covers the children of its Distributed Maps. */
+export function onExecutions(machine: StateMachine, ...actions: string[]): PolicyStatement {
+  const resourceName = `${machine.stateMachineName}*`;
+  const parts = { service: 'states', resource: 'execution', resourceName, arnFormat: ArnFormat.COLON_RESOURCE_NAME };
+  return allow('states', Stack.of(machine).formatArn(parts), actions);
+}
+
+export interface Operated {
+  readonly api: HttpApi;
+  readonly run: StateMachine;
+  readonly deadLetters: IQueue;
+  readonly logGroups: readonly ILogGroup[];
+}
+
+/** What the operator may do besides: call the API, start and stop runs, and read all that messages and alarms name. */
+export function operating({ api, run, deadLetters, logGroups }: Operated): PolicyStatement[] {
+  const readingLogs = ['DescribeLogStreams', 'FilterLogEvents', 'GetLogEvents'];
+  return [
+    allow('execute-api', api.arnForExecuteApi(), ['Invoke']),
+    allow('states', run.stateMachineArn, ['StartExecution', 'ListExecutions']),
+    onExecutions(run, 'DescribeExecution', 'GetExecutionHistory', 'StopExecution'),
+    allow('sqs', deadLetters.queueArn, ['GetQueueAttributes', 'ReceiveMessage', 'DeleteMessage', 'PurgeQueue']),
+    ...logGroups.map(({ logGroupArn }) => allow('logs', logGroupArn, readingLogs)),
+  ];
 }
 
 export const OBJECTS_REASON =

@@ -3,7 +3,7 @@ import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import { Errors, JitterType, TaskInput, Timeout } from 'aws-cdk-lib/aws-stepfunctions';
 import { LambdaInvoke } from 'aws-cdk-lib/aws-stepfunctions-tasks';
 import type { Construct } from 'constructs';
-import { FUNCTION_SECONDS } from '../functions/deployment.ts';
+import { FUNCTION_SECONDS, THROTTLING_ERRORS } from '../functions/deployment.ts';
 
 /** Lambda never began the call. CDK's default list lacks the first, which is the common one. */
 const NOT_STARTED = [
@@ -32,7 +32,7 @@ export function call(
     taskTimeout: Timeout.duration(Duration.seconds(FUNCTION_SECONDS + 60)),
   });
   task.addRetry({ errors: ['UserError'], maxAttempts: 0 });
-  task.addRetry({ errors: NOT_STARTED, maxAttempts: 30, ...BACKOFF });
+  task.addRetry({ errors: [...NOT_STARTED, ...THROTTLING_ERRORS], maxAttempts: 30, ...BACKOFF });
   task.addRetry({ errors: [Errors.ALL], maxAttempts: 3, ...BACKOFF });
   return task;
 }

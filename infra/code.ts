@@ -1,5 +1,16 @@
 import { execSync } from 'node:child_process';
-import { cpSync, existsSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  cpSync,
+  existsSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -57,6 +68,10 @@ function assemble(target: string, extra: Extra): boolean {
     JSON.stringify({ type: 'module', imports: { '#assets/*': './assets/*' } }),
   );
   if (extra === 'duckdb') addDuckDb(target);
+  // The zip keeps the modes that the umask gave, and Lambda reads the files as a user who does not own them.
+  for (const name of readdirSync(target, { recursive: true, encoding: 'utf8' })) {
+    chmodSync(join(target, name), statSync(join(target, name)).isDirectory() ? 0o755 : 0o644);
+  }
   return true;
 }
 

@@ -21,12 +21,15 @@ export interface Storage {
   readonly tombstones: Table;
 }
 
+/** Plain `RETAIN` would also keep the empty resources of a first deploy that rolls back. */
+export const KEPT = RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE;
+
 function privateBucket(scope: Construct, id: string, lifecycle: LifecycleRule, props: BucketProps = {}): Bucket {
   return new Bucket(scope, id, {
     blockPublicAccess: BlockPublicAccess.BLOCK_ALL,
     encryption: BucketEncryption.S3_MANAGED,
     enforceSSL: true,
-    removalPolicy: RemovalPolicy.RETAIN,
+    removalPolicy: KEPT,
     lifecycleRules: [{ abortIncompleteMultipartUploadAfter: Duration.days(1), ...lifecycle }],
     ...props,
   });
@@ -38,7 +41,7 @@ function table(scope: Construct, id: string, [partition, sort]: readonly string[
     sortKey: sort === undefined ? undefined : { name: sort, type: AttributeType.STRING },
     billingMode: BillingMode.PAY_PER_REQUEST,
     pointInTimeRecoverySpecification: { pointInTimeRecoveryEnabled: isBackedUp },
-    removalPolicy: RemovalPolicy.RETAIN,
+    removalPolicy: KEPT,
   });
 }
 

@@ -1,11 +1,12 @@
 import { Duration, Validations } from 'aws-cdk-lib';
-import { EventField, Match, Rule, type RuleProps, RuleTargetInput, type Schedule } from 'aws-cdk-lib/aws-events';
+import { EventField, Match, Rule, type RuleProps, RuleTargetInput, Schedule } from 'aws-cdk-lib/aws-events';
 import { SfnStateMachine } from 'aws-cdk-lib/aws-events-targets';
 import type { IBucket } from 'aws-cdk-lib/aws-s3';
 import { Queue, QueueEncryption } from 'aws-cdk-lib/aws-sqs';
 import { DefinitionBody, type IChainable, StateMachine } from 'aws-cdk-lib/aws-stepfunctions';
 import { Construct } from 'constructs';
 import { checkDatasetName, INBOX, JOB_FILE } from '../functions/stores/layout.ts';
+import { onExecutions } from './access.ts';
 import { defineCleanUp } from './clean-up-machine.ts';
 import type { Functions } from './functions.ts';
 import { defineRun } from './run-machine.ts';
@@ -80,5 +81,7 @@ export function createWorkflows(scope: Construct, settings: WorkflowSettings): W
   const ended = { stateMachineArn: [run.stateMachineArn], status: ['SUCCEEDED', 'FAILED', 'TIMED_OUT', 'ABORTED'] };
   const detailType = ['Step Functions Execution Status Change'];
   addRule('OnRunEnd', { eventPattern: { source: ['aws.states'], detailType, detail: ended } }, cleanUp);
+  addRule('Sweep', { schedule: Schedule.rate(Duration.hours(1)) }, cleanUp);
+  functions.clean.addToRolePolicy(onExecutions(run, 'DescribeExecution'));
   return { run, cleanUp, deadLetters };
 }

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import type { Deployment } from '../../functions/deployment.ts';
+import type { StackOutputs } from '../../functions/deployment.ts';
 import { UserError } from '../../shared/errors.ts';
 
 export interface StackFlags {
@@ -15,10 +15,10 @@ const chosenFile = (flags: StackFlags): string | undefined =>
 export const hasStack = (flags: StackFlags): boolean => chosenFile(flags) !== undefined || existsSync(DEFAULT_FILE);
 
 /** The outputs' names depend on the construct's place in the user's app, so the deployment is known by its fields. */
-export function readDeployment(flags: StackFlags): Deployment {
+export function readDeployment(flags: StackFlags): StackOutputs {
   const file = chosenFile(flags) ?? DEFAULT_FILE;
   const expected = `expected what "cdk deploy --outputs-file ${file}" writes`;
-  let found: Deployment[];
+  let found: StackOutputs[];
   try {
     const stacks: Record<string, string>[] = Object.values(JSON.parse(readFileSync(file, 'utf8')));
     const outputs = stacks.flatMap((stack) => Object.values(stack));

@@ -8,7 +8,7 @@ interface Style {
 }
 
 /** Ids and names come from users' files, and a terminal would obey the control characters in them. */
-const harmless = (text: string): string =>
+export const harmless = (text: string): string =>
   text.replace(/[\p{Cc}\p{Bidi_Control}]/gu, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
 function printRows<Row>(rows: readonly Row[], { json }: Style, linesOf: (row: Row) => string[]): void {

@@ -7,6 +7,9 @@ import {
   type WriteRequest,
 } from '@aws-sdk/client-dynamodb';
 import { readParts } from '../../shared/run/store.ts';
+import { THROTTLING_ERRORS } from '../deployment.ts';
+import { unless } from './connect.ts';
+import type { Pace } from './pace.ts';
 
 export type Item = Record<string, AttributeValue>;
 
@@ -15,7 +18,7 @@ const READS_A_BATCH = 100;
 const FIRST_WAIT_MS = 25;
 const LONGEST_WAIT_MS = 5000;
 
-/** DynamoDB answers a batch only if it did some of it, so this many attempts finish any batch. */
+/** Enough for the largest batch, even if only one of its items is done each time. */
 const MOST_ATTEMPTS = READS_A_BATCH;
 
 /** Sends requests a few batches at a time. `send` returns what DynamoDB left undone, which goes again after a wait. */
@@ -23,18 +26,30 @@ async function inBatches<T>(requests: readonly T[], size: number, send: (batch: 
   await readParts(Math.ceil(requests.length / size), async (batch) => {
     let left = await send(requests.slice(batch * size, (batch + 1) * size));
     for (let attempt = 1; left.length > 0; attempt++) {
-      if (attempt === MOST_ATTEMPTS) throw new Error(`DynamoDB left ${left.length} items unprocessed.`);
+      if (attempt === MOST_ATTEMPTS) {
+        throw Object.assign(new Error(`DynamoDB kept refusing ${left.length} items.`), { name: THROTTLING_ERRORS[0] });
+      }
       await sleep(Math.random() * Math.min(LONGEST_WAIT_MS, FIRST_WAIT_MS * 2 ** attempt));
       left = await send(left);
     }
   });
 }
 
-/** The requests' keys must be distinct. */
-export function writeItems(dynamo: DynamoDBClient, table: string, requests: readonly WriteRequest[]): Promise<void> {
+/** The requests' keys must be distinct. DynamoDB hands back part of a batch as unprocessed, but a whole one as an error. */
+export function writeItems(
+  dynamo: DynamoDBClient,
+  table: string,
+  requests: readonly WriteRequest[],
+  pace?: Pace,
+): Promise<void> {
   return inBatches(requests, WRITES_A_BATCH, async (batch) => {
-    const { UnprocessedItems } = await dynamo.send(new BatchWriteItemCommand({ RequestItems: { [table]: batch } }));
-    return UnprocessedItems?.[table] ?? [];
+    await pace?.waitFor(batch.length);
+    const command = new BatchWriteItemCommand({ RequestItems: { [table]: batch } });
+    const answer = await unless(THROTTLING_ERRORS, dynamo.send(command));
+    const left = answer === undefined ? batch : (answer.UnprocessedItems?.[table] ?? []);
+    // The SDK sends a refused batch again by itself.
+    pace?.learn(batch.length, left.length > 0 || answer?.$metadata.attempts !== 1);
+    return left;
   });
 }
 
@@ -49,4 +64,9 @@ export async function readItems(dynamo: DynamoDBClient, table: string, keys: rea
     return answer.UnprocessedKeys?.[table]?.Keys ?? [];
   });
   return items;
+}
+
+export function deleteItems(dynamo: DynamoDBClient, table: string, keys: readonly Item[], pace?: Pace): Promise<void> {
+  const deletions = keys.map((Key) => ({ DeleteRequest: { Key } }));
+  return writeItems(dynamo, table, deletions, pace);
 }

@@ -12,11 +12,13 @@ export interface Cloud extends Deployment {
 }
 
 // The SDK waits between attempts with jitter. By default it would give up after three, and never on a silent socket.
-const CLIENT_SETTINGS = { maxAttempts: 8, requestHandler: { connectionTimeout: 10_000, socketTimeout: 120_000 } };
+export function clientSettings({ region }: Deployment): object {
+  return { region, maxAttempts: 8, requestHandler: { connectionTimeout: 10_000, socketTimeout: 120_000 } };
+}
 
-export function connect(deployment: Deployment): Cloud {
-  const s3 = new S3Client({ region: deployment.region, ...CLIENT_SETTINGS });
-  const dynamo = new DynamoDBClient({ region: deployment.region, ...CLIENT_SETTINGS });
+export function connect<Known extends Deployment>(deployment: Known): Cloud & Known {
+  const s3 = new S3Client(clientSettings(deployment));
+  const dynamo = new DynamoDBClient(clientSettings(deployment));
   let used = { ...usageOf(() => 0) };
 
   // The `deserialize` step lies inside the SDK's retry loop, so every attempt counts.
@@ -35,7 +37,7 @@ export function connect(deployment: Deployment): Cloud {
         const result = await next({ ...call, input: { ...call.input, ReturnConsumedCapacity: 'TOTAL' } });
         const consumed = (result.output as { ConsumedCapacity?: ConsumedCapacity | ConsumedCapacity[] })
           .ConsumedCapacity;
-        const unit = /Get|Query/.test(commandName) ? 'readUnits' : 'writeUnits';
+        const unit = /Get|Query|Scan/.test(commandName) ? 'readUnits' : 'writeUnits';
         for (const table of [consumed ?? []].flat()) used[unit] += table.CapacityUnits ?? 0;
         return result;
       },

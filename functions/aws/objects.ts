@@ -1,4 +1,12 @@
-import { GetObjectCommand, HeadObjectCommand, paginateListObjectsV2, type S3Client } from '@aws-sdk/client-s3';
+import {
+  DeleteObjectsCommand,
+  GetObjectCommand,
+  HeadObjectCommand,
+  ListObjectVersionsCommand,
+  type ListObjectVersionsCommandOutput,
+  paginateListObjectsV2,
+  type S3Client,
+} from '@aws-sdk/client-s3';
 import type { ByteRange } from '../../shared/input/source.ts';
 import { unless } from './connect.ts';
 
@@ -58,4 +66,63 @@ export async function listObjects(
     for (const { Key = '', Size = 0 } of Contents) objects.push({ name: Key.slice(Prefix.length), bytes: Size });
   }
   return objects;
+}
+
+export interface ObjectVersion {
+  readonly name: string;
+  readonly version: string;
+  readonly bytes: number;
+  readonly uploadedAt: Date;
+  /** Neither overwritten nor deleted, nor itself the marker of a deletion. */
+  readonly isCurrent: boolean;
+}
+
+/** Every version of the objects under a prefix, named without it. */
+export async function* listVersions(
+  s3: S3Client,
+  { Bucket, Key: Prefix }: ObjectAddress,
+): AsyncIterable<ObjectVersion> {
+  let page: ListObjectVersionsCommandOutput | undefined;
+  do {
+    const after = { KeyMarker: page?.NextKeyMarker, VersionIdMarker: page?.NextVersionIdMarker };
+    page = await s3.send(new ListObjectVersionsCommand({ Bucket, Prefix, ...after }));
+    const markers = (page.DeleteMarkers ?? []).map((marker) => ({ ...marker, Size: 0, IsLatest: false }));
+    for (const { Key = '', VersionId = 'null', Size = 0, LastModified, IsLatest } of [
+      ...(page.Versions ?? []),
+      ...markers,
+    ]) {
+      const uploadedAt = LastModified as Date;
+      yield {
+        name: Key.slice(Prefix.length),
+        version: VersionId,
+        bytes: Size,
+        uploadedAt,
+        isCurrent: IsLatest === true,
+      };
+    }
+  } while (page.IsTruncated);
+}
+
+const DELETIONS_A_REQUEST = 1000;
+
+/** Deletes objects under a prefix, or versions of them, and pauses after each request. */
+export async function* deleteObjects(
+  s3: S3Client,
+  { Bucket, Key: prefix }: ObjectAddress,
+  objects: readonly { readonly name: string; readonly version?: string }[],
+): AsyncGenerator<void> {
+  for (let first = 0; first < objects.length; first += DELETIONS_A_REQUEST) {
+    const some = objects.slice(first, first + DELETIONS_A_REQUEST);
+    const Delete = {
+      Objects: some.map(({ name, version }) => ({ Key: prefix + name, VersionId: version })),
+      Quiet: true,
+    };
+    const { Errors: [refused] = [] } = await s3.send(new DeleteObjectsCommand({ Bucket, Delete }));
+    if (refused !== undefined) throw new Error(`S3 did not delete ${refused.Key}: ${refused.Code}.`);
+    yield;
+  }
+}
+
+export async function* emptyFolder(s3: S3Client, folder: ObjectAddress): AsyncGenerator<void> {
+  yield* deleteObjects(s3, folder, await listObjects(s3, folder));
 }

@@ -4,7 +4,7 @@ import type { Cloud } from '../aws/connect.ts';
 import { formatUsd, priceUsd } from '../cost/prices.ts';
 import type { RunRef } from '../stores/layout.ts';
 import { listPageFiles } from '../stores/pages.ts';
-import { endRun, meteredUsage, type RunEntry, readPublished, readRun, updateRun } from '../stores/runs.ts';
+import { endRun, meteredUsage, type RunEntry, readPublished, readRun, refuseEnded, updateRun } from '../stores/runs.ts';
 import { commit, recordCost } from './commit.ts';
 import { type Cursor, nextTurn } from './cursor.ts';
 import type { Charge } from './meter.ts';
@@ -32,7 +32,9 @@ export async function advance(
   const turn = done.step === PUBLISH_STEP ? undefined : await nextTurn(STAGES, done.cursor, inRound);
   await charge(ref, { transitions: TRANSITIONS.control });
   const entry = (await readRun(cloud, ref)) as RunEntry;
-  if (entry.stage !== 'running') return { step: END };
+  // The call that ended the run may be made twice.
+  if (entry?.stage === 'complete' || entry?.stage === 'held') return { step: END };
+  refuseEnded(entry);
 
   const begin = async (work: Pick<FanOut, 'step' | 'round' | 'parts'>, set: Partial<RunEntry>): Promise<NextState> => {
     checkSpending(cloud, entry, maxCostUsd);

@@ -1,8 +1,8 @@
-import { DeleteObjectsCommand, ListObjectsV2Command } from '@aws-sdk/client-s3';
 import type { Cloud } from '../aws/connect.ts';
+import { emptyFolder } from '../aws/objects.ts';
 import { SHIFT_SECONDS } from '../deployment.ts';
 import { type RunRef, workAddress } from '../stores/layout.ts';
-import { deletePages, listPageFiles } from '../stores/pages.ts';
+import { deletePages, listPageFiles, pagePace } from '../stores/pages.ts';
 import { endRun, findRuns, readPublished, readRun, updateRun } from '../stores/runs.ts';
 import { describeFailure } from './failure.ts';
 
@@ -21,32 +21,23 @@ export interface CleanUpEvent {
 }
 
 /** An execution that was stopped by hand, or ran out of time, had no chance to record that. */
-function settle(cloud: Cloud, ref: RunRef, { status, error, cause }: Ending): Promise<void> {
+async function settle(cloud: Cloud, ref: RunRef, { status, error, cause }: Ending): Promise<void> {
   const message =
     status === 'FAILED'
       ? describeFailure({ Error: error, Cause: cause }, 'between steps')
       : `The run's execution ended as ${status} before its work was done: submit the job again.`;
-  return endRun(cloud, ref, { stage: 'failed', message });
+  await endRun(cloud, ref, { stage: 'failed', message });
+  await updateRun(cloud, ref, { set: { isSettled: 1 } });
 }
 
-async function* deleteWork(cloud: Cloud, ref: RunRef): AsyncGenerator<void> {
-  const { Bucket, Key: Prefix } = workAddress(cloud, ref, '');
-  for (;;) {
-    const { Contents = [] } = await cloud.s3.send(new ListObjectsV2Command({ Bucket, Prefix }));
-    if (Contents.length === 0) return;
-    const Delete = { Objects: Contents.map(({ Key }) => ({ Key })), Quiet: true };
-    const { Errors: [refused] = [] } = await cloud.s3.send(new DeleteObjectsCommand({ Bucket, Delete }));
-    if (refused !== undefined) throw new Error(`S3 did not delete ${refused.Key}: ${refused.Code}.`);
-    yield;
-  }
-}
-
-async function* deleteUnpublishedPages(cloud: Cloud, ref: RunRef): AsyncGenerator<void> {
+/** Pauses after each file of pages. */
+export async function* deleteUnpublishedPages(cloud: Cloud, ref: RunRef): AsyncGenerator<void> {
   if ((await readPublished(cloud, ref.dataset))?.run === ref.run) return;
   const { pageFiles = 0, pageFilesDeleted = 0 } = (await readRun(cloud, ref)) ?? {};
   const files = pageFiles === 0 ? [] : await listPageFiles(cloud, ref);
+  const pace = pagePace(1);
   for (let file = pageFilesDeleted; file < files.length; file++) {
-    await deletePages(cloud, ref, files[file]);
+    await deletePages(cloud, ref, files[file], pace);
     await updateRun(cloud, ref, { set: { pageFilesDeleted: file + 1 } });
     yield;
   }
@@ -54,13 +45,13 @@ async function* deleteUnpublishedPages(cloud: Cloud, ref: RunRef): AsyncGenerato
 
 /** Pauses wherever it is safe to stop. A run's published pages are left to the run that replaces it. */
 async function* clean(cloud: Cloud, ref: RunRef): AsyncGenerator<void> {
-  yield* deleteWork(cloud, ref);
+  yield* emptyFolder(cloud.s3, workAddress(cloud, ref, ''));
   const { wasPublished, replaces } = (await readRun(cloud, ref)) ?? {};
   if (!wasPublished) yield* deleteUnpublishedPages(cloud, ref);
   if (replaces !== undefined) yield* deleteUnpublishedPages(cloud, { dataset: ref.dataset, run: replaces });
 }
 
-/** Says whether there is more to do. Results are never deleted. */
+/** Says whether there is more to do. Results are left for `cloud delete`. */
 export async function cleanUp(cloud: Cloud, { action, detail }: CleanUpEvent): Promise<boolean> {
   const runs = await findRuns(cloud, detail.executionArn);
   for (const ref of runs) await settle(cloud, ref, detail);

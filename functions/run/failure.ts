@@ -26,6 +26,10 @@ const ADVICE: readonly (readonly [RegExp, string])[] = [
     /TooManyRequests/,
     "Lambda kept refusing calls: lower the stack's maxConcurrency, or ask AWS for a higher concurrency quota",
   ],
+  [
+    /NoSuchKey|NoSuchVersion/,
+    'a file that it needs has been deleted, or the stack is so new that S3 did not find it: submit the job again',
+  ],
   [/ENOSPC/, "a function's temporary disk is full: upload large Parquet files in several parts"],
 ];
 
@@ -34,8 +38,10 @@ export function describeFailure({ Error: error, Cause: cause }: Caught, where: s
   const message = messageIn(cause ?? '').slice(0, MAX_MESSAGE_LENGTH);
   if (error === 'UserError') return message;
   const detail = [error, message].filter(Boolean).join(': ');
-  const [, advice = `${detail}. Submit the job again; the functions' log group has the details`] =
-    ADVICE.find(([pattern]) => pattern.test(detail)) ?? [];
+  const [
+    ,
+    advice = `${detail}. Submit the job again; the log group in the stack's output FunctionLogGroup has the details`,
+  ] = ADVICE.find(([pattern]) => pattern.test(detail)) ?? [];
   return `The run failed ${where}: ${advice}.`;
 }
 

@@ -1,5 +1,6 @@
 import type { Cloud } from '../aws/connect.ts';
 import { SHIFT_SECONDS } from '../deployment.ts';
+import { readRun, refuseEnded } from '../stores/runs.ts';
 import { type LambdaContext, startMeter } from './meter.ts';
 import { type FanOut, type LaneState, TRANSITIONS } from './state.ts';
 
@@ -14,6 +15,7 @@ export async function workLane(
   const shiftEndMs = performance.now() + SHIFT_SECONDS * 1000;
   let part = first;
   try {
+    refuseEnded(await readRun(cloud, fanOut));
     const doPart = await prepare(cloud, fanOut);
     do {
       await doPart(part);

@@ -1,3 +1,4 @@
+import { MOST_PUBLISHERS } from '../deployment.ts';
 import type { RunRef } from '../stores/layout.ts';
 import type { Cursor } from './cursor.ts';
 
@@ -40,8 +41,12 @@ export interface Caught {
 }
 
 /** One lane for each part would cost more in state transitions than small parts cost to compute. */
+export function laneCountFor({ step, parts }: Pick<FanOut, 'step' | 'parts'>, maxConcurrency: number): number {
+  return Math.min(parts, maxConcurrency, step === PUBLISH_STEP ? MOST_PUBLISHERS : parts);
+}
+
 export function fanOutState(work: Omit<FanOut, 'laneCount'>, cursor: Cursor, maxConcurrency: number): RunState {
-  const laneCount = Math.min(work.parts, maxConcurrency);
+  const laneCount = laneCountFor(work, maxConcurrency);
   const lanes = Array.from({ length: laneCount }, (_, lane) => lane);
   return { step: work.step, fanOut: { ...work, laneCount }, cursor, lanes };
 }

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import type { StoredFile } from '../../shared/run/job.ts';
 import type { Cloud } from '../aws/connect.ts';
 import { checkDatasetName, INBOX, JOB_FILE, type RunRef } from '../stores/layout.ts';
-import { findAmong, listUploads } from '../stores/uploads.ts';
+import { findAmong, findJobFile, listUploads } from '../stores/uploads.ts';
 
 /** What EventBridge sends when S3 has a new object. */
 export interface UploadEvent {
@@ -60,6 +60,8 @@ export async function readTrigger(cloud: Cloud, event: TriggerEvent): Promise<Tr
   const listedAt = Date.now();
   const uploads = await listUploads(cloud, checkDatasetName(dataset));
   if (name === JOB_FILE) {
+    // An event may come after its dataset has been deleted.
+    if ((await findJobFile(cloud, dataset, version)) === undefined) return undefined;
     const jobFile = { name, location: key, bytes: size, version };
     return { dataset, run: runOfJobFile(dataset, version), rank: rankOf(event.time, sequencer), jobFile, uploads };
   }

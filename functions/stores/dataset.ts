@@ -1,15 +1,17 @@
 import type { Dataset, RunStatus, RunStorage } from '../../shared/lookup/storage.ts';
+import { createMemory } from '../../shared/run/parts.ts';
 import { readParts } from '../../shared/run/store.ts';
 import { type Cloud, unless } from '../aws/connect.ts';
 import { objectBytes, readObject, streamObject } from '../aws/objects.ts';
 import { priceUsd } from '../cost/prices.ts';
 import { isRunName, type RunRef, resultAddress } from './layout.ts';
+import { loadMistakable } from './mistakable.ts';
 import { readPages } from './pages.ts';
 import { meteredUsage, readLatest, readPublished, readRun } from './runs.ts';
 import { createTombstones } from './tombstones.ts';
 
 export interface CloudStatus extends RunStatus {
-  readonly state: 'running' | 'published' | 'superseded' | 'held' | 'failed';
+  readonly state: 'running' | 'published' | 'superseded' | 'held' | 'failed' | 'deleted';
   /** The run that answers lookups now. */
   readonly publishedRun?: string;
   readonly startedAt: string;
@@ -57,19 +59,25 @@ export function openResults(cloud: Cloud, ref: RunRef): RunStorage {
   };
 }
 
-export function openDataset(cloud: Cloud, dataset: string): Dataset {
-  let open: { readonly run: string; readonly storage: RunStorage } | undefined;
+export interface CloudDataset extends Dataset {
+  /** Whether this id, read from a path, may be what the gateway made of another user's. */
+  isMistakable(id: string): Promise<boolean>;
+}
+
+export function openDataset(cloud: Cloud, dataset: string): CloudDataset {
+  const remember = createMemory();
+  const ofPublished = async <T>(slot: string, load: (ref: RunRef) => Promise<T>): Promise<T | undefined> => {
+    const run = (await readPublished(cloud, dataset))?.run;
+    return run === undefined ? undefined : remember(slot, run, () => load({ dataset, run }));
+  };
   return {
     tombstones: createTombstones(cloud, dataset),
     status: (run) => readStatus(cloud, dataset, run),
-    published: async () => {
-      const run = (await readPublished(cloud, dataset))?.run;
-      if (run === undefined) return undefined;
-      if (open?.run !== run) {
-        const ref = { dataset, run };
-        open = { run, storage: { ...openResults(cloud, ref), readPages: (pages) => readPages(cloud, ref, pages) } };
-      }
-      return open.storage;
-    },
+    published: () =>
+      ofPublished<RunStorage>('storage', async (ref) => ({
+        ...openResults(cloud, ref),
+        readPages: (pages) => readPages(cloud, ref, pages),
+      })),
+    isMistakable: async (id) => (await ofPublished('mistakable', (ref) => loadMistakable(cloud, ref)))?.(id) ?? false,
   };
 }

@@ -8,6 +8,9 @@ export interface RunRef {
   readonly run: string;
 }
 
+/** Of the tables' items. Format 1 had no `isSettled`, no `deleted` stage, and only the keys in a tombstone. */
+export const ITEM_FORMAT = 2;
+
 export const JOB_FILE = 'job.json';
 export const INBOX = 'inbox/';
 

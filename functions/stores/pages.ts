@@ -1,8 +1,10 @@
-import { isPageFile, splitPages } from '../../shared/lookup/pages.ts';
+import { isPageFile, PAGE_BYTES, splitPages } from '../../shared/lookup/pages.ts';
 import type { PageAddress } from '../../shared/lookup/storage.ts';
-import { type Item, readItems, writeItems } from '../aws/batches.ts';
+import { deleteItems, type Item, readItems, writeItems } from '../aws/batches.ts';
 import type { Cloud } from '../aws/connect.ts';
 import { listObjects, readObject } from '../aws/objects.ts';
+import { createPace, type Pace } from '../aws/pace.ts';
+import { TABLE_UNITS_PER_SECOND } from '../deployment.ts';
 import { type RunRef, resultAddress } from './layout.ts';
 
 // A page is an item of its own partition, so that writing a run spreads over the whole table.
@@ -16,21 +18,25 @@ export async function listPageFiles(cloud: Cloud, ref: RunRef): Promise<string[]
   return results.map(({ name }) => name).filter(isPageFile);
 }
 
-async function loadPages(cloud: Cloud, ref: RunRef, file: string): Promise<Uint8Array[]> {
+export async function loadPages(cloud: Cloud, ref: RunRef, file: string): Promise<Uint8Array[]> {
   return splitPages(await readObject(cloud.s3, resultAddress(cloud, ref, file)));
 }
 
-export async function writePages(cloud: Cloud, ref: RunRef, file: string): Promise<void> {
-  const puts = (await loadPages(cloud, ref, file)).map((bytes, page) => ({
-    PutRequest: { Item: { ...pageKey(ref, file, page), bytes: { B: bytes } } },
-  }));
-  await writeItems(cloud.dynamo, cloud.pagesTable, puts);
+/** Starts at this writer's share of what a new table takes. */
+export function pagePace(writers: number): Pace {
+  return createPace(TABLE_UNITS_PER_SECOND / Math.ceil(PAGE_BYTES / 1024) / writers);
 }
 
-export async function deletePages(cloud: Cloud, ref: RunRef, file: string): Promise<void> {
-  const pages = await loadPages(cloud, ref, file);
-  const deletions = pages.map((_, page) => ({ DeleteRequest: { Key: pageKey(ref, file, page) } }));
-  await writeItems(cloud.dynamo, cloud.pagesTable, deletions);
+export function writePages(cloud: Cloud, ref: RunRef, file: string, pages: Uint8Array[], pace: Pace): Promise<void> {
+  const puts = pages.map((bytes, page) => ({
+    PutRequest: { Item: { ...pageKey(ref, file, page), bytes: { B: bytes } } },
+  }));
+  return writeItems(cloud.dynamo, cloud.pagesTable, puts, pace);
+}
+
+export async function deletePages(cloud: Cloud, ref: RunRef, file: string, pace: Pace): Promise<void> {
+  const keys = (await loadPages(cloud, ref, file)).map((_, page) => pageKey(ref, file, page));
+  await deleteItems(cloud.dynamo, cloud.pagesTable, keys, pace);
 }
 
 export async function readPages(cloud: Cloud, ref: RunRef, addresses: readonly PageAddress[]): Promise<Uint8Array[]> {

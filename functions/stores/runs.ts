@@ -1,12 +1,12 @@
-import { GetItemCommand, QueryCommand, UpdateItemCommand } from '@aws-sdk/client-dynamodb';
-import type { Item } from '../aws/batches.ts';
+import { GetItemCommand, paginateQuery, paginateScan, QueryCommand, UpdateItemCommand } from '@aws-sdk/client-dynamodb';
+import { UserError } from '../../shared/errors.ts';
+import { deleteItems, type Item } from '../aws/batches.ts';
 import { type Cloud, unless } from '../aws/connect.ts';
 import { type Usage, usageOf } from '../cost/prices.ts';
-import type { RunRef } from './layout.ts';
+import { ITEM_FORMAT, type RunRef } from './layout.ts';
 
 // The runs table holds, for each dataset, an entry for each run and two pointers: `published` and `latest`.
 
-const ENTRY_FORMAT = 1;
 export const EXECUTION_INDEX = 'byExecution';
 
 export interface RunEntry extends Partial<Usage> {
@@ -15,8 +15,13 @@ export interface RunEntry extends Partial<Usage> {
   /** Sorts a dataset's runs by when their inputs were uploaded. */
   readonly rank: string;
   readonly startedAt: string;
-  /** A `complete` run is published for as long as the pointer names it. A `held` one is whole but was kept back. */
-  readonly stage: 'running' | 'complete' | 'held' | 'failed';
+  /**
+   * A `complete` run is published for as long as the pointer names it. A `held` one is whole but was kept back. The
+   * entry of a `deleted` one stays, so that a repeated event cannot bring it back.
+   */
+  readonly stage: 'running' | 'complete' | 'held' | 'failed' | 'deleted';
+  /** The clean-up has heard of its execution's end. */
+  readonly isSettled?: number;
   readonly message?: string;
   readonly endedAt?: string;
   readonly estimatedUsd?: number;
@@ -71,7 +76,7 @@ async function change(
   entry: string,
   { set, add, when, values }: Change,
 ): Promise<boolean> {
-  const assigned: Fields = { format: ENTRY_FORMAT, ...set };
+  const assigned: Fields = { format: ITEM_FORMAT, ...set };
   const additions = defined(add).map((name) => `#${name} :${name}`);
   const assignments = defined(assigned).map((name) => `#${name} = :${name}`);
   const update = `SET ${assignments.join(', ')}${additions.length === 0 ? '' : ` ADD ${additions.join(', ')}`}`;
@@ -90,9 +95,17 @@ async function change(
 }
 
 const entryOf = (run: string): string => `run/${run}`;
+const runOf = ({ entry }: Item): string => (entry.S as string).slice(entryOf('').length);
 
 export function readRun(cloud: Cloud, { dataset, run }: RunRef): Promise<RunEntry | undefined> {
   return read(cloud, dataset, entryOf(run));
+}
+
+/** A redriven execution takes up a run that has ended, and whose working objects may be gone. */
+export function refuseEnded(entry: RunEntry | undefined): void {
+  if (entry?.stage === 'running') return;
+  const why = entry?.message ?? `Its state is "${entry?.stage ?? 'deleted'}".`;
+  throw new UserError(`The run has ended and cannot be resumed: submit the job again. ${why}`);
 }
 
 /** Records a new run; false if another execution has it already. */
@@ -137,10 +150,34 @@ export async function findRuns(cloud: Cloud, execution: string): Promise<RunRef[
     ExpressionAttributeValues: { ':execution': { S: execution } },
   });
   const { Items = [] } = await cloud.dynamo.send(query);
-  return Items.map(({ dataset, entry }) => ({
-    dataset: dataset.S as string,
-    run: (entry.S as string).slice(entryOf('').length),
-  }));
+  return Items.map((item) => ({ dataset: item.dataset.S as string, run: runOf(item) }));
+}
+
+/** The executions of all datasets' runs that are under way, or whose end the clean-up has not heard of. */
+export async function* unsettledExecutions({ dynamo, runsTable }: Cloud): AsyncIterable<string> {
+  const FilterExpression = 'attribute_exists(execution) AND attribute_not_exists(isSettled)';
+  for await (const { Items = [] } of paginateScan({ client: dynamo }, { TableName: runsTable, FilterExpression })) {
+    for (const { execution } of Items) yield execution.S as string;
+  }
+}
+
+/** The names of a dataset's runs. */
+export async function listRuns({ dynamo, runsTable }: Cloud, dataset: string): Promise<string[]> {
+  const query = {
+    TableName: runsTable,
+    KeyConditionExpression: 'dataset = :dataset AND begins_with(entry, :prefix)',
+    ExpressionAttributeValues: { ':dataset': { S: dataset }, ':prefix': { S: entryOf('') } },
+    ConsistentRead: true,
+  };
+  const runs: string[] = [];
+  for await (const { Items = [] } of paginateQuery({ client: dynamo }, query)) runs.push(...Items.map(runOf));
+  return runs;
+}
+
+/** Deletes the dataset's pointers, so that it answers nothing, and the entries of these runs. */
+export function forgetDataset({ dynamo, runsTable }: Cloud, dataset: string, runs: readonly string[]): Promise<void> {
+  const keys = ['published', 'latest', ...runs.map(entryOf)].map((entry) => keyOf(dataset, entry));
+  return deleteItems(dynamo, runsTable, keys);
 }
 
 export function readLatest(cloud: Cloud, dataset: string): Promise<Pointer | undefined> {

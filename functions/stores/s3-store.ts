@@ -1,5 +1,5 @@
 import { createWriteStream } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -18,8 +18,14 @@ export function inputAddress(cloud: Cloud, { location, version }: StoredFile): O
     : { Bucket: cloud.uploadsBucket, Key: location, VersionId: version };
 }
 
+const SCRATCH = join(tmpdir(), 'whereabouts-scratch');
+
+/** A function's disk outlasts its process, so one that was killed leaves users' files to the next. */
+export const clearScratch = (): Promise<void> => rm(SCRATCH, { recursive: true, force: true });
+
 async function withScratch<T>(use: (folder: string) => Promise<T>): Promise<T> {
-  const folder = await mkdtemp(join(tmpdir(), 'whereabouts-'));
+  await mkdir(SCRATCH, { recursive: true });
+  const folder = await mkdtemp(join(SCRATCH, 'part-'));
   try {
     return await use(folder);
   } finally {

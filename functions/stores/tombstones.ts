@@ -1,11 +1,16 @@
 import { paginateQuery } from '@aws-sdk/client-dynamodb';
 import type { Tombstones } from '../../shared/lookup/storage.ts';
-import { type Item, readItems, writeItems } from '../aws/batches.ts';
+import { deleteItems, type Item, readItems, writeItems } from '../aws/batches.ts';
 import type { Cloud } from '../aws/connect.ts';
+import { ITEM_FORMAT } from './layout.ts';
 
 const accountOf = ({ account }: Item): string => account.S as string;
 
-export function createTombstones({ dynamo, tombstonesTable }: Cloud, dataset: string): Tombstones {
+export interface CloudTombstones extends Tombstones {
+  remove(keys: readonly string[]): Promise<void>;
+}
+
+export function createTombstones({ dynamo, tombstonesTable }: Cloud, dataset: string): CloudTombstones {
   const itemOf = (account: string): Item => ({ dataset: { S: dataset }, account: { S: account } });
   return {
     among: async (keys) => {
@@ -14,10 +19,11 @@ export function createTombstones({ dynamo, tombstonesTable }: Cloud, dataset: st
     },
     add: (keys, found) => {
       const puts = [...new Set(keys)].map((key) => ({
-        PutRequest: { Item: { ...itemOf(key), found: { BOOL: found } } },
+        PutRequest: { Item: { ...itemOf(key), format: { N: `${ITEM_FORMAT}` }, found: { BOOL: found } } },
       }));
       return writeItems(dynamo, tombstonesTable, puts);
     },
+    remove: (keys) => deleteItems(dynamo, tombstonesTable, keys.map(itemOf)),
     all: async () => {
       const erased = new Set<string>();
       const query = {

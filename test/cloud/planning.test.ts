@@ -43,7 +43,10 @@ test('the cursor meets the steps that have parts in the order of two nested loop
 
 test('a lane takes no new part after its shift, and its next call goes on from there', async () => {
   vi.useFakeTimers({ toFake: ['performance'] });
-  const cloud = { takeUsage: () => usageOf(() => 0), dynamo: { send: async () => ({}) } };
+  const cloud = {
+    takeUsage: () => usageOf(() => 0),
+    dynamo: { send: async () => ({ Item: { stage: { S: 'running' } } }) },
+  };
   const shifts = [];
   let lane = { fanOut: { parts: 14, laneCount: 3 }, part: 1 };
   while (lane.part < 14) {

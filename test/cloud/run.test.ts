@@ -1,10 +1,11 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { priceUsd } from '../../functions/cost/prices.ts';
 import { generateWorld } from '../../shared/generate/in-memory.ts';
-import { command, datasetOn, folderOf, friendsOfAnn, localLocations, useRig } from './support.ts';
+import { tokenise } from '../../shared/words/tokenise.ts';
+import { command, datasetOn, folderOf, localLocations, useRig } from './support.ts';
 
 const rig = useRig();
 const study = datasetOn(rig, 'study');
@@ -12,12 +13,15 @@ const post = (path, body) =>
   study.api(path, { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) });
 
 const world = generateWorld({ users: 1500, seedShare: 0.3, country: 'KR', language: 'korean', posts: 4 });
+/** Text in every script that is cut into words in a way of its own. */
+const SCRIPTS = '부산에서 渋谷でラーメン 我在北京 ฉันรักกรุงเทพ ວຽງຈັນ ភ្នំពេញ ရန်ကုန် Москва القاهرة मुंबई İstanbul 🇰🇷';
+const posts = world.files['posts.tsv'].replace(/(?<=^\d*7\t.*)$/gm, ` ${SCRIPTS}`);
 const INPUTS = ['--edges', 'edges.tsv.gz', '--seeds', 'seeds.tsv', '--posts', 'posts.tsv'];
 
 describe('a generated world with posts, submitted with the default method', () => {
   let [folder, submitted, status, local, rows, calls] = [];
   beforeAll(async () => {
-    folder = folderOf(rig, { ...world.files, 'edges.tsv.gz': gzipSync(world.files['edges.tsv']) });
+    folder = folderOf(rig, { ...world.files, 'posts.tsv': posts, 'edges.tsv.gz': gzipSync(world.files['edges.tsv']) });
     local = await localLocations(folder, ...INPUTS, '--format', 'jsonl', '--shards', '1');
     rows = readFileSync(join(folder, 'local/locations.jsonl'), 'utf8')
       .trim()
@@ -51,6 +55,8 @@ describe('a generated world with posts, submitted with the default method', () =
     expect(rows.filter((row) => row.lat !== null).length).toBeGreaterThan(1400);
     expect(readFileSync(join(folder, 'copy/locations.csv'), 'utf8')).toBe(local);
     expect(readFileSync(join(folder, 'copy/words.csv'))).toEqual(readFileSync(join(folder, 'local/words.csv')));
+    for (const word of tokenise(SCRIPTS))
+      expect(readFileSync(join(folder, 'copy/words.csv'), 'utf8')).toContain(`\n${word},`);
     expect(readFileSync(join(folder, 'copy/locations.parquet'), 'latin1')).toMatch(/^PAR1/);
     expect(JSON.parse((await command(folder, 'lookup', 'copy', rows[7].user_id, '--json')).stdout)).toEqual(rows[7]);
     expect((await command(folder, 'cloud', 'download', 'study', '--out', 'copy')).stderr).toMatch(/copy is in use/);
@@ -69,7 +75,9 @@ describe('a generated world with posts, submitted with the default method', () =
 
   test('locates an unseen user from Korean text and friends', async () => {
     const friend = rows.find((row) => row.source === 'given');
-    const { estimate } = await (await post('/locate', { text: '오늘 날씨가 좋다', friends: [friend.user_id] })).json();
+    const { estimate } = await (
+      await post('/locate', { text: `오늘 날씨가 좋다 ${SCRIPTS}`, friends: [friend.user_id] })
+    ).json();
     expect(Math.hypot(estimate.lat - friend.lat, estimate.lon - friend.lon)).toBeLessThan(0.5);
   });
 
@@ -105,13 +113,13 @@ describe('a generated world with posts, submitted with the default method', () =
     expect((await command(folder, 'cloud', 'lookup', 'study', id)).status).toBe(1);
     await command(folder, 'cloud', 'download', 'study', '--out', 'erased');
     expect(readFileSync(join(folder, 'erased/locations.csv'), 'utf8')).toBe(without);
-    expect(readdirSync(join(folder, 'erased')).sort()).toEqual([
-      'erased.jsonl',
-      'locations.csv',
-      'report.html',
-      'run.json',
-      'words.csv',
-    ]);
+    expect(readdirSync(join(folder, 'erased')).sort()).toEqual(readdirSync(join(folder, 'copy')).sort());
+    expect((await command(folder, 'lookup', 'erased', id, rows[7].user_id, '--json')).stdout).toBe(
+      `${JSON.stringify(rows[7])}\n`,
+    );
+    for (const name of ['.', ...readdirSync(join(folder, 'erased'), { recursive: true })]) {
+      expect(statSync(join(folder, 'erased', name)).mode & 0o077, name).toBe(0);
+    }
   });
 
   test('gives clear answers about what is not there', async () => {
@@ -131,16 +139,21 @@ describe('a generated world with posts, submitted with the default method', () =
   });
 });
 
-test('a later run treats an erased user as one who opted out, and the same files are not uploaded twice', async () => {
-  const folder = folderOf(rig, { ...friendsOfAnn(48.85, 2.35), 'out.csv': 'user_id\nbo\n' });
-  const flags = ['--edges', 'edges.csv', '--seeds', 'seeds.csv', '--method', 'median', '--rounds', '1'];
-  const dataset = datasetOn(rig, 'opt-out');
-  await command(folder, 'cloud', 'submit', 'opt-out', ...flags);
-  await dataset.api('/users/bo', { method: 'DELETE' });
-  const again = await command(folder, 'cloud', 'submit', 'opt-out', ...flags, '--no-wait');
+test('`cloud check` passes, and leaves nothing behind', async () => {
+  const { status, stdout, stderr } = await command(rig.folder, 'cloud', 'check');
+  expect(status, stderr).toBe(0);
+  expect(stdout).toMatch(/^(ok .*\n){7}The stack works/);
   await rig.settled();
-  expect(again.stderr).not.toMatch(/Uploading/);
-  expect(await dataset.result(again.stdout.trim(), 'locations.csv')).toBe(
-    await localLocations(folder, ...flags, '--exclude', 'out.csv'),
+  expect(await datasetOn(rig, /check-\w+/.exec(stderr)[0]).traces()).toEqual([]);
+});
+
+test('`cloud check` names the step that failed, and still leaves nothing behind', async () => {
+  rig.setFaults({ onRequest: (_, { name }) => (name === 'Parse' ? 'kill-after' : undefined) });
+  const { status, stderr } = await command(rig.folder, 'cloud', 'check');
+  expect(status).toBe(1);
+  expect(stderr).toMatch(
+    /The check failed at "run it on the stack". The run failed at step "split": a function was killed/,
   );
+  await rig.settled();
+  expect(await datasetOn(rig, /check-\w+/.exec(stderr)[0]).traces()).toEqual([]);
 });

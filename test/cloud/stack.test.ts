@@ -1,11 +1,11 @@
 import { execFile } from 'node:child_process';
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import validateDefinition from 'asl-validator';
-import { App, Duration, Stack } from 'aws-cdk-lib';
+import { App, CloudFormationValidatePlugin, Duration, Stack } from 'aws-cdk-lib';
 import { Schedule } from 'aws-cdk-lib/aws-events';
 import { Bucket } from 'aws-cdk-lib/aws-s3';
 import { AwsSolutionsChecks } from 'cdk-nag';
@@ -18,17 +18,18 @@ import { STAGES, STEPS } from '../../shared/pipeline/stages.ts';
 import { MAX_HISTORY_EVENTS, MAX_STATE_BYTES, startExecution, statesOf } from './rig/executions.ts';
 import { listen } from './rig/listen.ts';
 import { offlineEnvironment } from './rig/offline.ts';
-import { isAllowed } from './rig/permissions.ts';
+import { isAllowed, OPERATOR } from './rig/permissions.ts';
 import { createApp, readTemplate, type Template } from './rig/template.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'whereabouts-stack-'));
 afterAll(() => rmSync(folder, { recursive: true, force: true }));
 
 let template: Template;
+let app: App;
 let findings: unknown;
 const nag = (app: App) => new AwsSolutionsChecks(app).validateScope(app).violations;
 beforeAll(() => {
-  const app = createApp(folder, {
+  app = createApp(folder, {
     schedules: { study: Schedule.expression('rate(7 days)') },
     alarmEmail: 'alarms@example.org',
   });
@@ -47,6 +48,22 @@ test('cdk-nag finds nothing that is not acknowledged with a reason, though it wo
   const careless = new App({ outdir: join(folder, 'careless') });
   new Bucket(new Stack(careless, 'Careless'), 'Bucket');
   expect(nag(careless)).not.toEqual([]);
+});
+
+test("the CDK's template validator finds nothing, though it would find a function with too much memory", () => {
+  const validator = new CloudFormationValidatePlugin();
+  const violationsIn = (templatePath) =>
+    validator
+      .validate({
+        appConstruct: app,
+        templatePaths: [templatePath],
+        stackTemplates: [{ stackConstructPath: 'Whereabouts', templatePath }],
+      })
+      .violations.map(({ ruleName, description }) => `${ruleName}: ${description}`);
+  const [sound, broken] = ['Whereabouts.template.json', 'broken.json'].map((name) => join(folder, name));
+  expect(violationsIn(sound)).toEqual([]);
+  writeFileSync(broken, readFileSync(sound, 'utf8').replace('"MemorySize": 3008', '"MemorySize": 99999'));
+  expect(violationsIn(broken).join()).toMatch(/99999/);
 });
 
 test('both state machines are valid, and their roles allow the calls in them', async () => {
@@ -116,14 +133,28 @@ test('a role is denied what is not its business', async () => {
   expect(await may('Clean', 's3:DeleteObject', object('Results'))).toBe(false);
 });
 
-test('data is private, encrypted and kept when the stack is deleted, and logs expire', () => {
+test('the operator may read the logs, executions and queue that messages name, but no working object', async () => {
+  const may = (action, target) => isAllowed(template, OPERATOR, { action, resource: target });
+  const output = (name) => Object.entries(template.outputs).find(([key]) => key.includes(name))[1];
+  const logs = template.resources('AWS::Logs::LogGroup').find(({ id }) => id === output('FunctionLogGroup'));
+  expect(await may('logs:GetLogEvents', logs.arn.replace(/\*$/, 'log-stream:any'))).toBe(true);
+  expect(await may('logs:FilterLogEvents', logs.arn)).toBe(true);
+  const queue = template.resources('AWS::SQS::Queue').find(({ id }) => id === output('DeadLetterQueueUrl'));
+  expect(await may('sqs:ReceiveMessage', queue.arn)).toBe(true);
+  expect(await may('states:StopExecution', `${runMachine().arn.replace('stateMachine', 'execution')}:any`)).toBe(true);
+  expect(await may('s3:GetObject', `${resource('AWS::S3::Bucket', 'Work').arn}/study/run/key`)).toBe(false);
+});
+
+test('data is private, encrypted and kept when the stack is deleted but not when its first deploy fails, and logs expire', () => {
   const buckets = template.resources('AWS::S3::Bucket');
   for (const { properties } of buckets) {
     expect(Object.values(properties.PublicAccessBlockConfiguration)).toEqual([true, true, true, true]);
     expect(properties.BucketEncryption).toBeDefined();
   }
   const stores = [...buckets, ...template.resources('AWS::DynamoDB::Table')];
-  expect(stores.map((store) => store.deletionPolicy)).toEqual(Array(7).fill('Retain'));
+  expect(stores.map((store) => store.deletionPolicy)).toEqual(Array(7).fill('RetainExceptOnCreate'));
+  for (const logs of template.resources('AWS::Logs::LogGroup'))
+    expect(logs.deletionPolicy).toBe('RetainExceptOnCreate');
   expect(template.resources('AWS::Logs::LogGroup').map(({ properties }) => properties.RetentionInDays)).toEqual([
     30, 30,
   ]);
@@ -141,7 +172,7 @@ test('the API is signed and throttled, a failed run raises an alarm, and every r
     Dimensions: [{ Value: runMachine().arn }],
   });
   const [queue] = template.resources('AWS::SQS::Queue');
-  expect(each('AWS::Events::Rule', (rule) => rule.Targets[0].DeadLetterConfig.Arn)).toEqual(Array(3).fill(queue.arn));
+  expect(each('AWS::Events::Rule', (rule) => rule.Targets[0].DeadLetterConfig.Arn)).toEqual(Array(4).fill(queue.arn));
 });
 
 test("only the function that needs DuckDB carries it, within Lambda's 250 MB", () => {
@@ -164,7 +195,7 @@ test('a setting out of range is refused', () => {
   expect(create({ gracePeriod: Duration.minutes(1) })).toThrow(/gracePeriod/);
 });
 
-test('`cdk synth` builds the app of cdk.json, with settings from its context', async () => {
+test('`cdk synth` builds the app of cdk.json, with settings from its context, and files that Lambda can read', async () => {
   // The CDK command asks AWS who its user is, and goes on when it is refused.
   const noAws = await listen(createServer((_, response) => response.writeHead(403).end()));
   const env = { ...process.env, ...offlineEnvironment(noAws.url), CDK_HOME: folder };
@@ -180,9 +211,11 @@ test('`cdk synth` builds the app of cdk.json, with settings from its context', a
     '-c',
     'schedules={"a":"rate(1 day)"}',
   ];
-  await promisify(execFile)(process.execPath, ['node_modules/aws-cdk/bin/cdk', 'synth', ...flags], { env }).finally(
-    noAws.close,
-  );
+  const synth = [process.execPath, 'node_modules/aws-cdk/bin/cdk', 'synth', ...flags];
+  await promisify(execFile)('sh', ['-c', 'umask 027 && exec "$@"', 'sh', ...synth], { env }).finally(noAws.close);
+  const bundled = readdirSync(output, { recursive: true }).filter((name) => /^asset\.\w+\//.test(name));
+  expect(bundled.length).toBeGreaterThan(10);
+  expect(bundled.filter((name) => (statSync(join(output, name)).mode & 0o004) === 0)).toEqual([]);
   const text = readFileSync(join(output, 'Whereabouts.template.json'), 'utf8');
   expect(text).toMatch(/"MemorySize": 10240/);
   expect(text).toMatch(/"ScheduleExpression": "rate\(1 day\)"/);

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { paginateScan } from '@aws-sdk/client-dynamodb';
 import { PutObjectCommand } from '@aws-sdk/client-s3';
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
-import { listObjects, readObject } from '../../functions/aws/objects.ts';
+import { listObjects, listVersions, readObject } from '../../functions/aws/objects.ts';
 import { runOfJobFile } from '../../functions/run/trigger.ts';
 import { readStatus } from '../../functions/stores/dataset.ts';
 import { resultAddress, uploadAddress } from '../../functions/stores/layout.ts';
@@ -56,6 +56,24 @@ export function datasetOn(rig: Rig, dataset: string) {
       Buffer.from(await readObject(rig.cloud.s3, resultAddress(rig.cloud, { dataset, run }, name))).toString(),
     user: async (id) => (await api(`/users/${id}`)).json(),
     workingObjects: () => listObjects(clientsOf(rig.adminUrl).s3, { Bucket: rig.cloud.workBucket, Key: `${dataset}/` }),
+    /** Every object, version and item of the dataset. */
+    traces: async () => {
+      const { s3, dynamo } = clientsOf(rig.adminUrl);
+      const { uploadsBucket, workBucket, resultsBucket, runsTable, pagesTable, tombstonesTable } = rig.cloud;
+      const found = [];
+      for (const Bucket of [uploadsBucket, workBucket, resultsBucket]) {
+        for await (const { name } of listVersions(s3, { Bucket, Key: `${dataset}/` })) found.push(name);
+      }
+      for (const TableName of [runsTable, pagesTable, tombstonesTable]) {
+        for await (const { Items } of paginateScan({ client: dynamo }, { TableName })) {
+          for (const item of Items) {
+            if ((item.dataset ?? item.id).S.split('/')[0] === dataset)
+              found.push((item.entry ?? item.account ?? item.id).S);
+          }
+        }
+      }
+      return found;
+    },
     /** The runs that have pages in the table. */
     runsWithPages: async () => {
       const runs = new Set();

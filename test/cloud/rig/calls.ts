@@ -7,8 +7,8 @@ export interface Call {
   readonly resource: string;
 }
 
-function s3Action(method: string, hasKey: boolean, query: URLSearchParams): string {
-  if (query.has('delete')) return 'DeleteObject';
+function s3Action(method: string, hasKey: boolean, query: URLSearchParams, body: Buffer): string {
+  if (query.has('delete')) return body.includes('<VersionId>') ? 'DeleteObjectVersion' : 'DeleteObject';
   if (!hasKey) return query.has('versions') ? 'ListBucketVersions' : 'ListBucket';
   if (method === 'DELETE') return query.has('uploadId') ? 'AbortMultipartUpload' : 'DeleteObject';
   if (method === 'PUT' || method === 'POST') return 'PutObject';
@@ -17,6 +17,10 @@ function s3Action(method: string, hasKey: boolean, query: URLSearchParams): stri
 
 export function describeCall({ method = '', url = '', headers }: IncomingMessage, body: Buffer): Call {
   const target = headers['x-amz-target'] as string | undefined;
+  if (target?.startsWith('AWSStepFunctions.')) {
+    const { stateMachineArn, executionArn } = JSON.parse(body.toString());
+    return { action: `states:${target.split('.')[1]}`, resource: stateMachineArn ?? executionArn };
+  }
   if (target !== undefined) {
     const { TableName, IndexName, RequestItems } = JSON.parse(body.toString());
     const table = `${TableName ?? Object.keys(RequestItems)[0]}${IndexName ? `/index/${IndexName}` : ''}`;
@@ -29,7 +33,7 @@ export function describeCall({ method = '', url = '', headers }: IncomingMessage
   const [, bucket, path] = /^\/([^/]*)\/?(.*)$/.exec(pathname) ?? [];
   const key = searchParams.has('delete') ? /<Key>(.*?)</.exec(body.toString())?.[1] : decodeURIComponent(path);
   return {
-    action: `s3:${s3Action(method, key !== '', searchParams)}`,
+    action: `s3:${s3Action(method, key !== '', searchParams, body)}`,
     resource: `arn:aws:s3:::${bucket}${key ? `/${key}` : ''}`,
   };
 }

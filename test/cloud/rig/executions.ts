@@ -31,6 +31,8 @@ export interface Execution {
   readonly machine: Resource;
   readonly outcome: Promise<Outcome>;
   abort(): void;
+  /** Goes on from the state that did not succeed, under the same name. A Map is done again whole. */
+  redrive(): Execution;
 }
 
 export function statesOf(definition: Json): [string, Json][] {
@@ -42,7 +44,11 @@ export function statesOf(definition: Json): [string, Json][] {
 
 const bytesOf = (value: unknown): number => Buffer.byteLength(JSON.stringify(value ?? null));
 
-async function observe(run: ReturnType<StateMachine['run']>, ownStates: Json): Promise<Outcome> {
+async function observe(
+  run: ReturnType<StateMachine['run']>,
+  ownStates: Json,
+  onEnter: (name: string, input: Json) => void,
+): Promise<Outcome> {
   const ending = run.result.then(
     () => ({ status: 'SUCCEEDED' as const }),
     ({ cause }) =>
@@ -57,6 +63,7 @@ async function observe(run: ReturnType<StateMachine['run']>, ownStates: Json): P
       transitions++;
       if (name in ownStates) historyEvents += HISTORY_EVENTS[type] ?? 2;
     }
+    if (event.type === 'StateEntered' && name in ownStates) onEnter(name, input);
     // A Map's result, the list of its children's, meets the limit even though it is then thrown away.
     if (name in ownStates) mapResultBytes = 0;
     else if (type === 'Succeed' && event.type === 'StateExited') mapResultBytes += bytesOf(output) + 1;
@@ -75,8 +82,10 @@ export function startExecution(
   input: Json,
   invoke: (functionArn: string, event: Json) => Promise<Json>,
   waitsMs: Record<string, number>,
+  { name = randomUUID(), StartAt }: { name?: string; StartAt?: string } = {},
 ): Execution {
   const definition = JSON.parse(machine.properties.DefinitionString);
+  definition.StartAt = StartAt ?? definition.StartAt;
   const tasks = statesOf(definition).filter(([, state]) => state.Type === 'Task');
   const overrides = {
     taskResourceLocalHandlers: Object.fromEntries(
@@ -85,9 +94,14 @@ export function startExecution(
     retryIntervalOverrides: Object.fromEntries(tasks.map(([name]) => [name, RETRY_WAIT_MS])),
     waitTimeOverrides: waitsMs,
   };
-  const arn = `${machine.arn.replace(':stateMachine:', ':execution:')}:${randomUUID()}`;
+  const arn = `${machine.arn.replace(':stateMachine:', ':execution:')}:${name}`;
   // Validation takes seconds, so the stack's test does it once.
   const interpreter = new StateMachine(definition, { validationOptions: { noValidate: true } });
   const run = interpreter.run(input, { overrides, context: { Execution: { Id: arn } } });
-  return { arn, machine, abort: run.abort, outcome: observe(run, definition.States) };
+  let last = { state: definition.StartAt, input };
+  const outcome = observe(run, definition.States, (state, input) => {
+    last = { state, input };
+  });
+  const redrive = () => startExecution(machine, last.input, invoke, waitsMs, { name, StartAt: last.state });
+  return { arn, machine, abort: run.abort, redrive, outcome };
 }

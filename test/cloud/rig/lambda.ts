@@ -1,9 +1,10 @@
 import { type ChildProcess, execFileSync, fork } from 'node:child_process';
+import { mkdtempSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Call } from './calls.ts';
-import { type Caller, openEndpoint } from './endpoint.ts';
+import { type Backend, type Caller, openEndpoint } from './endpoint.ts';
 import { offlineEnvironment } from './offline.ts';
-import type { Services } from './services.ts';
 import type { Json, Resource } from './template.ts';
 
 const MAX_PAYLOAD_BYTES = 6 * 2 ** 20;
@@ -30,9 +31,9 @@ export interface Invocation {
 }
 
 export interface LambdaOptions {
-  readonly services: Services;
+  readonly services: Backend;
   readonly runtime: string;
-  /** The functions' temporary disk. */
+  /** Holds the sandboxes' temporary disks. */
   readonly folder: string;
   readonly log: Invocation[];
   readonly onRequest: (call: Call, invocation: Invocation) => ReturnType<Caller['before']>;
@@ -40,6 +41,8 @@ export interface LambdaOptions {
 
 interface Sandbox {
   readonly child: ChildProcess;
+  /** Its `/tmp`, which outlasts the process: Lambda starts another in its place. */
+  readonly disk: string;
   invocation: Invocation;
 }
 
@@ -51,7 +54,7 @@ export function functionError(error: { errorType: string; errorMessage: string }
 async function startSandbox(
   { properties, assetFolder }: Resource,
   invocation: Invocation,
-  execPath: string,
+  { execPath, disk }: { execPath: string; disk: string },
   options: LambdaOptions,
 ) {
   const endpoint = await openEndpoint(options.services, {
@@ -70,7 +73,7 @@ async function startSandbox(
     ...offlineEnvironment(endpoint.url),
     ...properties.Environment.Variables,
     AWS_LAMBDA_FUNCTION_MEMORY_SIZE: `${properties.MemorySize}`,
-    TMPDIR: options.folder,
+    TMPDIR: disk,
     NODE_NO_WARNINGS: '1',
   };
   const runtime = fileURLToPath(new URL('runtime.mjs', import.meta.url));
@@ -78,7 +81,7 @@ async function startSandbox(
     'exit',
     endpoint.close,
   );
-  const sandbox: Sandbox = { child, invocation };
+  const sandbox: Sandbox = { child, disk, invocation };
   return sandbox;
 }
 
@@ -116,13 +119,16 @@ export function createLambda(options: LambdaOptions) {
     options.log.push(invocation);
     const warm = idle.get(resource.id) ?? [];
     idle.set(resource.id, warm);
-    const sandbox = warm.pop() ?? (await startSandbox(resource, invocation, node, options));
+    const last = warm.pop();
+    const disk = last?.disk ?? mkdtempSync(join(options.folder, 'disk-'));
+    const isAlive = last?.child.connected && !last.child.killed;
+    const sandbox = isAlive ? last : await startSandbox(resource, invocation, { execPath: node, disk }, options);
     if (!children.includes(sandbox.child)) children.push(sandbox.child);
     sandbox.invocation = invocation;
     const { result, error, ...measured } = await answerOf(sandbox.child, JSON.stringify(event), Timeout);
     if ('seconds' in measured) invocation.measured = measured;
-    if (measured.peakMb <= MemorySize) warm.push(sandbox);
-    else sandbox.child.kill('SIGKILL');
+    if (!(measured.peakMb <= MemorySize)) sandbox.child.kill('SIGKILL');
+    warm.push(sandbox);
     if (measured.peakMb > MemorySize)
       throw functionError({ errorType: 'Runtime.OutOfMemory', errorMessage: `${measured.peakMb} MB` });
     if (error !== undefined) throw functionError(error);

@@ -5,19 +5,23 @@ import { HeadObjectCommand } from '@aws-sdk/client-s3';
 import { type Cloud, connect } from '../../../functions/aws/connect.ts';
 import type { WhereaboutsProps } from '../../../infra/index.ts';
 import type { Call } from './calls.ts';
-import { openEndpoint, type RequestFault } from './endpoint.ts';
+import { type Backend, openEndpoint, type RequestFault } from './endpoint.ts';
 import { endingEvent, eventTime, inputFor, matches, uploadEvent } from './events.ts';
 import { type Execution, startExecution } from './executions.ts';
-import { openHttpApi } from './http-api.ts';
+import { type GATEWAYS, openHttpApi } from './http-api.ts';
 import { createLambda, functionError, type Invocation } from './lambda.ts';
 import { offlineEnvironment } from './offline.ts';
 import { clientsOf, startServices } from './services.ts';
-import { type Json, type Resource, synthesise } from './template.ts';
+import { API_URL, type Json, type Resource, synthesise } from './template.ts';
+import { createThroughput } from './throughput.ts';
 
 export type InvokeFault = 'throttle' | 'twice';
 
 /** Each may also delay what it is asked about, by answering late. */
 export interface Faults {
+  readonly gateway?: keyof typeof GATEWAYS;
+  /** Whether EventBridge never gets this event. */
+  isLost?(event: Json): boolean;
   onInvoke?(name: string, event: Json): InvokeFault | undefined | Promise<InvokeFault | undefined>;
   onRequest?(call: Call, invocation: Invocation): RequestFault | undefined | Promise<RequestFault | undefined>;
 }
@@ -34,15 +38,24 @@ export type Rig = Awaited<ReturnType<typeof startRig>>;
 export async function startRig({ props, inboxDelayMs = 0, gracePeriodMs = 0 }: RigOptions = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'whereabouts-rig-'));
   const template = synthesise(join(folder, 'cdk.out'), props);
-  const services = await startServices(folder, template);
+  const services: Backend = {
+    ...(await startServices(folder, template)),
+    throughput: createThroughput(),
+    stepFunctions,
+  };
   const byArn = (type: string) => new Map(template.resources(type).map((resource) => [resource.arn, resource]));
   const [functions, machines] = [byArn('AWS::Lambda::Function'), byArn('AWS::StepFunctions::StateMachine')];
   const rules = template.resources('AWS::Events::Rule');
-  const waitsMs = { 'Wait for more files': inboxDelayMs, 'Grace period': gracePeriodMs };
+  const waitsMs = {
+    'Wait for more files': inboxDelayMs,
+    'Grace period': gracePeriodMs,
+    'Sweep: Grace period': gracePeriodMs,
+  };
 
   const invocations: Invocation[] = [];
   const operatorCalls: Call[] = [];
   const executions: Execution[] = [];
+  const outcomes = new Map<string, Json>();
   const events: Json[] = [];
   const pending = new Set<Promise<unknown>>();
   let faults: Faults = {};
@@ -69,14 +82,28 @@ export async function startRig({ props, inboxDelayMs = 0, gracePeriodMs = 0 }: R
     return calls[0];
   }
 
-  function fire(rule: Resource, event: Json): void {
-    const machine = machines.get(rule.properties.Targets[0].Arn) as Resource;
-    const execution = startExecution(machine, inputFor(rule, event), invoke, waitsMs);
+  function follow(execution: Execution): Execution {
     executions.push(execution);
-    track(execution.outcome.then((outcome) => emit(endingEvent(execution.arn, machine.arn, outcome))));
+    const ending = execution.outcome.then((outcome) => {
+      outcomes.set(execution.arn, outcome);
+      emit(endingEvent(execution.arn, execution.machine.arn, outcome));
+    });
+    outcomes.set(execution.arn, { status: 'RUNNING' });
+    track(ending);
+    return execution;
+  }
+  async function stepFunctions(action: string, { stateMachineArn, executionArn, name, input }: Json): Promise<Json> {
+    if (action === 'states:DescribeExecution') return outcomes.get(executionArn) ?? { __type: 'ExecutionDoesNotExist' };
+    const machine = machines.get(stateMachineArn) as Resource;
+    return { executionArn: follow(startExecution(machine, JSON.parse(input), invoke, waitsMs, { name })).arn };
+  }
+  function fire(rule: Resource, event: Json): Execution {
+    const machine = machines.get(rule.properties.Targets[0].Arn) as Resource;
+    return follow(startExecution(machine, inputFor(rule, event), invoke, waitsMs));
   }
   function emit(event: Json): void {
     events.push(event);
+    if (faults.isLost?.(event)) return;
     for (const rule of rules)
       if (rule.properties.EventPattern && matches(rule.properties.EventPattern, event)) fire(rule, event);
   }
@@ -93,10 +120,14 @@ export async function startRig({ props, inboxDelayMs = 0, gracePeriodMs = 0 }: R
       track(stored.then(({ ContentLength = 0 }) => emit(uploadEvent(Bucket, Key, ContentLength, VersionId))));
     },
   });
-  const api = await openHttpApi(template, invoke);
+  const api = await openHttpApi(template, {
+    invoke,
+    gateway: () => faults.gateway ?? 'lossy',
+    onCall: (call) => operatorCalls.push(call),
+  });
 
   const stackFile = join(folder, 'whereabouts-stack.json');
-  writeFileSync(stackFile, JSON.stringify({ Whereabouts: template.outputs }));
+  writeFileSync(stackFile, JSON.stringify({ Whereabouts: template.outputs }).replaceAll(API_URL, api.url));
   const environment = { ...offlineEnvironment(operator.url), WHEREABOUTS_STACK: stackFile };
   Object.assign(process.env, environment);
   const cloud: Cloud = connect(
@@ -117,14 +148,15 @@ export async function startRig({ props, inboxDelayMs = 0, gracePeriodMs = 0 }: R
     executions,
     events,
     emit,
+    batchWrites: services.throughput.totals,
+    redrive: (execution: Execution) => follow(execution.redrive()),
     stopFunctions: lambda.stop,
     setFaults: (next: Faults) => {
       faults = next;
     },
     /** Fires every schedule, as if at this time. */
-    tick: (time = eventTime()) => {
-      for (const rule of rules) if (rule.properties.ScheduleExpression) fire(rule, { time });
-    },
+    tick: (time = eventTime()) =>
+      rules.filter((rule) => rule.properties.ScheduleExpression).map((rule) => fire(rule, { time })),
     /** Waits until every execution, clean-ups included, has ended. */
     settled: async () => {
       while (pending.size > 0) await Promise.all(pending);

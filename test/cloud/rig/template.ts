@@ -24,6 +24,9 @@ export interface Template {
   readonly outputs: Record<string, string>;
 }
 
+/** What the template's references to the API's address come to. */
+export const API_URL = 'https://api.invalid';
+
 const regional = (service: string, name: string) => `arn:aws:${service}:${REGION}:${ACCOUNT}:${name}`;
 const PSEUDO: Json = {
   'AWS::Region': REGION,
@@ -39,6 +42,7 @@ function identify(id: string, type: string): { ref: string; arn: string } {
     'AWS::DynamoDB::Table': { ref: id, arn: regional('dynamodb', `table/${id}`) },
     'AWS::Lambda::Function': { ref: id, arn: regional('lambda', `function:${id}`) },
     'AWS::StepFunctions::StateMachine': { ref: machine, arn: machine },
+    'AWS::Logs::LogGroup': { ref: id, arn: regional('logs', `log-group:${id}:*`) },
     'AWS::IAM::Role': { ref: id, arn: `arn:aws:iam::${ACCOUNT}:role/${id}` },
   };
   return known[type] ?? { ref: id, arn: regional(type.split('::')[1].toLowerCase(), id) };
@@ -51,6 +55,8 @@ export function readTemplate(outdir: string, stackName: string): Template {
     if (typeof value !== 'object' || value === null) return value;
     if (Array.isArray(value)) return value.map(resolve);
     if ('Ref' in value) return PSEUDO[value.Ref] ?? identity(value.Ref).ref;
+    if (value['Fn::GetAtt']?.[1] === 'Name') return value['Fn::GetAtt'][0];
+    if (value['Fn::GetAtt']?.[1] === 'ApiEndpoint') return API_URL;
     if ('Fn::GetAtt' in value) return identity(value['Fn::GetAtt'][0]).arn;
     const [name, operands] = Object.entries(value)[0] ?? [];
     const [first, second] = name?.startsWith('Fn::') ? [resolve(operands)].flat() : [];
@@ -78,6 +84,8 @@ export function readTemplate(outdir: string, stackName: string): Template {
 export function createApp(outdir: string, props: WhereaboutsProps = {}): App {
   const app = new App({
     outdir,
+    // It takes seconds, so the stack's test does it once.
+    builtinCloudFormationValidation: false,
     context: { 'aws:cdk:enable-path-metadata': true, 'aws:cdk:enable-asset-metadata': true },
   });
   new Whereabouts(new Stack(app, 'Whereabouts'), 'System', props);

@@ -1,0 +1,27 @@
+import { DescribeExecutionCommand, SFNClient } from '@aws-sdk/client-sfn';
+import { type Cloud, clientSettings, unless } from '../aws/connect.ts';
+import { unsettledExecutions } from '../stores/runs.ts';
+import type { Ending } from './clean-up.ts';
+
+export interface SweepEvent {
+  readonly action: 'sweep';
+}
+
+/** As many as an inline Map follows at once. The next sweep finds the rest. */
+const MOST_ENDINGS = 40;
+const LONGEST_CAUSE = 2000;
+
+/** Step Functions does not promise to send the event of an execution's end. These are the ones that it still owes. */
+export async function findUnheardEndings(cloud: Cloud): Promise<{ readonly detail: Ending }[]> {
+  const states = new SFNClient(clientSettings(cloud));
+  const endings: { detail: Ending }[] = [];
+  for await (const executionArn of unsettledExecutions(cloud)) {
+    // An execution is forgotten 90 days after its end.
+    const found = await unless(['ExecutionDoesNotExist'], states.send(new DescribeExecutionCommand({ executionArn })));
+    const { status = 'UNKNOWN', error, cause } = found ?? {};
+    if (status === 'RUNNING') continue;
+    endings.push({ detail: { executionArn, status, error, cause: cause?.slice(0, LONGEST_CAUSE) } });
+    if (endings.length === MOST_ENDINGS) break;
+  }
+  return endings;
+}
