@@ -1,20 +1,27 @@
 // How many profile locations resolve, and how near they are to where their accounts posted.
-// Usage: npx tsx bench/profiles.ts FILE.tsv [--list]   (columns: profile_location, lat, lon)
+// Usage: npx tsx bench/profiles.ts FILE.tsv [--list]   (columns: profile_location, lat, lon, and maybe country)
 import { readFileSync } from 'node:fs';
 import { sphereKm } from '../shared/geo/distance.ts';
 import { localityAt } from '../shared/geo/gazetteer/locality.ts';
 import { resolveProfile } from '../shared/geo/gazetteer/resolve-profile.ts';
 
 const NEAR_KM = 50;
+const HUNDRED_MILES_KM = 161;
 
 const [path, flag] = process.argv.slice(2);
-const lines = readFileSync(path, 'utf8').trimEnd().split('\n').slice(1);
-const results = lines.map((line) => {
-  const [text, lat, lon] = line.split('\t');
+const [header, ...rows] = readFileSync(path, 'utf8')
+  .trimEnd()
+  .split('\n')
+  .map((line) => line.split('\t'));
+const results = rows.map((cells) => {
+  const [text, lat, lon, country] = ['profile_location', 'lat', 'lon', 'country'].map(
+    (name) => cells[header.indexOf(name)],
+  );
   const found = resolveProfile(text);
   const said = found && localityAt(found.lat, found.lon);
   return {
     text,
+    country: country ?? localityAt(Number(lat), Number(lon)).countryCode,
     level: found?.level ?? 'nothing',
     km: found ? sphereKm(found.lat, found.lon, Number(lat), Number(lon)) : Number.NaN,
     said,
@@ -42,4 +49,12 @@ if (flag === '--list') {
   console.log(`A region: ${share(at('region'), results)}; the post is in it: ${share(sameRegion, at('region'))}`);
   console.log(`A country: ${share(at('country'), results)}`);
   console.log(`Nothing: ${share(at('nothing'), results)}`);
+  for (const [where, isUs] of [
+    ['in the US', true],
+    ['outside the US', false],
+  ] as const) {
+    const posts = results.filter(({ country }) => (country === 'US') === isUs);
+    const hits = posts.filter(({ km }) => km <= HUNDRED_MILES_KM);
+    if (posts.length > 0) console.log(`Within ${HUNDRED_MILES_KM} km of a post ${where}: ${share(hits, posts)}`);
+  }
 }

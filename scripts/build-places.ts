@@ -6,10 +6,14 @@ import { pack } from '../shared/bytes/pack.ts';
 import { readCensusAreas, readProvinces } from './places/atlas.ts';
 import { buildBorders } from './places/borders.ts';
 import { assignProvinces } from './places/lands.ts';
+import { buildLexicon } from './places/lexicon.ts';
+import { listNamedLands, spellContinents } from './places/named-lands.ts';
 import { buildNames } from './places/names.ts';
 import { buildOutlines, drawAtlas, finePieces } from './places/outlines.ts';
 import { withCurrentRegions } from './places/regions.ts';
+import { buildSigns } from './places/signs.ts';
 import { readSettlements, SOURCE_PATHS } from './places/sources.ts';
+import { spellTown } from './places/spellings.ts';
 import { buildTowns, sortByCell } from './places/towns.ts';
 import { listZones } from './places/zone-list.ts';
 import { buildZones } from './places/zones.ts';
@@ -17,7 +21,7 @@ import { buildZones } from './places/zones.ts';
 const ROOT = join(import.meta.dirname, '..');
 const ASSETS = join(ROOT, 'dist/assets');
 const STAMP = join(ASSETS, 'places.stamp');
-const FILES = ['towns', 'zones', 'borders', 'outlines', 'names'] as const;
+const FILES = ['towns', 'zones', 'borders', 'outlines', 'names', 'lexicon', 'signs'] as const;
 
 /** Changes with the data packages and with the code that shapes the files. */
 function fingerprint(): string {
@@ -39,7 +43,17 @@ function build(): Record<(typeof FILES)[number], object> {
   const borders = buildBorders(list, finePieces(list, atlas), settlements);
   const towns = buildTowns(settlements, list, borders);
   const zones = buildZones(list, lands, borders, towns);
-  return { zones, borders, towns, outlines: buildOutlines(list, atlas), names: buildNames(settlements, towns, list) };
+  const spelt = settlements.map(spellTown);
+  const namedLands = listNamedLands(list, zones, provinces, lands, settlements, towns);
+  return {
+    zones,
+    borders,
+    towns,
+    outlines: buildOutlines(list, atlas),
+    names: buildNames(list, spelt, namedLands),
+    lexicon: buildLexicon([...spelt, ...namedLands, ...spellContinents()]),
+    signs: buildSigns(list, zones.population, settlements),
+  };
 }
 
 const pathOf = (name: string): string => join(ASSETS, `${name}.bin`);

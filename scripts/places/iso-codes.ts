@@ -6,7 +6,7 @@ import type { Land } from './lands.ts';
 import { readJson } from './sources.ts';
 import { createRegionFinder, type ZoneList } from './zone-list.ts';
 
-const ISO_UNITS = new Map(iso31662.map((unit) => [unit.code, unit]));
+export const ISO_UNITS = new Map(iso31662.map((unit) => [unit.code, unit]));
 export const ISO_PARTS = groupBy(iso31662, ({ parent }) => [parent]);
 
 /** The standard has given these countries' old codes to other regions, and CLDR and Natural Earth have not followed. */

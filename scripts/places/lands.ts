@@ -16,12 +16,17 @@ export interface Land {
   readonly province: Province;
   readonly zones: readonly number[];
   /** The towns of those zones that lie in it. */
-  readonly towns: readonly Site[];
+  readonly towns: readonly Resident[];
   /** Those of `zones` that have most of their towns here. */
   readonly seated: readonly number[];
 }
 
-interface Town extends Site {
+/** A town, or a province's label. */
+interface Resident extends Site {
+  readonly settlement?: Settlement;
+}
+
+interface Town extends Resident {
   readonly countryCode: string;
 }
 
@@ -71,7 +76,13 @@ export function assignProvinces(
   const towns = settlements
     .filter(({ countryCode }) => !hasCounties(countryCode))
     .map(
-      (town): Town => ({ lat: town.lat, lon: town.lon, countryCode: town.countryCode, zone: statedZone(list, town) }),
+      (town): Town => ({
+        lat: town.lat,
+        lon: town.lon,
+        countryCode: town.countryCode,
+        zone: statedZone(list, town),
+        settlement: town,
+      }),
     );
   const index = indexPoints(towns);
   const hasRegion = (town: Town, country: string): boolean =>
@@ -86,7 +97,7 @@ export function assignProvinces(
     return commonest([...inside[at].filter(isTelling).map((town) => town.countryCode), countryCode]) ?? '';
   });
   const regionNamed = createRegionFinder(list);
-  const residents = provinces.map(({ lat, lon, fields }, at): Site[] => {
+  const residents = provinces.map(({ lat, lon, fields }, at): Resident[] => {
     const zone = regionNamed(countries[at], [fields.name, fields.name_en, fields.gn_name]);
     return [...(zone < 0 ? [] : [{ lat, lon, zone }]), ...inside[at].filter((town) => hasRegion(town, countries[at]))];
   });

@@ -34,26 +34,30 @@ export function splitByNearest(parts: Parts, sites: readonly Site[]): Piece[] {
   });
 }
 
+/** The nodes that lie on an edge, in their order along it. */
+function between([x0, y0]: Position, [x1, y1]: Position, nodes: readonly Position[]): Position[] {
+  const [dx, dy] = [x1 - x0, y1 - y0];
+  const along = ([x, y]: Position): number => ((x - x0) * dx + (y - y0) * dy) / (dx * dx + dy * dy);
+  const off = ([x, y]: Position): number => Math.abs((x - x0) * dy - (y - y0) * dx) / Math.hypot(dx, dy);
+  return nodes
+    .filter((node) => off(node) < 1 / GRID && along(node) > 0 && along(node) < 1)
+    .sort((a, b) => along(a) - along(b));
+}
+
 /**
  * Makes a function that adds to a ring those of the nodes that lie on its edges. Where a cut ends on a neighbour's
  * border, the neighbour needs that point too, or the two would no longer share an edge.
  */
 export function createNoder(nodes: readonly Position[]): (ring: Position[]) => Position[] {
   const index = indexPoints(nodes.map(([lon, lat]) => ({ lon, lat })));
-  const slack = 1 / GRID;
-  const between = ([x0, y0]: Position, [x1, y1]: Position): Position[] => {
-    const [dx, dy] = [x1 - x0, y1 - y0];
-    const along = ([x, y]: Position): number => ((x - x0) * dx + (y - y0) * dy) / (dx * dx + dy * dy);
-    const off = ([x, y]: Position): number => Math.abs((x - x0) * dy - (y - y0) * dx) / Math.hypot(dx, dy);
-    return index
-      .range(Math.min(x0, x1), Math.min(y0, y1), Math.max(x0, x1), Math.max(y0, y1))
-      .map((at) => nodes[at])
-      .filter((node) => off(node) < slack && along(node) > 0 && along(node) < 1)
-      .sort((a, b) => along(a) - along(b));
-  };
   return (ring) => {
     const noded = [ring[0]];
-    for (let at = 1; at < ring.length; at++) noded.push(...between(ring[at - 1], ring[at]), ring[at]);
+    for (let at = 1; at < ring.length; at++) {
+      const [south, west, north, east] = boxOf([ring[at - 1], ring[at]]);
+      const near = index.range(west, south, east, north).map((node) => nodes[node]);
+      if (near.length > 0) noded.push(...between(ring[at - 1], ring[at], near));
+      noded.push(ring[at]);
+    }
     return noded;
   };
 }

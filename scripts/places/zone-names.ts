@@ -1,94 +1,28 @@
 import type { Zone } from '../../shared/geo/gazetteer/zones.ts';
-import { bareKey, bareName } from './bare-name.ts';
-import { readJson } from './sources.ts';
+import type { Province } from './atlas.ts';
+import { bareName } from './bare-name.ts';
+import { ZONE_NAMES } from './everyday-names.ts';
+import { ISO_UNITS } from './iso-codes.ts';
+import { type Spellings, splitByScript, tongueOf } from './spellings.ts';
 
-export interface Spellings {
-  readonly own: readonly string[];
-  readonly other: readonly string[];
-  readonly codes: readonly string[];
-}
+/** Those of the cues, in which a foreign name is an everyday one, and then others. */
+const MAIN_LANGUAGES = 'en es pt ja ko';
+const OTHER_LANGUAGES =
+  'fr de it nl sv da nb fi pl cs sk hu ro hr sr sr-Latn bg ru uk el tr ar fa he hi bn ur ta th vi id ms fil zh zh-Hant sw';
 
-const LANGUAGES =
-  'en es pt fr de it nl sv da nb fi pl cs sk hu ro hr sr sr-Latn bg ru uk el tr ar fa he hi bn ur ta th vi id ms fil ja ko zh zh-Hant sw';
+const translatorsOf = (languages: string): Intl.DisplayNames[] =>
+  languages
+    .split(' ')
+    .flatMap((language) =>
+      (['long', 'short'] as const).map((style) => new Intl.DisplayNames(language, { type: 'region', style })),
+    );
+const [MAIN, OTHER] = [MAIN_LANGUAGES, OTHER_LANGUAGES].map(translatorsOf);
 
-/** Names in use that the standard lists lack, by country or by country and GeoNames' region code. */
-const EVERYDAY_NAMES: Readonly<Record<string, string>> = {
-  US: 'US, USA, United States of America, America, Murica, Merica, EEUU, EUA, 미국',
-  GB: 'Great Britain, Britain',
-  NL: 'Holland, The Netherlands',
-  KR: 'Korea, Republic of Korea, 한국',
-  AE: 'UAE',
-  SA: 'KSA',
-  TR: 'Turkey',
-  CZ: 'Czech Republic',
-  CI: 'Ivory Coast',
-  CD: 'DRC, DR Congo, Congo',
-  MM: 'Myanmar, Burma',
-  BA: 'Bosnia, Bosnia and Herzegovina, BiH',
-  TT: 'Trinidad and Tobago',
-  MK: 'Macedonia',
-  'US.AL': 'Bama',
-  'US.CA': 'Calif, Cali, SoCal, NorCal',
-  'US.FL': 'Fla',
-  'US.IL': 'Ill',
-  'US.MA': 'Mass',
-  'US.MI': 'Mich',
-  'US.MN': 'Minn',
-  'US.NE': 'Neb, Nebr',
-  'US.NJ': 'Jersey',
-  'US.OK': 'Okla',
-  'US.PA': 'Penn',
-  'US.TN': 'Tenn',
-  'US.TX': 'Tex',
-  'US.WI': 'Wis, Wisc',
-  'GB.WLS': 'Cymru',
-  'DE.02': 'Bayern',
-  'DE.05': 'Hessen',
-  'DE.06': 'Niedersachsen',
-  'DE.07': 'Nordrhein-Westfalen, NRW',
-  'DE.13': 'Sachsen',
-  'DE.15': 'Thüringen',
-  'ES.51': 'Andalucía',
-  'ES.56': 'Catalunya, Cataluña',
-  'ES.59': 'Euskadi, País Vasco',
-  'FR.53': 'Bretagne',
-  'FR.28': 'Normandie',
-  'IT.09': 'Lombardia',
-  'IT.12': 'Piemonte',
-  'IT.13': 'Puglia',
-  'IT.14': 'Sardegna',
-  'IT.15': 'Sicilia',
-  'IT.16': 'Toscana',
-  'ID.30': 'Jawa Barat',
-  'ID.07': 'Jawa Tengah',
-  'ID.08': 'Jawa Timur',
-  'KR.01': '제주도, 제주특별자치도',
-  'KR.03': '전라북도, 전북',
-  'KR.05': '충청북도, 충북',
-  'KR.06': '강원도, 강원',
-  'KR.13': '경기도, 경기',
-  'KR.14': '경상북도, 경북',
-  'KR.16': '전라남도, 전남',
-  'KR.17': '충청남도, 충남',
-  'KR.20': '경상남도, 경남',
-  'JP.01': '愛知県, 愛知',
-  'JP.10': '群馬県, 群馬',
-  'JP.12': '北海道',
-  'JP.13': '兵庫県, 兵庫',
-  'JP.14': '茨城県, 茨城',
-  'JP.15': '石川県',
-  'JP.16': '岩手県, 岩手',
-  'JP.17': '香川県, 香川',
-  'JP.05': '愛媛県, 愛媛',
-  'JP.19': '神奈川県, 神奈川',
-  'JP.23': '三重県, 三重',
-  'JP.24': '宮城県, 宮城',
-  'JP.34': '埼玉県, 埼玉',
-  'JP.35': '滋賀県, 滋賀',
-  'JP.36': '島根県, 島根',
-  'JP.46': '山梨県, 山梨',
-  'JP.47': '沖縄県, 沖縄',
-};
+/** The names of a country or a continent. Initials are left out: "É.-U." and "SAD" are the United States. */
+export const translationsOf = (
+  code: string,
+  translators: readonly Intl.DisplayNames[] = [...MAIN, ...OTHER],
+): string[] => translators.map((names) => names.of(code) ?? '').filter((name) => !/^([A-ZÉ]\P{L}*){1,3}$/u.test(name));
 
 /** As in "Monterrey, N.L.". US states are written by their postal codes alone. */
 function initialsOf(region: string, countryCode: string): string {
@@ -96,33 +30,47 @@ function initialsOf(region: string, countryCode: string): string {
   return countryCode !== 'US' && capitals.length > 1 ? capitals.join('') : '';
 }
 
-/** The letters of ISO 3166-2 codes ("ON", "NSW"), by country and name. */
-function readAbbreviations(): Map<string, string> {
-  type Cldr = { subdivisions: { localeDisplayNames: { subdivisions: Record<string, string> } } };
-  const names = Object.entries(readJson<Cldr>('isoNames').subdivisions.localeDisplayNames.subdivisions);
-  const lettered = names.filter(([code]) => /^[a-z]{4,5}$/.test(code));
-  return new Map(lettered.map(([code, name]) => [`${code.slice(0, 2).toUpperCase()} ${bareKey(name)}`, code.slice(2)]));
+const withBareNames = (names: readonly (string | undefined)[]): string[] =>
+  names.flatMap((name) => (name ? [name, bareName(name)] : []));
+
+/** A province's names in the language of its country, and in others. */
+export function spellProvince({ fields, countryCode }: Province): { local: string[]; foreign: string[] } {
+  const translations = Object.keys(fields).filter((field) => /^name_[a-z]{2}$/.test(field));
+  const local = [
+    fields.name,
+    fields[`name_${tongueOf(countryCode).language}`],
+    ...(fields.name_local?.split('|') ?? []),
+  ];
+  return {
+    local: splitByScript(withBareNames(local), countryCode).flat(),
+    foreign: splitByScript(withBareNames(translations.map((field) => fields[field])), '001').flat(),
+  };
 }
 
-/** Makes a function from a country or a region to the ways in which people write it. */
-export function createZoneSpeller(): (zone: Zone) => Spellings {
-  const abbreviations = readAbbreviations();
-  const translators = LANGUAGES.split(' ').flatMap((language) =>
-    (['long', 'short'] as const).map((style) => new Intl.DisplayNames(language, { type: 'region', style })),
-  );
-  return ({ country, countryCode, region, regionCode, county }) => {
-    if (county !== '') return { own: [`${county} County`, `${county} Parish`], other: [], codes: [] };
-    const everyday = EVERYDAY_NAMES[region === '' ? countryCode : `${countryCode}.${regionCode}`]?.split(', ') ?? [];
-    if (region === '') {
-      const translations = translators.map((names) => names.of(countryCode) ?? country);
-      return { own: [country, ...everyday], other: translations, codes: [countryCode] };
-    }
-    const asState = countryCode === 'US' ? [`${region} State`] : [];
-    const code = countryCode === 'US' ? regionCode : abbreviations.get(`${countryCode} ${bareKey(region)}`);
+/** The ways in which people write a zone. `province` is the one that a region is drawn as, if there is just one. */
+export function spellZone(
+  { country, countryCode, region, regionCode, county }: Zone,
+  isoCode: string,
+  province?: Province,
+): Spellings {
+  if (county !== '') return { own: [`${county} County`, `${county} Parish`], other: [`${county} Co`] };
+  if (region === '') {
+    const local = translationsOf(countryCode, translatorsOf(tongueOf(countryCode).language));
     return {
-      own: [region, bareName(region)],
-      other: [...everyday, ...asState],
-      codes: [code ?? '', initialsOf(region, countryCode)],
+      own: [country, ...local, ...(ZONE_NAMES.get(countryCode) ?? [])],
+      everyday: translationsOf(countryCode, MAIN),
+      other: translationsOf(countryCode, OTHER),
+      code: [countryCode],
     };
+  }
+  const { local = [], foreign = [] } = province === undefined ? {} : spellProvince(province);
+  const [native, romanised] = splitByScript(local, countryCode);
+  // The standard writes "Madrid, Comunidad de".
+  const official = ISO_UNITS.get(isoCode)?.name.split(',')[0];
+  return {
+    own: [...withBareNames([region]), ...native],
+    everyday: [...romanised, ...withBareNames([official]), ...(ZONE_NAMES.get(`${countryCode}.${regionCode}`) ?? [])],
+    other: [...foreign, ...(countryCode === 'US' ? [`${region} State`] : [])],
+    code: [/^[A-Z]{2,3}$/.test(isoCode.slice(3)) ? isoCode.slice(3) : '', initialsOf(region, countryCode)],
   };
 }

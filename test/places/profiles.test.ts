@@ -10,8 +10,8 @@ test.each([
   [39.8, -89.64, ['Springfield, IL', 'springfield il', 'Springfield, Illinois, USA', 'Springfield, Ill. 62701']],
   [33.66, -95.56, ['Paris, TX', 'Paris, Texas, and proud of it']],
   [48.85, 2.35, ['Paris', 'Paris, France', 'Париж']],
-  [42.98, -81.23, ['London, ON', 'London, Ontario']],
-  [51.51, -0.13, ['London', 'Greater London', 'Richmond, Surrey, UK']],
+  [42.98, -81.23, ['London, ON', 'London, Ontario', 'London, Ont.']],
+  [51.51, -0.13, ['London', 'Greater London', 'Richmond, Surrey, UK', 'South East London', 'Shoreditch']],
   [38.63, -90.2, ['St.Louis', 'Saint Louis, MO', 'STL']],
   [34.05, -118.24, ['LA', 'L.A.', 'Los Angeles area']],
   [38.9, -77.04, ['Washington, D.C.', 'DC']],
@@ -21,6 +21,12 @@ test.each([
   [-23.55, -46.64, ['São Paulo - SP', 'sao paulo, brasil']],
   [25.68, -100.32, ['Monterrey, N.L.']],
   [45.52, -122.68, ['Portland', 'PDX']],
+  [35.69, 139.69, ['Shinjuku', 'Harajuku, Tokyo', '東京都渋谷区', '東京在住', '東京都港区芝公園4-2-8']],
+  [38.72, -9.13, ['Lisbon', 'Lisboa']],
+  [47.37, 8.55, ['Zurich, Switzerland']],
+  [51.28, 1.08, ['Canterbury, Kent']],
+  [39.74, -104.98, ['From Chicago, living in Denver', 'denver is home']],
+  [13.75, 100.5, ['BKK']],
   [34.23, -102.41, ['Earth, TX']],
 ])('the town at %d, %d is what these mean: %j', (lat, lon, texts) => {
   for (const text of texts) {
@@ -51,6 +57,16 @@ test.each([
   ['Nowheresville, New York', 'region', { region: 'New York' }],
   ['Sarpy County, NE', 'region', { county: 'Sarpy' }],
   ['경기도', 'region', { region: 'Gyeonggi-do' }],
+  ...['Yorkshire', 'Kent', 'Essex', 'Surrey', 'Devon', 'Cornwall', 'Hampshire', 'Suffolk', 'Lincolnshire'].map(
+    (county) => [county, 'region', { region: 'England' }],
+  ),
+  ['Upstate New York', 'region', { region: 'New York' }],
+  ['Oklahoma, USA', 'region', { region: 'Oklahoma' }],
+  ['Bayern', 'region', { region: 'Bavaria' }],
+  ['Jawa Barat', 'region', { region: 'West Java' }],
+  ['岩手県', 'region', { region: 'Iwate' }],
+  ['Свердловская область', 'region', { regionCode: '71' }],
+  ['SC', 'region', { region: 'South Carolina' }],
   ['USA', 'country', { countryCode: 'US' }],
   ['Mexico', 'country', { countryCode: 'MX' }],
   ['日本', 'country', { countryCode: 'JP' }],
@@ -64,6 +80,7 @@ test.each([
 test.each([
   ...['', 'Earth', 'Planet Earth 🌍', 'the moon', 'Paradise', 'Gotham City', 'she/her', 'in my bed', 'South America'],
   ...['Springfield', 'not in Kansas', '¯\\_(ツ)_/¯', '0.0, 0.0', '127.0.0.1', '12.25.2020', '10, 20', '95.1, 10.2'],
+  ...['North America', 'Europe', 'EU', '12.05, 18.09', 'sc: ann_b'],
   ...['http://example.com/paris', '@london', 'Paris, '.repeat(25)],
 ])('%j is nowhere', (text) => {
   expect(resolveProfile(text)).toBeUndefined();

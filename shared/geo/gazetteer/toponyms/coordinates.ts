@@ -1,10 +1,13 @@
-import { KM_PER_DEGREE } from './cells.ts';
+import { KM_PER_DEGREE } from '../cells.ts';
 
 const DEGREES = String.raw`([-+]?\d{1,3}(?:\.\d+)?)(?:\s*[°º]\s*(?:(\d{1,2}(?:\.\d+)?)\s*['′’]\s*(?:(\d{1,2}(?:\.\d+)?)\s*(?:["”]|′′|'')\s*)?)?)?`;
 const PAIR = new RegExp(
   String.raw`(?<![\d.-])${DEGREES}\s*([NS])?(\s*[,;/]\s*|\s+|(?<=[NS]))${DEGREES}\s*([EW]\b)?(?![\d]|\.\d)`,
   'gi',
 );
+
+/** A day and a month, in either order: "12.05, 18.09" are two anniversaries. */
+const DATE = /^((0?[1-9]|[12]\d|3[01])\.(0[1-9]|1[0-2])|(0?[1-9]|1[0-2])\.([12]\d|3[01]))$/;
 
 const decimalsOf = (number: string): number => number.split('.')[1]?.length ?? 0;
 
@@ -25,6 +28,7 @@ export function findCoordinates(text: string): { lat: number; lon: number; radiu
     // Without compass letters, whole numbers or a loose pair are more likely a date, a height or a score.
     const isPair = (match[4] && match[9]) || step < (match[5].includes(',') ? 1 : 0.005);
     if (!isPair || Math.abs(lat.value) > 90 || Math.abs(lon.value) > 180) continue;
+    if (DATE.test(match[1]) && DATE.test(match[6]) && !/[°º:NSEW]/.test(text)) continue;
     if (lat.value === 0 && lon.value === 0) continue;
     return { lat: lat.value, lon: lon.value, radiusKm: Math.max(1, (step * KM_PER_DEGREE) / 2) };
   }

@@ -1,0 +1,186 @@
+import { nameKey } from '../name-key.ts';
+import { readFlags } from './countries.ts';
+import { Cues, isOwn, type Sense } from './cues.ts';
+import { entryOf, isName, loadLexicon, TRAIT, wordOddsOf } from './lexicon.ts';
+import { foremost, type Meaning, meaningsOf, standsAlone, within } from './meanings.ts';
+import { ADDRESS_WORDINESS, chanceOf, type Toponym } from './reading.ts';
+import { BREAK, EMPTY_HASH, extendHash, MARK, PUNCTUATION, Tokens } from './tokens.ts';
+
+/** A name in the lexicon, as the tokens from `first` up to `end`. */
+interface Span {
+  readonly first: number;
+  readonly end: number;
+  readonly entry: number;
+}
+
+interface Name {
+  readonly key: string;
+  readonly meanings: readonly Meaning[];
+  /** What it may mean with nothing after it. */
+  readonly readings: readonly Meaning[];
+  /** The addresses that it makes with names that have followed it; null where it makes none. */
+  readonly addresses: Map<Name, Name | null>;
+}
+
+/** What each circumstance multiplies a name's odds of being a plain word by. */
+const FACTOR = { lowerCase: 2, capital: 1 / 6, cue: 1 / 12, preposition: 1 / 3, inLongerName: 8, attribute: 3 };
+/** The least odds in some circumstances, however distinctive the name is. */
+const LEAST_ODDS = { inLongerName: 3, attribute: 1.2 };
+/** The odds of initials that are written in capitals. */
+const CODE_ODDS = 0.7;
+/** Above these odds a name is first of all a word, and needs capitals to be half of an address. */
+const WORD_ODDS = 8;
+/** A toponym that is less likely than this is left out. */
+const MOST_ODDS = 9;
+const MOST_REMEMBERED = 50_000;
+
+/** Japanese, Korean and Chinese put the larger place first. */
+const LARGEST_FIRST = /^[\p{Script=Han}\p{Script=Hangul}\p{Script=Katakana}]/u;
+
+/** The address that two names make, if one lies in the other. */
+function join(name: Name, next: Name): Name | null {
+  let address = name.addresses.get(next);
+  if (address === undefined) {
+    const [inner, outer] = LARGEST_FIRST.test(name.key) ? [next, name] : [name, next];
+    const [key, meanings] = [name.key + next.key, within(inner.meanings, outer.meanings)];
+    address = meanings.length === 0 ? null : { key, meanings, readings: foremost(key, meanings), addresses: new Map() };
+    name.addresses.set(next, address);
+  }
+  return address;
+}
+
+class ProseReader {
+  private readonly slots = loadLexicon().slots;
+  private readonly cues = new Cues();
+  private readonly tokens = new Tokens();
+  private readonly names = new Map<string, Name>();
+  private text = '';
+
+  read(text: string): Toponym<Meaning>[] {
+    this.text = text;
+    const { count, marks, hasFlag } = this.tokens.read(text);
+    const found: Toponym<Meaning>[] = [];
+    for (let at = 0; at < count; ) {
+      const span = marks[at] & MARK.glued ? undefined : this.longestName(at);
+      at = span === undefined ? at + 1 : this.readName(span, found);
+    }
+    return hasFlag ? found.concat(readFlags(text)) : found;
+  }
+
+  private longestName(first: number): Span | undefined {
+    const { count, hashes, marks } = this.tokens;
+    let longest: Span | undefined;
+    for (let at = first, hash = EMPTY_HASH; at < count && (at === first || !(marks[at] & BREAK)); at++) {
+      hash = extendHash(hash, hashes[at]);
+      const entry = entryOf(this.slots, hash);
+      if (isName(entry)) longest = { first, end: at + 1, entry };
+      if (!(entry & TRAIT.continues)) break;
+    }
+    return longest;
+  }
+
+  private nameOf({ first, end }: Span): Name {
+    const written = this.text.slice(this.tokens.starts[first], this.tokens.ends[end - 1]);
+    let name = this.names.get(written);
+    if (name === undefined) {
+      const key = nameKey(written);
+      const meanings = meaningsOf(key);
+      name = { key, meanings, readings: foremost(key, meanings.filter(standsAlone)), addresses: new Map() };
+      if (this.names.size === MOST_REMEMBERED) this.names.clear();
+      // A slice would keep its whole post in memory.
+      this.names.set(Array.from(written).join(''), name);
+    }
+    return name;
+  }
+
+  /** Adds the toponym that starts with a name, if there is one, and returns the token to go on from. */
+  private readName(span: Span, found: Toponym<Meaning>[]): number {
+    const { first, entry } = span;
+    const isPlainWord = wordOddsOf(entry) * FACTOR.cue > MOST_ODDS && !(this.tokens.marks[first] & MARK.capital);
+    if (isPlainWord) return first + 1;
+
+    let address: Name | undefined;
+    let last = span;
+    for (let next = this.nextInAddress(last); next !== undefined; next = this.nextInAddress(last)) {
+      const joined = join(address ?? this.nameOf(span), this.nameOf(next));
+      if (joined === null) break;
+      address = joined;
+      last = next;
+    }
+
+    const sense = this.senseAround(first, last.end, address !== undefined);
+    const odds = address === undefined ? this.oddsOf(span, sense) : 0;
+    if (odds > MOST_ODDS) return first + 1;
+    const { key, readings } = address ?? this.nameOf(span);
+    if (readings.length === 0) return first + 1;
+    found.push({
+      key,
+      readings,
+      cue: isOwn(sense) && odds <= 1 ? sense : address !== undefined && sense !== 'away' ? 'address' : 'none',
+      wordiness: address === undefined ? chanceOf(odds) : ADDRESS_WORDINESS,
+    });
+    return last.end;
+  }
+
+  /** The name after another, if the two are written as an address is: "Hope, AR", "omaha ne", but not "Portland or". */
+  private nextInAddress({ first, end, entry }: Span): Span | undefined {
+    const { marks } = this.tokens;
+    const next = marks[end] & BREAK & ~MARK.comma ? undefined : this.longestName(end);
+    if (next === undefined || marks[first] & MARK.syllable) return next;
+    const hasComma = (marks[end] & MARK.comma) > 0;
+    if (!hasComma && !(next.entry & TRAIT.land)) return undefined;
+    const isCode = (next.entry & TRAIT.code) > 0 && (marks[end] & MARK.upper) > 0 && !(marks[first] & MARK.upper);
+    if (wordOddsOf(entry) > WORD_ODDS && !(marks[first] & MARK.capital && (hasComma || isCode))) return undefined;
+    if (isCode || wordOddsOf(next.entry) <= WORD_ODDS) return next;
+    const endsPhrase = (marks[next.end] & PUNCTUATION) > 0;
+    return (hasComma ? endsPhrase : next.entry & TRAIT.code && !(next.entry & TRAIT.caseless)) ? next : undefined;
+  }
+
+  private senseAround(first: number, end: number, isAddress: boolean): Sense | undefined {
+    const before = this.cues.senseBefore(this.tokens, first);
+    const after = this.cues.senseAfter(this.tokens, first, end);
+    if (after !== undefined && (before === undefined || before === 'place' || after === 'home')) return after;
+    // "From Paris Hilton" is no origin.
+    const isInTitle = !isAddress && after === undefined && this.isTitleWord(end) && this.cues.runsOn(this.tokens, end);
+    return isInTitle ? 'title' : before;
+  }
+
+  private isTitleWord(at: number): boolean {
+    return (this.tokens.marks[at] & (MARK.capital | MARK.upper)) === MARK.capital;
+  }
+
+  private oddsOf({ first, end, entry }: Span, sense: Sense | undefined): number {
+    const { marks, starts, ends } = this.tokens;
+    const mark = marks[first];
+    const isBeside = sense !== undefined && sense !== 'title';
+    const isTwoLetters = ends[first] - starts[first] === 2 && entry & TRAIT.code;
+    const isBare = entry & TRAIT.bare && (!isTwoLetters || mark & MARK.upper);
+    if (!isBeside && !isBare && !(mark & MARK.hashtag)) return Number.POSITIVE_INFINITY;
+
+    let odds = wordOddsOf(entry);
+    const caseTells = !(entry & TRAIT.caseless);
+    if (!(mark & (MARK.capital | MARK.syllable | MARK.hashtag))) odds *= FACTOR.lowerCase;
+    else if (entry & TRAIT.code) {
+      const isShouted = (marks[end] | (first > 0 && !(mark & BREAK) ? marks[first - 1] : 0)) & MARK.upper;
+      if (mark & MARK.upper && caseTells && !isShouted) odds = Math.min(odds, CODE_ODDS);
+    } else if (caseTells && this.isTitleWord(end - 1) && !(marks[end - 1] & (BREAK & ~MARK.comma)))
+      odds *= FACTOR.capital;
+
+    if (isBeside) return odds * (isOwn(sense) ? FACTOR.cue : FACTOR.preposition);
+    const followsName =
+      !(mark & PUNCTUATION) &&
+      this.isTitleWord(first - 1) &&
+      !this.cues.isLinking(this.tokens, first - 1) &&
+      (!caseTells || !(marks[first - 1] & BREAK));
+    if (sense === 'title' || followsName) return Math.max(odds * FACTOR.inLongerName, LEAST_ODDS.inLongerName);
+    return this.cues.runsOn(this.tokens, end) ? Math.max(odds * FACTOR.attribute, LEAST_ODDS.attribute) : odds;
+  }
+}
+
+let reader: ProseReader | undefined;
+
+/** The places named in a bio or a post, in their order, and then the countries of its flags. */
+export function readProse(text: string): Toponym<Meaning>[] {
+  reader ??= new ProseReader();
+  return reader.read(text);
+}
