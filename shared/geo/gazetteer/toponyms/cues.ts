@@ -62,6 +62,8 @@ const UNDOING = `
   friend friends family parents mom dad sister brother cousin is playing performing going
   nunca ni si ojalá quiero quisiera gente não nem se queria quem 元 昔`;
 const UNDOING_WORDS = 3;
+/** In tokens. A question mark farther on than this belongs to something else. */
+const LONGEST_QUESTION = 20;
 
 /** Any other word straight after a name makes the name an attribute: "Boston terriers", "Dallas Cowboys". */
 const FOLLOWING = `
@@ -158,7 +160,7 @@ export class Cues {
       if (this.undoing.has(hashes[at])) return 'away';
     }
     let next = start + 1;
-    while (!(marks[next] & MARK.start)) next++;
+    while (!(marks[next] & MARK.start) && next < start + LONGEST_QUESTION) next++;
     return marks[next] & MARK.question ? 'away' : sense;
   }
 }

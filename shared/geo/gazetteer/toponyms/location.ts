@@ -7,6 +7,7 @@ import {
   PREPOSITIONS,
   splitStops,
   TRAILING_FILLERS,
+  type WrittenClause,
 } from './clauses.ts';
 import { findCoordinates } from './coordinates.ts';
 import { readFlags } from './countries.ts';
@@ -207,6 +208,18 @@ function readClause(clause: Clause): Found[] {
   return outer.population > named.readings[0].population ? [...later, named] : [named, ...later];
 }
 
+function readWithCues({ text, phrases }: WrittenClause): Found[] {
+  const listed = readClause(phrases);
+  if (isLikely(listed[0]) && listed[0].key === phrases.flat().join('') && !text.includes('📍')) return listed;
+  // What is not just a name may be a sentence, or Japanese or Korean.
+  const written = readProse(text);
+  if (!listed.some(isLikely) && written.some(isLikely)) return written;
+  return listed.map((toponym) => {
+    const cue = written.find(({ key }) => key === toponym.key)?.cue;
+    return cue === 'home' || cue === 'origin' ? { ...toponym, cue } : toponym;
+  });
+}
+
 function readPoint(text: string): Found | undefined {
   const point = findCoordinates(text);
   if (point === undefined) return undefined;
@@ -229,17 +242,7 @@ export function readLocation(text: string): Found[] {
   const plain = text.normalize('NFKC');
   const point = readPoint(plain);
   if (point !== undefined) return [point];
-  const found = splitStops(plain).map((clauses) =>
-    clauses.flatMap(({ text, phrases }) => {
-      const [listed, written] = [readClause(phrases), readProse(text)];
-      // What is not a list of names may be a sentence, or Japanese or Korean.
-      if (!listed.some(isLikely) && written.some(isLikely)) return written;
-      return listed.map((toponym) => {
-        const cue = written.find(({ key }) => key === toponym.key)?.cue;
-        return cue === 'home' || cue === 'origin' ? { ...toponym, cue } : toponym;
-      });
-    }),
-  );
+  const found = splitStops(plain).map((clauses) => clauses.flatMap(readWithCues));
   const latest = found.findIndex((stop) => stop.some(isLikely));
   const toponyms = found.flatMap((stop, at) =>
     latest >= 0 && at > latest ? stop.map((toponym): Found => ({ ...toponym, cue: 'origin' })) : stop,

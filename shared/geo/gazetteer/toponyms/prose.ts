@@ -32,6 +32,8 @@ const CODE_ODDS = 0.7;
 const WORD_ODDS = 8;
 /** A toponym that is less likely than this is left out. */
 const MOST_ODDS = 9;
+/** A district, a city, a region and a country. */
+const LONGEST_ADDRESS = 4;
 const MOST_REMEMBERED = 50_000;
 
 /** Japanese, Korean and Chinese put the larger place first. */
@@ -101,7 +103,9 @@ class ProseReader {
 
     let address: Name | undefined;
     let last = span;
-    for (let next = this.nextInAddress(last); next !== undefined; next = this.nextInAddress(last)) {
+    for (let names = 1; names < LONGEST_ADDRESS; names++) {
+      const next = this.nextInAddress(last);
+      if (next === undefined) break;
       const joined = join(address ?? this.nameOf(span), this.nameOf(next));
       if (joined === null) break;
       address = joined;
