@@ -18,7 +18,7 @@ export interface Tombstone {
 }
 
 /** A line of format 1, or one that was typed, has only the first two fields. */
-const lineSchema = z.strictObject({
+const lineSchema = z.object({
   user_id: z.string(),
   layer: z.string().default(''),
   found: z.boolean().default(false),

@@ -29,14 +29,15 @@ function excludeErased(job: Job, erased: readonly Tombstone[], out: string, inpu
 
 /** Adds to the new folder's list those that it lacks, and tells how many they were. */
 function handOn(tombstones: readonly Tombstone[], results: string, out: string): number {
-  const listed = new Set(existsSync(join(results, ERASED_FILE)) ? readErasedList(results).map(({ key }) => key) : []);
+  const hasList = existsSync(join(results, ERASED_FILE));
+  const listed = new Set(hasList ? readErasedList(results).map(({ key }) => key) : []);
   const lacking = new Map<string, Tombstone>();
   for (const tombstone of tombstones) {
     const { key } = tombstone;
     if (!listed.has(key))
       lacking.set(key, merge(tombstone, lacking.get(key) ?? { ...tombstone, folders: [basename(out)] }));
   }
-  appendToErasedList(results, [...lacking.values()], true);
+  if (lacking.size > 0 || !hasList) appendToErasedList(results, [...lacking.values()], true);
   return lacking.size;
 }
 

@@ -3,6 +3,7 @@ import { createReader, type RunReader, readRecord } from '../shared/lookup/reade
 import type { Dataset, RunStorage } from '../shared/lookup/storage.ts';
 import { type FolderStorage, openStorage } from './folder-storage.ts';
 import { folderTombstones } from './folder-tombstones.ts';
+import { awaitReplacement } from './run-folder.ts';
 import { explainSystemError } from './system-errors.ts';
 
 interface Closable {
@@ -26,6 +27,7 @@ const RETIREMENT_MS = 10_000;
 
 /** The folder's run, and the erasures that bear on it. */
 async function openFolder(folder: string): Promise<[FolderStorage, ReturnType<typeof folderTombstones>]> {
+  await awaitReplacement(folder);
   const tombstones = folderTombstones(folder);
   let storage: FolderStorage | undefined;
   try {

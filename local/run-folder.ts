@@ -1,12 +1,13 @@
 import { existsSync, readdirSync, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { dirname, join, parse, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '../shared/errors.ts';
 import { ERASED_FILE } from '../shared/lookup/exclusions.ts';
 import { resultFolder } from './folder-store.ts';
 import { type Marker, ownFilesOf, readMarker } from './own-files.ts';
 import { restrictAccess } from './permissions.ts';
-import { forgetWork } from './work-folder.ts';
+import { forgetWork, workFolderOf } from './work-folder.ts';
 
 type OnNotice = ((notice: string) => void) | undefined;
 
@@ -70,6 +71,15 @@ export function recoverRunFolder(workFolder: string, out: string, onNotice: OnNo
     // Half deleted, it would no longer say which of its files are results.
     renameSync(previous, spent);
     rmSync(spent, { recursive: true, force: true });
+  }
+}
+
+/** A folder has no name between the two renames of `replaceRunFolder`. This waits for the second. */
+export async function awaitReplacement(out: string): Promise<void> {
+  for (let waitedMs = 0; !existsSync(out) && existsSync(previousFolder(workFolderOf(resolve(out)))); waitedMs += 10) {
+    if (waitedMs > 5000)
+      throw new UserError(`A run was stopped as it replaced ${out}. Run it again to get the folder back.`);
+    await sleep(10);
   }
 }
 
