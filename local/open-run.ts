@@ -1,9 +1,9 @@
+import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { createReader, type RunReader, readRecord } from '../shared/lookup/reader.ts';
 import type { Dataset, RunStorage } from '../shared/lookup/storage.ts';
 import { type FolderStorage, openStorage } from './folder-storage.ts';
 import { folderTombstones } from './folder-tombstones.ts';
-import { awaitReplacement } from './run-folder.ts';
 import { explainSystemError } from './system-errors.ts';
 
 interface Closable {
@@ -27,7 +27,7 @@ const RETIREMENT_MS = 10_000;
 
 /** The folder's run, and the erasures that bear on it. */
 async function openFolder(folder: string): Promise<[FolderStorage, ReturnType<typeof folderTombstones>]> {
-  await awaitReplacement(folder);
+  if (!existsSync(folder)) await (await import('./run-folder.ts')).awaitReplacement(folder);
   const tombstones = folderTombstones(folder);
   let storage: FolderStorage | undefined;
   try {
