@@ -24,6 +24,6 @@ export interface Adjacency {
 export interface Graph extends Adjacency {
   /** `TIE` bits for each entry of `neighbours`. Empty when the run has only unweighted edges. */
   readonly kinds: Uint8Array;
-  /** The edge's weight plus the mentions either way, from 1 to 255. Empty when `kinds` is. */
+  /** The edge's weight plus the mentions and reposts either way, from 1 to 255. Empty when `kinds` is. */
   readonly counts: Uint8Array;
 }

@@ -50,7 +50,13 @@ export const COLLECTORS: readonly Collector[] = [
     signs: ['renderedContent', 'rawContent', 'mentionedUsers'],
     fields: {
       ...{ user_id: 'user.id', screen_name: 'user.username', location: 'user.location' },
-      ...{ bio: 'user.rawDescription user.description', post_id: 'id', created_at: 'date', text: 'rawContent content' },
+      ...{
+        bio: 'user.rawDescription user.description',
+        post_id: 'id',
+        created_at: 'date',
+        text: 'content rawContent',
+        long_text: 'rawContent',
+      },
       ...{ app: 'sourceLabel', language: 'lang', lat: 'coordinates.latitude', lon: 'coordinates.longitude' },
       ...{ place_name: 'place.fullName place', place_type: 'place.type' },
       ...{ mention_ids: 'mentionedUsers.id', mention_names: 'mentionedUsers.username' },

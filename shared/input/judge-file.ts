@@ -2,7 +2,7 @@ import { UserError } from '../errors.ts';
 import { sumCounts } from '../sum-counts.ts';
 import { MAX_LISTED_LINES, type Piece, type PieceReport } from './piece.ts';
 import { WANTED } from './table/names.ts';
-import { CORNER_POINT } from './table/read-post.ts';
+import { CORNER_POINT } from './table/post-fields.ts';
 import { HASHED_ROWS } from './tally.ts';
 import { NO_LOCATION, SWAP_WOULD_HELP } from './values/coordinates.ts';
 import { ROUNDED_IDS } from './values/ids.ts';

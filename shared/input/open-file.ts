@@ -2,7 +2,7 @@ import { UserError } from '../errors.ts';
 import { archiveIn, tarMembers, zipMembers } from './archives.ts';
 import { errorAt } from './bad-record.ts';
 import { decideJson } from './json/decide.ts';
-import { couchPrefix, isJson, isJsonDocument, oneValueALine } from './json/documents.ts';
+import { couchPrefix, decodedOnce, isEncodedTwice, isJson, isJsonDocument, oneValueALine } from './json/documents.ts';
 import { LINE_TOO_LONG, MAX_ARCHIVE_DEPTH, MAX_LINE_BYTES } from './limits.ts';
 import { isParquet, openParquet } from './parquet/open.ts';
 import type { FileFormat } from './piece.ts';
@@ -48,9 +48,11 @@ interface Opening {
 
 async function openLines(bytes: Backlog, verbatim: boolean, { source, options }: Opening): Promise<OpenFile> {
   let text = await openText(bytes, source, options);
+  await text.fill(HEAD_BYTES);
   const start = text.bytes.subarray(0, HEAD_BYTES);
   const json = isJson(start);
-  if (json && isJsonDocument(start)) {
+  if (isEncodedTwice(start)) text = new Backlog(decodedOnce(text));
+  else if (json && isJsonDocument(start)) {
     text.take(couchPrefix(start));
     text = new Backlog(oneValueALine(text.rest()));
   }

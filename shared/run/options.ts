@@ -20,8 +20,8 @@ export const inputsSchema = z.object({
   edges: files('undirected ties: source, target and optionally weight'),
   follows: files('directed ties: source follows target'),
   seeds: files('known homes: user_id, lat, lon'),
-  profiles: files('self-reported locations: user_id, location, time_zone'),
-  exclude: files('user_id of people who opted out: they give no evidence and get no row'),
+  profiles: files('what users say of themselves: user_id with location, description or time_zone'),
+  exclude: files('ids or handles of people who opted out: they give no evidence and get no row'),
   identities: files('accounts on different layers that are one person'),
   areas: z
     .string()

@@ -1,11 +1,11 @@
 import { mixHashes } from '../bytes/hash.ts';
 
 /**
- * A string as a 52-bit whole number, so that post ids and handles travel and compare as numbers. Two given strings
- * share one with a chance of 1 in 4.5e15.
+ * A name on a layer as a 52-bit whole number, so that post ids and handles travel and compare as numbers. Two given
+ * names share one with a chance of 1 in 4.5e15. Equal texts of different sorts are different names.
  */
-export function fingerprint(text: string): number {
-  let low = 0x811c9dc5 | 0;
+function fingerprint(sort: number, text: string, layer: string): number {
+  let low = layer === '' ? sort : mixHashes(sort, fingerprint(0, layer, '') | 0);
   let high = text.length;
   for (let i = 0; i < text.length; i++) {
     const unit = text.charCodeAt(i);
@@ -16,11 +16,16 @@ export function fingerprint(text: string): number {
   return (mixHashes(low, high) >>> 12) * 2 ** 32 + (mixHashes(high, low) >>> 0);
 }
 
+const [KEY, HANDLE, POST, ENTRY] = [1, 2, 3, 4].map((sort) => mixHashes(sort, 0));
+
 /** What a mention by id and the account with that key have in common. */
-export const keyName = (accountKey: string): number => fingerprint(`#${accountKey}`);
+export const keyName = (accountKey: string): number => fingerprint(KEY, accountKey, '');
 
 /** What a mention by handle and the account with that screen name have in common. */
-export const handleName = (handle: string, layer: string): number => fingerprint(`@${handle.toLowerCase()}\0${layer}`);
+export const handleName = (handle: string, layer: string): number => fingerprint(HANDLE, handle.toLowerCase(), layer);
 
 /** What a post, the notice of its deletion and a reply that names only it have in common. */
-export const postName = (postId: string, layer: string): number => fingerprint(`${postId}\0${layer}`);
+export const postName = (postId: string, layer: string): number => fingerprint(POST, postId, layer);
+
+/** An entry of an exclusion list, as it was typed. */
+export const entryName = (entry: string, layer: string): number => fingerprint(ENTRY, entry, layer);

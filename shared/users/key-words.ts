@@ -23,6 +23,18 @@ export class KeyWords {
   }
 
   setText(key: string): this {
+    const length = (key.length + 3) >> 2;
+    if (length > this.words.length) this.words = withRoom(this.words, length);
+    let units = 0;
+    for (let at = 0, word = 0; at < 4 * length; at++) {
+      const unit = at < key.length ? key.charCodeAt(at) : 0;
+      units |= unit;
+      word = (word << 8) | unit;
+      this.words[at >> 2] = word;
+    }
+    this.length = length;
+    // Most keys are ASCII, whose code units are its bytes.
+    if (units < 128) return this;
     const bytes = Buffer.from(key);
     return this.setBytes(bytes, 0, bytes.length);
   }

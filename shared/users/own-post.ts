@@ -68,9 +68,12 @@ function richerFirst(a: OwnPost, b: OwnPost): number {
   );
 }
 
+const byIdThenRicher = (a: OwnPost, b: OwnPost): number =>
+  (a.id >= 0 ? a.id : -1) - (b.id >= 0 ? b.id : -1) || richerFirst(a, b);
+
 /** One user's posts in a canonical order, each id once, without the deleted. */
 export function distinctPosts(posts: OwnPost[], isDeleted: (id: number) => boolean): OwnPost[] {
-  const sortable = (post: OwnPost): number => (Number.isNaN(post.id) ? -1 : post.id);
-  posts.sort((a, b) => sortable(a) - sortable(b) || richerFirst(a, b));
-  return posts.filter((post, i) => post.id !== posts[i - 1]?.id && !isDeleted(post.id));
+  posts.sort(byIdThenRicher);
+  // No id is equal to NaN, so posts without one are all kept.
+  return posts.filter((post, i) => (i === 0 || post.id !== posts[i - 1].id) && !isDeleted(post.id));
 }

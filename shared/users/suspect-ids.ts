@@ -5,10 +5,11 @@ import { UserError } from '../errors.ts';
 
 type SuspectIds = Record<'idsEndingInPointZero' | 'idsLikeEmptyCells', number>;
 
-const [POINT, ZERO, UPPER_N, LOWER_N, HASH, BACKSLASH] = Buffer.from('.0Nn#\\');
+const [POINT, ZERO] = Buffer.from('.0');
+const FIRST_OF_EMPTY_CELL = new Set(Buffer.from('Nn#\\-[<'));
 const WHOLE_FLOAT = /^-?\d+\.0$/;
-const EMPTY_CELL = /^(NA|#?N\/A|n\/a|NaN|nan|NULL|null|None|\\N)$/;
-const LONGEST_EMPTY_CELL = 4;
+const EMPTY_CELL = /^(NA|#?N\/A|n\/a|NaN|nan|NULL|null|None|\\N|-|<NA>|\[deleted\])$/;
+const LONGEST_EMPTY_CELL = 9;
 /** One or two may be real ids. */
 const FEWEST_FLOATS = 3;
 
@@ -23,10 +24,7 @@ export function countSuspectIds({ bytes, offsets }: StringTable): SuspectIds {
     const first = bytes[start];
     if (bytes[end - 2] === POINT && bytes[end - 1] === ZERO) {
       counts.idsEndingInPointZero += Number(WHOLE_FLOAT.test(text.toString('latin1', start, end)));
-    } else if (
-      end - start <= LONGEST_EMPTY_CELL &&
-      (first === UPPER_N || first === LOWER_N || first === HASH || first === BACKSLASH)
-    ) {
+    } else if (end - start <= LONGEST_EMPTY_CELL && FIRST_OF_EMPTY_CELL.has(first)) {
       counts.idsLikeEmptyCells += Number(EMPTY_CELL.test(text.toString('latin1', start, end)));
     }
   }

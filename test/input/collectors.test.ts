@@ -79,7 +79,7 @@ test.each(Object.entries(FILES))('%s is recognised and read', async (name, rows)
   expect(warnings).toEqual([]);
   expect(posts[0]).toMatchObject(ANN);
   expect(posts[1]).toMatchObject({ kind: 'repost', userId: '3' });
-  expect([named(posts[0]), named(posts[1]), posts[1].text]).toEqual([['mention bob'], ['repost ann'], undefined]);
+  expect([named(posts[0]), named(posts[1])[0], posts[1].text]).toEqual([['mention bob'], 'repost ann', undefined]);
   expect(posts.slice(2).every((post) => post.isEmbedded && post.userId === '1')).toBe(true);
   expect(profiles[0]).toMatchObject({ userId: '1', location: 'Berlin', timeZone: undefined });
 });

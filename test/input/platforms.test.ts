@@ -128,6 +128,7 @@ describe('Twitter v1.1', () => {
       JSON.stringify(tweets),
       `\ufeff${JSON.stringify(tweets, null, 2)}`,
       indented,
+      lines(...tweets).replaceAll('\n', '\r'),
       lines({ statuses: tweets }),
     ]) {
       expect((await read('posts', content, { chunkBytes: 7 })).posts).toEqual(await postsOf(...tweets));

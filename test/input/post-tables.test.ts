@@ -45,11 +45,27 @@ test.each([
 });
 
 test.each([
-  ['user_id,text,lat,lon', 'a,RT @bob: tea @cy,47.5,-122.25', [{ kind: 'repost', handle: 'bob' }]],
-  ['user_id,text,isRetweet', 'a,tea @cy,TRUE', undefined],
-  ['user_id,text,retweet_user_id', 'a,tea @cy,7.0', [{ kind: 'repost', id: '7' }]],
+  [
+    'user_id,text,lat,lon',
+    '1,RT @bob: tea @cy,47.5,-122.25',
+    [
+      { kind: 'repost', handle: 'bob' },
+      { kind: 'repost', handle: 'cy' },
+    ],
+  ],
+  ['user_id,text,isRetweet', '1,tea @cy,TRUE', undefined],
+  ['user_id,text,retweet_user_id', '1,tea @cy,7.0', [{ kind: 'repost', id: '7' }]],
 ])("a repost under %s is not its sender's words, place or mention", async (header, row, references) => {
-  expect((await read('posts', lines(header, row))).posts).toEqual([{ kind: 'repost', userId: 'a', references }]);
+  expect((await read('posts', lines(header, row))).posts).toEqual([{ kind: 'repost', userId: '1', references }]);
+});
+
+test('a pasted repost with a comment after an arrow is a quote, but French quotation marks are no arrow', async () => {
+  expect(
+    (await read('posts', lines('user_id,text', 'a,RT @bob: tea <-- yes', 'a,RT @bob: RT @cy: « thé »'))).posts,
+  ).toMatchObject([
+    { kind: 'post', text: 'yes', references: [{ kind: 'quote', handle: 'bob' }] },
+    { kind: 'repost', references: [{ handle: 'bob' }, { handle: 'cy' }] },
+  ]);
 });
 
 describe('a point in one cell', () => {

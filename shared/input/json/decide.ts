@@ -7,7 +7,7 @@ import type { InputKind } from '../records.ts';
 import type { ReadOptions, Source } from '../source.ts';
 import { nameColumns, suffices, WANTED } from '../table/names.ts';
 import { nameKeys } from '../table/naming.ts';
-import { decodedOnce, parseJson } from './parse.ts';
+import { parseJson } from './parse.ts';
 import { forEachValue } from './read-row.ts';
 import { isObject, type JsonObject } from './values.ts';
 import { unwrap } from './wrappers.ts';
@@ -34,7 +34,7 @@ function sampleOf(head: Buffer, takes: (platform: Platform) => boolean): Sample 
   for (const [line] of head.toString().matchAll(/[^\s][^\n]*/g)) {
     if (++lines > SAMPLE_LINES) break;
     try {
-      const value = parseJson(decodedOnce(line));
+      const value = parseJson(line);
       if (isObject(value)) add(value);
     } catch (error) {
       if (!(error instanceof BadRecord)) throw error;

@@ -1,3 +1,5 @@
+import { MAX_LINE_BYTES } from '../limits.ts';
+import type { Backlog } from '../stream/backlog.ts';
 import { LF, QUOTE, SPACE } from '../stream/lines.ts';
 import { BACKSLASH, closesContainer, opensContainer } from './parse.ts';
 
@@ -8,10 +10,28 @@ const BREAKS = Buffer.alloc(4096, LF);
 
 const startOf = (head: Buffer): string => head.toString('utf8', 0, 64 * 1024).trimStart();
 
+export const isEncodedTwice = (head: Buffer): boolean => startOf(head).startsWith('"{\\"');
+
+/** Where each line is a string that holds the JSON of a record, gives that JSON. Any other line is left as it is. */
+export async function* decodedOnce(text: Backlog): AsyncGenerator<Uint8Array> {
+  const decoded = (line: string): string => {
+    try {
+      return line.trimStart().startsWith('"') ? JSON.parse(line.trim()).replaceAll('\n', ' ') : line;
+    } catch {
+      return line;
+    }
+  };
+  while ((await text.fill(MAX_LINE_BYTES)) || text.bytes.length > 0) {
+    const lines = text.take(text.bytes.lastIndexOf(LF) + 1 || text.bytes.length);
+    yield Buffer.from(lines.toString().split('\n').map(decoded).join('\n'));
+  }
+  if (text.cutOff) throw text.cutOff;
+}
+
 /** A capture may begin in the middle of a line, or with a collector's log, so the first line alone does not decide. */
 export function isJson(head: Buffer): boolean {
   const text = startOf(head);
-  if (/^(\{\s*["}]|\[\s*[{\]]|"\{\\")/.test(text)) return true;
+  if (/^(\{\s*["}]|\[\s*[{\]])/.test(text) || isEncodedTwice(head)) return true;
   const lines = text.split('\n').filter((line) => line.trim() !== '');
   const objects = lines.filter((line) => /^\s*\{\s*"/.test(line)).length;
   return objects > 0 && objects >= lines.length / 2;

@@ -84,9 +84,3 @@ export function parseJson(text: string): unknown {
     throw new BadRecord('the line is cut off or is not JSON');
   }
 }
-
-/** A line that was encoded twice is a string, which holds the JSON of its record. */
-export function decodedOnce(line: string): string {
-  const inner = line.charCodeAt(0) === QUOTE ? parseJson(line) : undefined;
-  return typeof inner === 'string' ? inner : line;
-}

@@ -8,7 +8,7 @@ import type { RecordSink } from '../records.ts';
 import { LF, lineEnd } from '../stream/lines.ts';
 import { postSink } from '../table/read-row.ts';
 import { NOT_UTF8, type Tally } from '../tally.ts';
-import { decodedOnce, parseJson, quoteLongNumbers } from './parse.ts';
+import { parseJson, quoteLongNumbers } from './parse.ts';
 import { jsonRowReader } from './read-row.ts';
 import { InexactId, isObject, type JsonObject } from './values.ts';
 import { unwrap } from './wrappers.ts';
@@ -51,8 +51,7 @@ export function readJsonLines(piece: Piece, bytes: Buffer, sink: RecordSink, tal
     tally.saw(found?.shape ?? shape ?? ROWS);
   }
 
-  function readLine(encoded: string, line: number): void {
-    const text = decodedOnce(encoded);
+  function readLine(text: string, line: number): void {
     try {
       readValue(parseJson(idsAreLong ? quoteLongNumbers(text) : text), line);
     } catch (error) {

@@ -34,8 +34,8 @@ export function forEachValue(
 /** Reads objects as the rows of a plain table. */
 export function jsonRowReader(piece: Piece, sink: RecordSink, tally: Tally): JsonRowReader {
   const { kind, keys } = piece;
-  const cells = new Cells();
   if (!keys && kind === 'identities') {
+    const cells = new Cells();
     return (row, line) => {
       cells.assign(Object.values(row).map((value) => cellOf(value, 'an id')));
       return rowReader(piece, { columns: {}, layers: layersOf(Object.keys(row)) }, sink, tally)(cells, line);
@@ -52,7 +52,7 @@ export function jsonRowReader(piece: Piece, sink: RecordSink, tally: Tally): Jso
       const [row, readPost] = [new TextRow(), postRowReader(piece, { columns })];
       return (texts, line, out) => readPost(Object.assign(row, { texts }), line, out);
     }
-    const readRow = rowReader(piece, { columns }, sink, tally);
+    const [cells, readRow] = [new Cells(paths.length), rowReader(piece, { columns }, sink, tally)];
     return (texts, line) => {
       cells.assign(texts);
       return readRow(cells, line);

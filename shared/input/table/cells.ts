@@ -1,5 +1,8 @@
 import { MAX_COLUMNS } from '../limits.ts';
 
+/** Making a string costs far more than slicing one, so ASCII is decoded this much at a time. A slice keeps it all alive. */
+const WINDOW_BYTES = 2048;
+
 /** A row's values by column. A column that the table does not have is empty. */
 export interface Row {
   text(column: number | undefined): string;
@@ -17,12 +20,20 @@ export class TextRow implements Row {
 /** One row's cells as ranges of a buffer. It is reused from row to row, so that reading a tie makes no object. */
 export class Cells implements Row {
   bytes: Buffer = Buffer.alloc(0);
-  readonly starts = new Int32Array(MAX_COLUMNS + 1);
-  readonly ends = new Int32Array(MAX_COLUMNS + 1);
+  readonly starts: Int32Array;
+  readonly ends: Int32Array;
   count = 0;
-  /** No cell holds a space, a quote or a control character, which spares ids most of their checks. */
+  /** No cell holds a quote or a control character, which spares ids most of their checks. */
   plain = false;
-  #scratch: Buffer = Buffer.alloc(4096);
+  ascii = false;
+  #scratch: Buffer = Buffer.alloc(0);
+  #window = '';
+  #windowStart = 0;
+
+  constructor(mostCells = MAX_COLUMNS + 1) {
+    this.starts = new Int32Array(Math.min(mostCells, MAX_COLUMNS + 1));
+    this.ends = new Int32Array(this.starts.length);
+  }
 
   /** The cells came through a parser, so a quote in them is data. */
   get decoded(): boolean {
@@ -31,7 +42,14 @@ export class Cells implements Row {
 
   text(column: number | undefined): string {
     if (column === undefined || this.isEmpty(column)) return '';
-    return this.bytes.toString('utf8', this.starts[column], this.ends[column]);
+    const start = this.starts[column];
+    const end = this.ends[column];
+    if (!this.ascii) return this.bytes.toString('utf8', start, end);
+    if (start < this.#windowStart || end > this.#windowStart + this.#window.length) {
+      this.#windowStart = start;
+      this.#window = this.bytes.toString('latin1', start, Math.max(end, start + WINDOW_BYTES));
+    }
+    return this.#window.slice(start - this.#windowStart, end - this.#windowStart);
   }
 
   isEmpty(column: number | undefined): boolean {
@@ -51,11 +69,11 @@ export class Cells implements Row {
 
   /** Takes cells that are strings already. */
   assign(texts: readonly string[]): void {
-    this.count = Math.min(texts.length, MAX_COLUMNS + 1);
+    this.count = Math.min(texts.length, this.starts.length);
     const joined = texts.join('');
     if (3 * joined.length > this.#scratch.length) this.#scratch = Buffer.alloc(4 * joined.length);
     this.bytes = this.#scratch;
-    this.plain = false;
+    this.plain = this.ascii = false;
     const ascii = this.bytes.write(joined) === joined.length;
     for (let column = 0, at = 0; column < this.count; column++) {
       this.starts[column] = at;

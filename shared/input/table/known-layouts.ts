@@ -83,8 +83,12 @@ function knownTies(start: TableStart): KnownLayout | undefined {
     ...nameColumns(cells, 'profiles').columns,
   };
   if (ends.length !== 2 || Object.keys(foreign).some((field) => field !== 'app')) return undefined;
-  // Beside a user, `friends` and `followers` are counts, unless they are lists.
-  if (ends.some((column) => /^(friends|followers|.*count)$/i.test(cells[column]))) return undefined;
+  const isEachUserOnce = new Set(start.body.map((row) => row.cells[ends[0]])).size === start.body.length;
+  const areCounts =
+    /^(friends|followers|.*count)$/i.test(cells[ends[1]]) &&
+    mostly(start.body, (row) => isNumber(row.cells[ends[1]] ?? ''));
+  if (isEachUserOnce && areCounts) return undefined;
+  if (/^followers$/i.test(cells[ends[1]])) ends.reverse();
   if (source === ends[1] || target === ends[0]) ends.reverse();
   return {
     name: 'an edge list',

@@ -76,19 +76,19 @@ function preferHandle(header: readonly string[], columns: Columns, rows: Rows): 
   return isKey ? { post_id: key, ...columns, user_id: handle } : columns;
 }
 
-/** Whether a column's cells list users. Spaces alone part them only under a name that promises a list, or as numbers. */
+/**
+ * Whether a column's cells list users, unlike those of the `other` end. Under a name that does not promise a list, one
+ * odd cell is not enough, and spaces part only numbers.
+ */
 export function holdsLists(rows: Rows, column: number, other: number, isSoNamed = false): boolean {
   const isList = (cell = ''): boolean =>
-    /^(\[.*\]|c\(.*\))$/s.test(cell) ||
-    (/[,;|]/.test(cell) && !/^\d,\d+e/i.test(cell)) ||
-    (isSoNamed ? /\S \S/ : /^\d+( \d+)+$/).test(cell);
+    /^(\[.*\]|c\(.*\))$|[,;|]/s.test(cell)
+      ? !/^\d,\d+e/i.test(cell)
+      : (isSoNamed ? /\S \S/ : /^\d+( \d+)+$/).test(cell);
   // A count may have commas too.
-  const isCount = (cell = ''): boolean => /^(\d{1,3}(,\d{3})*)?$/.test(cell);
-  return (
-    rows.some((cells) => isList(cells[column])) &&
-    !rows.some((cells) => isList(cells[other])) &&
-    !(isSoNamed && rows.every((cells) => isCount(cells[column])))
-  );
+  const areCounts = isSoNamed && rows.every((cells) => /^(\d{1,3}(,\d{3})*)?$/.test(cells[column] ?? ''));
+  const lists = rows.filter((cells) => isList(cells[column])).length;
+  return lists > (isSoNamed ? 0 : rows.length / 10) && !areCounts && !rows.some((cells) => isList(cells[other]));
 }
 
 /** A table with a row for each user, and their friends or followers in one cell. */

@@ -25,7 +25,6 @@ export function quotedRowEnd(bytes: Buffer, start: number, dialect: Dialect): nu
   const first = afterBom(bytes, start);
   if (isSurelyComment(bytes, first, dialect)) return -1;
   const limit = Math.min(bytes.length, first + MAX_LINE_BYTES + 1);
-  const tooLong = (): number => lineEnd(bytes, limit);
   let multilineCells = 0;
   let separators = 0;
   for (let at = first; at < limit; at++) {
@@ -35,7 +34,7 @@ export function quotedRowEnd(bytes: Buffer, start: number, dialect: Dialect): nu
     let tabs = 0;
     let multiline = false;
     for (at++; ; at++) {
-      if (at >= limit) return limit < bytes.length ? tooLong() : UNCLOSED;
+      if (at >= limit) return limit < bytes.length ? lineEnd(bytes, limit) : UNCLOSED;
       const byte = bytes[at];
       if (byte > QUOTE) continue;
       if (byte === QUOTE && bytes[++at] !== QUOTE) break;
@@ -49,7 +48,7 @@ export function quotedRowEnd(bytes: Buffer, start: number, dialect: Dialect): nu
     if (multiline && ++multilineCells > MAX_MULTILINE_CELLS) return -1;
     at--;
   }
-  return limit === bytes.length ? limit : tooLong();
+  return limit === bytes.length ? limit : lineEnd(bytes, limit);
 }
 
 /**

@@ -8,7 +8,8 @@ import { isMissing, numberIn, optionalIn } from '../values/numbers.ts';
 import { Cells, type Row } from './cells.ts';
 import type { TableLayout } from './layout.ts';
 import { collectorOf } from './naming.ts';
-import { type PostReader, type PostSink, pointInCells, postReader, profileReader } from './read-post.ts';
+import { pointInCells } from './post-fields.ts';
+import { type PostReader, type PostSink, postReader, profileReader } from './read-post.ts';
 
 /** Gives the sink what a row holds, and says whether it held anything. */
 export type RowReader = (cells: Cells, line: number) => boolean;
@@ -89,8 +90,9 @@ function seedReader(piece: Piece, { columns }: Layout, sink: RecordSink, tally: 
   const isEarlierRun = columns.source !== undefined && columns.radius_km !== undefined;
   const column = isEarlierRun ? undefined : columns.user_id;
   return (cells, line) => {
-    let [lat, lon] = [numberIn(cells, columns.lat, 'lat'), numberIn(cells, columns.lon, 'lon')];
-    if (columns.lat === undefined) ({ lat, lon } = pointInCells(cells, columns, tally) ?? { lat, lon });
+    const point = columns.lat === undefined ? pointInCells(cells, columns, tally) : undefined;
+    const lat = point?.lat ?? numberIn(cells, columns.lat, 'lat');
+    const lon = point?.lon ?? numberIn(cells, columns.lon, 'lon');
     if (lat === undefined && lon === undefined) tally.skip(NO_LOCATION);
     if (!isLocation(lat, lon, tally)) return false;
     const source = cells.text(columns.source);

@@ -34,7 +34,7 @@ export function readTable(
   const readRow = layout.twarcNames
     ? twarcReader(layout.twarcNames, sink, tally)
     : rowReader(piece, layout, sink, tally);
-  const rows = new RowScanner(bytes, layout, piece.firstLine);
+  const rows = new RowScanner(bytes, layout, piece.firstLine, piece.kind === 'posts');
   const { cells } = rows;
   const allUtf8 = isUtf8(bytes);
   const header = Buffer.from(layout.header ?? '');

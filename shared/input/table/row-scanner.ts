@@ -9,9 +9,21 @@ import { quotedRowEnd } from './quoting.ts';
 const DELETE = 127;
 const isBlank = (byte: number): boolean => byte === SPACE || byte === CR || byte === TAB;
 
+const MARK = { separator: 1, control: 2, beyondAscii: 3 } as const;
+
+/** What each byte means to the scanner; 0 for most. A quote counts among the control characters. */
+function marksFor(separator: number, holdsProse: boolean): Uint8Array {
+  const marks = new Uint8Array(256)
+    .fill(MARK.control, 0, holdsProse ? SPACE : SPACE + 1)
+    .fill(MARK.beyondAscii, DELETE + 1);
+  marks[QUOTE] = marks[DELETE] = MARK.control;
+  marks[separator] = marks[separator === SPACE ? TAB : separator] = MARK.separator;
+  return marks;
+}
+
 /** Walks a table's rows. A row without quoting is cut in place; one with quoting goes through Papa Parse. */
 export class RowScanner {
-  readonly cells = new Cells();
+  readonly cells: Cells;
   /** The current row's range and first line. */
   start = 0;
   end = -1;
@@ -24,12 +36,18 @@ export class RowScanner {
   readonly #bytes: Buffer;
   readonly #dialect: Dialect;
   readonly #separator: number;
+  readonly #holdsProse: boolean;
+  readonly #marks: Uint8Array;
   readonly #parser: Papa.Parser;
 
-  constructor(bytes: Buffer, dialect: Dialect, firstLine: number) {
+  /** Stopping at each space of prose costs more than trimming every row does. */
+  constructor(bytes: Buffer, dialect: Dialect, firstLine: number, holdsProse = false) {
+    this.#holdsProse = holdsProse;
+    this.cells = new Cells(bytes.length + 1);
     this.#bytes = bytes;
     this.#dialect = dialect;
     this.#separator = dialect.separator.charCodeAt(0);
+    this.#marks = marksFor(this.#separator, holdsProse);
     this.#nextLine = firstLine;
     this.#parser = new Papa.Parser({ delimiter: dialect.separator, newline: '\n' });
   }
@@ -54,25 +72,27 @@ export class RowScanner {
     const { cells } = this;
     const { starts, ends } = cells;
     const separator = this.#separator;
-    const otherSeparator = separator === SPACE ? TAB : separator;
-    const highestMark = Math.max(separator, QUOTE);
+    const marks = this.#marks;
     let at = afterBom(bytes, rowStart);
     let count = 0;
     let plain = true;
+    let ascii = true;
     let quoted = false;
     let quotes = 0;
     this.start = starts[0] = at;
     for (; at < length; at++) {
       const byte = bytes[at];
-      if (byte > highestMark && byte !== DELETE) continue;
-      if (byte === separator || byte === otherSeparator) {
+      const mark = marks[byte];
+      if (mark === 0) continue;
+      if (mark === MARK.separator) {
         if (separator === SPACE && starts[count] === at) starts[count]++;
         else if (count < MAX_COLUMNS) {
           ends[count++] = at;
           starts[count] = at + 1;
         }
-      } else if (byte <= QUOTE || byte === DELETE) {
-        if (byte === LF) break;
+      } else if (mark === MARK.beyondAscii) ascii = false;
+      else if (byte === LF) break;
+      else {
         if (byte === QUOTE) {
           quotes++;
           quoted ||= starts[count] === at;
@@ -84,9 +104,10 @@ export class RowScanner {
     cells.bytes = bytes;
     cells.count = count + 1;
     cells.plain = plain;
+    cells.ascii = ascii;
     this.line = this.#nextLine++;
     this.unclosed = false;
-    if (!plain) this.#trim();
+    if (!plain || this.#holdsProse) this.#trim();
     if (separator === SPACE) cells.count = cells.filled();
     if (quotes > 0 && !this.#unwrap(quotes) && quoted) this.#unquote(rowStart, quotes);
     return true;

@@ -6,9 +6,11 @@ const WORD = String.raw`[\p{L}\p{N}\p{M}_]{1,64}`;
 const HOST = String.raw`@(?:[a-zA-Z\d-]{1,63}\.){1,4}[a-zA-Z]{2,24}`;
 /** The longest handle that could follow the sign: words in any script, joined by dots or hyphens, and perhaps a host. */
 const MENTION = new RegExp(
-  String.raw`(?:${NOT_IN_ADDRESS}|(?<=\bRT))[@＠](${WORD}(?:[.-]${WORD}){0,7}(?:${HOST})?)(?![\w@])`,
+  String.raw`(?:${NOT_IN_ADDRESS}|(?<=\bRT))@${WORD}(?:[.-]${WORD}){0,7}(?:${HOST})?(?![\w@])`,
   'uy',
 );
+/** Nearly all are like this, and need no closer look. */
+const PLAIN_MENTION = /(?<=^| )@\w{1,64}(?=[ :,]|$)/y;
 /** Plainly one handle, on any platform: an account on a host, or a domain, as Bluesky's handles are. */
 const UNMISTAKABLE = /@|^(?:(?:[a-z\d-]+\.){2,4}[a-z]{2,24}|[a-z\d-]+\.(?:com|org|net|social|app|dev|io))$/;
 /** The part that Twitter would take for the handle. In `@josé` there is none. */
@@ -32,13 +34,14 @@ function readingsOf(handle: string): Reference[] {
 /** The `@handle`s in a text. One that stands twice is listed twice. */
 export function mentionsIn(text: string): Reference[] {
   const references: Reference[] = [];
-  for (const sign of ['@', '＠']) {
-    for (let at = text.indexOf(sign); at >= 0; at = text.indexOf(sign, at + 1)) {
-      MENTION.lastIndex = at;
-      const handle = MENTION.exec(text)?.[1];
-      if (handle === undefined) continue;
-      references.push(...readingsOf(handle));
-      at += handle.length;
+  const signed = text.includes('＠') ? text.replaceAll('＠', '@') : text;
+  for (let at = signed.indexOf('@'); at >= 0; at = signed.indexOf('@', at + 1)) {
+    PLAIN_MENTION.lastIndex = MENTION.lastIndex = at;
+    if (PLAIN_MENTION.test(signed)) {
+      references.push({ kind: 'mention', handle: signed.slice(at + 1, PLAIN_MENTION.lastIndex) });
+    } else if (MENTION.test(signed)) {
+      references.push(...readingsOf(signed.slice(at + 1, MENTION.lastIndex)));
+      at = MENTION.lastIndex - 1;
     }
   }
   return references;
@@ -54,6 +57,14 @@ export const redditMentionsIn = (text: string): Reference[] =>
 /** The handle in the `RT @name:` with which a repost's text begins. */
 export const repostedIn = (text: string): string | undefined =>
   text.startsWith('RT @') ? /^RT @([^\s:]{1,128}):/.exec(text)?.[1] : undefined;
+
+/** All whom a pasted repost names, the original's author first. None is the sender's mention, but each is near them. */
+export const namedInRepost = (text: string): Reference[] =>
+  mentionsIn(text).map(({ handle, onlyIf }) => ({ kind: 'repost', handle, onlyIf }));
+
+/** Before Twitter had quotes, people pasted a post after `RT @name:`, and added their own words after an arrow. */
+export const commentIn = (repost: string): string | undefined =>
+  /[«<][<\s=~-]*([\p{L}#@][^«»<>]*)$/u.exec(repost.slice(-280))?.[1];
 
 /** A reply names its addressee twice, as a mention too. References that name nobody go as well. */
 export function distinctReferences(references: readonly Reference[]): readonly Reference[] | undefined {

@@ -1,6 +1,7 @@
 import type { Skips } from '../bad-record.ts';
 import type { Point } from '../records.ts';
 import { isLocation } from './coordinates.ts';
+import { isMissing } from './numbers.ts';
 
 export const UNREAD_POINT = 'unreadable points';
 export const UNORDERED_POINT = 'points that could be lat,lon or lon,lat';
@@ -40,6 +41,6 @@ function pairIn(cell: string, order: PointOrder | undefined, skips: Skips): [lat
 
 /** A point in one cell. Without an `order`, the cell itself must show which number is the longitude. */
 export function pointIn(cell: string, order: PointOrder | undefined, skips: Skips): Point | undefined {
-  const pair = pairIn(cell.slice(0, LONGEST_POINT), order, skips);
+  const pair = isMissing(cell) ? undefined : pairIn(cell.slice(0, LONGEST_POINT), order, skips);
   return pair && isLocation(pair[0], pair[1], skips) ? { lat: pair[0], lon: pair[1] } : undefined;
 }

@@ -13,7 +13,8 @@ export function withoutMarkup(html: string): string {
 
 /** A screen name without its at sign, or nothing if it cannot be one. */
 export function handleOf(name: string | undefined): string | undefined {
-  const handle = name?.trim().replace(/^@/, '');
+  if (name === undefined) return undefined;
+  const handle = name.trim().replace(/^@/, '');
   return handle && handle.length <= 128 && !/[\p{Cc}\p{Cs}]/u.test(handle) ? handle : undefined;
 }
 

@@ -1,5 +1,6 @@
 import { guardFormula, quoteCell } from '../../bytes/csv.ts';
 import { UserError } from '../../errors.ts';
+import { isPage } from '../../input/json/wrappers.ts';
 import type { Piece } from '../../input/piece.ts';
 import { CR } from '../../input/stream/lines.ts';
 import type { TableLayout } from '../../input/table/layout.ts';
@@ -44,16 +45,7 @@ function toObject(fields: readonly Field[], author: UserRow | undefined): object
   return Object.fromEntries(addedValues(fields, author).map((value, at) => [addedName(fields[at]), value]));
 }
 
-const MAY_BE_PAGE = /"(data|statuses)"\s*:\s*\[/;
-
-/** A response of a search API, with many posts on one line. */
-function isPage(bytes: Buffer): boolean {
-  if (!MAY_BE_PAGE.test(bytes.toString('latin1'))) return false;
-  const { data, statuses } = JSON.parse(bytes.toString().trim());
-  return Array.isArray(data) || Array.isArray(statuses);
-}
-
-export function annotateText({ piece: { table, keys }, records, authors }: Batch, fields: readonly Field[]): Buffer {
+export function annotateText({ piece: { table }, records, authors }: Batch, fields: readonly Field[]): Buffer {
   const endOf = (id: string): string =>
     table
       ? rowEnd(fields, authors.get(id), separatorOf(table))
@@ -70,7 +62,7 @@ export function annotateText({ piece: { table, keys }, records, authors }: Batch
       if (table) return [rowStart(record, table), end];
       const open = bytes.subarray(0, bytes.lastIndexOf('}'));
       if (authorIds.length === 0) return [open, Buffer.from('}\n')];
-      return [open, keys === undefined && isPage(bytes) ? pageEnd(authorIds) : end];
+      return [open, isPage(bytes) ? pageEnd(authorIds) : end];
     }),
   );
 }

@@ -59,6 +59,21 @@ function refuseNamesakes({ job }: Run, pieces: readonly PlacedPiece[]): void {
   }
 }
 
+const FEWEST_TO_DOUBT = 50;
+
+/** People write more than once, so a column that never repeats may hold the posts' keys. */
+function judgeAuthors({ posts, posters }: Counts, pieces: readonly PlacedPiece[]): string[] {
+  const tables = pieces.map(({ piece }) => piece).filter(({ kind }) => kind === 'posts');
+  const areNamed = tables.every(
+    ({ table, keys, rules, warnings }) =>
+      (table?.columns ?? keys)?.user_id !== undefined && !rules && !warnings?.length,
+  );
+  if (posts < FEWEST_TO_DOUBT || posters < posts || !areNamed) return [];
+  return [
+    `Each of the ${posts} posts has a different author. If the column read as user_id holds the posts' own ids, name the columns with --columns.`,
+  ];
+}
+
 /** An entry that names nobody may be a slip that leaves its person in, so it must not pass in silence. */
 async function judgeExclusions(run: Run, indexed: readonly Indexed[]): Promise<string[]> {
   const broadcasts = await Promise.all(indexed[0].broadcasters.map((part) => BROADCASTS.load(run, part)));
@@ -103,7 +118,7 @@ async function judgeInputs(run: Run): Promise<Pick<Intake, 'inputs' | 'warnings'
 /** Judges each file as a whole, and numbers the users across the shards. */
 export async function count(run: Run): Promise<Counts> {
   const judged = await judgeInputs(run);
-  const { shards } = await loadPlan(run);
+  const { shards, batches } = await loadPlan(run);
   const indexed = await INDEXED.loadAll(run, shards);
   const counts = sumCounts(indexed.map((shard) => shard.counts));
   const firstUser = [0];
@@ -114,7 +129,12 @@ export async function count(run: Run): Promise<Counts> {
     aliases: (await PEOPLE.load(run)).aliases.length,
     plainEdges: references === 0 && !indexed[0].hasMarks,
   };
-  const warnings = [...judged.warnings, ...judgeIds(counts, users), ...(await judgeExclusions(run, indexed))];
+  const warnings = [
+    ...judged.warnings,
+    ...judgeIds(counts, users),
+    ...judgeAuthors(counts, batches.flat()),
+    ...(await judgeExclusions(run, indexed)),
+  ];
   await INTAKE.save(run, {
     ...judged,
     warnings,

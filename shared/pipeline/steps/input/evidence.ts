@@ -66,7 +66,7 @@ export async function storeEvidence(
   const posts = new PostTable(rowCount, byType[RECORD.post] + byType[RECORD.embeddedPost]);
   const profiles: [number, ProfilePlace][] = [];
   const attributes: [number, UserAttribute][] = [];
-  const counts: Record<string, number> = { posts: 0, postsDropped: 0, feeds: 0, conflictingSeeds: 0 };
+  const counts: Record<string, number> = { posts: 0, posters: 0, postsDropped: 0, feeds: 0, conflictingSeeds: 0 };
   forEachGroup(offsets, (row) => {
     const records = readUserRecords(gathered, heard, members, offsets[row], offsets[row + 1]);
     const sign = records.hasTooMany ? 'number of posts' : feedSign(records.posts);
@@ -86,6 +86,7 @@ export async function storeEvidence(
     if (records.truths.length > 0) truths.add(row, settleGivenHomes(records.truths, users.hashes[row]));
     for (const attribute of records.attributes) attributes.push([row, attribute]);
     counts.posts += users.posts[row];
+    if (users.posts[row] > 0) counts.posters++;
     counts.postsDropped += records.postsDropped;
     if (records.seeds.some(({ lat, lon, kind }) => kind === home?.kind && (lat !== home.lat || lon !== home.lon)))
       counts.conflictingSeeds++;

@@ -82,7 +82,8 @@ export class Gathered {
     const at = this.recordNumbers[record];
     const flags = numbers[at + POST_FIELD.flags] | 0;
     const hasDetails = (flags & HAS_DETAILS) !== 0;
-    const [details, first] = [hasDetails ? numbers : NO_DETAILS, hasDetails ? at + POST_SIZE : 0];
+    const details = hasDetails ? numbers : NO_DETAILS;
+    const first = hasDetails ? at + POST_SIZE : 0;
     const start = at + POST_SIZE + (hasDetails ? DETAILS_SIZE : 0);
     const end = at + POST_SIZE + (numbers[at + POST_FIELD.listLength] | 0);
     return {

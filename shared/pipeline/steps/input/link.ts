@@ -1,3 +1,4 @@
+import { pick } from '../../../bytes/columns.ts';
 import { groupPositions } from '../../../bytes/order.ts';
 import { type Adjacency, type Graph, TIE } from '../../../graph/adjacency.ts';
 import { type Arcs, buildAdjacency, entryOf } from '../../../graph/build-adjacency.ts';
@@ -52,7 +53,7 @@ function takeAliases(lists: readonly ListedArcs[]): Aliases {
   return { rows: Int32Array.from(pairs, ([row]) => row), persons: Int32Array.from(pairs, ([, person]) => person) };
 }
 
-/** A tie that is listed twice keeps its greater weight; each mention adds one. */
+/** A tie that is listed twice keeps its greater weight; each mention or repost adds one. */
 function describeTies(adjacency: Adjacency, listed: readonly ListedArcs[], related: readonly Related[]): Graph {
   const kinds = new Uint8Array(adjacency.neighbours.length);
   const counts = new Uint8Array(adjacency.neighbours.length);
@@ -70,7 +71,7 @@ function describeTies(adjacency: Adjacency, listed: readonly ListedArcs[], relat
       if (rows[arc] < 0) continue;
       const entry = entryOf(adjacency, rows[arc], others[arc]);
       kinds[entry] |= kindOfArc[arc];
-      if (kindOfArc[arc] & (TIE.mentions | TIE.mentionedBy) && counts[entry] < 255) counts[entry]++;
+      if (kindOfArc[arc] & (TIE.mentions | TIE.mentionedBy | TIE.repost) && counts[entry] < 255) counts[entry]++;
     }
   }
   for (let entry = 0; entry < counts.length; entry++) counts[entry] ||= 1;
@@ -78,23 +79,22 @@ function describeTies(adjacency: Adjacency, listed: readonly ListedArcs[], relat
 }
 
 function sortMentioned(rowCount: number, related: readonly Related[]): MentionedAccounts {
-  const words = new Int32Array(related.reduce((sum, part) => sum + part.mentioned.length, 0));
-  related.reduce((at, { mentioned }) => {
-    words.set(mentioned, at);
-    return at + mentioned.length;
-  }, 0);
-  const accountOf = (entry: number): number => (words[4 * entry + 1] >>> 0) + words[4 * entry + 2] * 2 ** 32;
-  const rows = new Int32Array(words.length / 4).map((_, entry) => words[4 * entry]);
-  const { offsets, members } = groupPositions(rows, rows.length > 0 ? rowCount : 0);
-  for (let row = 0; row < offsets.length - 1; row++) {
-    if (offsets[row + 1] - offsets[row] < 2) continue;
-    members.subarray(offsets[row], offsets[row + 1]).sort((a, b) => accountOf(a) - accountOf(b));
+  const count = related.reduce((sum, part) => sum + part.mentioned.length, 0) / 4;
+  const [rows, audiences, accounts] = [new Int32Array(count), new Int32Array(count), new Float64Array(count)];
+  let entry = 0;
+  for (const { mentioned } of related) {
+    for (let at = 0; at < mentioned.length; at += 4, entry++) {
+      rows[entry] = mentioned[at];
+      accounts[entry] = (mentioned[at + 1] >>> 0) + mentioned[at + 2] * 2 ** 32;
+      audiences[entry] = mentioned[at + 3];
+    }
   }
-  return {
-    rows: members.map((entry) => rows[entry]),
-    accounts: new Float64Array(members).map(accountOf),
-    audiences: members.map((entry) => words[4 * entry + 3]),
-  };
+  const { offsets, members } = groupPositions(rows, count > 0 ? rowCount : 0);
+  const byAccount = (a: number, b: number): number => accounts[a] - accounts[b];
+  for (let row = 0; row < offsets.length - 1; row++) {
+    if (offsets[row + 1] - offsets[row] > 1) members.subarray(offsets[row], offsets[row + 1]).sort(byAccount);
+  }
+  return { rows: pick(rows, members), accounts: pick(accounts, members), audiences: pick(audiences, members) };
 }
 
 /** Builds one shard's adjacency from the listed ties and those that posts make. */

@@ -33,7 +33,7 @@ export class NamePartitioner {
 
   private add(list: keyof Names, name: number, row: number, value: number): void {
     const low = name >>> 0;
-    const words = this.writers[low % this.writers.length][list];
+    const words = this.writers[(low & 0x7fffffff) % this.writers.length][list];
     words.push(low);
     words.push((name - low) / 2 ** 32);
     words.push(row);

@@ -10,10 +10,15 @@ export class RecordWriter {
   readonly keys = new IntList();
   numbers: Float64Array = new Float64Array(16);
   numbersEnd = 0;
-  texts = Buffer.alloc(0);
+  texts: Buffer = Buffer.alloc(0);
   textsEnd = 0;
 
   private start = 0;
+
+  /** Keeps the room. */
+  clear(): void {
+    this.keys.length = this.numbersEnd = this.textsEnd = 0;
+  }
 
   begin(type: number): this {
     this.start = this.numbersEnd;
@@ -29,7 +34,11 @@ export class RecordWriter {
   /** Adds the record's text, and sets the field to its length in bytes. */
   text(field: number, text: string): this {
     const mostBytes = this.textsEnd + 3 * text.length;
-    if (mostBytes > this.texts.length) this.texts = Buffer.concat([this.texts], 2 * mostBytes);
+    if (mostBytes > this.texts.length) {
+      const larger = Buffer.allocUnsafeSlow(2 * mostBytes);
+      this.texts.copy(larger, 0, 0, this.textsEnd);
+      this.texts = larger;
+    }
     const length = text === '' ? 0 : this.texts.write(text, this.textsEnd);
     this.textsEnd += length;
     return this.set(field, length);
@@ -58,12 +67,13 @@ export class Partitioner {
   readonly broadcast: Record<keyof Broadcast, number[]> = { deletedPosts: [], entries: [], handles: [] };
   private hasMarks = false;
   private readonly ties: TiePartitioner;
-  private readonly writers: RecordWriter[];
+  private readonly writers: readonly RecordWriter[];
 
-  constructor(ties: TiePartitioner, shards: number) {
-    ties.clear();
+  /** It clears the writers and the ties' partitioner, whose memory a process reuses from part to part. */
+  constructor(ties: TiePartitioner, writers: readonly RecordWriter[]) {
+    for (const reused of [ties, ...writers]) reused.clear();
     this.ties = ties;
-    this.writers = Array.from({ length: shards }, () => new RecordWriter());
+    this.writers = writers;
   }
 
   tie(from: KeyWords, to: KeyWords, kind: number, weight: number): void {

@@ -18,7 +18,7 @@ import { unguarded } from '../../../input/table/read-row.ts';
 import { isWideHandle } from '../../../input/values/mentions.ts';
 import type { InputFile } from '../../../run/job.ts';
 import { ATTRIBUTES, type Attribute } from '../../../users/attributes.ts';
-import { fingerprint, handleName, keyName, postName } from '../../../users/fingerprint.ts';
+import { entryName, handleName, keyName, postName } from '../../../users/fingerprint.ts';
 import { KeyWords } from '../../../users/key-words.ts';
 import { POST, referenceCode } from '../../../users/own-post.ts';
 import { placeOfPost } from '../../../users/post-place.ts';
@@ -261,7 +261,7 @@ export class PartitioningSink implements RecordSink {
   exclusion(text: string): void {
     const { file, excludeOnLayers } = this.rules;
     const { entries, handles } = this.partitioner.broadcast;
-    const entry = file.isErasure ? Number.NaN : fingerprint(`${text}\0${this.layer}`);
+    const entry = file.isErasure ? Number.NaN : entryName(text, this.layer);
     const plain = file.isErasure ? text : unguarded(text).replace(/^'(?=\d+$)/, '');
     const handle = file.isErasure ? text : plain.replace(/^([@＠]|\/?u\/)(?=.)/, '');
     if (!file.isErasure) entries.push(entry);

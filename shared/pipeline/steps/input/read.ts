@@ -11,7 +11,7 @@ import { KeyWords } from '../../../users/key-words.ts';
 import { TiePartitioner } from '../../../users/tie-partitioner.ts';
 import { BROADCASTS } from './broadcast.ts';
 import { BUCKETS, END, NAME_FIELD, NAME_RANK, RECORD } from './bucket.ts';
-import { Partitioner } from './partitioner.ts';
+import { Partitioner, RecordWriter } from './partitioner.ts';
 import { type PartitioningRules, PartitioningSink } from './partitioning-sink.ts';
 import { joinChunks, loadPieceBytes, loadPlan, PEOPLE, PLACES } from './pieces.ts';
 import { tagResolver } from './place-tags.ts';
@@ -69,7 +69,10 @@ export async function read(run: Run, part: number): Promise<Counts> {
   const plan = await loadPlan(run);
   const shared = await run.remember('reading-rules', '', () => loadSharedRules(run));
   const ties = await run.remember('tie-partitioner', '', async () => new TiePartitioner(plan.boundaries, plan.shards));
-  const partitioner = new Partitioner(ties, plan.shards);
+  const writers = await run.remember('record-writers', '', async () =>
+    Array.from({ length: plan.shards }, () => new RecordWriter()),
+  );
+  const partitioner = new Partitioner(ties, writers);
   const reports: PieceReport[] = [];
   for (const placed of plan.batches[part]) {
     const file = job.inputs[placed.file];

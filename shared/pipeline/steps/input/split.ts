@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { UserError } from '../../../errors.ts';
+import { MEGABYTE } from '../../../input/limits.ts';
 import type { Piece } from '../../../input/piece.ts';
 import { QUIET_SINK } from '../../../input/quiet-sink.ts';
 import { readPiece } from '../../../input/read-piece.ts';
@@ -54,10 +55,12 @@ async function sampleIds(piece: Piece, bytes: Uint8Array, options: ReadOptions):
 async function splitInput(run: Run, file: number, pieceBytes: number): Promise<SplitFile> {
   const { store, job } = run;
   const input = job.inputs[file];
+  // One read costs far less than a stream does.
+  const isSmall = input.bytes > 0 && input.bytes <= MEGABYTE;
   let sha256: string | undefined;
   async function* readAndHash(): AsyncIterable<Uint8Array> {
     const hash = createHash('sha256');
-    for await (const chunk of store.openInput(input)) {
+    for await (const chunk of store.openInput(input, isSmall ? { start: 0, end: input.bytes } : undefined)) {
       hash.update(chunk);
       yield chunk;
     }

@@ -32,28 +32,34 @@ export interface UserRecords {
 
 type Posts = Pick<UserRecords, 'posts' | 'hasTooMany' | 'ownPosts' | 'postsDropped'>;
 
-/** A user's posts become objects this many at a time, so that neither a million copies nor a million posts fill memory. */
+type IsDeleted = (id: number) => boolean;
+
+/** A user's posts become objects this many at a time, so that a million copies of one do not fill memory. */
 const POSTS_AT_ONCE = 50_000;
 const NO_POSTS: Posts = { posts: [], hasTooMany: false, ownPosts: 0, postsDropped: 0 };
 
 const decoder = new TextDecoder();
 
-/** Counts what `distinctPosts` would keep, by ids alone. */
-function countPosts(gathered: Gathered, records: readonly number[], isDeleted: (id: number) => boolean): Posts {
-  const distinct = (some: readonly number[]): number =>
-    Float64Array.from(some, (record) => gathered.number(record, POST_FIELD.id))
-      .sort()
-      .reduce((count, id, at, ids) => count + Number(id !== ids[at - 1] && !isDeleted(id)), 0);
-  const ownPosts = distinct(records.filter((record) => gathered.number(record, POST_FIELD.flags) & POST.own));
-  return { posts: [], hasTooMany: true, ownPosts, postsDropped: records.length - distinct(records) };
+/** Counts, by ids alone, what `distinctPosts` would keep of the posts that have all these flags. */
+function countDistinct(gathered: Gathered, records: Int32Array, flags: number, isDeleted: IsDeleted): number {
+  const ids = new Float64Array(records.length);
+  let count = 0;
+  for (const record of records) {
+    if ((gathered.number(record, POST_FIELD.flags) & flags) === flags)
+      ids[count++] = gathered.number(record, POST_FIELD.id);
+  }
+  return ids
+    .subarray(0, count)
+    .sort()
+    .reduce((sum, id, at) => sum + Number(id !== ids[at - 1] && !isDeleted(id)), 0);
 }
 
-function readPosts(
-  gathered: Gathered,
-  records: readonly number[],
-  isDeleted: (id: number) => boolean,
-  lastScrubbed: number,
-): Posts {
+function readPosts(gathered: Gathered, records: Int32Array, isDeleted: IsDeleted, lastScrubbed: number): Posts {
+  const distinct = records.length > MOST_POSTS ? countDistinct(gathered, records, 0, isDeleted) : 0;
+  if (distinct > MOST_POSTS) {
+    const ownPosts = countDistinct(gathered, records, POST.own, isDeleted);
+    return { posts: [], hasTooMany: true, ownPosts, postsDropped: records.length - distinct };
+  }
   let posts: OwnPost[] = [];
   for (let first = 0; first < records.length; first += POSTS_AT_ONCE) {
     for (let at = first; at < Math.min(records.length, first + POSTS_AT_ONCE); at++) {
@@ -61,7 +67,6 @@ function readPosts(
       posts.push(lastScrubbed > 0 ? scrubbed(post, lastScrubbed) : post);
     }
     posts = distinctPosts(posts, isDeleted);
-    if (posts.length > MOST_POSTS) return countPosts(gathered, records, isDeleted);
   }
   const ownPosts = posts.reduce((count, post) => count + (post.flags & POST.own), 0);
   return { posts, hasTooMany: false, ownPosts, postsDropped: records.length - posts.length };
@@ -74,6 +79,7 @@ function homeIn(gathered: Gathered, record: number, type: number): Home {
   return { lat, lon, kind, radiusKm: gathered.number(record, ORIGIN_FIELD.radiusKm) };
 }
 
+/** Reads `records[start .. end)`, and leaves that range in disorder. */
 export function readUserRecords(
   gathered: Gathered,
   heard: Heard,
@@ -81,7 +87,7 @@ export function readUserRecords(
   start: number,
   end: number,
 ): UserRecords {
-  const postRecords: number[] = [];
+  let postsEnd = start;
   const seeds: Home[] = [];
   const truths: Home[] = [];
   const attributes: UserAttribute[] = [];
@@ -90,7 +96,7 @@ export function readUserRecords(
   for (let at = start; at < end; at++) {
     const record = records[at];
     const type = gathered.recordTypes[record];
-    if (type === RECORD.post || type === RECORD.embeddedPost) postRecords.push(record);
+    if (type === RECORD.post || type === RECORD.embeddedPost) records[postsEnd++] = record;
     else if (type === RECORD.seed || type === RECORD.earlierSeed) seeds.push(homeIn(gathered, record, type));
     else if (type === RECORD.truth) truths.push(homeIn(gathered, record, type));
     else if (type === RECORD.attribute) {
@@ -102,9 +108,12 @@ export function readUserRecords(
   }
   const isDeleted = (id: number): boolean => deleted?.has(id) === true || heard.isDeleted(id);
   const { posts, hasTooMany, ownPosts, postsDropped } =
-    postRecords.length === 0 ? NO_POSTS : readPosts(gathered, postRecords, isDeleted, lastScrubbed);
+    postsEnd === start ? NO_POSTS : readPosts(gathered, records.subarray(start, postsEnd), isDeleted, lastScrubbed);
   return {
-    ...{ posts, hasTooMany, ownPosts, postsDropped },
+    posts,
+    hasTooMany,
+    ownPosts,
+    postsDropped,
     // An earlier run may have made its home of the very places that are to go.
     seeds: lastScrubbed > 0 ? seeds.filter(({ kind }) => kind !== 'gps' && kind !== 'box') : seeds,
     truths,

@@ -1,10 +1,11 @@
+import { createHash } from 'node:crypto';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { PREPARE } from '../../shared/pipeline/stages.ts';
 import { INTAKE } from '../../shared/pipeline/steps/input/count.ts';
 import { USER } from '../../shared/run/shards.ts';
 import { MOST_POSTS } from '../../shared/users/feeds.ts';
-import { createMemoryDriver } from '../support/memory-driver.ts';
+import { createMemoryDriver, inferInMemory } from '../support/memory-driver.ts';
 import { csv, jsonLines, prepareUsers } from '../support/prepared.ts';
 
 const SEATTLE = { coordinates: { coordinates: [-122.33, 47.61] } };
@@ -158,4 +159,39 @@ test('an account with more posts than a person writes is a feed, but copies do n
     [MOST_POSTS + 1, USER.feed],
     [2, 0],
   ]);
+});
+
+test('a table in which no author writes twice is doubted', async () => {
+  const warningsWith = async (users) => {
+    const driver = await createMemoryDriver({
+      posts: csv(
+        'user_id,text',
+        Array.from({ length: 60 }, (_, at) => `${at % users},hi`),
+      ),
+    });
+    await driver.walk(PREPARE);
+    return (await INTAKE.load(driver.view())).warnings;
+  };
+  expect([await warningsWith(60), await warningsWith(59)]).toEqual([[expect.stringContaining('different author')], []]);
+});
+
+test("a repost joins an account's audience for fusion, but makes no tie for the papers' methods", async () => {
+  const posts = csv('user_id,text', ['a,RT @star: hi', 'b,RT @star: hi']);
+  const tiesWith = async (mentions) => Object.keys((await prepareUsers({ posts }, { mentions })).get('a').ties);
+  expect([await tiesWith('reciprocal'), await tiesWith('shared')]).toEqual([['b'], []]);
+});
+
+test('small files share a part, and each keeps its own record', async () => {
+  const posts = Array.from({ length: 300 }, (_, at) => csv('user_id,text', Array(1 + (at % 2)).fill(`u${at % 7},hi`)));
+  const driver = await createMemoryDriver({ posts });
+  await driver.walk(PREPARE);
+  const { inputs } = await INTAKE.load(driver.view());
+  expect(inputs.map(({ records, sha256 }) => [records, sha256])).toEqual(
+    posts.map((text, at) => [1 + (at % 2), createHash('sha256').update(text).digest('hex')]),
+  );
+});
+
+test('a failure for want of seeds shows the warnings that explain it', async () => {
+  const posts = csv('user_id,lat,lon,text', ['ann,47.61,(122.33),tea', 'bob,,,cake']);
+  await expect(inferInMemory({ posts }, { method: 'median' })).rejects.toThrow(/No seeds.*line 2: lon/s);
 });
