@@ -88,6 +88,11 @@ describe('--exclude', () => {
     ]);
   });
 
+  test('a handle holds though it is only on posts outside --since', async () => {
+    const inputs = { posts, edges: '1,2\n', exclude: '@alice\n' };
+    expect([...(await prepareUsers(inputs, { since: '2024-01-01' })).keys()]).toEqual(['2']);
+  });
+
   test('an erasure is an exact id, however it looks, and need match no one', async () => {
     const erased = jsonLines(['alice', '@bob', '9.06E+17', '[1]', '5'].map((user_id) => ({ user_id })));
     expect(await leftAndWarnings(erased, true)).toEqual([1]);

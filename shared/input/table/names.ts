@@ -18,7 +18,7 @@ export const WANTED: Record<InputKind, string> = {
 
 /** Two columns with an equal claim to one of these make a table ambiguous. Of any other field, the first is taken. */
 const ESSENTIAL: readonly Field[] = ['user_id', 'lat', 'lon', 'text', 'source', 'target', 'person'];
-export const POINT_CELLS = ['lat_lon', 'lon_lat', 'point'] as const;
+const POINT_CELLS = ['lat_lon', 'lon_lat', 'point'] as const;
 
 export const fieldsOf = (kind: InputKind): Field[] => Object.keys(VOCABULARY[kind]) as Field[];
 export const isTies = (kind: InputKind): boolean => kind === 'edges' || kind === 'follows';

@@ -44,7 +44,7 @@ export const collectorOf = ({ rules }: Pick<FileFormat, 'rules'>): Collector | u
   COLLECTORS[rules?.collector ?? -1];
 
 /** The position in `COLLECTORS` of the tool that writes these columns, or -1. */
-export function findCollector(header: readonly string[]): number {
+function findCollector(header: readonly string[]): number {
   const names = new Set(header.map(simplify));
   return COLLECTORS.findIndex(({ signs }) =>
     signs.some((sign) => sign.split(' ').every((name) => names.has(simplify(name)))),

@@ -9,7 +9,7 @@ const MAX_MULTILINE_CELLS = 32;
 const UNCLOSED = -2;
 
 /** Whether a line that begins with `#` can only be a comment, whatever its width. */
-export function isSurelyComment(bytes: Buffer, start: number, { textFirst, isUnderHeader }: Dialect): boolean {
+function isSurelyComment(bytes: Buffer, start: number, { textFirst, isUnderHeader }: Dialect): boolean {
   return bytes[start] === HASH && !textFirst && !(isUnderHeader && bytes[start + 1] > SPACE);
 }
 

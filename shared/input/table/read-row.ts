@@ -16,7 +16,7 @@ export type RowReader = (cells: Cells, line: number) => boolean;
 export type Layout = Pick<TableLayout, 'columns'> & Partial<TableLayout>;
 type UserOf = (row: Row, line: number) => string;
 
-export const GUESSED_HOMES = 'estimated homes, which are no seeds';
+const GUESSED_HOMES = 'estimated homes, which are no seeds';
 
 /** Where each row is a user of its own, ids begin with this. */
 export const nameInRowIds = (file: string): string => file.replace(/^.*[/\\]/s, '');

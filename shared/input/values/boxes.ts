@@ -2,7 +2,7 @@ import type { Skips } from '../bad-record.ts';
 import type { PlaceBox } from '../records.ts';
 import { numbersInCell } from './points.ts';
 
-export const UNREAD_BOX = 'empty or impossible place boxes';
+const UNREAD_BOX = 'empty or impossible place boxes';
 
 /** From west, south, east and north. */
 export function boxWithSides(sides: readonly number[], skips: Skips): PlaceBox | undefined {

@@ -52,6 +52,8 @@ const FIELDS_OF = {
   earlierSeed: ORIGIN_FIELD,
   truth: HOME_FIELD,
   name: NAME_FIELD,
+  /** The screen name on a post that the run leaves out. Its owner may have opted out by it all the same. */
+  idleName: NAME_FIELD,
   deletion: DELETION_FIELD,
   attribute: ATTRIBUTE_FIELD,
   post: POST_FIELD,

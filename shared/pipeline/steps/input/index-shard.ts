@@ -35,7 +35,8 @@ const FLAGS_BY_RECORD = new Uint8Array(Object.keys(RECORD).length).fill(SEEN | U
 for (const type of [RECORD.seen, RECORD.name, RECORD.attribute, RECORD.embeddedPost]) FLAGS_BY_RECORD[type] = SEEN;
 FLAGS_BY_RECORD[RECORD.alias] = SEEN | USER.alias;
 // A notice about someone does not make them a user of the run.
-for (const type of [RECORD.excluded, RECORD.account, RECORD.deletion, RECORD.scrub]) FLAGS_BY_RECORD[type] = 0;
+for (const type of [RECORD.excluded, RECORD.account, RECORD.deletion, RECORD.scrub, RECORD.idleName])
+  FLAGS_BY_RECORD[type] = 0;
 
 function flagKeys({ keys, keysWithTies, recordKeys, recordTypes }: Gathered): Uint8Array {
   const flags = new Uint8Array(keys.size).fill(SEEN | USER.author, 0, keysWithTies);

@@ -27,10 +27,12 @@ export function forEachLeftOut(gathered: Gathered, heard: Heard, visit: (key: nu
   gathered.forEach(RECORD.excluded, (record, key) => visit(key, gathered.number(record, EXCLUSION_FIELD.entry)));
   for (const key of closedAccounts(gathered)) visit(key, Number.NaN);
   if (!heard.hasHandles) return;
-  gathered.forEach(RECORD.name, (record, key) => {
-    const [name, rank] = [gathered.number(record, NAME_FIELD.name), gathered.number(record, NAME_FIELD.rank)];
-    for (const entry of heard.entriesFor(name, rank)) visit(key, entry);
-  });
+  for (const type of [RECORD.name, RECORD.idleName]) {
+    gathered.forEach(type, (record, key) => {
+      const [name, rank] = [gathered.number(record, NAME_FIELD.name), gathered.number(record, NAME_FIELD.rank)];
+      for (const entry of heard.entriesFor(name, rank)) visit(key, entry);
+    });
+  }
   const keyAt = stringReader(gathered.keys.toStrings(countingNumbers(gathered.keys.size)));
   for (let key = 0; key < gathered.keys.size; key++) {
     const { userId, layer } = accountOf(keyAt(key));

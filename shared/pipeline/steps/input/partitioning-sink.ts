@@ -54,7 +54,7 @@ export interface PartitioningRules {
 }
 
 /** What was last sent of a user. A platform repeats the author's profile with every post, and one copy is enough. */
-type Sent = Partial<Record<Attribute | 'handle' | 'seen' | 'listed', string>>;
+type Sent = Partial<Record<Attribute | 'name' | 'idleName' | 'seen' | 'listed', string>>;
 
 /** Twitter's ids rise with time. A double rounds them, but never out of order. */
 const serialOf = (postId = ''): number => (/^x?\d+$/.test(postId) ? +postId.replace('x', '') : Number.NaN);
@@ -107,13 +107,13 @@ export class PartitioningSink implements RecordSink {
     return true;
   }
 
-  private recordHandle(userId: string, handle: string | undefined): void {
-    if (!handle || !this.isNew(userId, 'handle', handle)) return;
-    if (isWideHandle(handle)) this.partitioner.hasWideHandles = true;
+  private recordHandle(userId: string, handle: string | undefined, type: 'name' | 'idleName' = 'name'): void {
+    if (!handle || !this.isNew(userId, type, handle)) return;
+    if (type === 'name' && isWideHandle(handle)) this.partitioner.hasWideHandles = true;
     const fill = (record: RecordWriter): unknown =>
       record.set(NAME_FIELD.name, handleName(handle, this.layer)).set(NAME_FIELD.rank, NAME_RANK.screenName);
-    if (this.rules.excludesHandles) this.recordOnAll(this.keyOf(userId), RECORD.name, fill);
-    else fill(this.record(userId, RECORD.name));
+    if (this.rules.excludesHandles) this.recordOnAll(this.keyOf(userId), RECORD[type], fill);
+    else if (type === 'name') fill(this.record(userId, RECORD.name));
   }
 
   private recordAttribute(userId: string, name: Attribute, text: string | undefined): void {
@@ -194,6 +194,7 @@ export class PartitioningSink implements RecordSink {
           ? 'posts with no time to hold against --since or --until'
           : 'posts outside --since and --until',
       );
+      this.recordHandle(userId, post.screenName, 'idleName');
       return;
     }
     this.recordHandle(userId, post.screenName);
