@@ -1,75 +1,49 @@
-import { WRITES_PER_PART } from '../../functions/cost/estimate.ts';
-import type { MethodModel, Terms } from '../../functions/cost/model.ts';
-import { termForTies, timesOf } from '../../functions/cost/passes.ts';
+import { familyOf, type Measured, type StepCost, workOf } from '../../functions/cost/model.ts';
 import type { Workload } from '../../functions/cost/workload.ts';
-import { PUBLISH_STEP } from '../../functions/run/state.ts';
-import { BETWEEN_STEPS, type StepMeasure, sum } from './measure.ts';
+import type { Method } from '../../shared/run/methods.ts';
+import { groupBy, type StepMeasure, sum } from './measure.ts';
 
-/** The estimate counts these itself, since their parts are not shards. */
-const UNSHARDED = ['split', 'read', PUBLISH_STEP, BETWEEN_STEPS];
+const rounded = (value: number): number => Number(Math.max(0, value).toPrecision(3));
 
-/** A step whose time more shards would not shorten. A large file is cut by one function. */
-export const isSerial = ({ step, parts }: StepMeasure): boolean => parts === 1 || step === 'split';
-
-/** Seconds here are those of the whole run, not yet for a million records. */
-function termsOf(steps: readonly StepMeasure[], { shards }: Workload): Terms {
-  const sharded = steps.filter(({ step }) => !UNSHARDED.includes(step));
-  const exchanges = steps.flatMap((step) => step.exchangeReads);
-  const readsPerWriter = (isShards: boolean): number =>
-    sum(
-      exchanges.filter(({ writers }) => (writers === shards) === isShards).map(({ writers, reads }) => reads / writers),
-    );
-  const countedApart = sum(
-    steps.filter((step) => isSerial(step) || step.step === 'read').map(({ parts }) => WRITES_PER_PART * parts),
-  );
-  return {
-    singleSteps: sharded.filter(isSerial).length,
-    shardSteps: sharded.filter((step) => !isSerial(step)).length,
-    writesPerShard: (sum(steps.map(({ writes }) => writes)) - countedApart) / shards,
-    readsPerShard: (sum(steps.map(({ reads }) => reads)) - sum(exchanges.map(({ reads }) => reads))) / shards,
-    readsPerShardPair: readsPerWriter(true) / shards,
-    readsPerShardAndPiece: readsPerWriter(false) / shards,
-    singleSeconds: sum(steps.filter(isSerial).map(({ cpuSeconds }) => cpuSeconds)),
-    sharedSeconds: sum(steps.filter((step) => !isSerial(step)).map(({ cpuSeconds }) => cpuSeconds)),
-    pageBytesPerUser: 0,
+/** One step's cost, from all its rounds. `knownSeconds` are what its ties take, if the rest are to be put on posts. */
+function fitStep(rounds: readonly StepMeasure[], workload: Workload, records: number, knownSeconds: number): StepCost {
+  const { shards, pieces } = workload;
+  const total = (value: (round: StepMeasure) => number): number => sum(rounds.map(value));
+  /** How many times over it read an object of every shard, or of every piece. */
+  const sweeps = ({ families }: StepMeasure, writers: number): number =>
+    sum(families.filter((family) => family.objects % writers === 0).map(({ reads }) => reads / writers));
+  const partSweeps = (round: StepMeasure): number => round.parts * Math.floor(sweeps(round, shards) / round.parts);
+  const [parts, lanes] = [total(({ parts }) => parts), total(({ lanes }) => lanes)];
+  const [ofShards, ofPieces] = [shards, pieces].map((writers) => total((round) => sweeps(round, writers)));
+  const work = total((round) => workOf(round, shards));
+  const cost: StepCost = {
+    seconds: total(({ cpuSeconds }) => cpuSeconds) / work - knownSeconds,
+    writes: total(({ writes }) => writes) / parts,
+    reads: (total(({ reads }) => reads) - ofShards * shards - ofPieces * pieces) / parts,
+    shardReads: total(partSweeps) / parts,
+    shardReadsOfLane: (ofShards - total(partSweeps)) / lanes,
+    pieceReads: ofPieces / (parts + lanes),
   };
+  const entries = Object.entries({ ...cost, seconds: (1e6 * (cost.seconds ?? 0)) / records });
+  return Object.fromEntries(entries.map(([name, value]) => [name, rounded(value)]).filter(([, value]) => value));
 }
 
-const isSeconds = (name: keyof Terms): boolean => name.endsWith('Seconds');
-
-function mapTerms(terms: Terms, change: (value: number, name: keyof Terms) => number): Partial<Terms> {
-  const entries = Object.entries(terms).map(([name, value]) => [
-    name,
-    Number(change(value, name as keyof Terms).toPrecision(3)),
-  ]);
-  return Object.fromEntries(entries.filter(([, value]) => Number(value) > 0));
-}
-
-/** The model that this run bears out. A run with posts fits only what they add to `known`. */
+/** What is known, with what this run bears out in its place. A run with posts fits only what they add to ties. */
 export function fitModel(
-  steps: readonly StepMeasure[],
+  measures: readonly StepMeasure[],
   workload: Workload,
-  pageBytes: number,
-  known: MethodModel,
-): MethodModel {
+  { method, pageUnits }: { readonly method: Method; readonly pageUnits: number },
+  known: Measured,
+): Measured {
   const { users, ties, posts } = workload;
-  const passes = steps.filter((step) => step.round > 0 && !isSerial(step)).map(({ parts }) => parts / workload.shards);
-  const withPages = (some: readonly StepMeasure[]): Terms => ({
-    ...termsOf(some, workload),
-    pageBytesPerUser: pageBytes / users,
-  });
-  const per = (records: number, name: keyof Terms): number => (isSeconds(name) ? records / 1e6 : 1);
-  if (posts > 0) {
-    const forTies = (name: keyof Terms): number => termForTies(known, name, passes) * per(ties, name);
-    return { ...known, posts: mapTerms(withPages(steps), (value, name) => (value - forTies(name)) / per(posts, name)) };
+  const input = posts > 0 ? 'posts' : 'ties';
+  const steps = { ...known.steps };
+  for (const rounds of groupBy(measures, ({ step }) => step)) {
+    const [{ step }] = rounds;
+    const knownSeconds = posts > 0 ? ((steps[step]?.ties?.seconds ?? 0) * ties) / 1e6 : 0;
+    steps[step] = { ...steps[step], [input]: fitStep(rounds, workload, posts || ties, knownSeconds) };
   }
-  const inLoops = termsOf(
-    steps.filter(({ round }) => round > 0),
-    workload,
-  );
-  return {
-    once: mapTerms(withPages(steps.filter(({ round }) => round === 0)), (value, name) => value / per(ties, name)),
-    round: mapTerms(inLoops, (value, name) => value / timesOf(name, passes) / per(ties, name)),
-    posts: known.posts,
-  };
+  const family = familyOf(method);
+  const pages = { ...known.pageUnitsPerUser[family], [input]: rounded(pageUnits / users) };
+  return { pageUnitsPerUser: { ...known.pageUnitsPerUser, [family]: pages }, steps };
 }

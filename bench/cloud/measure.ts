@@ -6,6 +6,7 @@ export interface StepMeasure {
   readonly host: string;
   readonly round: number;
   readonly parts: number;
+  readonly lanes: number;
   readonly seconds: number;
   readonly cpuSeconds: number;
   /** The mean over a lane's parts, in the lane where that is highest. */
@@ -13,17 +14,20 @@ export interface StepMeasure {
   readonly peakMb: number;
   readonly writes: number;
   readonly reads: number;
-  /** Reads of objects that every part reads from, by how many such objects there are. */
-  readonly exchangeReads: readonly { readonly writers: number; readonly reads: number }[];
+  /** Objects that differ only in their last number, as a step's do, of which each function read most. */
+  readonly families: readonly { readonly objects: number; readonly reads: number }[];
 }
 
 export const BETWEEN_STEPS = '(between steps)';
 
 export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
-function groupBy<T>(values: readonly T[], keyOf: (value: T) => string): T[][] {
+export function groupBy<T>(values: readonly T[], keyOf: (value: T) => string): T[][] {
   const groups = new Map<string, T[]>();
-  for (const value of values) groups.set(keyOf(value), [...(groups.get(keyOf(value)) ?? []), value]);
+  for (const value of values) {
+    const key = keyOf(value);
+    if (!groups.get(key)?.push(value)) groups.set(key, [value]);
+  }
   return [...groups.values()];
 }
 
@@ -32,11 +36,9 @@ function measureStep(calls: readonly Invocation[]): StepMeasure {
   const measured = calls.map((call) => call.measured ?? { seconds: 0, cpuSeconds: 0, peakMb: 0 });
   const requests = calls.flatMap((call) => call.calls);
   const reads = requests.filter(({ action }) => action.startsWith('s3:Get')).map(({ resource }) => resource);
-  // Objects that differ only in their last number are one family: a step's output, an object for each of its parts.
-  const families = groupBy([...new Set(reads)], (key) => key.replace(/\d+$/, ''));
-  const exchangeReads = families
-    .map((keys) => ({ writers: keys.length, reads: reads.filter((key) => keys.includes(key)).length }))
-    .filter(({ writers, reads }) => parts > 2 && writers > 2 && reads >= writers * parts);
+  const families = groupBy(reads, (key) => key.replace(/\d+$/, ''))
+    .map((keys) => ({ objects: new Set(keys).size, reads: keys.length }))
+    .filter(({ objects, reads }) => objects > 2 && reads >= objects * laneCount);
   const lanes = groupBy(calls, ({ event }) => `${event.part % laneCount}`);
   const laneCpuSeconds = lanes.map((lane) => sum(lane.map((call) => call.measured?.cpuSeconds ?? 0)));
   return {
@@ -44,6 +46,7 @@ function measureStep(calls: readonly Invocation[]): StepMeasure {
     host: calls[0].name,
     round,
     parts,
+    lanes: laneCount,
     seconds: sum(measured.map((call) => call.seconds)),
     cpuSeconds: sum(measured.map((call) => call.cpuSeconds)),
     partCpuSeconds:
@@ -51,7 +54,7 @@ function measureStep(calls: readonly Invocation[]): StepMeasure {
     peakMb: Math.max(...measured.map((call) => call.peakMb)),
     writes: requests.filter(({ action }) => action === 's3:PutObject').length,
     reads: reads.length,
-    exchangeReads,
+    families,
   };
 }
 

@@ -1,13 +1,14 @@
 import { UserError } from '../../shared/errors.ts';
+import { STAGES } from '../../shared/pipeline/stages.ts';
 import type { Job } from '../../shared/run/job.ts';
-import type { Method } from '../../shared/run/methods.ts';
-import { memoryBytesFor } from '../../shared/run/sizing.ts';
+import { functionMemoryBytesFor } from '../../shared/run/sizing.ts';
 import type { Store } from '../../shared/run/store.ts';
-import { type Capacity, LIGHT_MEMORY_MB, SHIFT_SECONDS } from '../deployment.ts';
-import { TRANSITIONS } from '../run/state.ts';
-import { AWS_DELAYS, type MethodModel, MODELS, type Terms } from './model.ts';
-import { type MethodChoice, passesOf, termForTies } from './passes.ts';
-import { formatUsd, priceUsd, type Usage } from './prices.ts';
+import { type Capacity, LIGHT_MEMORY_MB, SHIFT_SECONDS, TABLE_UNITS_PER_SECOND } from '../deployment.ts';
+import { BEFORE_FIRST_STAGE, nextTurn } from '../run/cursor.ts';
+import { laneCountFor, PUBLISH_STEP, TRANSITIONS } from '../run/state.ts';
+import { AWS_DELAYS, familyOf, MEASURED, type Measured, type StepCost, workOf } from './model.ts';
+import { plannedRun } from './planned-run.ts';
+import { formatUsd, priceUsd, type Usage, usageOf } from './prices.ts';
 import { sampleWorkload, type Workload } from './workload.ts';
 
 export interface Estimate {
@@ -19,73 +20,95 @@ export interface Estimate {
   readonly cleanUpUsd: number;
   readonly minutes: number;
   readonly memoryMb: number;
+  /** Each step's share of `usd`, over all its rounds. */
+  readonly stepUsd: Readonly<Record<string, number>>;
 }
 
-export const modelOf = (method: Method): MethodModel => MODELS[method === 'fusion' ? 'fusion' : 'median'];
-
-/** Every call adds to its run's entry, and one between steps writes it once more. */
+/** Every call reads its run's entry and adds to it, and one between steps writes it once more. */
 const ENTRY_WRITE_UNITS = { lane: 1, control: 2 };
-/** A result and a receipt. */
-export const WRITES_PER_PART = 2;
-const READS_PER_FILE = 4;
 
-export function estimateWorkload(
-  workload: Workload,
-  choice: MethodChoice,
-  { memoryMb, maxConcurrency, prices }: Capacity,
-  model = modelOf(choice.method),
-): Estimate {
-  const { files, pieces, shards, users, ties, posts, textBytes } = workload;
-  const passes = passesOf(workload, choice);
-  const total = (name: keyof Terms, forTies = 1, forPosts = posts > 0 ? 1 : 0): number =>
-    forTies * termForTies(model, name, passes) + forPosts * (model.posts[name] ?? 0);
-  const lanesFor = (parts: number): number => Math.min(parts, maxConcurrency);
+/** One fan-out. Its seconds are summed over its lanes. */
+interface Spending {
+  readonly step: string;
+  readonly lanes: number;
+  readonly seconds: number;
+  readonly memoryMb: number;
+  readonly requests: Partial<Usage>;
+}
 
-  // Besides the model's steps there are three whose parts are files, pieces and files of pages.
-  const steps = total('singleSteps') + total('shardSteps') + 3;
-  const lanes =
-    total('singleSteps') +
-    (total('shardSteps') - passes.length) * lanesFor(shards) +
-    passes.reduce((sum, count) => sum + lanesFor(count * shards), 0) +
-    lanesFor(files) +
-    lanesFor(pieces) +
-    lanesFor(shards + 1);
-  const ownReads = total('readsPerShard') * shards + READS_PER_FILE * files;
-  const exchangeReads = shards * (total('readsPerShardPair') * shards + total('readsPerShardAndPiece') * pieces);
-  const s3Writes = total('writesPerShard') * shards + WRITES_PER_PART * (total('singleSteps') + files + pieces);
-  const pageUnits = (total('pageBytesPerUser') * users) / 1024;
+/** Walks the list of steps as the run will. */
+async function* stepsOf(job: Job, workload: Workload, capacity: Capacity, model: Measured): AsyncIterable<Spending> {
+  const { pieces, shards, ties, posts, textBytes } = workload;
+  const inRound = plannedRun(job, workload);
+  for (
+    let turn = await nextTurn(STAGES, BEFORE_FIRST_STAGE, inRound);
+    turn;
+    turn = await nextTurn(STAGES, turn.cursor, inRound)
+  ) {
+    const [step, parts] = [turn.step.name, turn.parts];
+    const { ties: forTies, posts: forPosts } = model.steps[step] ?? {};
+    const cost: StepCost = (posts > 0 ? (forPosts ?? forTies) : (forTies ?? forPosts)) ?? {};
+    const { writes = 0, reads = 0, shardReads = 0, shardReadsOfLane = 0, pieceReads = 0 } = cost;
+    const lanes = laneCountFor({ step, parts }, capacity.maxConcurrency);
+    const exchangeReads =
+      shards * (shardReads * parts + shardReadsOfLane * lanes) + pieces * pieceReads * (parts + lanes);
+    const seconds =
+      (workOf(turn, shards) * ((forTies?.seconds ?? 0) * ties + (forPosts?.seconds ?? 0) * posts)) / 1e6 +
+      (step === 'read' ? textBytes / AWS_DELAYS.bytesPerSecond : 0) +
+      (reads + writes) * parts * AWS_DELAYS.requestSeconds +
+      exchangeReads * AWS_DELAYS.exchangeRequestSeconds;
+    const requests = { s3Writes: writes * parts, s3Reads: reads * parts + exchangeReads };
+    yield { step, lanes, seconds, memoryMb: capacity.memoryMb, requests };
+  }
+}
 
-  const singleSeconds = total('singleSeconds', ties / 1e6, posts / 1e6) + (steps + lanes) * AWS_DELAYS.callSeconds;
-  const sharedSeconds =
-    total('sharedSeconds', ties / 1e6, posts / 1e6) +
-    textBytes / AWS_DELAYS.bytesPerSecond +
-    (ownReads + s3Writes) * AWS_DELAYS.requestSeconds +
-    exchangeReads * AWS_DELAYS.exchangeRequestSeconds;
-  const publishSeconds = pageUnits / AWS_DELAYS.writeUnitsPerSecond;
-  const shifts = lanes + sharedSeconds / SHIFT_SECONDS;
-
-  const usage: Usage = {
+/** With the calls, and the one that comes before them. */
+function usageFor({ lanes, seconds, memoryMb, requests }: Spending, controlMemoryMb: number): Usage {
+  const shifts = lanes + seconds / SHIFT_SECONDS;
+  const calls: Partial<Usage> = {
     gbSeconds:
-      ((singleSeconds + sharedSeconds) * memoryMb + publishSeconds * lanesFor(shards) * LIGHT_MEMORY_MB) / 1024,
-    invocations: steps + 1 + shifts,
-    s3Writes,
-    s3Reads: ownReads + exchangeReads,
-    writeUnits: pageUnits + steps * ENTRY_WRITE_UNITS.control + shifts * ENTRY_WRITE_UNITS.lane,
-    readUnits: steps,
-    transitions: (steps + 1) * TRANSITIONS.control + lanes * TRANSITIONS.lane + shifts * TRANSITIONS.shift,
+      ((seconds + shifts * AWS_DELAYS.callSeconds) * memoryMb + AWS_DELAYS.callSeconds * controlMemoryMb) / 1024,
+    invocations: 1 + shifts,
+    writeUnits: ENTRY_WRITE_UNITS.control + shifts * ENTRY_WRITE_UNITS.lane,
+    readUnits: 1 + shifts,
+    transitions: TRANSITIONS.control + lanes * TRANSITIONS.lane + shifts * TRANSITIONS.shift,
   };
+  return usageOf((unit) => (calls[unit] ?? 0) + (requests[unit] ?? 0));
+}
+
+export async function estimateWorkload(
+  job: Job,
+  workload: Workload,
+  capacity: Capacity,
+  model = MEASURED,
+): Promise<Estimate> {
+  const { method } = job.options;
+  const spendings: Spending[] = [];
+  for await (const spending of stepsOf(job, workload, capacity, model)) spendings.push(spending);
+  const pageUnitsPerUser = model.pageUnitsPerUser[familyOf(method)][workload.posts > 0 ? 'posts' : 'ties'] ?? 0;
+  const writeUnits = pageUnitsPerUser * workload.users;
+  const lanes = laneCountFor({ step: PUBLISH_STEP, parts: workload.shards + 1 }, capacity.maxConcurrency);
+  const seconds = (lanes * writeUnits) / TABLE_UNITS_PER_SECOND;
+  spendings.push({ step: PUBLISH_STEP, lanes, seconds, memoryMb: LIGHT_MEMORY_MB, requests: { writeUnits } });
+
+  const usages = spendings.map((spending) => usageFor(spending, capacity.memoryMb));
+  const usage = usageOf((unit) => usages.reduce((sum, used) => sum + used[unit], 0));
+  const stepUsd: Record<string, number> = {};
+  for (const [at, { step }] of spendings.entries())
+    stepUsd[step] = (stepUsd[step] ?? 0) + priceUsd(usages[at], capacity.prices);
   return {
     workload,
     usage,
-    usd: priceUsd(usage, prices),
-    cleanUpUsd: pageUnits * prices.writeUnits,
-    minutes: (steps * AWS_DELAYS.stepSeconds + singleSeconds + sharedSeconds / lanesFor(shards) + publishSeconds) / 60,
-    memoryMb: Math.ceil(memoryBytesFor(workload, choice.method) / 2 ** 20),
+    usd: priceUsd(usage, capacity.prices),
+    stepUsd,
+    cleanUpUsd: writeUnits * capacity.prices.writeUnits,
+    minutes: spendings.reduce((sum, one) => sum + AWS_DELAYS.stepSeconds + one.seconds / one.lanes, 0) / 60,
+    memoryMb: Math.ceil(functionMemoryBytesFor(workload, method) / 2 ** 20),
   };
 }
 
 export async function estimateJob(job: Job, open: Store['openInput'], capacity: Capacity): Promise<Estimate> {
-  return estimateWorkload(await sampleWorkload(job, open), job.options, capacity);
+  return estimateWorkload(job, await sampleWorkload(job, open), capacity);
 }
 
 /** Refuses a job that would cost more than it allows, or not fit in a function. */

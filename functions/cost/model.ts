@@ -1,4 +1,7 @@
-// The constants of the cost model. `npm run bench:cloud` prints what it measures in the form of `MODELS`.
+import type { Method } from '../../shared/run/methods.ts';
+import measured from './measured.json' with { type: 'json' };
+
+// The constants of the cost model. `npm run bench:cloud -- --write` renews those of measured.json.
 
 /** What a job's files do not say until they are read. */
 export const GUESSES = {
@@ -8,7 +11,6 @@ export const GUESSES = {
   /** For a job with no file of seeds. */
   seedShare: 0.05,
   /** The pipeline's own defaults: hiding every seed would take this many groups. */
-  graphRounds: 4,
   heldOut: 4000,
   heldOutGroups: 10,
   /** For zstd and Parquet, which are not sampled. */
@@ -17,88 +19,41 @@ export const GUESSES = {
   rowBytes: 20,
 } as const;
 
-/** What some of a run's steps add to it. */
-export interface Terms {
-  /** Steps of one part, and steps of a part for each shard. */
-  readonly singleSteps: number;
-  readonly shardSteps: number;
-  /** S3 requests: a shard's own, and those of exchanges, in which each shard reads from each shard or piece. */
-  readonly writesPerShard: number;
-  readonly readsPerShard: number;
-  readonly readsPerShardPair: number;
-  readonly readsPerShardAndPiece: number;
-  /** Processor seconds for a million ties or, under `posts`, a million posts: in steps of one part, and in others. */
-  readonly singleSeconds: number;
-  readonly sharedSeconds: number;
-  readonly pageBytesPerUser: number;
+/** What a step costs. How many parts it has, and how often it runs, follow from the list of steps. */
+export interface StepCost {
+  /** Processor seconds for a million ties, or a million posts: see `workOf`. */
+  readonly seconds?: number;
+  /** S3 requests of each part, besides those below. */
+  readonly writes?: number;
+  readonly reads?: number;
+  /** How often each part reads from every shard, as in an exchange. */
+  readonly shardReads?: number;
+  /** How often each function does, for what it keeps from part to part. */
+  readonly shardReadsOfLane?: number;
+  /** How often each part, and each function, reads from every piece of the input. */
+  readonly pieceReads?: number;
 }
 
-export interface MethodModel {
-  /** For ties and seeds: the steps outside loops, and one pass of a round over the shards. */
-  readonly once: Partial<Terms>;
-  readonly round: Partial<Terms>;
-  /** What posts add to those. */
-  readonly posts: Partial<Terms>;
+/** Of a run with only ties and seeds, and of one that has posts too. */
+interface ByInput<T> {
+  readonly ties?: T;
+  readonly posts?: T;
 }
 
-/** `median` stands for all the papers' methods. */
-export const MODELS: Readonly<Record<'median' | 'fusion', MethodModel>> = {
-  median: {
-    once: {
-      singleSteps: 7,
-      shardSteps: 4,
-      writesPerShard: 22.9,
-      readsPerShard: 35.6,
-      readsPerShardPair: 3.9,
-      readsPerShardAndPiece: 2,
-      singleSeconds: 0.14,
-      sharedSeconds: 1.41,
-      pageBytesPerUser: 20.4,
-    },
-    round: { shardSteps: 1, writesPerShard: 2.5, readsPerShard: 5.27, sharedSeconds: 0.244 },
-    posts: {
-      singleSteps: 2,
-      shardSteps: 6,
-      writesPerShard: 13.5,
-      readsPerShard: 30.8,
-      readsPerShardPair: 9.85,
-      singleSeconds: 1.65,
-      sharedSeconds: 17.3,
-      pageBytesPerUser: 3.41,
-    },
-  },
-  fusion: {
-    once: {
-      singleSteps: 9,
-      shardSteps: 9,
-      writesPerShard: 37.2,
-      readsPerShard: 66.6,
-      readsPerShardPair: 3.9,
-      readsPerShardAndPiece: 2,
-      singleSeconds: 0.201,
-      sharedSeconds: 3.45,
-      pageBytesPerUser: 30.4,
-    },
-    round: {
-      singleSteps: 0.75,
-      shardSteps: 1,
-      writesPerShard: 2,
-      readsPerShard: 7.4,
-      singleSeconds: 0.0102,
-      sharedSeconds: 0.338,
-    },
-    posts: {
-      singleSteps: 3,
-      shardSteps: 7,
-      writesPerShard: 17.9,
-      readsPerShard: 56.5,
-      readsPerShardPair: 9.85,
-      singleSeconds: 2.64,
-      sharedSeconds: 54.4,
-      pageBytesPerUser: 39.3,
-    },
-  },
-};
+export interface Measured {
+  /** DynamoDB write units. */
+  readonly pageUnitsPerUser: Readonly<Record<'papers' | 'fusion', ByInput<number>>>;
+  /** By the step's name. The `seconds` for posts come on top of those for ties; the requests take their place. */
+  readonly steps: Readonly<Record<string, ByInput<StepCost> | undefined>>;
+}
+
+export const MEASURED: Measured = measured;
+
+export const familyOf = (method: Method): 'papers' | 'fusion' => (method === 'fusion' ? 'fusion' : 'papers');
+
+/** How many times a step goes over the data: once, but in a round once for each part that it has for a shard. */
+export const workOf = ({ round, parts }: { readonly round: number; readonly parts: number }, shards: number): number =>
+  round === 0 ? 1 : Math.max(1, parts / shards);
 
 /** Assumed, not measured: the rig has no network, and no Step Functions to wait for. */
 export const AWS_DELAYS = {
@@ -111,6 +66,4 @@ export const AWS_DELAYS = {
   bytesPerSecond: 40e6,
   /** Starting and ending a Distributed Map. */
   stepSeconds: 3,
-  /** What a new table takes. */
-  writeUnitsPerSecond: 4000,
 } as const;

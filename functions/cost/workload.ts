@@ -9,8 +9,9 @@ import { GUESSES } from './model.ts';
 
 /** How much a job holds, as far as that can be told without reading it. */
 export interface Workload {
-  readonly files: number;
   readonly textBytes: number;
+  /** The part of `textBytes` that is posts. */
+  readonly postBytes: number;
   readonly pieces: number;
   readonly shards: number;
   readonly ties: number;
@@ -58,12 +59,13 @@ async function sampleDensity(file: InputFile, open: Store['openInput']): Promise
 /** Samples the largest file of each kind, and takes the others of that kind to be like it. */
 export async function sampleWorkload(job: Job, open: Store['openInput']): Promise<Workload> {
   const lines: Partial<Record<InputKind, number>> = {};
-  let textBytes = 0;
+  let [textBytes, postBytes] = [0, 0];
   for (const kind of new Set(job.inputs.map((file) => file.kind))) {
     const files = job.inputs.filter((file) => file.kind === kind).sort((a, b) => b.bytes - a.bytes);
     const bytes = files.reduce((sum, file) => sum + file.bytes, 0);
     const density = await sampleDensity(files[0], open);
     textBytes += bytes * density.textBytes;
+    if (kind === 'posts') postBytes = bytes * density.textBytes;
     lines[kind] = bytes * density.lines;
   }
   const { edges = 0, follows = 0, posts = 0, seeds = 0, profiles = 0 } = lines;
@@ -71,5 +73,5 @@ export async function sampleWorkload(job: Job, open: Store['openInput']): Promis
   const users = Math.max(ties / GUESSES.tiesPerUser, posts / GUESSES.postsPerUser, seeds, profiles);
   const pieces = Math.ceil(textBytes / pieceBytesFor(job));
   const shards = job.options.shards ?? shardsFor(textBytes);
-  return { files: job.inputs.length, textBytes, pieces, shards, ties, posts, users, homes: seeds };
+  return { textBytes, postBytes, pieces, shards, ties, posts, users, homes: seeds };
 }

@@ -8,7 +8,7 @@ export interface RunRef {
   readonly run: string;
 }
 
-/** Of the tables' items. Format 1 had no `isSettled`, no `deleted` stage, and only the keys in a tombstone. */
+/** Of the tables' items. Format 1 had no `isSettled`, no `deleted` stage, plain pages, and only keys in a tombstone. */
 export const ITEM_FORMAT = 2;
 
 export const JOB_FILE = 'job.json';

@@ -1,3 +1,4 @@
+import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { isPageFile, PAGE_BYTES, splitPages } from '../../shared/lookup/pages.ts';
 import type { PageAddress } from '../../shared/lookup/storage.ts';
 import { deleteItems, type Item, readItems, writeItems } from '../aws/batches.ts';
@@ -7,7 +8,8 @@ import { createPace, type Pace } from '../aws/pace.ts';
 import { TABLE_UNITS_PER_SECOND } from '../deployment.ts';
 import { type RunRef, resultAddress } from './layout.ts';
 
-// A page is an item of its own partition, so that writing a run spreads over the whole table.
+// A page is an item of its own partition, so that writing a run spreads over the whole table. Writing pages is the
+// dearest part of a run, and a deflated one mostly takes three write units in place of four. Format 1 has plain `bytes`.
 
 function pageKey({ dataset, run }: RunRef, file: string, page: number): Item {
   return { id: { S: `${dataset}/${run}/${file}#${page}` } };
@@ -29,7 +31,7 @@ export function pagePace(writers: number): Pace {
 
 export function writePages(cloud: Cloud, ref: RunRef, file: string, pages: Uint8Array[], pace: Pace): Promise<void> {
   const puts = pages.map((bytes, page) => ({
-    PutRequest: { Item: { ...pageKey(ref, file, page), bytes: { B: bytes } } },
+    PutRequest: { Item: { ...pageKey(ref, file, page), deflated: { B: deflateRawSync(bytes) } } },
   }));
   return writeItems(cloud.dynamo, cloud.pagesTable, puts, pace);
 }
@@ -42,7 +44,9 @@ export async function deletePages(cloud: Cloud, ref: RunRef, file: string, pace:
 export async function readPages(cloud: Cloud, ref: RunRef, addresses: readonly PageAddress[]): Promise<Uint8Array[]> {
   const keys = addresses.map(({ file, page }) => pageKey(ref, file, page));
   const items = await readItems(cloud.dynamo, cloud.pagesTable, keys);
-  const pages = new Map(items.map(({ id, bytes }) => [id.S, bytes.B]));
+  const pages = new Map(
+    items.map(({ id, bytes, deflated }) => [id.S, bytes?.B ?? inflateRawSync(deflated.B as Uint8Array)]),
+  );
   return keys.map(({ id }) => {
     const page = pages.get(id.S);
     if (page === undefined) throw new Error(`The table has no page ${id.S}.`);

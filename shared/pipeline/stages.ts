@@ -33,13 +33,14 @@ import { hasText } from './steps/words/load.ts';
 export const INPUT_STAGES: readonly Stage[] = [
   onInput('split', 'Opening files', everyFewFiles, () => import('./steps/input/split.ts'), 'split', 'parse'),
   onInput('plan', 'Planning shards', once, () => import('./steps/input/plan.ts'), 'plan'),
-  onInput('read', 'Reading records', everyBatch, () => import('./steps/input/read.ts'), 'read'),
+  onInput('read', 'Reading records', everyBatch, () => import('./steps/input/read.ts'), 'read', 'parse'),
   onInput(
     'index',
     'Finding users and homes',
     everyPlannedShard,
     () => import('./steps/input/index-shard.ts'),
     'indexShard',
+    'parse',
   ),
   onInput('count', 'Counting users', once, () => import('./steps/input/count.ts'), 'count'),
   onInput('match', 'Matching mentions', when(hasReferences), () => import('./steps/input/match.ts'), 'match'),

@@ -1,12 +1,15 @@
 import { bytesOf, packChunks, unpack } from '../bytes/pack.ts';
 import { scopedKey } from './objects.ts';
+import { MAX_SHARDS } from './sizing.ts';
 import type { Run, Scope } from './step.ts';
 import { readParts } from './store.ts';
 
 // Every regrouping of a run goes through here. A writer stores one object: the offsets of its buckets, then the
 // buckets. A reader fetches its own range from each writer, so n writers and m readers cost n objects, not n × m.
+// A process keeps the offsets for the other readers that it serves, which on AWS saves nearly half of the requests.
 
-const OFFSET_BYTES = Float64Array.BYTES_PER_ELEMENT;
+/** The offsets take the same room whatever the number of buckets, so that one read gets them all. */
+const OFFSETS_BYTES = (MAX_SHARDS + 1) * Float64Array.BYTES_PER_ELEMENT;
 
 export interface Exchange<T> {
   /** Stores one writer's buckets: an object of typed arrays for each reader. */
@@ -20,14 +23,17 @@ export interface Exchange<T> {
 export function exchange<T extends object>(scope: Scope, name: string): Exchange<T> {
   async function readBucket(run: Run, writer: number, reader: number): Promise<T> {
     const key = scopedKey(run, scope, name, writer);
-    const entry = await run.store.get(key, { start: reader * OFFSET_BYTES, end: (reader + 2) * OFFSET_BYTES });
-    const [start, end] = new Float64Array(new Uint8Array(entry).buffer);
-    return unpack<T>(await run.store.get(key, { start, end }));
+    const version = `${scopedKey(run, scope)} ${run.round}`;
+    const known = await run.remember(`${name} offsets`, version, async (): Promise<Float64Array[]> => []);
+    known[writer] ??= new Float64Array(
+      new Uint8Array(await run.store.get(key, { start: 0, end: OFFSETS_BYTES })).buffer,
+    );
+    return unpack<T>(await run.store.get(key, { start: known[writer][reader], end: known[writer][reader + 1] }));
   }
   return {
     write(run, writer, buckets) {
       const packed = buckets.map(packChunks);
-      const offsets = new Float64Array(buckets.length + 1).fill((buckets.length + 1) * OFFSET_BYTES);
+      const offsets = new Float64Array(MAX_SHARDS + 1).fill(OFFSETS_BYTES, 0, 1);
       packed.forEach((chunks, bucket) => {
         offsets[bucket + 1] = chunks.reduce((end, chunk) => end + chunk.length, offsets[bucket]);
       });

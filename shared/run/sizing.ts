@@ -1,6 +1,7 @@
 import type { Job } from './job.ts';
 import type { Method } from './methods.ts';
 
+/** The kernel that sends ties to shards keeps a shard in a byte, and an exchange's requests grow with the square. */
 export const MAX_SHARDS = 256;
 
 const MB = 2 ** 20;
@@ -31,8 +32,20 @@ export interface RunSize {
   readonly homes: number;
 }
 
-/** The most memory that one thread or function needs: its code, its own part, the seeds, and a value for each user. */
+/** The most memory that one thread needs: its code, its own part, the seeds, and a value for each user. */
 export function memoryBytesFor({ textBytes, shards, users, homes }: RunSize, method: Method): number {
   const bytesPerUser = method === 'fusion' ? 28 : 16;
   return 250 * MB + (10 * textBytes) / shards + 100 * homes + bytesPerUser * users;
+}
+
+/** Once a shard is indexed, its posts weigh this much against as many bytes of ties. */
+const INDEXED_POST_WEIGHT = 0.3;
+
+/** On AWS the functions that read and index a shard are not those that hold a value for each user. */
+export function functionMemoryBytesFor(size: RunSize & { readonly postBytes: number }, method: Method): number {
+  const textBytes = size.textBytes - (1 - INDEXED_POST_WEIGHT) * size.postBytes;
+  return Math.max(
+    memoryBytesFor({ ...size, users: 0, homes: 0 }, method),
+    memoryBytesFor({ ...size, textBytes }, method),
+  );
 }

@@ -46,7 +46,10 @@ export interface Step extends Work {
   /** Shown beside the progress bar. */
   readonly title: string;
   readonly scope: Scope;
-  /** The Lambda function that runs it: `parse` carries DuckDB, and `words` the Korean analyser. */
+  /**
+   * The Lambda function that runs it. Only `parse` carries DuckDB. A process keeps much of the memory that it has used,
+   * so raw records stay in `parse` and vocabularies in `words`, which leaves `compute` room for a value for each user.
+   */
   readonly host: 'parse' | 'words' | 'compute';
 }
 

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { pack, unpack } from '../../shared/bytes/pack.ts';
 import { exchange } from '../../shared/run/exchange.ts';
+import { createMemory } from '../../shared/run/parts.ts';
 import { createMemoryStore } from '../support/memory-driver.ts';
 
 const table = fc.record(
@@ -31,10 +32,12 @@ test('a cut-off buffer and one of another version are refused', () => {
 test('an exchange transposes the buckets of its writers', async () => {
   const sent = fc.array(fc.array(table, { minLength: 3, maxLength: 3 }), { maxLength: 20 });
   await fc.assert(
-    fc.asyncProperty(sent, fc.nat(2), async (writers, reader) => {
-      const [run, x] = [{ store: createMemoryStore(), trial: {} }, exchange('input', 'x')];
+    fc.asyncProperty(sent, fc.array(fc.nat(2)), async (writers, readers) => {
+      const [run, x] = [{ store: createMemoryStore(), trial: {}, remember: createMemory() }, exchange('input', 'x')];
       await Promise.all(writers.map((buckets, writer) => x.write(run, writer, buckets)));
-      expect(await x.read(run, writers.length, reader)).toEqual(writers.map((buckets) => buckets[reader]));
+      for (const reader of readers) {
+        expect(await x.read(run, writers.length, reader)).toEqual(writers.map((buckets) => buckets[reader]));
+      }
     }),
     { seed: 2, numRuns: 30 },
   );

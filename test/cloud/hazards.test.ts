@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { PutObjectCommand } from '@aws-sdk/client-s3';
@@ -43,10 +44,10 @@ describe.each(Object.keys(GATEWAYS))('behind a %s gateway', (gateway) => {
 test('64 files of pages are published at the pace of a new table, and none is written twice', async () => {
   const dataset = datasetOn(rig, 'large');
   const { s3 } = clientsOf(rig.adminUrl);
-  const friends = Array.from({ length: 400 }, (_, at) => `${at}`.padEnd(60, 'x'));
+  const friends = Array.from({ length: 400 }, (_, at) => createHash('sha512').update(`${at}`).digest('base64url'));
   let pages = 0;
   rig.setFaults({
-    // Just before the pages are listed, they grow to four seconds' worth.
+    // Just before the pages are listed, they grow to about three seconds' worth.
     onInvoke: async (name, { fanOut }) => {
       if (name !== 'Compute' || fanOut.step !== 'report') return;
       const address = (shard) => resultAddress(rig.cloud, fanOut, `lookup/users-${shard}.pages`);

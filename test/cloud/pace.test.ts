@@ -1,9 +1,9 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { pagePace, writePages } from '../../functions/stores/pages.ts';
-import { PAGE_BYTES } from '../../shared/lookup/pages.ts';
 import { createThroughput } from './rig/throughput.ts';
 
 const sleep = vi.hoisted(() => (ms) => new Promise((resolve) => setTimeout(resolve, ms)));
+vi.mock('node:zlib', async (original) => ({ ...(await original()), deflateRawSync: (bytes) => bytes }));
 vi.mock('node:timers/promises', () => ({ setTimeout: sleep }));
 afterEach(() => vi.useRealTimers());
 
@@ -17,13 +17,13 @@ test.each([
   const send = async ({ input }) => {
     await sleep(20);
     const batch = input.RequestItems.pages;
-    const count = table.admit(batch.map(() => ({})));
+    const count = table.admit(batch.map(() => ({ PutRequest: { Item: { deflated: { B: 'x'.repeat(5000) } } } })));
     if (count === 0) throw Object.assign(new Error('Slow down.'), { name: 'ProvisionedThroughputExceededException' });
     written.push(...batch.slice(0, count).map(({ PutRequest }) => PutRequest.Item.id.S));
     return { $metadata: { attempts: 1 }, UnprocessedItems: { pages: batch.slice(count) } };
   };
   // Twenty seconds' worth, at four units a page.
-  const pages = Array(19_200 / writers).fill(new Uint8Array(PAGE_BYTES));
+  const pages = Array(19_200 / writers).fill(new Uint8Array());
   const writing = Array.from({ length: writers }, (_, file) =>
     writePages(
       { dynamo: { send }, pagesTable: 'pages' },

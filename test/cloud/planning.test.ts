@@ -2,6 +2,7 @@ import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
 import { checkEstimate, estimateWorkload } from '../../functions/cost/estimate.ts';
+import { MEASURED } from '../../functions/cost/model.ts';
 import { usageOf } from '../../functions/cost/prices.ts';
 import { sampleWorkload } from '../../functions/cost/workload.ts';
 import { DEFAULT_CAPACITY } from '../../functions/deployment.ts';
@@ -13,6 +14,10 @@ import { workLane } from '../../functions/run/lane.ts';
 import { objectionTo } from '../../functions/run/verdict.ts';
 import { findAmong } from '../../functions/stores/uploads.ts';
 import { generateWorld } from '../../shared/generate/in-memory.ts';
+import { STEPS } from '../../shared/pipeline/stages.ts';
+import { METHODS } from '../../shared/run/methods.ts';
+import { optionsSchema } from '../../shared/run/options.ts';
+import { shardsFor } from '../../shared/run/sizing.ts';
 
 afterEach(() => vi.useRealTimers());
 
@@ -107,18 +112,40 @@ test.each([
   expect(Math.abs(ties / world.edges.length - 1)).toBeLessThan(0.15);
 });
 
-test('a job that would not fit in a function is refused', () => {
-  const workload = {
-    files: 100,
-    textBytes: 1e11,
-    pieces: 3000,
-    shards: 256,
-    ties: 5e9,
-    posts: 0,
-    users: 1e9,
-    homes: 5e7,
+const jobOf = (method) => ({ inputs: [{ kind: 'edges', bytes: 1 }], options: optionsSchema.parse({ method }) });
+const sized = (users, postsPerUser) => {
+  const textBytes = users * (95 + 110 * postsPerUser);
+  const sizes = {
+    textBytes,
+    postBytes: users * 110 * postsPerUser,
+    pieces: Math.ceil(textBytes / 2 ** 25),
+    shards: shardsFor(textBytes),
   };
-  const estimate = estimateWorkload(workload, { method: 'median' }, DEFAULT_CAPACITY);
+  return { ...sizes, users, ties: 5.3 * users, posts: postsPerUser * users, homes: 0.0534 * users };
+};
+
+test('every step of the list has a cost, and nothing else has: `npm run bench:cloud -- --write` measures them', () => {
+  expect(Object.keys(MEASURED.steps).sort()).toEqual(STEPS.map(({ name }) => name).sort());
+});
+
+test("the estimate of each method is of that method's steps, and grows with its rounds", async () => {
+  const stepsOf = async (job) => (await estimateWorkload(job, sized(1e6, 9), DEFAULT_CAPACITY)).stepUsd;
+  for (const method of METHODS) {
+    const names = Object.keys(await stepsOf(jobOf(method)));
+    expect(names.includes('fusion-answer')).toBe(method === 'fusion');
+    expect(names.includes('join-triangles')).toBe(method === 'triangle');
+  }
+  const [usual, longer] = [jobOf('median'), { ...jobOf('median'), options: { ...jobOf('median').options, rounds: 8 } }];
+  expect((await stepsOf(longer)).propagate / (await stepsOf(usual)).propagate).toBeCloseTo(2);
+});
+
+test('fusion on 47.7M users with nine posts each is planned within the default memory, for under $5', async () => {
+  const estimate = await estimateWorkload(jobOf('fusion'), sized(47.7e6, 9), DEFAULT_CAPACITY);
+  expect(() => checkEstimate(estimate, 5, DEFAULT_CAPACITY)).not.toThrow();
+});
+
+test('a job that would not fit in a function is refused', async () => {
+  const estimate = await estimateWorkload(jobOf('median'), sized(1e9, 0), DEFAULT_CAPACITY);
   expect(() => checkEstimate(estimate, 1000, DEFAULT_CAPACITY)).toThrow(
     /needs about \d+ MB in a function, and the stack's have 3008/,
   );

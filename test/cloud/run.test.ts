@@ -96,7 +96,7 @@ describe('a generated world with posts, submitted with the default method', () =
     expect(meteredUsd).toBe(priceUsd(metered, prices));
     // Apart from time, which depends on the machine, the estimate is within 30%.
     const estimate = JSON.parse(
-      (await command(folder, 'cloud', 'estimate', ...INPUTS, '--shards', '3', '--json')).stdout,
+      (await command(folder, 'cloud', 'estimate', ...INPUTS, '--shards=3', '--format=parquet', '--json')).stdout,
     );
     const untimed = (usage) => priceUsd({ ...usage, gbSeconds: 0 }, prices);
     expect(Math.abs(untimed(estimate.usage) / untimed(metered) - 1)).toBeLessThan(0.3);

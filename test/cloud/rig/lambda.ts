@@ -26,7 +26,7 @@ export interface Invocation {
   readonly role: string;
   readonly event: Json;
   readonly calls: Call[];
-  /** Absent while it runs, and if it was killed. The peak is the process's, over all its calls, as on Lambda. */
+  /** Absent while it runs, and if it was killed. The peak includes what earlier calls left in the process. */
   measured?: { readonly seconds: number; readonly cpuSeconds: number; readonly peakMb: number };
 }
 

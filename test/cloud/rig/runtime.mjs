@@ -1,5 +1,5 @@
 // Stands in for Lambda's Node.js runtime: loads a handler once, and calls it for one event at a time.
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 
 const [file, name] = process.argv[2].split('.');
@@ -15,6 +15,8 @@ function peakKb() {
 process.on('disconnect', () => process.exit());
 process.on('message', async (event) => {
   const handler = (await loading)[name];
+  // This starts the peak afresh, so that it is this call's own.
+  if (process.platform === 'linux') writeFileSync('/proc/self/clear_refs', '5');
   const [startedMs, cpuBefore] = [performance.now(), process.cpuUsage()];
   const outcome = await Promise.resolve(handler(JSON.parse(event), context)).then(
     (result) => ({ result: JSON.stringify(result ?? null) }),

@@ -2,10 +2,10 @@ import type { Json } from './template.ts';
 
 const UNITS_PER_SECOND = 4000;
 /** A deletion costs as much as its item did, which is taken to be a full page. */
-const DELETION_UNITS = 4;
+const DELETION_UNITS = 3;
 
 const unitsOf = ({ PutRequest }: Json): number =>
-  PutRequest ? Math.ceil((0.75 * (PutRequest.Item.bytes?.B.length ?? 1)) / 1024) : DELETION_UNITS;
+  PutRequest ? Math.ceil((0.75 * (PutRequest.Item.deflated?.B.length ?? 1)) / 1024) : DELETION_UNITS;
 
 export type Throughput = ReturnType<typeof createThroughput>;
 
