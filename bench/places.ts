@@ -41,6 +41,7 @@ const namingMs = await cpuMs(() => {
 console.log(`Naming points scattered around towns: ${((1000 * namingMs) / POINTS).toFixed(2)} µs each`);
 
 const rows: Rows = {
+  percents: new Int32Array(lat.length),
   ...toStringTable(Array.from(lat, (_, at) => `${10 ** 9 + at}`)),
   ...{ lat, lon, places, zones, areas: zones },
   ...{ sources: new Uint8Array(POINTS), rounds: new Uint8Array(POINTS), flags: new Uint8Array(POINTS) },

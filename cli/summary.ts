@@ -1,9 +1,7 @@
 import type { RunRecord } from '../shared/run/record.ts';
 import type { Counts } from '../shared/run/step.ts';
+import { describeAuthors, describeCalibration, grouped } from '../shared/run/wording.ts';
 import { printLine } from './stdout.ts';
-
-// Intl.NumberFormat would add tens of milliseconds to the smallest run.
-const grouped = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ',');
 
 function listed(counts: Counts): string {
   const entries = Object.entries(counts).filter(([, count]) => count > 0);
@@ -16,10 +14,12 @@ export function printSummary(record: RunRecord, out: string, seconds: number): v
   for (const warning of record.warnings) console.error(`Warning: ${warning}`);
   if (listed(record.skipped) !== '') console.error(`Skipped: ${listed(record.skipped)}. See run.json.`);
   const share = (100 * record.coverage).toFixed(1);
+  printLine(describeAuthors(record) ?? '');
   printLine(
     `Located ${grouped(located)} of ${grouped(users)} users (${share}%) with ${record.options.method} in ${seconds.toFixed(1)} s.`,
   );
-  printLine(`  input:   ${listed({ seeds, ties, posts, feeds, excluded })}`);
+  printLine(`  input:   ${listed({ users, seeds, ties, posts, feeds, excluded })}`);
   printLine(`  source:  ${listed(record.locatedBySource)}`);
+  printLine(`  checks:  ${describeCalibration(record)}`);
   printLine(`  results: ${out} (locations.csv, run.json, report.html)`);
 }

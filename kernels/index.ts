@@ -2,6 +2,7 @@
 
 export * from './fusion/buffers.generated';
 export * from './fusion/candidates';
+export * from './fusion/modes';
 export * from './fusion/text';
 export * from './fusion/votes';
 export { sortKeys } from './keys/order';

@@ -1,15 +1,40 @@
 // Compiles kernels/, after writing the constants and buffers that fusion's kernels share with the TypeScript.
+
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { LEVEL_BITS, LEVELS, MODES } from '../shared/fusion/evidence/messages.ts';
-import { FLOAT_BUFFERS, INT_BUFFERS, MOST_TIES, MOST_VOTES, SCALE_STRIDE } from '../shared/fusion/evidence/scratch.ts';
+import {
+  LEAST_LOG,
+  LEVEL_BITS,
+  LEVELS,
+  MODES,
+  MOST_HOPS,
+  STEPS_A_NAT,
+  TRAIT,
+} from '../shared/fusion/evidence/messages.ts';
+import {
+  FLOAT_BUFFERS,
+  INT_BUFFERS,
+  MOST_MERGED,
+  MOST_TIES,
+  MOST_VOTES,
+  SCALE_STRIDE,
+} from '../shared/fusion/evidence/scratch.ts';
 import { BLOCKS, CANDIDATE_FEATURES, HIDDEN_UNITS, INPUTS } from '../shared/fusion/features.ts';
 import { BAND_SHIFT, SCALES } from '../shared/fusion/prior/scales.ts';
 
 const constants = {
   ...{ BAND_SHIFT, CANDIDATE_FEATURES, HIDDEN_UNITS, INPUTS, LEVEL_BITS, LEVELS, MODES },
-  ...{ MOST_TIES, MOST_VOTES, SCALE_STRIDE, SCALES },
+  ...{
+    MOST_MERGED,
+    MOST_TIES,
+    MOST_VOTES,
+    SCALE_STRIDE,
+    SCALES,
+    MOST_HOPS,
+    STEPS_A_NAT,
+    LEAST_LOG_STRENGTH: LEAST_LOG.strength,
+  },
 };
 const declare = (values: object): string[] =>
   Object.entries(values).map(([name, value]) => `export const ${name}: i32 = ${value};`);
@@ -22,6 +47,7 @@ const write = (name: string, lines: readonly string[]): void =>
 
 write('layout', [
   ...declare(constants),
+  ...namespace('Trait', TRAIT),
   ...namespace('Tie', BLOCKS.tie.at),
   ...namespace('Candidate', BLOCKS.candidate.at),
   ...namespace('ModeKind', Object.fromEntries(Object.keys(BLOCKS.mode.at).map((kind, at) => [kind, at]))),

@@ -1,8 +1,10 @@
 // Compacts GeoNames and the two atlases into the gazetteer's files in dist/assets.
+
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { pack } from '../shared/bytes/pack.ts';
+import { buildAreaTree } from './places/area-tree.ts';
 import { readCensusAreas, readProvinces } from './places/atlas.ts';
 import { buildBorders } from './places/borders.ts';
 import { assignProvinces } from './places/lands.ts';
@@ -58,9 +60,10 @@ function build(): Record<(typeof FILES)[number], object> {
 
 const pathOf = (name: string): string => join(ASSETS, `${name}.bin`);
 const stamp = fingerprint();
-if (![STAMP, ...FILES.map(pathOf)].every(existsSync) || readFileSync(STAMP, 'utf8') !== stamp) {
+if (![STAMP, ...FILES.map(pathOf), pathOf('area-tree')].every(existsSync) || readFileSync(STAMP, 'utf8') !== stamp) {
   const built = build();
   mkdirSync(ASSETS, { recursive: true });
   for (const name of FILES) writeFileSync(pathOf(name), pack(built[name]));
+  writeFileSync(pathOf('area-tree'), pack(buildAreaTree()));
   writeFileSync(STAMP, stamp);
 }

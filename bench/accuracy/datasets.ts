@@ -2,15 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-
-/** user_id, lat, lon. */
-export type Home = readonly string[];
-
-/** One run: the text of each input file by its flag, and the homes that it is scored against. */
-export interface Split {
-  readonly inputs: Readonly<Record<string, string>>;
-  readonly truth: readonly Home[];
-}
+import type { Home, Split } from './run.ts';
 
 export interface Dataset {
   readonly name: string;
@@ -22,27 +14,28 @@ export interface Dataset {
 const FOLDS = 5;
 
 /** The first 8 hex digits of the id's SHA-256, as a share. Every split is cut on this. */
-const drawOf = (id: string): number => createHash('sha256').update(id).digest().readUInt32BE(0) / 2 ** 32;
+export const drawOf = (id: string): number => createHash('sha256').update(id).digest().readUInt32BE(0) / 2 ** 32;
 
-function readRows(path: string): string[][] {
+export function readRows(path: string): string[][] {
   const bytes = readFileSync(path);
   const lines = (path.endsWith('.gz') ? gunzipSync(bytes) : bytes).toString().split('\n');
   return lines.filter((line) => line !== '').map((line) => line.split('\t'));
 }
 
-const table = (header: string, rows: readonly Home[]): string =>
+export const table = (header: string, rows: readonly Home[]): string =>
   `${[header, ...rows.map((row) => row.join('\t'))].join('\n')}\n`;
-const seedTable = (homes: readonly Home[]): string => table('user_id\tlat\tlon', homes);
+export const seedTable = (homes: readonly Home[]): string => table('user_id\tlat\tlon', homes);
 const postLines = (posts: readonly (readonly string[])[]): string =>
   posts.map(([user_id, text], post_id) => `${JSON.stringify({ user_id, post_id: String(post_id), text })}\n`).join('');
 
-function brightkite(folder: string, seedShare: number): Split[] {
+/** Those with a home whose draw is under their share are seeds, and the others with a home and a tie are scored. */
+export function brightkite(folder: string, shareOf: (home: Home) => number): Split & { seeds: Home[] } {
   const edges = readRows(join(folder, 'brightkite/edges.tsv')).slice(1);
   const homes = readRows(join(folder, 'brightkite/homes.tsv')).slice(1);
   const tied = new Set(edges.flat());
-  const seeds = seedTable(homes.filter(([id]) => drawOf(id) < seedShare));
-  const truth = homes.filter(([id]) => drawOf(id) >= seedShare && tied.has(id));
-  return [{ inputs: { edges: table('source\ttarget', edges), seeds }, truth }];
+  const isSeed = (home: Home): boolean => drawOf(home[0]) < shareOf(home);
+  const [seeds, truth] = [homes.filter(isSeed), homes.filter((home) => !isSeed(home) && tied.has(home[0]))];
+  return { inputs: { edges: table('source\ttarget', edges), seeds: seedTable(seeds) }, seeds, truth };
 }
 
 function folds(posts: string, homes: readonly Home[], otherSeeds: readonly Home[]): Split[] {
@@ -54,7 +47,7 @@ function folds(posts: string, homes: readonly Home[], otherSeeds: readonly Home[
 }
 
 /** `rewrite` lets a row of the table take one kind of evidence away. */
-function geotext(folder: string, rewrite: (tweet: string) => string = (tweet) => tweet): Split[] {
+export function geotext(folder: string, rewrite: (tweet: string) => string = (tweet) => tweet): Split[] {
   const users = readRows(join(folder, 'geotext/user_info.dev.gz'));
   const posts = users.flatMap(([id, , , ...text]) =>
     text
@@ -79,8 +72,8 @@ function vardial(folder: string): Split[] {
 const MENTION = /@\w+/g;
 
 export const DATASETS: readonly Dataset[] = [
-  { name: 'brightkite-80', rival: 'median', splits: (folder) => brightkite(folder, 0.8) },
-  { name: 'brightkite-5', rival: 'median', splits: (folder) => brightkite(folder, 0.05) },
+  { name: 'brightkite-80', rival: 'median', splits: (folder) => [brightkite(folder, () => 0.8)] },
+  { name: 'brightkite-5', rival: 'median', splits: (folder) => [brightkite(folder, () => 0.05)] },
   { name: 'geotext', rival: 'words', splits: (folder) => geotext(folder) },
   {
     name: 'geotext-mentions',

@@ -1,4 +1,4 @@
-import { type Schedule, scheduleFor } from '../../shared/fusion/schedule.ts';
+import { foldOf, type Schedule, scheduleFor } from '../../shared/fusion/schedule.ts';
 import type { Options } from '../../shared/run/options.ts';
 import { GUESSES } from './model.ts';
 import type { Workload } from './workload.ts';
@@ -7,8 +7,7 @@ import type { Workload } from './workload.ts';
 export function guessSchedule({ users, ties, posts, homes }: Workload, { rounds }: Options): Schedule {
   const seeds = homes || users * GUESSES.seedShare;
   const heldOut = Math.min(seeds, GUESSES.heldOut);
-  const heldOutGroups = Math.ceil((GUESSES.heldOutGroups * heldOut) / Math.max(1, seeds));
+  const folds = foldOf(Math.ceil((GUESSES.heldOutGroups * heldOut) / Math.max(1, seeds)) - 1) + 1;
   // With no file of ties, mentions make about one for each post.
-  const schedule = scheduleFor({ users, ties: 2 * (ties || posts), seeds, heldOut, heldOutGroups, rounds });
-  return schedule;
+  return scheduleFor({ users, ties: 2 * (ties || posts), labels: seeds, heldOut, folds, rounds });
 }

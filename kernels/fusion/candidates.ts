@@ -117,7 +117,7 @@ function storeScales(inputs: usize, feature: i32, near: v128, far: v128): void {
   v128.store64_lane(inputs + 4 * feature, far, 0, 16);
 }
 
-function describe(candidate: i32, degree: f32, logTotal: f32, toShare: f32): void {
+function describe(candidate: i32, degree: f32, logTotal: f32, remoteness: f32, toShare: f32): void {
   const entry = changetype<Ints>(candidateEntries)[candidate];
   const around = votesAround + 4 * SCALE_STRIDE * candidate;
   const density = surroundings + 4 * SCALE_STRIDE * candidate;
@@ -137,6 +137,8 @@ function describe(candidate: i32, degree: f32, logTotal: f32, toShare: f32): voi
   inputs[Candidate.allVotes] = logTotal;
   inputs[Candidate.text] = text;
   inputs[Candidate.textAgainst] = select<f32>(text, 0, text < 0);
+  inputs[Candidate.looseness] = load<f32>(density, 4 * (SCALES + 1));
+  inputs[Candidate.remoteness] = remoteness;
   const nearDensity = v128.load(density);
   const farDensity = v128.load(density, 16);
   storeScales(at, Candidate.votesAround, nearGain, farGain);
@@ -161,17 +163,19 @@ function dot(weights: usize, inputs: usize, length: i32): f32 {
   return total(sum);
 }
 
-/** Fills the candidates' inputs and odds. `degree` and `logTotal` are features that all of them share. */
+/** Fills the candidates' inputs and odds. `degree`, `logTotal` and `remoteness` are features that all of them share. */
 export function weighCandidates(
   count: i32,
   size: i32,
   inputCount: i32,
   degree: f32,
   logTotal: f32,
+  remoteness: f32,
   allVotes: f32,
 ): void {
   for (let candidate = 0; candidate < count; candidate++) sumVotesAround(candidate, size);
-  for (let candidate = 0; candidate < count; candidate++) describe(candidate, degree, logTotal, 2 / allVotes);
+  for (let candidate = 0; candidate < count; candidate++)
+    describe(candidate, degree, logTotal, remoteness, 2 / allVotes);
   for (let candidate = 0; candidate < count; candidate++) {
     const inputs = candidateInputs + 4 * INPUTS * candidate;
     for (let unit = 0; unit < inputCount - CANDIDATE_FEATURES; unit++) {

@@ -18,7 +18,19 @@ import {
   voteTies,
   voteWeights,
 } from './buffers.generated';
-import { LEVEL_BITS, LEVELS, MODES, MOST_TIES, MOST_VOTES, ModeKind, Tie } from './layout.generated';
+import {
+  LEAST_LOG_STRENGTH,
+  LEVEL_BITS,
+  LEVELS,
+  MODES,
+  MOST_HOPS,
+  MOST_TIES,
+  MOST_VOTES,
+  ModeKind,
+  STEPS_A_NAT,
+  Tie,
+  Trait,
+} from './layout.generated';
 
 // From a user's ties to the summed votes for each site. shared/fusion/evidence/scratch.ts describes the buffers, and
 // messages.ts beside it the modes and traits. test/fusion/reference.ts computes the same with plain loops.
@@ -35,8 +47,8 @@ const tieWeights: usize = memory.data(4 * MOST_TIES, 16);
 const slots: usize = memory.data(4 << SLOT_BITS, 16);
 let stamp: i32 = 1;
 
-function byteOf(words: v128, byte: i32): v128 {
-  return f32x4.convert_i32x4_s(v128.and(i32x4.shr_u(words, 8 * byte), i32x4.splat(0xff)));
+function bitsOf(words: v128, first: i32, mask: i32): v128 {
+  return f32x4.convert_i32x4_s(v128.and(i32x4.shr_u(words, first), i32x4.splat(mask)));
 }
 
 /** Keeps a feature of four ties for the gradient, and gives its part in the logarithm of their weights. */
@@ -48,10 +60,16 @@ function feature(position: i32, first: i32, values: v128): v128 {
 function weighFourTies(first: i32, own: v128, overDegree: v128): void {
   const traits = v128.load(heardTraits + 4 * first);
   const links = v128.load(heardLinks + 4 * first);
-  const logDegree = times(byteOf(traits, 0), all(1.0 / 16));
+  const logDegree = times(bitsOf(traits, Trait.degree, 0xff), all(1 / f32(STEPS_A_NAT)));
   const theirs = minus(logDegree, all(2));
-  const guessed = minus(all(1), byteOf(traits, 3));
-  const shared = byteOf(links, 0);
+  const guessed = minus(all(1), bitsOf(traits, Trait.isSeed, 1));
+  const shared = bitsOf(links, 0, 0xff);
+  const halfStrength = line(
+    bitsOf(traits, Trait.strength, 0xff),
+    0.5 / f32(STEPS_A_NAT),
+    0.5 * f32(LEAST_LOG_STRENGTH),
+  );
+  const hops = bitsOf(traits, Trait.hops, MOST_HOPS);
   const twiceShared = plus(shared, shared);
   let sum = feature(Tie.constant, first, all(1));
   sum = plus(sum, feature(Tie.friendDegree, first, theirs));
@@ -60,19 +78,16 @@ function weighFourTies(first: i32, own: v128, overDegree: v128): void {
   sum = plus(sum, feature(Tie.bothDegrees, first, times(times(own, theirs), all(1.0 / 3))));
   sum = plus(sum, feature(Tie.anyCommonFriend, first, f32x4.pmin(shared, all(1))));
   sum = plus(sum, feature(Tie.guessedDegree, first, times(guessed, theirs)));
-  sum = plus(sum, feature(Tie.guessedStrength, first, times(guessed, line(byteOf(traits, 2), 1.0 / 32, -4))));
-  sum = plus(
-    sum,
-    feature(Tie.guessedHops, first, times(guessed, f32x4.pmin(minus(byteOf(traits, 1), all(1)), all(3)))),
-  );
+  sum = plus(sum, feature(Tie.guessedStrength, first, times(guessed, halfStrength)));
+  sum = plus(sum, feature(Tie.guessedHops, first, times(guessed, f32x4.pmin(minus(hops, all(1)), all(3)))));
   sum = plus(sum, feature(Tie.shareOfOwnFriends, first, times(twiceShared, overDegree)));
   sum = plus(sum, feature(Tie.commonFriends, first, logarithms(plus(shared, all(1)))));
   sum = plus(sum, feature(Tie.shareOfFriendsFriends, first, times(twiceShared, exponentials(f32x4.neg(logDegree)))));
-  sum = plus(sum, feature(Tie.timesInTouch, first, logarithms(f32x4.pmax(byteOf(links, 1), all(1)))));
+  sum = plus(sum, feature(Tie.timesInTouch, first, logarithms(f32x4.pmax(bitsOf(links, 8, 0xff), all(1)))));
   v128.store(tieWeights + 4 * first, exponentials(sum));
 }
 
-/** Lists and counts the votes of the ties heard. A seed passes its `home`, which only a friend's own home may confirm. */
+/** Lists and counts the votes of the ties heard. Only a friend's own home may confirm the user's `home`. */
 export function listVotes(ties: i32, degree: f32, home: i32): i32 {
   const own = minus(logarithms(all(degree)), all(1));
   for (let first = 0; first < ties; first += LANES) weighFourTies(first, own, all(1 / degree));
@@ -80,21 +95,15 @@ export function listVotes(ties: i32, degree: f32, home: i32): i32 {
   let hops = 255;
   for (let tie = 0; tie < ties; tie++) {
     const traits = changetype<Ints>(heardTraits)[tie];
-    const isSeed = traits >>> 24;
+    const isSeed = traits >>> Trait.isSeed;
+    const guess = select(ModeKind.reported, ModeKind.guess, (traits >> Trait.isReporter) & 1);
     const weight =
       changetype<Floats>(tieWeights)[tie] * changetype<Floats>(kindFactors)[load<u8>(heardLinks + 4 * tie, 2)];
-    hops = min(hops, ((traits >> 8) & 0xff) + 1);
+    hops = min(hops, ((traits >> Trait.hops) & MOST_HOPS) + 1);
     // Each vote is written, and kept or not by a sum: how many modes a friend has is too random to branch on.
-    votes += listVote(
-      votes,
-      tie,
-      0,
-      select(ModeKind.seedsHome, ModeKind.guess, isSeed),
-      weight,
-      select(-1, home, isSeed),
-    );
-    votes += listVote(votes, tie, 1, select(ModeKind.seedsFriends, ModeKind.guess, isSeed), weight, home);
-    votes += listVote(votes, tie, 2, select(ModeKind.seedsFriends, ModeKind.guess, isSeed), weight, home);
+    votes += listVote(votes, tie, 0, select(ModeKind.seedsHome, guess, isSeed), weight, select(-1, home, isSeed));
+    votes += listVote(votes, tie, 1, select(ModeKind.seedsFriends, guess, isSeed), weight, home);
+    votes += listVote(votes, tie, 2, select(ModeKind.seedsFriends, guess, isSeed), weight, home);
   }
   store<i32>(fewestHops, hops);
   return votes;

@@ -14,3 +14,12 @@ export function positionOf(sorted: ArrayLike<number>, value: number): number {
   const position = lowerBound(sorted, value);
   return sorted[position] === value ? position : -1;
 }
+
+/** At least one array of one type, end to end. */
+export function concatenate<T extends Column>(parts: readonly T[]): T {
+  const whole = new (parts[0].constructor as new (length: number) => T)(
+    parts.reduce((sum, part) => sum + part.length, 0),
+  );
+  for (let part = 0, filled = 0; part < parts.length; filled += parts[part++].length) whole.set(parts[part], filled);
+  return whole;
+}

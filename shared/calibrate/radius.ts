@@ -22,11 +22,13 @@ export function scoreOf(
 /** The radius for one row of a table of features; NaN without a model. */
 export function radiusKm(model: RadiusModel | undefined, features: ArrayLike<number>, row: number): number {
   if (model === undefined) return Number.NaN;
-  const { scores, logRadii } = model;
-  const score = scoreOf(model, features, row);
+  return Math.exp(interpolate(model.scores, model.logRadii, scoreOf(model, features, row)));
+}
+
+/** Reads a curve given as ascending knots. It is level beyond them. */
+export function interpolate(xs: readonly number[], ys: readonly number[], x: number): number {
   let knot = 0;
-  while (knot < scores.length && scores[knot] < score) knot++;
-  if (knot === 0 || knot === scores.length) return Math.exp(logRadii[Math.max(0, knot - 1)]);
-  const share = (score - scores[knot - 1]) / (scores[knot] - scores[knot - 1]);
-  return Math.exp(logRadii[knot - 1] + share * (logRadii[knot] - logRadii[knot - 1]));
+  while (knot < xs.length && xs[knot] < x) knot++;
+  if (knot === 0 || knot === xs.length) return ys[Math.max(0, knot - 1)];
+  return ys[knot - 1] + ((x - xs[knot - 1]) / (xs[knot] - xs[knot - 1])) * (ys[knot] - ys[knot - 1]);
 }

@@ -66,8 +66,8 @@ export interface Group extends Accuracy {
   readonly same_area?: number;
 }
 
-export const AREA_LEVELS = ['country', 'region', 'county', 'area'] as const;
-export type AreaLevel = (typeof AREA_LEVELS)[number];
+export const SCORED_LEVELS = ['country', 'region', 'county', 'area'] as const;
+export type ScoredLevel = (typeof SCORED_LEVELS)[number];
 
 export interface MethodScore extends Accuracy {
   readonly method: string;
@@ -79,7 +79,7 @@ export interface MethodScore extends Accuracy {
   /** Of all posts, the share whose author is located, seeds included; the mean over folds. */
   readonly posts_located: number | null;
   /** Of the users whose true home lies in an area of that level, the share put in the right one. */
-  readonly same_area: Readonly<Partial<Record<AreaLevel, number>>>;
+  readonly same_area: Readonly<Partial<Record<ScoredLevel, number>>>;
   /** The share of users within each of `Evaluation.curve_km`. */
   readonly curve: readonly number[];
   /** Graph methods only: all scored users as they stood after each round. `by.round` groups them by their first. */
@@ -152,12 +152,31 @@ export interface Analyses {
   readonly language?: LanguageAnalysis;
 }
 
+export interface AgreementGroup {
+  readonly group: string;
+  readonly users: number;
+  /** Over the located: the distance from the answer to the town that was hidden. */
+  readonly median_km: number | null;
+  /** Over all of the group. */
+  readonly within_161_km: number;
+  /** Of those with a radius. The hidden town may be wrong too, so a true 68% shows as less. */
+  readonly in_radius: number | null;
+}
+
+/** One kind of self-report hidden, and predicted by fusion from all else. It is no accuracy: what is hidden may be wrong. */
+export interface Agreement extends AgreementGroup {
+  /** By what placed the user, and by the smallest kind of area named for them. */
+  readonly by_source: readonly AgreementGroup[];
+  readonly by_level: readonly AgreementGroup[];
+}
+
 export interface Evaluation {
   readonly product: 'whereabouts';
   readonly format: number;
   readonly version: string;
   readonly design: {
-    readonly kind: 'folds' | 'seed-share' | 'truth';
+    /** `agreement` where too few homes are known to score any method. */
+    readonly kind: 'folds' | 'seed-share' | 'truth' | 'agreement';
     readonly folds: number;
     /** The share of the known homes that a method saw; the mean over folds. */
     readonly seed_share: number;
@@ -193,6 +212,8 @@ export interface Evaluation {
   /** The distances at which every curve is sampled, ascending. */
   readonly curve_km: readonly number[];
   readonly methods: readonly MethodScore[];
+  /** A group is the kind that was hidden: `places`, `profile` or `words`. */
+  readonly agreement: readonly Agreement[];
   readonly analyses: Analyses;
   readonly warnings: readonly string[];
 }

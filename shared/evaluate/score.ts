@@ -1,7 +1,7 @@
 import { accuracyOf, curveOf, type Errors } from './accuracy.ts';
 import { bootstrap } from './bootstrap.ts';
 import { breakDown, byName, type Grouping, MIN_GROUP } from './breakdown.ts';
-import { AREA_LEVELS, BREAKDOWNS, type Breakdown, type Group, type MethodScore } from './evaluation.ts';
+import { BREAKDOWNS, type Breakdown, type Group, type MethodScore, SCORED_LEVELS } from './evaluation.ts';
 import { checkRadii } from './radius.ts';
 import { mean } from './statistics.ts';
 
@@ -12,7 +12,7 @@ export interface Outcomes {
   /** The round that first placed the user, and the code of what did; -1 where the method does not say. */
   readonly rounds: Int8Array;
   readonly sources: Int8Array;
-  /** Bit `i` is set if the answer lies in the true area of `AREA_LEVELS[i]`. */
+  /** Bit `i` is set if the answer lies in the true area of `SCORED_LEVELS[i]`. */
   readonly areaMatches: Uint8Array;
   readonly errorsByRound: Errors[];
   /** For each fold, the share of posts whose author is located. */
@@ -61,11 +61,11 @@ export function scoreOutcomes(outcomes: Outcomes, scoring: Scoring): Omit<Method
   const isSameArea = (level: number) => (user: number) => (areaMatches[user] & (1 << level)) !== 0;
   const by = BREAKDOWNS.flatMap((breakdown) => {
     const grouping = groupings[breakdown];
-    const level = (AREA_LEVELS as readonly string[]).indexOf(breakdown);
+    const level = (SCORED_LEVELS as readonly string[]).indexOf(breakdown);
     const groups = grouping ? breakDown(errors, grouping, level < 0 ? undefined : isSameArea(level)) : [];
     return groups.length > 0 ? [[breakdown, shorten(groups)]] : [];
   });
-  const sameArea = AREA_LEVELS.flatMap((name, level) => {
+  const sameArea = SCORED_LEVELS.flatMap((name, level) => {
     const placed = groupings[name]?.codes.filter((code) => code >= 0).length ?? 0;
     const matched = areaMatches.filter((_, user) => isSameArea(level)(user)).length;
     return placed >= MIN_GROUP ? [[name, matched / placed]] : [];

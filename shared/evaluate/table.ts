@@ -1,3 +1,4 @@
+import type { Agreement, AgreementGroup } from './evaluation.ts';
 import {
   type Accuracy,
   type Analyses,
@@ -52,6 +53,34 @@ function radiusAndAreaTable(methods: readonly MethodScore[]): string {
   ]);
 }
 
+const HIDDEN_WORDING: Readonly<Record<string, string>> = {
+  places: 'places on posts',
+  profile: 'profile and bio',
+  words: 'place names in posts',
+};
+
+function agreementBlocks(agreement: readonly Agreement[]): string[] {
+  if (agreement.length === 0) return [];
+  const row = (label: string, group: AgreementGroup): string[] => [
+    label,
+    count(group.users),
+    km(group.median_km),
+    percent(group.within_161_km),
+    percent(group.in_radius),
+  ];
+  const rows = agreement.flatMap((test) => [
+    row(`${HIDDEN_WORDING[test.group]} hidden`, test),
+    ...test.by_source.map((group) => row(`  placed by ${group.group}`.replace('placed by not', 'not'), group)),
+    ...test.by_level.map((group) =>
+      row(group.group === 'none' ? '  no area named' : `  named to a ${group.group}`, group),
+    ),
+  ]);
+  return [
+    'Agreement, not accuracy: for users with no known home, one kind of self-report that names a town was hidden, and\nfusion predicted it from the rest. What was hidden may be wrong too, so a radius holds it less often than the home.',
+    align([['fusion', 'users', 'median km', '≤161 km', 'in radius'], ...rows]),
+  ];
+}
+
 function analysisLines({
   nearest_neighbour: nearest,
   triangles,
@@ -78,18 +107,17 @@ function analysisLines({
 }
 
 /** An evaluation's main figures, for a terminal. */
-export function formatEvaluation({ design, methods, analyses }: Evaluation): string {
+export function formatEvaluation({ design, methods, agreement, analyses }: Evaluation): string {
   const notes = [
     'Median and mean are over located users; in every share, an unlocated user is a miss.',
     ...(methods.some(({ kind }) => kind === 'oracle')
-      ? ['An oracle is told the true home: it is a bound, not a method.']
+      ? ['An oracle is told the true home: it is a yardstick for copying one friend, not a method.']
       : []),
   ];
   return [
     design.description,
-    errorTable(methods),
-    radiusAndAreaTable(methods),
-    notes.join('\n'),
+    ...(methods.length > 0 ? [errorTable(methods), radiusAndAreaTable(methods), notes.join('\n')] : []),
+    ...agreementBlocks(agreement),
     analysisLines(analyses).join('\n'),
   ]
     .filter((block) => block !== '')

@@ -1,181 +1,257 @@
 import { COVERAGE } from '../calibrate/fit.ts';
-import { DEFAULT_RULE, Decision, type DecisionRule } from './decide.ts';
-import { type Evidence, entriesOf, hasOwnEvidence } from './evidence/evidence.ts';
+import { AREA_LEVELS, LEVEL } from '../geo/area-levels.ts';
+import { WORLD } from '../geo/area-tree.ts';
+import { AreaPosterior } from './area-posterior.ts';
+import type { Calibration, Stratum } from './calibration.ts';
+import { CAUTIOUS, coverageAt, tabulateCurves, UNCALIBRATED } from './calibration.ts';
+import type { DecisionRule } from './decide.ts';
+import { DEFAULT_RULE, Decision } from './decide.ts';
+import { ErrorDistribution } from './error-distribution.ts';
+import type { Evidence } from './evidence/evidence.ts';
+import { entriesOf, hasOwnEvidence, NO_EVIDENCE, oneReport, UNLABELLED } from './evidence/evidence.ts';
+import type { Likelihood, Subject } from './evidence/likelihood.ts';
 import {
-  BELIEF,
+  friendsLabelShare,
   isSeed,
-  levelOf,
+  MESSAGE,
   MODES,
+  packLabelShare,
   packMode,
   packTraits,
   plantSeed,
-  probabilityAt,
   siteOf,
+  TRAIT,
   UNTESTED,
 } from './evidence/messages.ts';
-import { MOST_CANDIDATES } from './evidence/scratch.ts';
-import { type Effort, THOROUGH, TieScorer } from './evidence/tie-scorer.ts';
+import { errorModelOf, REPORT } from './evidence/report-kinds.ts';
+import type { SelectionModel } from './evidence/selection.ts';
+import { NO_SELECTION, Selection } from './evidence/selection.ts';
+import { SelfReports } from './evidence/self-reports.ts';
+import type { Effort } from './evidence/ties.ts';
+import { FOR_ANSWERS, Ties } from './evidence/ties.ts';
+import { Words } from './evidence/words.ts';
 import { defaultWeights } from './features.ts';
-import { Modes } from './modes.ts';
+import { takeAround, writeModes } from './modes.ts';
 import { Posterior } from './posterior.ts';
-import { roughLog, SCALES } from './prior/scales.ts';
 import type { SpatialPrior } from './prior/spatial-prior.ts';
-import { ClaimWeigher, learnTrust } from './train/error-model.ts';
+import type { EvidenceKind } from './reasons.ts';
+import { EVIDENCE_KINDS } from './reasons.ts';
 
-/** All that a run has learnt, but for its text model. */
-export interface Parameters {
+/** All that a run has learnt, but for its text model and its prior. */
+export interface FusionParameters {
   readonly weights: Float64Array;
-  readonly trust: Float64Array;
+  readonly errorModel: Float64Array;
   readonly effort: Effort;
-  readonly aim: DecisionRule;
-  /** The logarithm of a radius, as the model sees it, that few held-out seeds passed. Absent where none were placed. */
-  readonly widestProbed?: number;
+  readonly rule: DecisionRule;
+  readonly selection: SelectionModel;
+  /** A stratum has none where too few of its users could be checked. */
+  readonly calibrations: Partial<Record<Stratum, Calibration>>;
 }
 
-export function defaultParameters(): Parameters {
-  return { weights: defaultWeights(), trust: learnTrust([]), effort: THOROUGH, aim: DEFAULT_RULE };
+export function defaultParameters(): FusionParameters {
+  return {
+    weights: defaultWeights(),
+    errorModel: errorModelOf(),
+    effort: FOR_ANSWERS,
+    rule: DEFAULT_RULE,
+    selection: NO_SELECTION,
+    calibrations: {},
+  };
 }
 
-export const CALIBRATION_FEATURES = 9;
+const SOURCE_OF = { ties: 'ties', words: 'words', places: 'own-places', profile: 'own-profile' } as const;
+export type FusionSource = (typeof SOURCE_OF)[EvidenceKind] | 'prior';
 
-const LEAST_WEIGHT = 0.02;
-const SOURCES = ['ties', 'words', 'own-places', 'own-profile'] as const;
-
-const logOdds = (chance: number): number => roughLog((chance + 0.005) / (1.005 - Math.min(1, chance)));
-
-/** The whole estimator for one user at a time: from evidence and neighbours' beliefs to a belief or an answer. */
+/** The whole estimator, for one user at a time. It holds a kernel and some megabytes, so a process keeps one. */
 export class Estimator {
   readonly posterior: Posterior;
-  readonly scorer: TieScorer;
-  readonly modes: Modes;
-  readonly decision: Decision;
-  /** What each of `EVIDENCE_KINDS` said for the last answer: the logarithm of how much likelier it made it. */
-  readonly lifts = new Float64Array(4);
-  private readonly claims: ClaimWeigher;
-  private readonly effort: Effort;
-  private readonly widestProbed: number;
-  private candidates = 0;
-  private readonly candidateWeights = new Float64Array(MOST_CANDIDATES);
+  readonly words = new Words();
+  readonly ties = new Ties();
+  readonly selection = new Selection();
+  readonly reports = new SelfReports();
+  readonly subject: Subject = {
+    evidence: NO_EVIDENCE,
+    row: 0,
+    messages: new Int32Array(0),
+    labelShare: 0.5,
+    fold: 0,
+    home: -1,
+    isFinal: false,
+  };
+  // What `answer` leaves.
+  readonly areas = new AreaPosterior();
+  readonly decision = new Decision(DEFAULT_RULE);
+  readonly errors = new ErrorDistribution();
+  /** For each kind of evidence, the logarithm of how much likelier it made the answer. */
+  readonly credits: Record<EvidenceKind, number> = { ties: 0.5, words: 0.5, places: 0.5, profile: 0.5 };
+  source: FusionSource = 'prior';
+  private readonly likelihoods: readonly Likelihood[] = [this.words, this.ties, this.selection, this.reports];
+  private parameters = defaultParameters();
+  private calibration: Calibration | undefined;
 
-  constructor(prior: SpatialPrior, { weights, trust, effort, aim, widestProbed }: Parameters) {
-    this.widestProbed = widestProbed ?? Number.POSITIVE_INFINITY;
-    this.effort = effort;
+  constructor(prior: SpatialPrior) {
     this.posterior = new Posterior(prior);
-    this.scorer = new TieScorer(weights, effort);
-    this.modes = new Modes(prior.extentKm);
-    this.decision = new Decision(aim);
-    this.claims = new ClaimWeigher(trust);
+    this.use(prior, defaultParameters());
   }
 
-  /** Writes each row's next belief into `next`, which starts as zeros. In `beliefs`, the rows start at `firstUser`. */
-  believeAll(evidence: Evidence, firstUser: number, beliefs: Int32Array, next: Int32Array): void {
-    for (let row = 0; row < evidence.hashes.length; row++) this.believe(evidence, row, firstUser + row, beliefs, next);
+  use(prior: SpatialPrior, parameters: FusionParameters): this {
+    this.posterior.prior = prior;
+    this.parameters = parameters;
+    this.ties.use(parameters.weights, parameters.effort);
+    this.reports.errorModel = parameters.errorModel;
+    this.selection.model = parameters.selection;
+    this.decision.rule = parameters.rule;
+    return this;
   }
 
-  private believe(evidence: Evidence, row: number, user: number, beliefs: Int32Array, next: Int32Array): void {
-    const { posterior, modes, scorer } = this;
+  /** Turns to a user, whose posterior starts as the prior. */
+  focus(evidence: Evidence, row: number, messages: Int32Array, fold: number, isFinal: boolean): Subject {
+    const { subject } = this;
+    subject.evidence = evidence;
+    subject.row = row;
+    subject.messages = messages;
+    subject.labelShare = friendsLabelShare(evidence, row, messages);
+    subject.fold = fold;
+    subject.home = -1;
+    subject.isFinal = isFinal;
+    this.posterior.clear();
+    return subject;
+  }
+
+  private infer(): void {
+    const { posterior, subject } = this;
+    this.words.update(posterior, subject);
+    this.ties.update(posterior, subject);
+    this.words.splitTelling(posterior);
+    this.selection.update(posterior, subject);
+    this.reports.update(posterior, subject);
+  }
+
+  /** Writes each row's next message into `next`, which starts as zeros. In `messages`, the rows start at `firstUser`. */
+  passMessages(evidence: Evidence, firstUser: number, messages: Int32Array, fold: number, next: Int32Array): void {
+    for (let row = 0; row < evidence.hashes.length; row++) {
+      if (evidence.offsets[row + 1] === evidence.offsets[row]) continue;
+      this.focus(evidence, row, messages, fold, false);
+      const own = (firstUser + row) * MESSAGE;
+      if (isSeed(messages[own + MODES])) this.passSeed(siteOf(messages[own]), next);
+      else this.passGuess(next);
+    }
+  }
+
+  private passSeed(home: number, next: Int32Array): void {
+    const { posterior, subject } = this;
+    const {
+      row,
+      evidence: { offsets },
+    } = subject;
+    const degree = offsets[row + 1] - offsets[row];
+    next[row * MESSAGE + MODES] = packTraits(degree, 0, 1);
+    plantSeed(next, row, home, subject.labelShare);
+    if (degree < 2) return;
+    subject.home = home;
+    this.ties.update(posterior, subject);
+    next[row * MESSAGE] = packMode(home, Math.min(1, takeAround(posterior, home) + UNTESTED * posterior.remainder));
+    writeModes(this.ties.scratch, this.posterior, next, row * MESSAGE + 1, MODES - 1);
+  }
+
+  private passGuess(next: Int32Array): void {
+    const { evidence, row, fold, labelShare } = this.subject;
     const degree = evidence.offsets[row + 1] - evidence.offsets[row];
-    const home = isSeed(beliefs[user * BELIEF + MODES]) ? siteOf(beliefs[user * BELIEF]) : -1;
-    const at = row * BELIEF;
-    if (probabilityAt(levelOf(beliefs[user * BELIEF])) >= this.effort.settled) {
-      for (let word = 0; word < BELIEF; word++) next[at + word] = beliefs[user * BELIEF + word];
+    const at = row * MESSAGE;
+    const share = packLabelShare(
+      evidence.labelFolds[row] !== UNLABELLED && evidence.labelFolds[row] !== fold,
+      labelShare,
+    );
+    const hasOwn = hasOwnEvidence(evidence, row, fold);
+    // Somebody with one friend and nothing else could only tell that friend what the friend told them.
+    if (degree === 1 && !hasOwn) {
+      next[at + MODES] = share;
       return;
     }
-    next[at + MODES] = packTraits(degree, 0, 1);
-    if (home >= 0) plantSeed(next, row, home);
-    // Somebody with one friend and nothing else could only tell that friend what the friend told them.
-    const hasOwn = home < 0 && hasOwnEvidence(evidence, row);
-    if (degree < (hasOwn ? 1 : 2)) return;
-    scorer.score(posterior, evidence, row, beliefs, home);
-    if (home >= 0) {
-      next[at] = packMode(home, Math.min(1, modes.takeAround(posterior, home) + UNTESTED * posterior.elsewhere));
-    } else {
-      if (entriesOf(evidence.firstClaim, row) > 0) scorer.scoreReaches(posterior, 0);
-      this.addOwnEvidence(evidence, row);
-      next[at + MODES] = packTraits(degree, hasOwn ? 1 : scorer.ballot.hops, scorer.ballot.total || 1);
-    }
-    const first = home >= 0 ? 1 : 0;
-    modes.find(posterior, MODES - first, this.effort.leastMode);
-    for (let mode = 0; mode < modes.count; mode++) {
-      next[at + first + mode] = packMode(modes.sites[mode], Math.min(1, modes.probabilities[mode]));
-    }
+    this.infer();
+    const { hops, total } = this.ties.inbox;
+    next[at + MODES] =
+      packTraits(degree, hasOwn ? 1 : hops, total || 1) | share | (Number(this.reports.isTelling) << TRAIT.isReporter);
+    writeModes(this.ties.scratch, this.posterior, next, at, MODES);
   }
 
-  /** Places a user, leaving the result in `decision`, `modes` and `lifts`. False when there is no evidence at all. */
-  answer(evidence: Evidence, row: number, beliefs: Int32Array): boolean {
-    const { posterior, scorer, decision, lifts } = this;
-    scorer.score(posterior, evidence, row, beliefs, -1);
-    const hasClaims = entriesOf(evidence.firstClaim, row) > 0;
-    if (posterior.size === 0 && !posterior.hasText && !hasClaims) return false;
-    scorer.scoreReaches(posterior, hasClaims ? 0 : LEAST_WEIGHT);
-    const hasOwn = hasOwnEvidence(evidence, row);
-    if (hasOwn) this.rememberVotes();
-    this.addOwnEvidence(evidence, row);
-    this.modes.find(posterior, MODES, LEAST_WEIGHT);
-    decision.choose(posterior, this.modes);
-    decision.foresee(posterior.prior.extentKm);
-    lifts[0] = 1;
-    lifts[1] = lifts[2] = lifts[3] = 0;
-    if (!hasOwn) return true;
-    const votes = this.liftOfVotes(decision.site);
-    const landmarkShare = scorer.ballot.total > 0 ? Math.min(1, scorer.ballot.landmarkTotal / scorer.ballot.total) : 0;
-    lifts[0] = votes * (1 - landmarkShare);
-    lifts[1] = votes * landmarkShare + Math.max(0, Math.log(posterior.textRatioAt(decision.site)));
-    if (posterior.textTells) lifts[1] += 0.01;
-    if (hasClaims) lifts.set(this.claims.liftsAt(posterior, evidence, row, decision.site), 2);
+  /** Places a user. False when there is no evidence at all. */
+  answer(evidence: Evidence, row: number, messages: Int32Array, fold: number): boolean {
+    const { posterior, decision, credits } = this;
+    this.focus(evidence, row, messages, fold, true);
+    this.infer();
+    const hasVotes = this.ties.inbox.size > 0;
+    if (!hasVotes && !this.reports.isTelling && entriesOf(evidence.firstLogRatio, row) === 0) return false;
+    this.words.splitRest(posterior);
+    this.decide(this.parameters.calibrations[this.stratum()] ?? this.defaultCalibration());
+    for (const kind of EVIDENCE_KINDS) credits[kind] = 0;
+    if (hasOwnEvidence(evidence, row, fold)) {
+      for (const likelihood of this.likelihoods) likelihood.credit(credits, posterior, decision.site, decision.area);
+    } else credits.ties = 1;
+    let most: EvidenceKind = 'ties';
+    for (const kind of EVIDENCE_KINDS) if (credits[kind] > credits[most]) most = kind;
+    this.source = credits[most] > 0 ? SOURCE_OF[most] : 'prior';
+    if (this.source === 'prior') this.areas.keepCountries();
     return true;
   }
 
-  /** The kind of evidence that did most for the last answer. */
-  source(): 'ties' | 'words' | 'own-places' | 'own-profile' | 'prior' {
-    const { lifts, posterior } = this;
-    if (posterior.size === 0) return posterior.textTells ? 'words' : 'prior';
-    let most = this.scorer.ballot.friends > 0 ? 0 : 1;
-    for (let kind = 1; kind < lifts.length; kind++) if (lifts[kind] > lifts[most]) most = kind;
-    return SOURCES[most];
-  }
-
-  /** The logarithm of the last answer's radius, as the model itself sees it. */
-  logRadius(): number {
-    return this.decision.logRadius(COVERAGE);
-  }
-
-  /** Whether the last answer is so much less sure than the held-out seeds were that their errors would understate its own. */
-  isBeyondProbes(): boolean {
-    return this.logRadius() > this.widestProbed + Math.LN2;
-  }
-
-  /** Writes what predicts the last answer's error, its `logRadius` first. */
-  describe(features: Float32Array, row: number): void {
-    const at = row * CALIBRATION_FEATURES;
-    features[at] = this.logRadius();
-    features[at + 1] = this.decision.logError;
-    for (let i = 0; i < 4; i++) features[at + 2 + i] = logOdds(this.decision.within[2 + i]);
-    features[at + 6] = roughLog(1 + this.scorer.ballot.friends);
-    features[at + 7] = logOdds(this.posterior.elsewhere);
-    features[at + 8] = this.posterior.hasText ? 1 : 0;
-  }
-
-  private addOwnEvidence(evidence: Evidence, row: number): void {
-    if (entriesOf(evidence.firstClaim, row) > 0) this.claims.weigh(this.posterior, evidence, row);
-    else this.posterior.liftRegions();
-  }
-
-  /** Keeps the candidates' weights as they were before the user's own evidence changed them. */
-  private rememberVotes(): void {
-    this.candidates = this.posterior.size;
-    for (let spot = 0; spot < this.candidates; spot++) this.candidateWeights[spot] = this.posterior.weights[spot];
-  }
-
-  private liftOfVotes(site: number): number {
+  /** Describes a home that is known only loosely: to a tagged box, or from a profile, which may be wrong. */
+  answerAtHome(site: number, isProfile: boolean): void {
     const { posterior } = this;
-    let ratio = 0;
-    for (let spot = 0; spot < this.candidates; spot++) {
-      for (let scale = 0; scale < SCALES; scale++) {
-        const reach = posterior.reaches[spot * SCALES + scale];
-        ratio += this.candidateWeights[spot] * reach * posterior.closeness(posterior.sites[spot], site, scale);
-      }
+    posterior.clear();
+    this.source = isProfile ? 'own-profile' : 'own-places';
+    if (isProfile) this.reports.multiply(posterior, oneReport(site, REPORT.profileTown), 0, 1);
+    else {
+      posterior.addSite(site, 1);
+      posterior.remainder = 0;
     }
-    return Math.log(1 + (ratio * posterior.prior.seeds) / posterior.textRatioAt(site));
+    this.decide(UNCALIBRATED);
+  }
+
+  /** An error model has defaults that were measured, and the weights of ties and words have none that hold for every graph. */
+  private defaultCalibration(): Calibration | undefined {
+    if (!this.reports.isTelling) return undefined;
+    return this.reports.isFirm ? UNCALIBRATED : CAUTIOUS;
+  }
+
+  private decide(calibration: Calibration | undefined): void {
+    const { posterior, areas, decision } = this;
+    this.calibration = calibration;
+    areas.summarise(posterior, calibration && tabulateCurves(calibration));
+    decision.choose(posterior, areas);
+    // The answer must not be less likely than a runner-up, however the areas are cut.
+    if (areas.namedZone === WORLD && areas.likeliestCountry !== WORLD && !areas.leadsAtSomeLevel(decision.area)) {
+      areas.namedZone = areas.likeliestCountry;
+      decision.choose(posterior, areas);
+    }
+    this.errors.measure(decision.blobs, decision.point, posterior.prior.extentKm);
+  }
+
+  stratum(): Stratum {
+    return this.reports.isTelling ? 'reporting' : 'inferred';
+  }
+
+  /** The last answer's radius; NaN where nothing says how far off such an answer is. */
+  radiusKm(): number {
+    const {
+      errors,
+      calibration,
+      decision: { site },
+      posterior,
+    } = this;
+    if (calibration === undefined) return Number.NaN;
+    const coverage = coverageAt(calibration, Math.log(errors.quantileKm(COVERAGE)));
+    return Math.max(errors.quantileKm(coverage), site < 0 ? 0 : posterior.prior.siteRadiiKm[site]);
+  }
+
+  /** A byte for each level: the percent of the area around a point's own where that is over 50, else 0. */
+  namedPercents(area = this.decision.area): number {
+    let packed = 0;
+    for (let level = 0; level < AREA_LEVELS.length; level++) {
+      const percent =
+        level === LEVEL.place && this.areas.tree.places[area] < 0 ? 0 : this.areas.percentAround(area, level);
+      if (percent > 50) packed |= Math.min(100, percent) << (8 * level);
+    }
+    return packed;
   }
 }

@@ -1,12 +1,13 @@
+import { IntList } from '../bytes/growing.ts';
+import { accumulate } from '../bytes/order.ts';
 import { type StringTable, stringReader, toStringTable } from '../bytes/string-table.ts';
-import { latLonOf } from '../geo/vectors.ts';
+import { liesWithin } from '../geo/area-tree.ts';
 import type { Tokens } from '../words/tokens.ts';
 import { MIN_WORD_USERS } from '../words/word-table.ts';
 import type { Estimator } from './estimator.ts';
 import { termFinder, tokensOf, wordKeys } from './evidence/terms.ts';
-import { SITE } from './prior/sites.ts';
 import { regionOf } from './prior/spatial-prior.ts';
-import { EVIDENCE_KINDS, type Reasons, RUNNERS_UP, TOP_WORDS } from './reasons.ts';
+import { EVIDENCE_KINDS, FIRST_DISTRICT, type Reasons, TOP_WORDS } from './reasons.ts';
 import type { TextModel } from './train/text-model.ts';
 
 /** The texts of the rows to explain, and the model that read them. */
@@ -22,7 +23,9 @@ const toPercent = (share: number): number => Math.round(100 * share);
 
 /** Collects the reasons for each of some rows, just after the estimator has answered for it. */
 export class ReasonWriter {
-  private readonly table: Omit<Reasons, keyof StringTable>;
+  private readonly table: Omit<Reasons, keyof StringTable | 'areas' | 'percents'>;
+  private readonly areas = new IntList();
+  private readonly percents = new IntList();
   private readonly reading: Reading | undefined;
   /** For each word of the texts' vocabulary, its term, or -1 if it is unknown or too rare to show. */
   private readonly terms: Int32Array;
@@ -32,9 +35,10 @@ export class ReasonWriter {
   constructor(rows: number, reading: Reading | undefined) {
     this.reading = reading;
     this.table = {
-      percents: new Uint8Array(rows * (1 + RUNNERS_UP)),
-      runnerLat: new Float32Array(rows * RUNNERS_UP),
-      runnerLon: new Float32Array(rows * RUNNERS_UP),
+      firstArea: new Uint32Array(rows + 1),
+      unseeded: new Uint8Array(rows),
+      own: new Int8Array(rows),
+      hasPosterior: new Uint8Array(rows),
       weights: new Uint8Array(rows * EVIDENCE_KINDS.length),
       words: new Int32Array(reading ? rows * TOP_WORDS : 0).fill(-1),
       wordWeights: new Uint8Array(reading ? rows * TOP_WORDS : 0),
@@ -47,15 +51,40 @@ export class ReasonWriter {
       : new Int32Array(0);
   }
 
-  /** Returns how many of the user's words speak for the answer. */
-  write(row: number, estimator: Estimator): number {
-    const { lifts } = estimator;
-    const total = lifts[0] + lifts[1] + lifts[2] + lifts[3];
-    for (let kind = 0; kind < lifts.length && total > 0; kind++) {
-      this.table.weights[row * lifts.length + kind] = toPercent(lifts[kind] / total);
+  /** `area` holds the user's point. Rows must come in order. */
+  writePosterior(
+    row: number,
+    { areas, posterior }: Estimator,
+    area: number,
+    districts?: ReadonlyMap<number, number>,
+  ): void {
+    const { table } = this;
+    const first = this.areas.length;
+    table.own[row] = -1;
+    for (let at = 0; at < areas.size; at++) {
+      if (areas.percents[at] === 0) continue;
+      if (liesWithin(areas.tree, area, areas.nodes[at])) table.own[row] = this.areas.length - first;
+      this.areas.push(areas.nodes[at]);
+      this.percents.push(areas.percents[at]);
     }
-    this.writeAreas(row, estimator);
-    return this.reading && lifts[1] > 0 ? this.writeWords(row, estimator, this.reading) : 0;
+    for (const [district, percent] of districts ? [...districts].sort((a, b) => a[0] - b[0]) : []) {
+      this.areas.push(FIRST_DISTRICT + district);
+      this.percents.push(percent);
+    }
+    table.firstArea[row + 1] = this.areas.length - first;
+    table.unseeded[row] = toPercent(posterior.unseeded);
+    table.hasPosterior[row] = 1;
+  }
+
+  /** Returns how many of the user's words speak for the answer. */
+  writeEvidence(row: number, estimator: Estimator): number {
+    const { credits, decision } = estimator;
+    let total = 0;
+    for (const kind of EVIDENCE_KINDS) total += credits[kind];
+    for (let kind = 0; kind < EVIDENCE_KINDS.length && total > 0; kind++) {
+      this.table.weights[row * EVIDENCE_KINDS.length + kind] = toPercent(credits[EVIDENCE_KINDS[kind]] / total);
+    }
+    return this.reading && credits.words > 0 && decision.site >= 0 ? this.writeWords(row, estimator, this.reading) : 0;
   }
 
   finish(): Reasons {
@@ -63,29 +92,14 @@ export class ReasonWriter {
     const used = [...new Set(words)].filter((word) => word >= 0);
     const positions = new Map(used.map((word, at) => [word, at]));
     const names = this.reading ? used.map(stringReader(this.reading.texts)) : [];
-    return { ...this.table, words: words.map((word) => positions.get(word) ?? -1), ...toStringTable(names) };
-  }
-
-  private writeAreas(row: number, { modes, decision, posterior }: Estimator): void {
-    const { percents, runnerLat, runnerLon } = this.table;
-    const { sites } = posterior.prior;
-    let own = 0;
-    let runners = 0;
-    let left = 100;
-    for (let mode = 0; mode < modes.count; mode++) {
-      if (modes.areOneArea(sites, modes.sites[mode], decision.site)) own += modes.probabilities[mode];
-      else if (runners < RUNNERS_UP) {
-        const at = modes.sites[mode] * SITE;
-        const { lat, lon } = latLonOf(sites[at], sites[at + 1], sites[at + 2]);
-        runnerLat[row * RUNNERS_UP + runners] = lat;
-        runnerLon[row * RUNNERS_UP + runners] = lon;
-        const percent = Math.min(left - 1, toPercent(modes.probabilities[mode]));
-        percents[row * (1 + RUNNERS_UP) + ++runners] = percent;
-        left -= percent;
-      }
-    }
-    own += posterior.regionWeight(regionOf(posterior.prior, decision.site)) || 0;
-    percents[row * (1 + RUNNERS_UP)] = Math.max(1, Math.min(left, toPercent(own)));
+    accumulate(this.table.firstArea);
+    return {
+      ...this.table,
+      areas: this.areas.view(),
+      percents: new Uint8Array(this.percents.view()),
+      words: words.map((word) => positions.get(word) ?? -1),
+      ...toStringTable(names),
+    };
   }
 
   private writeWords(row: number, { posterior: { prior }, decision }: Estimator, { texts, model }: Reading): number {

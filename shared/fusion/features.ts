@@ -2,7 +2,8 @@ import { hashFraction, hashText, mixHashes } from '../bytes/hash.ts';
 import { SCALES } from './prior/scales.ts';
 
 // Every weight that fusion learns about ties, by name. The values are where learning starts, and what a run with few
-// seeds keeps. Each weight's position, the kernels' constants and the layout's hash all follow from this table.
+// seeds keeps. Each weight's position, the kernels' constants and the layout's hash all follow from this table. Add a
+// feature at the end of its block, so that the weights of saved models keep their places (see open-model.ts).
 
 const DEFAULTS = {
   /** The logarithm of a vote's weight is the sum of this block and the next two. "Guessed" means that the friend is no seed. */
@@ -33,7 +34,7 @@ const DEFAULTS = {
     sharedMentionOnly: -1.2,
   },
   /** For each kind of mode in a message: a constant, the logarithm of its probability, and the probability. */
-  mode: { seedsHome: [0, 0.1, 0.2], seedsFriends: [-1.2, 0.6, 0], guess: [-0.9, 0.6, 0.7] },
+  mode: { seedsHome: [0, 0.1, 0.2], seedsFriends: [-1.2, 0.6, 0], guess: [-0.9, 0.6, 0.7], reported: [-0.6, 0.6, 0.7] },
   /** The logarithm of the weight of a landmark's vote. */
   landmark: { word: -1.5, account: -1, share: 1, gain: 0.3, users: 0, accountUsers: 0 },
   /** The log odds that no candidate is near the truth. */
@@ -52,6 +53,9 @@ const DEFAULTS = {
     density: [0, 0, 0, 0, 0, 0],
     votesAroundByDensity: [0, 0, 0, -0.1, -0.1, -0.1],
     shareOfVotesAround: [0, 0, 0, 0, 0, 0],
+    /** How loosely the candidate's site is known, and how little of any label reaches the user. */
+    looseness: 0,
+    remoteness: 0,
   },
 };
 /** The log odds of each scale at which a user may live from the right candidate. */
@@ -104,6 +108,10 @@ export function defaultWeights(): Float64Array {
   for (let at = HIDDEN_AT; at < WEIGHTS; at++) weights[at] = 0.6 * (hashFraction(mixHashes(at, 1)) - 0.5);
   return weights;
 }
+
+/** For a run with too few labels to learn from. Its votes would all echo the same few seeds, and seem to agree. */
+export const untrainedWeights = (): Float64Array =>
+  defaultWeights().with(OUTPUTS_AT + BLOCKS.candidate.at.remoteness, -1.5);
 
 /** A block's features as a vector, from their values by name. */
 export function toVector<Name extends BlockName>(

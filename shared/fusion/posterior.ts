@@ -1,145 +1,227 @@
-import { type Evidence, entriesOf, LEANINGS_A_NAT } from './evidence/evidence.ts';
+import { SHAPE, SPREAD_OF, WORLD } from '../geo/area-tree.ts';
 import { MOST_REGIONS } from './prior/regions.ts';
-import { KERNELS, SCALES } from './prior/scales.ts';
-import { CELL_OF, kernelsBetween, SITE } from './prior/sites.ts';
-import { regionOf, type SpatialPrior } from './prior/spatial-prior.ts';
+import { KERNELS, SCALES, SCALES_KM } from './prior/scales.ts';
+import { finestScaleOf, kernelsBetween, squaredKm } from './prior/sites.ts';
+import type { SpatialPrior } from './prior/spatial-prior.ts';
 
-export const MOST_SPOTS = 40;
-/** Text adds this many spots at most, and only for regions that it makes half as likely again. */
-const TEXT_SPOTS = 4;
-const TELLING_LEANING = Math.ceil(Math.log(1.5) * LEANINGS_A_NAT);
+// Where one user may live:
+//
+//   posterior(x) ∝ prior(x) · Π likelihood(evidence | x)
+//
+// It is kept as a mixture, from which every output is read:
+//
+//   posterior(x) = prior(x) · (Σ_c w_c · g_c(x) + remainder · T(x)) + unseeded · (where no seed lives)
+//
+// T is what the user's words make of each text region. A component g is an area, or kernels around a site:
+//
+//   g(x) = [x in A] / prior(A)        g(x) = Σ_h b_h · K_h(x − site) / Z_h,   K_h(d) = (1 + d²/h²)^-2
+//
+// Each g averages 1 under the prior. A likelihood has the same form, so a product is again a mixture: the product of two
+// components is taken to have the narrower one's shape, and its weight is the wider one's mean over the narrower.
 
-const RATIOS = Float64Array.from({ length: 256 }, (_, at) => Math.exp((at - 128) / LEANINGS_A_NAT));
+export const MOST_COMPONENTS = MOST_REGIONS + 256;
+/** Two kernels of one scale overlap about half as much as the peak of one would say. Each takes half of that. */
+const EQUAL_OVERLAP = 0.25;
+/** An area's people lie within about this many times their typical distance from its centre. */
+const AREA_REACH = 1.7;
+/** Text is weighed at an area's centre only if the area is no wider than this. */
+const LOCAL_KM = 60;
+/** No friends and no words rule out what a user says of themselves. */
+export const LEAST_RATIO = 0.04;
+const LEAST_WEIGHT = 0.001;
 
-/**
- * Where one user may live: near one of a few spots, or else anywhere that seeds live, as far as the text allows.
- * "Near a spot" means among the seeds around it, weighed by a kernel of one of the scales. Reused from user to user.
- */
+/** Reused from user to user. */
 export class Posterior {
   size = 0;
-  readonly sites = new Int32Array(MOST_SPOTS);
-  readonly weights = new Float64Array(MOST_SPOTS);
-  /** For each spot, the share of each scale. */
-  readonly reaches = new Float64Array(MOST_SPOTS * SCALES);
-  /** The squared radius of a spot that stands for an area and has no use for `reaches`; else 0. */
-  readonly spreads = new Float64Array(MOST_SPOTS);
-  /** The weight of "anywhere". */
-  elsewhere = 0.5;
-  hasText = false;
-  /** Whether the text makes any region likelier than another. */
-  textTells = false;
-  /** The user's leanings start at `firstLeaning`. */
-  private leanings: Int8Array = new Int8Array(0);
-  private firstLeaning = 0;
-  private readonly telling = new Int32Array(MOST_REGIONS);
-  /** The regions that have become spots, and so are no longer part of "anywhere". */
-  private readonly liftedRegions: number[] = [];
-  private unlifted = 0.5;
+  readonly weights = new Float64Array(MOST_COMPONENTS);
+  readonly sites = new Int32Array(MOST_COMPONENTS);
+  /** 1 for a component that is its site's whole area. */
+  readonly isArea = new Uint8Array(MOST_COMPONENTS);
+  /** For the others, b: the share of each scale. And an area that they are known not to leave, or `WORLD`. */
+  readonly bandwidths = new Float64Array(MOST_COMPONENTS * SCALES);
+  readonly bounds = new Int32Array(MOST_COMPONENTS);
+  remainder = 0.5;
+  unseeded = 0.5;
+  /** T. Absent where the user's words say nothing. */
+  text: { ratioAt(site: number): number } | undefined;
+  /** After `multiply`: for each of the likelihood's components and scales, the probability that it was the true one. */
+  readonly responsibilities = new Float64Array(MOST_COMPONENTS * SCALES);
   prior: SpatialPrior;
+  private readonly gains = new Float64Array(MOST_COMPONENTS * SCALES);
+  private readonly reaching = new Float64Array(2 * SCALES);
 
   constructor(prior: SpatialPrior) {
     this.prior = prior;
   }
 
-  /** Starts on a user, with their text alone. */
-  begin({ firstLeaning, leanings }: Evidence, row: number): void {
+  /** Starts again from the prior. */
+  clear(): void {
     this.size = 0;
-    if (this.liftedRegions.length > 0) this.liftedRegions.length = 0;
-    this.elsewhere = this.unlifted = 1;
-    this.hasText = entriesOf(firstLeaning, row) > 0;
-    this.textTells = false;
-    if (!this.hasText) return;
-    this.leanings = leanings;
-    this.firstLeaning = firstLeaning[row];
-    for (let at = firstLeaning[row]; at < firstLeaning[row + 1] && !this.textTells; at++)
-      this.textTells = leanings[at] !== 0;
+    this.remainder = 1;
+    this.unseeded = 0;
+    this.text = undefined;
   }
 
-  /** How much likelier the text makes a region. */
-  private textRatio(region: number): number {
-    return RATIOS[this.leanings[this.firstLeaning + region] + 128];
-  }
-
-  add(site: number, weight: number, spread: number): number {
+  /** Adds kernels around a site. Their bandwidths are for the caller to set. */
+  add(site: number, weight: number): number {
     this.sites[this.size] = site;
     this.weights[this.size] = weight;
-    this.spreads[this.size] = spread;
+    this.isArea[this.size] = 0;
+    this.bounds[this.size] = WORLD;
     return this.size++;
   }
 
+  /** Adds a site as no more than it is known: its area if it stands for one, else its finest kernel. */
+  addSite(site: number, weight: number): void {
+    const at = this.add(site, weight);
+    this.isArea[at] = this.prior.siteIsArea[site];
+    for (let scale = 0; scale < SCALES; scale++) this.bandwidths[at * SCALES + scale] = 0;
+    this.bandwidths[at * SCALES + (this.isArea[at] ? 0 : finestScaleOf(this.prior.sites, site))] = 1;
+  }
+
+  /** Sets a component's bandwidths from the odds of each scale. Scales finer than its site is known go to the finest that is. */
+  setBandwidths(component: number, odds: Float32Array | Float64Array, first: number): void {
+    const { bandwidths } = this;
+    const finest = finestScaleOf(this.prior.sites, this.sites[component]);
+    const at = component * SCALES;
+    let total = 0;
+    for (let scale = 0; scale < SCALES; scale++) {
+      total += odds[first + scale];
+      bandwidths[at + scale] = 0;
+    }
+    for (let scale = 0; scale < SCALES && total > 0; scale++)
+      bandwidths[at + Math.max(scale, finest)] += odds[first + scale] / total;
+  }
+
   textRatioAt(site: number): number {
-    return this.hasText ? this.textRatio(regionOf(this.prior, site)) : 1;
-  }
-
-  /** The weight of living in a region for no reason but the prior and the text. */
-  regionWeight(region: number): number {
-    const weight = (this.elsewhere / this.unlifted) * this.prior.regionShares[region];
-    if (!this.hasText) return weight;
-    return this.liftedRegions.includes(region) ? 0 : weight * this.textRatio(region);
-  }
-
-  /** Turns the regions that the text speaks for into spots, which can be passed on to neighbours. */
-  liftRegions(): void {
-    const { regionShares, regionSites, regionSpreads } = this.prior;
-    if (!this.textTells) return;
-    const { telling, leanings, firstLeaning } = this;
-    let count = 0;
-    for (let region = 0; region < regionShares.length; region++) {
-      telling[count] = region;
-      count += Number(leanings[firstLeaning + region] >= TELLING_LEANING);
-    }
-    while (this.liftedRegions.length < TEXT_SPOTS) {
-      let found = -1;
-      let most = 0;
-      for (let at = 0; at < count; at++) {
-        const share = regionShares[telling[at]] * this.textRatio(telling[at]);
-        if (share <= most) continue;
-        most = share;
-        found = at;
-      }
-      if (found < 0) return;
-      const best = telling[found];
-      telling[found] = telling[--count];
-      const scale = this.elsewhere / this.unlifted;
-      this.add(regionSites[best], scale * most, regionSpreads[best]);
-      this.liftedRegions.push(best);
-      this.unlifted = Math.max(1e-3, this.unlifted - most);
-      this.elsewhere = scale * this.unlifted;
-    }
-  }
-
-  /**
-   * How much likelier than under the prior it is that the user lives at a site. It is asked before any spot stands for
-   * an area. `parts` gets what each spot gives at each scale.
-   */
-  ratioAt(site: number, parts?: Float64Array): number {
-    const { sites, masses, seeds } = this.prior;
-    let ratio = this.elsewhere * this.textRatioAt(site);
-    for (let spot = 0; spot < this.size; spot++) {
-      const kernels = kernelsBetween(sites, this.sites[spot], site);
-      const crowd = (sites[this.sites[spot] * SITE + CELL_OF] | 0) * SCALES;
-      for (let scale = 0; scale < SCALES; scale++) {
-        // The site joins the crowd, which bounds the ratio where no seed lives.
-        const share = KERNELS[kernels + scale] / (masses[crowd + scale] + KERNELS[kernels + scale]);
-        const part = this.weights[spot] * this.reaches[spot * SCALES + scale] * share * seeds;
-        if (parts) parts[spot * SCALES + scale] = part;
-        ratio += part;
-      }
-    }
-    return ratio;
-  }
-
-  /** The chance of living at one site, for somebody who lives around another at a scale. */
-  closeness(from: number, to: number, scale: number): number {
-    const { sites, masses } = this.prior;
-    const kernel = KERNELS[kernelsBetween(sites, from, to) + scale];
-    return kernel / (masses[(sites[from * SITE + CELL_OF] | 0) * SCALES + scale] + kernel);
+    return this.text === undefined ? 1 : this.text.ratioAt(site);
   }
 
   normalise(): void {
-    let total = this.elsewhere;
-    for (let spot = 0; spot < this.size; spot++) total += this.weights[spot];
-    for (let spot = 0; spot < this.size; spot++) this.weights[spot] /= total;
-    this.elsewhere /= total;
+    let total = this.remainder + this.unseeded;
+    for (let at = 0; at < this.size; at++) total += this.weights[at];
+    for (let at = 0; at < this.size; at++) this.weights[at] /= total;
+    this.remainder /= total;
+    this.unseeded /= total;
+  }
+
+  /**
+   * Multiplies by the likelihood 1 + Σ w·g, whose components the caller has just added from `first` on. The 1 is the
+   * chance that the evidence is wrong, and each w its odds of being right.
+   */
+  multiply(first: number): void {
+    const { weights, bandwidths, gains, responsibilities, size } = this;
+    gains.fill(0, 0, size * SCALES);
+    responsibilities.fill(0, first * SCALES, size * SCALES);
+    for (let added = first; added < size; added++) {
+      const site = this.sites[added];
+      const text = this.prior.siteSpreads[site] < LOCAL_KM ** 2 ? this.textRatioAt(site) : 1;
+      const open = (this.remainder * Math.max(text, LEAST_RATIO) + this.unseeded) * weights[added];
+      for (let at = added * SCALES; at < (added + 1) * SCALES; at++) this.credit(at, at, open * bandwidths[at]);
+      for (let old = 0; old < first && weights[added] > 0; old++) this.meet(old, added);
+    }
+    let total = this.remainder + this.unseeded;
+    for (let component = 0; component < size; component++) {
+      const kept = component < first ? weights[component] : 0;
+      const [start, end] = [component * SCALES, (component + 1) * SCALES];
+      let weight = 0;
+      for (let at = start; at < end; at++) weight += gains[at] += kept * bandwidths[at];
+      for (let at = start; at < end && weight > 0; at++) bandwidths[at] = gains[at] / weight;
+      weights[component] = weight;
+      total += weight;
+    }
+    for (let at = first * SCALES; at < size * SCALES; at++) responsibilities[at] /= total;
+    this.dropLighterThan(LEAST_WEIGHT * total);
+    this.normalise();
+  }
+
+  /** Gives part of a product to one scale of one component, and notes which part of the likelihood brought it. */
+  private credit(to: number, by: number, mass: number): void {
+    this.gains[to] += mass;
+    this.responsibilities[by] += mass;
+  }
+
+  private meet(old: number, added: number): void {
+    const both = this.weights[old] * this.weights[added];
+    if (this.isArea[old] && this.isArea[added]) this.meetAreas(old, added, both);
+    else if (this.isArea[old]) this.meetKernelsAndArea(added, old, both, true);
+    else if (this.isArea[added]) this.meetKernelsAndArea(old, added, both, false);
+    else this.meetKernels(old, added, both);
+  }
+
+  private meetAreas(old: number, added: number, both: number): void {
+    const { areas, siteAreas } = this.prior;
+    const [oldArea, newArea] = [siteAreas[this.sites[old]], siteAreas[this.sites[added]]];
+    if (areas.holds(newArea, oldArea)) this.credit(old * SCALES, added * SCALES, both / areas.massOf(newArea));
+    else if (areas.holds(oldArea, newArea)) this.credit(added * SCALES, added * SCALES, both / areas.massOf(oldArea));
+  }
+
+  private meetKernelsAndArea(kernels: number, whole: number, both: number, kernelsAreNew: boolean): void {
+    const { areas, sites, siteAreas } = this.prior;
+    const [site, area] = [this.sites[kernels], siteAreas[this.sites[whole]]];
+    const spread = areas.tree.shapes[area * SHAPE + SPREAD_OF];
+    const reachKm = AREA_REACH * Math.sqrt(spread);
+    const isInside = areas.holds(area, siteAreas[site]);
+    const squared = squaredKm(sites, site, sites, this.sites[whole]);
+    for (let scale = 0; scale < SCALES; scale++) {
+      const at = kernels * SCALES + scale;
+      const mass = both * this.bandwidths[at];
+      if (mass === 0) continue;
+      const by = kernelsAreNew ? at : whole * SCALES;
+      if (isInside && SCALES_KM[scale] < reachKm) {
+        this.credit(at, by, mass / (1 + SCALES_KM[scale] / reachKm) / areas.massOf(area));
+        if (!kernelsAreNew && areas.tree.places[area] < 0) this.bounds[kernels] = Math.max(this.bounds[kernels], area);
+      } else if (isInside || SCALES_KM[scale] > reachKm / 8) {
+        const width = SCALES_KM[scale] ** 2 + spread;
+        const kernel = (SCALES_KM[scale] ** 2 * width) / (width + squared) ** 2;
+        this.credit(
+          whole * SCALES,
+          by,
+          mass * Math.min(kernel / areas.massAround(siteAreas[site], scale), 1 / areas.massOf(area)),
+        );
+      }
+    }
+  }
+
+  private meetKernels(old: number, added: number, both: number): void {
+    const { bandwidths, reaching } = this;
+    const { areas, sites, siteAreas } = this.prior;
+    const kernels = kernelsBetween(sites, this.sites[old], this.sites[added]);
+    const [oldAt, newAt] = [old * SCALES, added * SCALES];
+    // b·g of each at the other's site.
+    for (let side = 0; side < 2; side++) {
+      const component = side === 0 ? old : added;
+      for (let scale = 0; scale < SCALES; scale++) {
+        const share = bandwidths[component * SCALES + scale] * KERNELS[kernels + scale];
+        reaching[side * SCALES + scale] =
+          share < 1e-9 ? 0 : share / areas.massAround(siteAreas[this.sites[component]], scale);
+      }
+    }
+    for (let wide = 0; wide < SCALES; wide++) {
+      const [ofOld, ofNew] = [both * reaching[wide], both * reaching[SCALES + wide]];
+      for (let narrow = 0; narrow <= wide && ofOld + ofNew > 0; narrow++) {
+        const overlap = narrow < wide ? 1 : EQUAL_OVERLAP;
+        this.credit(oldAt + narrow, newAt + wide, overlap * ofNew * bandwidths[oldAt + narrow]);
+        this.credit(newAt + narrow, newAt + narrow, overlap * ofOld * bandwidths[newAt + narrow]);
+      }
+    }
+  }
+
+  private dropLighterThan(least: number): void {
+    let kept = 0;
+    for (let at = 0; at < this.size; at++) {
+      if (this.weights[at] < least) {
+        this.remainder += this.weights[at];
+        continue;
+      }
+      this.weights[kept] = this.weights[at];
+      this.sites[kept] = this.sites[at];
+      this.isArea[kept] = this.isArea[at];
+      this.bounds[kept] = this.bounds[at];
+      for (let scale = 0; scale < SCALES; scale++)
+        this.bandwidths[kept * SCALES + scale] = this.bandwidths[at * SCALES + scale];
+      kept++;
+    }
+    this.size = kept;
   }
 }

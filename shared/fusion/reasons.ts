@@ -1,17 +1,40 @@
-import { type StringTable, stringReader } from '../bytes/string-table.ts';
+import type { StringTable } from '../bytes/string-table.ts';
+import { stringReader } from '../bytes/string-table.ts';
 
-export const RUNNERS_UP = 2;
 export const TOP_WORDS = 5;
 export const EVIDENCE_KINDS = ['ties', 'words', 'places', 'profile'] as const;
 export type EvidenceKind = (typeof EVIDENCE_KINDS)[number];
 
-/** Why each row of a shard was put where it was. The table's strings are words, each of at least 5 users. */
+/** In a stored posterior, a district of `--areas` is this plus its position. Nodes of the area tree are all under it. */
+export const FIRST_DISTRICT = 2 ** 19;
+
+/** One user's posterior, as a run stores it: see `AreaPosterior`. */
+export interface StoredPosterior {
+  /** Ascending. */
+  readonly areas: readonly number[];
+  readonly percents: readonly number[];
+  /** The percent that is where no seed lives, and in no known area. */
+  readonly unseeded: number;
+  /** The position of the smallest listed area that holds the answer's point, or -1. */
+  readonly own: number;
+}
+
+/** What spoke for one user's answer, as shares from 0 to 1. */
+export interface Grounds {
+  readonly weights: Readonly<Record<EvidenceKind, number>>;
+  readonly words: readonly { readonly word: string; readonly weight: number }[];
+}
+
+/** Both of those for each row of a shard. The table's strings are words, each of at least 5 users. */
 export interface Reasons extends StringTable {
-  /** `1 + RUNNERS_UP` a row, in percent: the belief in the answer's area, then in each runner-up's. 0 for none. */
+  /** Row `i` has the areas from `firstArea[i]` up to `firstArea[i + 1]`. */
+  readonly firstArea: Uint32Array;
+  readonly areas: Int32Array;
   readonly percents: Uint8Array;
-  /** `RUNNERS_UP` a row. Not yet rounded. */
-  readonly runnerLat: Float32Array;
-  readonly runnerLon: Float32Array;
+  readonly unseeded: Uint8Array;
+  readonly own: Int8Array;
+  /** 1 for a row that has a posterior: all that fusion placed, and the seeds whose homes are known only loosely. */
+  readonly hasPosterior: Uint8Array;
   /** For each row, each of `EVIDENCE_KINDS`' share in percent of what spoke for the answer. */
   readonly weights: Uint8Array;
   /** `TOP_WORDS` a row, the most telling first: positions in the table, or -1. Empty when the run has no text. */
@@ -20,32 +43,28 @@ export interface Reasons extends StringTable {
   readonly wordWeights: Uint8Array;
 }
 
-/** One user's reasons, with shares from 0 to 1. Coordinates are not yet rounded. */
-export interface Explanation {
-  readonly probability: number;
-  readonly runnersUp: readonly { readonly lat: number; readonly lon: number; readonly probability: number }[];
-  readonly weights: Readonly<Record<EvidenceKind, number>>;
-  readonly words: readonly { readonly word: string; readonly weight: number }[];
+export function posteriorOfRow({ firstArea, areas, percents, unseeded, own }: Reasons, row: number): StoredPosterior {
+  const [first, end] = [firstArea[row], firstArea[row + 1]];
+  return {
+    areas: [...areas.subarray(first, end)],
+    percents: [...percents.subarray(first, end)],
+    unseeded: unseeded[row],
+    own: own[row],
+  };
 }
 
-/** Undefined for a row that fusion did not place: a seed, or a user with no evidence. */
-export function explainRow(reasons: Reasons, row: number): Explanation | undefined {
-  const shares = (percents: Uint8Array, width: number): number[] =>
-    Array.from(percents.subarray(row * width, (row + 1) * width), (percent) => percent / 100);
-  const [probability, ...others] = shares(reasons.percents, 1 + RUNNERS_UP);
-  if (probability === 0) return undefined;
-  const [ties, words, places, profile] = shares(reasons.weights, EVIDENCE_KINDS.length);
+export function weightsOf(percentAt: (kind: number) => number): Grounds['weights'] {
+  return Object.fromEntries(EVIDENCE_KINDS.map((kind, at) => [kind, percentAt(at) / 100])) as Grounds['weights'];
+}
+
+export function groundsOfRow(reasons: Reasons, row: number): Grounds {
   const wordAt = stringReader(reasons);
+  const words = [...reasons.words.subarray(row * TOP_WORDS, (row + 1) * TOP_WORDS)].filter((word) => word >= 0);
   return {
-    probability,
-    runnersUp: others.flatMap((share, rank) => {
-      const at = row * RUNNERS_UP + rank;
-      return share === 0 ? [] : [{ lat: reasons.runnerLat[at], lon: reasons.runnerLon[at], probability: share }];
-    }),
-    weights: { ties, words, places, profile },
-    words: shares(reasons.wordWeights, TOP_WORDS).flatMap((weight, rank) => {
-      const word = reasons.words[row * TOP_WORDS + rank];
-      return word < 0 ? [] : [{ word: wordAt(word), weight }];
-    }),
+    weights: weightsOf((kind) => reasons.weights[row * EVIDENCE_KINDS.length + kind]),
+    words: words.map((word, rank) => ({
+      word: wordAt(word),
+      weight: reasons.wordWeights[row * TOP_WORDS + rank] / 100,
+    })),
   };
 }

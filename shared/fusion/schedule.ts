@@ -1,14 +1,15 @@
-// Fusion learns from seeds whose homes it hides. Beliefs spread in several folds: each hidden fold hides some of the
-// held-out seeds from everything, and the open fold, which gives the answer, hides none. A small run can afford many folds
-// from start to end. A large one has a single hidden fold, from which the open fold forks for the last rounds.
+// Fusion learns from labelled users whose labels it hides. Messages spread in several folds: each inner fold hides some
+// labels from everything, and the open fold, which gives the answer, hides none. A small run can afford many folds
+// from start to end. A large one has a single inner fold, from which the open fold forks for the last rounds.
 
 export interface RunShape {
   readonly users: number;
   /** Counted from both ends. */
   readonly ties: number;
-  readonly seeds: number;
+  readonly labels: number;
+  /** How many of them may be held out, and over how many inner folds. */
   readonly heldOut: number;
-  readonly heldOutGroups: number;
+  readonly folds: number;
   /** `--rounds`. */
   readonly rounds?: number;
   /** Users and ends of ties from which a run is large. */
@@ -16,47 +17,42 @@ export interface RunShape {
 }
 
 export interface Schedule {
-  /** The hidden folds are numbered from 0, and the open fold has this number. */
+  /** The inner folds are numbered from 0, and the open fold has this number. */
   readonly folds: number;
-  /** Rounds of passing beliefs on. The answer goes one tie farther. */
+  /** Rounds of passing messages on. The answer goes one tie farther. */
   readonly rounds: number;
-  /** The hidden folds run up to this round, and the open fold after that one. */
+  /** The inner folds run up to this round, and the open fold after that one. */
   readonly lastHiddenRound: number;
   readonly forkRound: number;
-
-  /** Whether the run is small enough for the slower, slightly better choices. */
-  readonly isSmall: boolean;
 }
 
 const GROUPS_A_FOLD = 2;
 /** With fewer held-out seeds there is nothing to learn or to calibrate. */
 const FEWEST_TO_LEARN = 20;
-/** Users and ties, summed over the hidden folds. */
+/** Users and ties, summed over the inner folds. */
 const FOLD_BUDGET = 1_000_000;
 /** The radius needs this many held-out seeds to hold within a few points, which is worth a larger budget. */
 const [HELD_OUT_NEEDED, SCARCE_FOLD_BUDGET] = [1800, 20_000_000];
 const LARGE = 4_000_000;
 
-/** The hidden fold of a held-out group; it may be one that the schedule does not run. -1 for -1. */
+/** The inner fold of a held-out group; it may be one that the schedule does not run. -1 for -1. */
 export const foldOf = (heldOutGroup: number): number => Math.floor(heldOutGroup / GROUPS_A_FOLD);
 
 export function scheduleFor(shape: RunShape): Schedule {
-  const { users, ties, seeds, heldOut, heldOutGroups, rounds: wanted, largeSize = LARGE } = shape;
+  const { users, ties, labels, heldOut, folds: possible, rounds: wanted, largeSize = LARGE } = shape;
   const size = ((users + ties) * LARGE) / largeSize;
-  const isSmall = size < LARGE;
-  const possible = Math.ceil(heldOutGroups / GROUPS_A_FOLD);
   const needed = Math.min(Math.ceil((HELD_OUT_NEEDED * possible) / heldOut), Math.floor(SCARCE_FOLD_BUDGET / size));
   const affordable = Math.max(1, needed, Math.floor(FOLD_BUDGET / size));
   const folds = heldOut < FEWEST_TO_LEARN ? 0 : Math.min(affordable, possible);
   // The more seeds a user has for friends, the sooner all that can be known has arrived.
-  const seedFriends = (seeds / users) * (ties / users);
-  const usual = seedFriends > 3 ? 4 : seedFriends > 0.8 || !isSmall ? 5 : 7;
+  const seedFriends = (labels / users) * (ties / users);
+  const usual = seedFriends > 3 ? 4 : seedFriends > 0.8 ? 5 : 7;
   const rounds = ties === 0 ? 0 : (wanted ?? usual) - 1;
   // Forking late costs the answer nothing only while the hidden seeds are a small part of all.
-  const forks = !isSmall && folds === 1 && heldOut < seeds / 8 && rounds >= 3;
+  const forks = size >= LARGE && folds === 1 && heldOut < labels / 8 && rounds >= 3;
   const forkRound = forks ? rounds - 1 : 0;
   const lastHiddenRound = folds === 0 ? 0 : forks ? forkRound : rounds;
-  return { folds, rounds, lastHiddenRound, forkRound, isSmall };
+  return { folds, rounds, lastHiddenRound, forkRound };
 }
 
 export function foldsInRound({ folds, lastHiddenRound, forkRound }: Schedule, round: number): number[] {

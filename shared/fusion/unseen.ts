@@ -1,23 +1,35 @@
 import { hashText } from '../bytes/hash.ts';
 import { countingNumbers } from '../bytes/order.ts';
 import { toStringTable } from '../bytes/string-table.ts';
-import { radiusKm } from '../calibrate/radius.ts';
+import { areaAt } from '../geo/area-tree.ts';
+import type { LatLon } from '../geo/vectors.ts';
 import { latLonOf } from '../geo/vectors.ts';
+import type { UserAttribute } from '../users/attributes.ts';
 import type { Tokens } from '../words/tokens.ts';
-import { CALIBRATION_FEATURES, defaultParameters, Estimator } from './estimator.ts';
-import { type Evidence, NO_CLAIMS, NO_CLUES } from './evidence/evidence.ts';
-import { BELIEF, MODES, packMode, packTraits, plantSeed } from './evidence/messages.ts';
-import { NO_MENTIONS, termReader } from './evidence/terms.ts';
-import { readClues } from './evidence/text.ts';
+import { UNCALIBRATED } from './calibration.ts';
+import type { FusionSource } from './estimator.ts';
+import { defaultParameters, Estimator } from './estimator.ts';
+import type { Evidence, Reports } from './evidence/evidence.ts';
+import { NO_EVIDENCE } from './evidence/evidence.ts';
+import type { KeyedReports } from './evidence/keyed-reports.ts';
+import { ReportTable, withSites } from './evidence/keyed-reports.ts';
+import { MESSAGE, MODES, packLabelShare, packMode, packTraits, plantSeed } from './evidence/messages.ts';
+import { NameReader } from './evidence/place-names.ts';
+import type { Text } from './evidence/read-texts.ts';
+import { readTexts } from './evidence/read-texts.ts';
+import { NO_SELECTION } from './evidence/selection.ts';
+import { NameSettler, NO_USAGE } from './evidence/settle-names.ts';
+import { distinct, NO_MENTIONS, termReader } from './evidence/terms.ts';
 import { ReasonWriter } from './explain.ts';
-import { nearestRegion } from './prior/regions.ts';
-import { evenDensity } from './prior/seed-density.ts';
-import { CELL_OF, SITE, toSites } from './prior/sites.ts';
-import type { SpatialPrior } from './prior/spatial-prior.ts';
+import type { AreaCounts } from './prior/area-prior.ts';
+import { AreaShapes } from './prior/area-shapes.ts';
+import type { Site } from './prior/sites.ts';
+import { SITE, siteOfKey, TYPICAL_REACH, toSites } from './prior/sites.ts';
+import { plainPrior } from './prior/spatial-prior.ts';
 import type { PublishedModel } from './published.ts';
-import { type Explanation, explainRow } from './reasons.ts';
-
-export { MODEL_FILE, openModel, type PublishedModel } from './published.ts';
+import { openCounts } from './published.ts';
+import type { Grounds, StoredPosterior } from './reasons.ts';
+import { groundsOfRow, posteriorOfRow } from './reasons.ts';
 
 /** A friend's row as the run published it. */
 export interface Friend {
@@ -31,57 +43,51 @@ export interface UnseenUser {
   /** The text, and its words as `tokenise` gives them. */
   readonly text: string;
   readonly tokens: readonly string[];
+  readonly attributes: readonly UserAttribute[];
   readonly friends: readonly Friend[];
 }
 
 /** Coordinates are not yet rounded. */
-export interface UnseenEstimate {
-  readonly lat: number;
-  readonly lon: number;
+export interface UnseenEstimate extends LatLon {
   /** Undefined where the run had too few seeds to know. */
   readonly radiusKm?: number;
-  readonly source: 'ties' | 'words' | 'prior';
+  readonly source: FusionSource;
   readonly support: number;
-  readonly explanation: Explanation;
+  /** The smallest area that holds the point, and the percents of those around it that are named. */
+  readonly area: number;
+  readonly percents: number;
+  readonly posterior: StoredPosterior;
+  readonly grounds: Grounds;
 }
 
 const KNOWN_HOMES = ['given', 'gps', 'box', 'profile'];
-/** A published row does not say how many friends its user has, or how far apart a run's users live. */
-const [TYPICAL_DEGREE, TYPICAL_EXTENT_KM] = [10, 2000];
+const LOOSE_HOMES = ['box', 'profile'];
+/** A published row does not say how many friends its user has, or how many of those are seeds. */
+const [TYPICAL_DEGREE, TYPICAL_LABEL_SHARE] = [10, 0.1];
 /** A guess with this radius is taken to be in the right area about half the time. */
 const EVEN_ODDS_KM = 150;
+const NO_COUNTS: AreaCounts = { nodes: new Int32Array(0), counts: new Float32Array(0) };
 
-/** A map that holds only the friends, and then the model's regions. */
-function priorOf(model: PublishedModel | undefined, friends: readonly Friend[]): SpatialPrior {
-  const [lat, lon] = [model?.lat ?? [], model?.lon ?? []];
-  const sites = toSites(
-    [...friends.map((friend) => friend.lat), ...lat],
-    [...friends.map((friend) => friend.lon), ...lon],
-  );
-  const centres = sites.subarray(friends.length * SITE);
-  const all = countingNumbers(sites.length / SITE);
-  for (const site of all) sites[site * SITE + CELL_OF] = site;
+function siteOfFriend({ lat, lon, radiusKm = 0, source }: Friend): Site {
+  const spread = LOOSE_HOMES.includes(source) ? (TYPICAL_REACH * radiusKm) ** 2 : 0;
   return {
-    sites,
-    cellRegions: Uint8Array.from(all, (site) => nearestRegion(centres, sites, site)),
-    centres,
-    regionSites: all.subarray(friends.length),
-    regionSizes: new Int32Array(lat.length),
-    regionSpreads: model?.regionSpreads ?? new Float32Array(0),
-    extentKm: model?.extentKm ?? TYPICAL_EXTENT_KM,
-    regionShares: model?.regionShares ?? new Float64Array(0),
-    ...evenDensity(all.length),
+    lat,
+    lon,
+    area: areaAt(lat, lon),
+    isArea: false,
+    spread,
+    radiusKm: KNOWN_HOMES.includes(source) ? radiusKm : 0,
   };
 }
 
-function beliefsOf(friends: readonly Friend[]): Int32Array {
-  const beliefs = new Int32Array(friends.length * BELIEF);
+function messagesOf(friends: readonly Friend[]): Int32Array {
+  const messages = new Int32Array(friends.length * MESSAGE);
   friends.forEach((friend, at) => {
-    beliefs[at * BELIEF] = packMode(at, 0.95 / (1 + (friend.radiusKm ?? EVEN_ODDS_KM) / EVEN_ODDS_KM));
-    beliefs[at * BELIEF + MODES] = packTraits(TYPICAL_DEGREE, 1, 1);
-    if (KNOWN_HOMES.includes(friend.source)) plantSeed(beliefs, at, at);
+    messages[at * MESSAGE] = packMode(at, 0.95 / (1 + (friend.radiusKm ?? EVEN_ODDS_KM) / EVEN_ODDS_KM));
+    messages[at * MESSAGE + MODES] = packTraits(TYPICAL_DEGREE, 1, 1) | packLabelShare(false, TYPICAL_LABEL_SHARE);
+    if (KNOWN_HOMES.includes(friend.source)) plantSeed(messages, at, at);
   });
-  return beliefs;
+  return messages;
 }
 
 function asOnePost(tokens: readonly string[]): Tokens {
@@ -96,49 +102,81 @@ function asOnePost(tokens: readonly string[]): Tokens {
   };
 }
 
-/** Undefined when there is no evidence. Without a model, only friends count, with default parameters. */
-export function locateUnseen(model: PublishedModel | undefined, user: UnseenUser): UnseenEstimate | undefined {
-  const friends = user.friends
-    .filter(({ source }) => source !== 'prior')
-    .sort((a, b) => a.lat - b.lat || a.lon - b.lon);
-  const prior = priorOf(model, friends);
-  const reading =
-    model && model.regionShares.length > 0 && user.text.trim() !== ''
-      ? { model, texts: asOnePost(user.tokens) }
-      : undefined;
-  const noLandmarks = { termSites: new Int32Array(0), termTraits: new Float32Array(0) };
-  const evidence: Evidence = {
+function evidenceOf(
+  { text, friends }: UnseenUser,
+  reports: Reports,
+  reading?: { model: PublishedModel; texts: Tokens },
+): Evidence {
+  const textOf = (model: PublishedModel, texts: Tokens): Text => ({
+    terms: termReader(texts, NO_MENTIONS)(0),
+    model: { ...model, termSites: new Int32Array(0), termTraits: new Float32Array(0) },
+    wrote: true,
+  });
+  return {
+    ...NO_EVIDENCE,
     offsets: Uint32Array.of(0, friends.length),
     neighbours: countingNumbers(friends.length),
-    kinds: new Uint8Array(0),
-    counts: new Uint8Array(0),
     common: new Uint8Array(friends.length),
-    hashes: Int32Array.of(hashText(user.text + friends.length)),
-    ...NO_CLAIMS,
-    ...(reading
-      ? readClues({ ...reading.model, ...noLandmarks }, prior.regionShares, reading.model.sharpness, 1, (row) => ({
-          terms: termReader(reading.texts, NO_MENTIONS)(row),
-          wrote: true,
-        }))
-      : NO_CLUES),
+    hashes: Int32Array.of(hashText(text + friends.length)),
+    ...reports,
+    ...(reading &&
+      readTexts(reading.model.regionShares, reading.model.inverseTemperature, 1, () =>
+        textOf(reading.model, reading.texts),
+      )),
   };
-  const estimator = new Estimator(prior, model ?? defaultParameters());
-  if (!estimator.answer(evidence, 0, beliefsOf(friends))) return undefined;
-  const reasons = new ReasonWriter(1, reading);
-  const support = friends.length + reasons.write(0, estimator);
-  const features = new Float32Array(CALIBRATION_FEATURES);
-  estimator.describe(features, 0);
-  const [x, y, z] = estimator.decision.point;
-  const { lat, lon } = (estimator.decision.isOnSite && friends[estimator.decision.site]) || latLonOf(x, y, z);
-  return {
-    lat,
-    lon,
-    radiusKm:
-      model && !estimator.isBeyondProbes()
-        ? model.radius && radiusKm(model.radius, features, 0)
-        : Math.exp(estimator.logRadius()),
-    source: estimator.source() as UnseenEstimate['source'],
-    support,
-    explanation: explainRow(reasons.finish(), 0) as Explanation,
+}
+
+function reportsOf({ attributes, text }: UnseenUser, settler: NameSettler): KeyedReports {
+  const [reader, table] = [new NameReader(), new ReportTable(1)];
+  for (const report of settler.settle([], reader.read(attributes, text.split('\n'), true), reader.names))
+    table.add(0, report);
+  return table.finish();
+}
+
+/** Places users who were not in the run, with the run's own estimator. Without a model, it has the default parameters and knows no words. */
+export function unseenEstimator(model: PublishedModel | undefined): (user: UnseenUser) => UnseenEstimate | undefined {
+  const areas = new AreaShapes(model ? openCounts(model) : NO_COUNTS);
+  const regions = Array.from(model?.lat ?? [], (lat, at): Site => {
+    const { lon, regionRadiiKm } = model as PublishedModel;
+    return { lat, lon: lon[at], area: areaAt(lat, lon[at]), isArea: false, spread: 0, radiusKm: regionRadiiKm[at] };
+  });
+  // Nothing is known of how many seeds are around such a user, so nothing follows from it.
+  const parameters = model
+    ? { ...model, selection: NO_SELECTION }
+    : { ...defaultParameters(), calibrations: { inferred: UNCALIBRATED } };
+  const settler = new NameSettler(areas.prior, model?.usage ?? NO_USAGE);
+  const estimator = new Estimator(plainPrior(toSites([]), areas));
+  return (user) => {
+    const friends = user.friends
+      .filter(({ source }) => source !== 'prior')
+      .sort((a, b) => a.lat - b.lat || a.lon - b.lon);
+    const keyed = reportsOf(user, settler);
+    const keys = distinct(keyed.reportKeys.slice().sort());
+    const sites = [...friends.map(siteOfFriend), ...regions, ...Array.from(keys, siteOfKey)];
+    const reports = withSites(keyed, keys, friends.length + regions.length);
+    const table = toSites(sites);
+    const known = model && {
+      centres: table.sites.subarray(friends.length * SITE, (friends.length + regions.length) * SITE),
+      regionSites: Int32Array.from(regions, (_, at) => friends.length + at),
+      ...{ regionBandwidths: model.regionBandwidths, regionShares: model.regionShares },
+      ...{ extentKm: model.extentKm, unlabelledShare: model.unlabelledShare },
+    };
+    const reading =
+      model && regions.length > 0 && user.text.trim() !== '' ? { model, texts: asOnePost(user.tokens) } : undefined;
+    estimator.use(plainPrior(table, areas, known), parameters);
+    if (!estimator.answer(evidenceOf({ ...user, friends }, reports, reading), 0, messagesOf(friends), 0))
+      return undefined;
+    const { point, site, isOnSite, area } = estimator.decision;
+    const writer = new ReasonWriter(1, reading);
+    writer.writePosterior(0, estimator, area);
+    const support = friends.length + writer.writeEvidence(0, estimator);
+    const reasons = writer.finish();
+    const { lat, lon } = isOnSite ? sites[site] : latLonOf(point[0], point[1], point[2]);
+    return {
+      ...{ lat, lon, area, support, source: estimator.source, percents: estimator.namedPercents() },
+      radiusKm: estimator.radiusKm() || undefined,
+      posterior: posteriorOfRow(reasons, 0),
+      grounds: groundsOfRow(reasons, 0),
+    };
   };
 }

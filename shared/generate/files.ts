@@ -1,7 +1,8 @@
 import type { WorldTown } from './population.ts';
 import { handleOf, worldPosts } from './posts.ts';
 import { Draws } from './random.ts';
-import { RowWriter } from './row-writer.ts';
+import { idOf, RowWriter } from './row-writer.ts';
+import { tagWriter } from './tags.ts';
 import type { World } from './world.ts';
 
 export const WORLD_FILES = [
@@ -11,8 +12,11 @@ export const WORLD_FILES = [
   'posts.tsv',
   'planted-words.tsv',
   'profiles.tsv',
+  'tags.jsonl',
 ] as const;
 export type WorldFileName = (typeof WORLD_FILES)[number];
+
+const USERS_A_CHUNK = 1000;
 
 /** Yields a file in chunks, and returns its number of rows. */
 export type Chunks = Generator<Uint8Array, number>;
@@ -92,6 +96,19 @@ function profiles(world: World): Chunks {
   });
 }
 
+function* tags(world: World): Chunks {
+  const [linesOf, { users, ids }] = [tagWriter(world), world.settings];
+  let written = 0;
+  for (let first = 0; first < users; first += USERS_A_CHUNK) {
+    const lines = Array.from({ length: Math.min(USERS_A_CHUNK, users - first) }, (_, at) =>
+      world.residentAt(first + at),
+    ).flatMap((resident) => linesOf(resident, idOf(world.userOf(resident), ids)));
+    written += lines.length;
+    yield Buffer.from(lines.join(''));
+  }
+  return written;
+}
+
 function* plantedWords({ settings, words }: World): Chunks {
   const out = new RowWriter(settings.ids, ['word', 'lat', 'lon', 'alpha', 'c']);
   for (const word of words) out.text(word.word).point(word).text(`${word.alpha}`).text(`${word.c}`).endRow();
@@ -99,14 +116,15 @@ function* plantedWords({ settings, words }: World): Chunks {
   return words.length;
 }
 
-/** A world's files, each made as it is read. `truth.tsv` holds every home that `seeds.tsv` does not. */
+/** A world's files, each made as it is read. `truth.tsv` holds the home of everyone who is no seed. */
 export function worldFiles(world: World): [name: WorldFileName, chunks: Chunks][] {
   const files: [WorldFileName, Chunks][] = [
     ['edges.tsv', edges(world)],
-    ['seeds.tsv', homes(world, world.isSeed)],
+    ...(world.settings.boxSeeds ? [] : [['seeds.tsv', homes(world, world.isSeed)] as [WorldFileName, Chunks]]),
     ['truth.tsv', homes(world, (resident) => !world.isSeed(resident))],
   ];
   if (world.posts > 0) files.push(['posts.tsv', posts(world)], ['planted-words.tsv', plantedWords(world)]);
   if (world.settings.profileShare > 0) files.push(['profiles.tsv', profiles(world)]);
+  if (world.settings.boxSeeds || world.settings.stateTagShare > 0) files.push(['tags.jsonl', tags(world)]);
   return files;
 }

@@ -8,6 +8,8 @@ export interface WorldTown extends LatLon {
   readonly name: string;
   readonly countryCode: string;
   readonly population: number;
+  /** Its share of the users, in people, where that is not its population. */
+  readonly weight?: number;
 }
 
 /** Residents come in circles of next-door neighbours, and a circle lies in one town. */
@@ -68,7 +70,7 @@ function pointInTown(town: WorldTown, fraction: number): LatLon {
 export function settle(candidates: readonly WorldTown[], users: number, seed: number): Population {
   const circles = Math.ceil(users / CIRCLE);
   const townOfCircle = proportionalTable(
-    candidates.map((town) => town.population),
+    candidates.map((town) => town.weight ?? town.population),
     circles,
   );
   const towns: WorldTown[] = [];

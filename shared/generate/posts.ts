@@ -49,7 +49,7 @@ export function* worldPosts(world: World): Generator<WorldPost> {
 
   for (let row = 0; row < users; row++) {
     const resident = world.residentAt(row);
-    const [user, home, isSeed] = [userOf(resident), homeOf(resident), world.isSeed(resident)];
+    const [user, home, isSeed] = [userOf(resident), homeOf(resident), world.isSeed(resident) && !settings.boxSeeds];
     const friendCount = ties.draw(resident, friends);
     const homePosts = isSeed ? HOME_POSTS : 0;
     // A third of the mean is flat, so that quiet users still write something.

@@ -7,8 +7,18 @@ const CHUNK_BYTES = 1 << 20;
 /** More than any one user's ties, or any one post. */
 const SLACK_BYTES = 1 << 18;
 const [TAB, NEWLINE] = Buffer.from('\t\n');
-const BASE_32 = Buffer.from('abcdefghijklmnopqrstuvwxyz234567');
-const LONG_ID_PREFIX = Buffer.from('did:gen:');
+const BASE_32 = 'abcdefghijklmnopqrstuvwxyz234567';
+
+export function idOf(user: number, ids: WorldSettings['ids']): string {
+  if (ids === 'numeric') return `${user + 1}`;
+  let id = 'did:gen:';
+  // Three hashes for looks, then the number itself, which keeps ids distinct.
+  for (let part = 0; part < 4; part++) {
+    const bits = part < 3 ? mixHashes(user, part) : user;
+    for (let shift = 0; shift < 30; shift += 5) id += BASE_32[(bits >>> shift) & 31];
+  }
+  return id;
+}
 
 /** Writes tab-separated rows straight into bytes: making a string of each id would cost more than drawing the ties. */
 export class RowWriter {
@@ -38,16 +48,8 @@ export class RowWriter {
   }
 
   id(user: number): this {
-    if (!this.hasLongIds) {
-      this.length = writeWhole(this.bytes, this.length, user + 1);
-      return this.put(TAB);
-    }
-    for (const byte of LONG_ID_PREFIX) this.put(byte);
-    // Three hashes for looks, then the number itself, which keeps ids distinct.
-    for (let part = 0; part < 4; part++) {
-      const bits = part < 3 ? mixHashes(user, part) : user;
-      for (let shift = 0; shift < 30; shift += 5) this.put(BASE_32[(bits >>> shift) & 31]);
-    }
+    if (this.hasLongIds) return this.text(idOf(user, 'long'));
+    this.length = writeWhole(this.bytes, this.length, user + 1);
     return this.put(TAB);
   }
 

@@ -11,6 +11,20 @@ export const worldSchema = z.strictObject({
   hubShare: share().default(0.02).describe('share of ties that go to a hub; 0.3 makes a hub-heavy world'),
   noiseShare: share().default(0.15).describe('share of the other ties that join users at random'),
   triangleShare: share().default(0.25).describe("share of ties that try a friend's friend first"),
+  ruralShare: share().default(0).describe('share of users who live in small towns and villages'),
+  seedRegion: z
+    .string()
+    .optional()
+    .meta({ description: 'bunch the seeds: only the users of this region have a known home', value: 'code' }),
+  boxSeeds: z
+    .boolean()
+    .default(false)
+    .describe(
+      'seeds give five posts in tags.jsonl, tagged with a box around their home, in place of seeds.tsv and GPS',
+    ),
+  stateTagShare: share()
+    .default(0)
+    .describe('share of the other users with a post in tags.jsonl that is tagged with their whole region'),
   country: z
     .string()
     .regex(/^[A-Za-z]{2}$/, 'expected a two-letter country code like KR')

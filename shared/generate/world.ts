@@ -1,4 +1,6 @@
 import { mixHashes } from '../bytes/hash.ts';
+import { areaAt, liesWithin, loadAreaTree } from '../geo/area-tree.ts';
+import { zoneCoded } from '../geo/gazetteer/zone-codes.ts';
 import { type PlantedWord, plantWords } from './local-words.ts';
 import { type Population, settle } from './population.ts';
 import { shuffle } from './random.ts';
@@ -32,6 +34,11 @@ export function createWorld(settings: WorldSettings): World {
   const wordCount = posts === 0 ? 0 : (settings.words ?? Math.min(900, Math.max(30, 3 * population.towns.length)));
   const [residentAt, userOf, seedOrder] = [1, 2, 3].map((purpose) => shuffle(users, mixHashes(seed, purpose)));
   const seeds = Math.round(users * settings.seedShare);
+  const { seedRegion } = settings;
+  const bunch = seedRegion === undefined ? undefined : loadAreaTree().zoneNodes[zoneCoded(seedRegion)];
+  const mayBeSeed = population.towns.map(
+    ({ lat, lon }) => bunch === undefined || liesWithin(loadAreaTree(), areaAt(lat, lon), bunch),
+  );
   return {
     settings,
     posts,
@@ -40,6 +47,6 @@ export function createWorld(settings: WorldSettings): World {
     words: plantWords(population, VOCABULARIES[settings.language], wordCount, seed),
     residentAt,
     userOf,
-    isSeed: (resident) => seedOrder(resident) < seeds,
+    isSeed: (resident) => seedOrder(resident) < seeds && mayBeSeed[population.townOf(resident)],
   };
 }

@@ -37,8 +37,10 @@ function adviseOnSeeds({ seeds, postsWithPlace, usersWithProfilePlace }: Totals,
       ? [`try --seed-from gps,profile (${usersWithProfilePlace} profiles name a place)`]
       : []),
   ];
-  const outcome = seeds === 0 ? 'infer has nothing to start from' : 'estimates and their radii will be rough';
-  return [`${some(seeds, 'seed')}: ${outcome}. To get more, ${mends.join(', or ')}.`];
+  const outcome = seeds === 0 ? "the papers' methods have nothing to start from" : "the papers' methods will be rough";
+  return [
+    `${some(seeds, 'seed')}: ${outcome}, and \`fusion\` will lean on tags, profiles, bios and place names. To get more, ${mends.join(', or ')}.`,
+  ];
 }
 
 function adviseOnTies(totals: Totals): string[] {

@@ -1,4 +1,6 @@
 import type { EvidenceKind } from '../fusion/reasons.ts';
+import type { AreaLevel } from '../geo/area-levels.ts';
+import type { Probabilities, ResultRow } from '../run/columns.ts';
 
 // What lookups give, on the command line, in the library and over HTTP. Fields are named as the columns of
 // locations.csv and words.csv are, and an empty cell is null.
@@ -11,45 +13,33 @@ export interface Spot {
   readonly country: string | null;
 }
 
+/** An area of a posterior. Its point is a town in it, and it has no name finer than its level. */
+export interface LikelyArea extends Spot {
+  readonly level: AreaLevel;
+  readonly county: string | null;
+  readonly probability: number;
+}
+
 /** Why fusion chose a place. Shares run from 0 to 1. */
 export interface Reasoning {
-  /** The belief in the answer's area. */
+  /** Of the answer's own area, at the finest level at which that is the likeliest. */
   readonly probability: number;
+  /** The next likeliest areas of that level. */
   readonly runners_up: readonly (Spot & { readonly probability: number })[];
+  /** The posterior: the likely areas of every level, each before those inside it. Empty for a run of format 1. */
+  readonly areas: readonly LikelyArea[];
+  /** The probability of living where no seed does, which no area has. */
+  readonly unseeded: number;
   /** Each kind of evidence's share of what spoke for the answer. */
   readonly weights: Readonly<Record<EvidenceKind, number>>;
   /** The most telling words, each with its share of what the user's words said. */
   readonly words: readonly { readonly word: string; readonly weight: number }[];
 }
 
-export interface UserRow {
-  readonly user_id: string;
-  readonly lat: number | null;
-  readonly lon: number | null;
-  readonly source: string | null;
-  readonly radius_km: number | null;
-  readonly support: number | null;
-  readonly place: string | null;
-  readonly region: string | null;
-  readonly country: string | null;
-  readonly posts: number;
-  /** 0 for an account that was only mentioned. */
-  readonly author: 0 | 1;
-  /** 1 for a bot or feed. */
-  readonly feed: 0 | 1;
-  readonly country_code: string | null;
-  readonly region_code: string | null;
-  readonly county: string | null;
-  readonly county_code: string | null;
-  /** Only in runs whose inputs are tagged. */
-  readonly layer?: string | null;
-  /** Likewise; 1 where the person counts under another of their accounts. */
-  readonly alias?: 0 | 1;
-  /** Only in runs with `--areas`. */
-  readonly area?: string | null;
+export interface UserRow extends ResultRow {
   /** With `explain`: the round that first placed the user, or 0 if no round was needed. */
   readonly round?: number | null;
-  /** With `explain`: null unless fusion placed the user. */
+  /** With `explain`: null unless fusion placed the user, or their home is known only loosely. */
   readonly explanation?: Reasoning | null;
 }
 
@@ -62,16 +52,30 @@ export interface WordRow extends Spot {
   readonly local: 0 | 1;
 }
 
-/** Where text and friends point, for someone who was not in the run. */
+/** Someone who was not in the run. */
+export interface Person {
+  /** What they wrote, a post a line. */
+  readonly text?: string;
+  /** Their profile's location field, and their bio. */
+  readonly location?: string;
+  readonly bio?: string;
+  /** Ids of users who were in the run, on this layer. */
+  readonly friends?: readonly string[];
+  readonly layer?: string;
+}
+
+/** Where their words, their profile and their friends point. */
 export interface UnseenAnswer {
-  /** Null when neither gave any evidence. */
+  /** Null when none gave any evidence. */
   readonly estimate:
-    | (Spot & {
-        readonly radius_km: number | null;
-        readonly source: string;
-        readonly support: number;
-        readonly explanation: Reasoning;
-      })
+    | (Spot &
+        Probabilities & {
+          readonly county: string | null;
+          readonly radius_km: number | null;
+          readonly source: string;
+          readonly support: number;
+          readonly explanation: Reasoning;
+        })
     | null;
   /** How many of the friends the run has located. */
   readonly friends_located: number;

@@ -1,6 +1,7 @@
 import { pack, packChunks, unpack } from '../bytes/pack.ts';
 import { lowerBound } from '../bytes/search.ts';
 import { type StringTable, stringReader, toStringTable } from '../bytes/string-table.ts';
+import type { StoredAreas } from '../geo/area-tree.ts';
 import type { PageIndex } from './page-index.ts';
 import { PAGE_FOLDER } from './pages.ts';
 
@@ -26,18 +27,29 @@ export interface Catalogue {
   readonly places: Names;
   /** Each is a `Zone` as JSON. */
   readonly zones: Names;
+  /** Absent in format 1, which has no posteriors. */
+  readonly likelyAreas?: LikelyAreas;
 }
 
-type Nested = 'users' | 'words' | 'places' | 'zones';
-type Packed = Omit<Catalogue, Nested> & Record<Nested, Uint8Array>;
+/** The areas that the posteriors list, by ascending number. */
+export interface LikelyAreas extends StoredAreas {
+  readonly ids: Int32Array;
+}
 
-export function packCatalogue({ users, words, places, zones, ...plain }: Catalogue): Uint8Array[] {
-  return packChunks({ ...plain, users: pack(users), words: pack(words), places: pack(places), zones: pack(zones) });
+/** Tables of their own, each packed whole inside the catalogue. */
+const NESTED = ['users', 'words', 'places', 'zones', 'likelyAreas'] as const;
+
+export function packCatalogue(catalogue: Catalogue): Uint8Array[] {
+  const nested = NESTED.flatMap((name) => (catalogue[name] ? [[name, pack(catalogue[name])]] : []));
+  return packChunks({ ...catalogue, ...Object.fromEntries(nested) });
 }
 
 export function unpackCatalogue(bytes: Uint8Array): Catalogue {
-  const { users, words, places, zones, ...plain } = unpack<Packed>(bytes);
-  return { ...plain, users: unpack(users), words: unpack(words), places: unpack(places), zones: unpack(zones) };
+  const packed = unpack<Partial<Record<(typeof NESTED)[number], Uint8Array>>>(bytes);
+  return {
+    ...packed,
+    ...Object.fromEntries(NESTED.flatMap((name) => (packed[name] ? [[name, unpack(packed[name])]] : []))),
+  } as object as Catalogue;
 }
 
 export function toNames(ids: Int32Array, nameOf: (id: number) => string): Names {

@@ -2,7 +2,7 @@ import type { RunRecord } from '../run/record.ts';
 import { USER } from '../run/shards.ts';
 import { normaliseWord, tokenise } from '../words/tokenise.ts';
 import { chooseLayer, keyOf } from './accounts.ts';
-import type { UnseenAnswer, UserRow, WordRow } from './answers.ts';
+import type { Person, UnseenAnswer, UserRow, WordRow } from './answers.ts';
 import { CATALOGUE_FILE, type Catalogue, unpackCatalogue } from './catalogue.ts';
 import { checkedStorage, DamageError, parseRecord, RECORD_FILE } from './checked-storage.ts';
 import { spotAt } from './describe.ts';
@@ -39,8 +39,8 @@ export interface RunReader {
   /** The same, some thousands at a time, which is several times quicker. */
   rowBatches(): AsyncIterable<UserRow[]>;
   word(word: string): Promise<WordRow | undefined>;
-  /** Places someone who was not in the run. `friends` are ids of users who were. */
-  locate(person: { text?: string; friends?: readonly string[]; layer?: string }): Promise<UnseenAnswer>;
+  /** Places someone who was not in the run. */
+  locate(person: Person): Promise<UnseenAnswer>;
   /** Writes a tombstone for each account and for the same person's others, and tells what came of each id. */
   hide(ids: readonly string[], options?: Pick<LookupOptions, 'layer'>): Promise<Erasure[]>;
   /** The keys of the erased accounts that this run holds, and of the accounts that it links to them. */
@@ -145,8 +145,8 @@ export async function createReader(stored: RunStorage, tombstones: Tombstones): 
       const tokens = tokenise(word);
       return tokens.length === 1 ? findWord(tokens[0]) : undefined;
     },
-    async locate({ text = '', friends = [], layer }) {
-      return locateUnseen(text, friends.length === 0 ? [] : await users([...new Set(friends)], { layer }));
+    async locate({ friends = [], layer, ...person }) {
+      return locateUnseen(person, friends.length === 0 ? [] : await users([...new Set(friends)], { layer }));
     },
     hide: (ids, { layer } = {}) => erasures.erase(ids, layer),
   };

@@ -1,39 +1,72 @@
-import type { PublishedModel } from '../fusion/unseen.ts';
-import { roundRadiusKm } from '../run/rows.ts';
+import type { UnseenEstimate, UnseenUser } from '../fusion/unseen.ts';
+import { LEVEL } from '../geo/area-levels.ts';
+import { loadAreaTree, storeAreas } from '../geo/area-tree.ts';
+import { placeName } from '../geo/gazetteer/towns.ts';
+import { zoneOf } from '../geo/gazetteer/zones.ts';
+import { roundCoordinate, roundingReachKm } from '../geo/round.ts';
+import { withProbabilities } from '../run/columns.ts';
+import { percentAt, roundRadiusKm } from '../run/rows.ts';
+import type { Attribute } from '../users/attributes.ts';
 import { tokenise } from '../words/tokenise.ts';
-import type { UnseenAnswer, UserRow } from './answers.ts';
-import { spotAt, toReasoning } from './describe.ts';
+import type { Person, UnseenAnswer, UserRow } from './answers.ts';
+import { toReasoning } from './describe.ts';
 import { RequestError } from './request-error.ts';
 import type { RunStorage } from './storage.ts';
 
-/** Places someone by their text and by the rows of their friends. The model and its code load when first needed. */
+/** Places someone by their text, their profile and by the rows of their friends. The model and its code load when first needed. */
 export function unseenLocator(
   storage: RunStorage,
   decimals: number,
-): (text: string, friendRows: readonly (UserRow | undefined)[]) => Promise<UnseenAnswer> {
-  let model: PublishedModel | undefined;
-  return async (text, friendRows) => {
-    const { locateUnseen, MODEL_FILE, openModel } = await import('../fusion/unseen.ts');
-    if (model === undefined) {
+): (person: Person, friendRows: readonly (UserRow | undefined)[]) => Promise<UnseenAnswer> {
+  let opened: { hasModel: boolean; estimate: (user: UnseenUser) => UnseenEstimate | undefined } | undefined;
+  return async ({ text = '', location, bio }, friendRows) => {
+    const attributes = Object.entries({ location, bio }).flatMap(([name, own]) =>
+      own ? [{ name: name as Attribute, text: own }] : [],
+    );
+    if (opened === undefined) {
+      const [{ unseenEstimator }, { openModel }, { MODEL_FILE }] = await Promise.all([
+        import('../fusion/unseen.ts'),
+        import('../fusion/open-model.ts'),
+        import('../fusion/published.ts'),
+      ]);
       const bytes = await storage.readFile(MODEL_FILE);
-      model = bytes && openModel(bytes);
-    }
-    if (model === undefined && text !== '' && friendRows.length === 0) {
-      throw new RequestError(409, 'This run has no model of words: give friends, or run again with --method fusion.');
+      opened ??= { hasModel: bytes !== undefined, estimate: unseenEstimator(bytes && openModel(bytes)) };
     }
     const friends = friendRows.flatMap((row) =>
       row === undefined || row.lat === null || row.lon === null || row.source === null
         ? []
         : [{ lat: row.lat, lon: row.lon, radiusKm: row.radius_km ?? undefined, source: row.source }],
     );
-    const found = locateUnseen(model, { text, tokens: tokenise(text), friends });
-    const estimate = found && {
-      ...spotAt(found, decimals),
-      radius_km: found.radiusKm === undefined ? null : roundRadiusKm(found.radiusKm),
-      source: found.source,
-      support: found.support,
-      explanation: toReasoning(found.explanation, decimals),
-    };
-    return { estimate: estimate ?? null, friends_located: friends.length };
+    const found = opened.estimate({ text, tokens: tokenise(text), attributes, friends });
+    if (found === undefined && !opened.hasModel && text !== '' && friendRows.length === 0) {
+      throw new RequestError(409, 'This run has no model of words: give friends, or run again with --method fusion.');
+    }
+    return { estimate: found ? describeEstimate(found, decimals) : null, friends_located: friends.length };
   };
+}
+
+function describeEstimate(found: UnseenEstimate, decimals: number): UnseenAnswer['estimate'] {
+  const { percents, posterior, grounds } = found;
+  const { places, zones } = loadAreaTree();
+  const { county, region, country } = zoneOf(zones[found.area]);
+  const ifLikely = (level: number, name: string): string | null => (percentAt(percents, level) > 0 ? name : null);
+  const estimate = {
+    lat: roundCoordinate(found.lat, decimals),
+    lon: roundCoordinate(found.lon, decimals),
+    place: ifLikely(LEVEL.place, placeName(places[found.area])),
+    county: ifLikely(LEVEL.county, county),
+    region: ifLikely(LEVEL.region, region),
+    country: ifLikely(LEVEL.country, country),
+    radius_km: found.radiusKm === undefined ? null : roundRadiusKm(Math.max(found.radiusKm, roundingReachKm(decimals))),
+    source: found.source,
+    support: found.support,
+    explanation: toReasoning(
+      posterior,
+      grounds,
+      storeAreas(Int32Array.from(posterior.areas)),
+      (area) => posterior.areas.indexOf(area),
+      decimals,
+    ),
+  };
+  return withProbabilities(estimate, percents);
 }

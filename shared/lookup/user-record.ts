@@ -1,84 +1,94 @@
 import { lowerBound } from '../bytes/search.ts';
-import { toStringTable } from '../bytes/string-table.ts';
-import {
-  EVIDENCE_KINDS,
-  type Explanation,
-  explainRow,
-  type Reasons,
-  RUNNERS_UP,
-  TOP_WORDS,
-} from '../fusion/reasons.ts';
-import { roundCoordinate } from '../geo/round.ts';
+import type { Grounds, Reasons, StoredPosterior } from '../fusion/reasons.ts';
+import { EVIDENCE_KINDS, TOP_WORDS, weightsOf } from '../fusion/reasons.ts';
+import type { Location } from '../run/columns.ts';
 import type { Rows } from '../run/rows.ts';
 import type { Links } from './links.ts';
 import type { WriteValue } from './pages.ts';
 import { type ByteReader, type ByteWriter, folded, MAX_NUMBER_BYTES, putUnsigned } from './varint.ts';
 
-// A user's value in a page, some fifteen bytes without reasons. Its first byte says which parts follow: the user's
-// posts (always), their location, their other accounts, and the reasons for it. Coordinates are whole numbers of the
-// last decimal place, so a page cannot hold a finer one than the run may publish.
+// A user's value in a page, some fifteen bytes without a posterior. Its first byte says which parts follow: the user's
+// posts (always), their location, its probabilities, their other accounts, and the reasons for it. Coordinates are
+// whole numbers of the last decimal place, so a page cannot hold a finer one than the run may publish.
+// The reasons begin with the posterior where there are probabilities; format 1 had runners-up there instead.
 
 const FLAG_BITS = 3;
-const HAS = { links: 1 << FLAG_BITS, location: 2 << FLAG_BITS, reasons: 4 << FLAG_BITS } as const;
+const HAS = {
+  links: 1 << FLAG_BITS,
+  location: 2 << FLAG_BITS,
+  reasons: 4 << FLAG_BITS,
+  percents: 8 << FLAG_BITS,
+} as const;
 /** A source and a round share a byte for all but late rounds. */
 const SOURCE_BITS = 4;
 /** In the first byte, the posts and the location. */
-const MAX_NUMBERS = 10;
+const MAX_NUMBERS = 11;
+const FORMAT_1_RUNNERS_UP = 2;
 
 export interface UserRecord {
   /** `USER` bits. */
   readonly flags: number;
   readonly posts: number;
   readonly linkedKeys: readonly string[];
-  readonly location?: {
-    readonly lat: number;
-    readonly lon: number;
-    readonly source: number;
-    readonly round: number;
-    readonly radiusKm: number | null;
-    readonly support: number;
-    readonly place: number;
-    readonly zone: number;
-    readonly area: number;
-  };
-  readonly explanation?: Explanation;
+  readonly location?: Location;
+  /** Only when asked to explain. */
+  readonly reasons?: { readonly grounds: Grounds } & ({ readonly posterior: StoredPosterior } | Format1Choice);
 }
 
-function writeReasons(out: ByteWriter, reasons: Reasons, row: number, decimals: number): void {
-  const { percents, runnerLat, runnerLon, weights, words, wordWeights, bytes, offsets } = reasons;
-  const scale = 10 ** decimals;
-  out.unsigned(percents[row * (1 + RUNNERS_UP)]);
-  for (let rank = 0; rank < RUNNERS_UP; rank++) {
-    const percent = percents[row * (1 + RUNNERS_UP) + 1 + rank];
-    out.unsigned(percent);
-    if (percent === 0) continue;
-    out.signed(Math.round(roundCoordinate(runnerLat[row * RUNNERS_UP + rank], decimals) * scale));
-    out.signed(Math.round(roundCoordinate(runnerLon[row * RUNNERS_UP + rank], decimals) * scale));
+interface Format1Choice {
+  readonly probability: number;
+  readonly runnersUp: readonly { readonly lat: number; readonly lon: number; readonly probability: number }[];
+}
+
+function writeReasons(out: ByteWriter, reasons: Reasons, row: number): void {
+  const { firstArea, areas, percents, weights, words, wordWeights, bytes: texts, offsets } = reasons;
+  const [first, end] = [firstArea[row], firstArea[row + 1]];
+  out.reserve((end - first + 3) * MAX_NUMBER_BYTES);
+  const { bytes } = out;
+  let at = putUnsigned(bytes, out.length, end - first);
+  for (let entry = first, before = 0; entry < end; before = areas[entry++]) {
+    at = putUnsigned(bytes, at, areas[entry] - before);
+    bytes[at++] = percents[entry];
   }
+  bytes[at++] = reasons.unseeded[row];
+  bytes[at++] = reasons.own[row] + 1;
+  out.length = at;
   out.copy(weights, row * EVIDENCE_KINDS.length, (row + 1) * EVIDENCE_KINDS.length);
-  for (let at = row * TOP_WORDS; at < Math.min(words.length, (row + 1) * TOP_WORDS); at++) {
-    if (words[at] < 0) continue;
-    out.text(bytes, offsets[words[at]], offsets[words[at] + 1]);
-    out.unsigned(wordWeights[at]);
+  for (let word = row * TOP_WORDS; word < Math.min(words.length, (row + 1) * TOP_WORDS); word++) {
+    if (words[word] < 0) continue;
+    out.text(texts, offsets[words[word]], offsets[words[word] + 1]);
+    out.unsigned(wordWeights[word]);
   }
   out.unsigned(0);
 }
 
-function readReasons(value: ByteReader, scale: number): Explanation | undefined {
-  const percents = new Uint8Array(1 + RUNNERS_UP);
-  const [runnerLat, runnerLon] = [new Float32Array(RUNNERS_UP), new Float32Array(RUNNERS_UP)];
-  percents[0] = value.unsigned();
-  for (let rank = 0; rank < RUNNERS_UP; rank++) {
-    percents[1 + rank] = value.unsigned();
-    if (percents[1 + rank] > 0) [runnerLat[rank], runnerLon[rank]] = [value.signed() / scale, value.signed() / scale];
+function readPosterior(value: ByteReader): StoredPosterior {
+  const [areas, percents]: number[][] = [[], []];
+  for (let left = value.unsigned(), area = 0; left > 0; left--) {
+    area += value.unsigned();
+    areas.push(area);
+    percents.push(value.unsigned());
   }
-  const weights = Uint8Array.from(EVIDENCE_KINDS, () => value.unsigned());
-  const [texts, words, wordWeights] = [[] as string[], new Int32Array(TOP_WORDS).fill(-1), new Uint8Array(TOP_WORDS)];
-  for (let word = value.text(); word !== ''; word = value.text()) {
-    words[texts.length] = texts.length;
-    wordWeights[texts.push(word) - 1] = value.unsigned();
-  }
-  return explainRow({ ...toStringTable(texts), percents, runnerLat, runnerLon, weights, words, wordWeights }, 0);
+  return { areas, percents, unseeded: value.unsigned(), own: value.unsigned() - 1 };
+}
+
+function readFormat1Choice(value: ByteReader, scale: number): Format1Choice {
+  const probability = value.unsigned() / 100;
+  const runnersUp = Array.from({ length: FORMAT_1_RUNNERS_UP }).flatMap(() => {
+    const percent = value.unsigned();
+    return percent === 0
+      ? []
+      : [{ lat: value.signed() / scale, lon: value.signed() / scale, probability: percent / 100 }];
+  });
+  return { probability, runnersUp };
+}
+
+function readReasons(value: ByteReader, hasPosterior: boolean, scale: number): UserRecord['reasons'] {
+  const choice = hasPosterior ? { posterior: readPosterior(value) } : readFormat1Choice(value, scale);
+  const weights = weightsOf(() => value.unsigned());
+  const words: Grounds['words'][number][] = [];
+  for (let word = value.text(); word !== ''; word = value.text()) words.push({ word, weight: value.unsigned() / 100 });
+  return { ...choice, grounds: { weights, words } };
 }
 
 function writeLinks(out: ByteWriter, { rows, bytes, offsets }: Links, row: number): void {
@@ -87,18 +97,19 @@ function writeLinks(out: ByteWriter, { rows, bytes, offsets }: Links, row: numbe
   for (let link = first; link < end; link++) out.text(bytes, offsets[link], offsets[link + 1]);
 }
 
-/** Writes the values of a shard's rows. */
+/** Writes the values of a shard's rows. Only fusion has `reasons`. */
 export function userWriter(rows: Rows, decimals: number, links: Links, reasons?: Reasons): WriteValue {
-  const { lat, lon, sources, rounds, radiusKm, support, posts, flags, places, zones, areas } = rows;
+  const { lat, lon, sources, rounds, radiusKm, support, posts, flags, places, zones, areas, percents } = rows;
   const scale = 10 ** decimals;
   const parts = flags.slice();
   for (const row of links.rows) parts[row] |= HAS.links;
+  const whenLocated = HAS.location | (reasons ? HAS.percents : 0);
   return (row, out) => {
     const isLocated = !Number.isNaN(lat[row]);
-    const hasReasons = isLocated && reasons !== undefined && reasons.percents[row * (1 + RUNNERS_UP)] > 0;
+    const hasReasons = isLocated && reasons?.hasPosterior[row] === 1;
     out.reserve(MAX_NUMBERS * MAX_NUMBER_BYTES);
     const { bytes } = out;
-    bytes[out.length] = parts[row] | (isLocated ? HAS.location : 0) | (hasReasons ? HAS.reasons : 0);
+    bytes[out.length] = parts[row] | (isLocated ? whenLocated : 0) | (hasReasons ? HAS.reasons : 0);
     let at = putUnsigned(bytes, out.length + 1, posts[row]);
     if (isLocated) {
       at = putUnsigned(bytes, at, folded(Math.floor(lat[row] * scale + 0.5)));
@@ -110,14 +121,15 @@ export function userWriter(rows: Rows, decimals: number, links: Links, reasons?:
       at = putUnsigned(bytes, at, places[row] + 1);
       at = putUnsigned(bytes, at, zones[row] + 1);
       at = putUnsigned(bytes, at, areas[row] + 1);
+      if (reasons) at = putUnsigned(bytes, at, percents[row]);
     }
     out.length = at;
     if (parts[row] & HAS.links) writeLinks(out, links, row);
-    if (hasReasons) writeReasons(out, reasons, row, decimals);
+    if (hasReasons) writeReasons(out, reasons, row);
   };
 }
 
-function readLocation(value: ByteReader, scale: number): UserRecord['location'] {
+function readLocation(value: ByteReader, scale: number, hasPercents: boolean): Location {
   const lat = value.signed() / scale;
   const lon = value.signed() / scale;
   const sourceAndRound = value.unsigned();
@@ -131,17 +143,19 @@ function readLocation(value: ByteReader, scale: number): UserRecord['location'] 
     place: value.unsigned() - 1,
     zone: value.unsigned() - 1,
     area: value.unsigned() - 1,
+    percents: hasPercents ? value.unsigned() : 0,
   };
 }
 
 export function readUser(value: ByteReader, decimals: number, explain: boolean): UserRecord {
   const scale = 10 ** decimals;
   const parts = value.unsigned();
+  const hasPercents = (parts & HAS.percents) !== 0;
   return {
     flags: parts & ((1 << FLAG_BITS) - 1),
     posts: value.unsigned(),
-    location: parts & HAS.location ? readLocation(value, scale) : undefined,
+    location: parts & HAS.location ? readLocation(value, scale, hasPercents) : undefined,
     linkedKeys: parts & HAS.links ? Array.from({ length: value.unsigned() }, () => value.text()) : [],
-    explanation: explain && parts & HAS.reasons ? readReasons(value, scale) : undefined,
+    reasons: explain && parts & HAS.reasons ? readReasons(value, hasPercents, scale) : undefined,
   };
 }

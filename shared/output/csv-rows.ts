@@ -1,10 +1,12 @@
 import { writeFixed, writeWhole } from '../bytes/digits.ts';
 import { stringReader } from '../bytes/string-table.ts';
+import { LEVEL } from '../geo/area-levels.ts';
 import { placeName } from '../geo/gazetteer/towns.ts';
 import { zoneOf } from '../geo/gazetteer/zones.ts';
 import { accountOf } from '../input/account-key.ts';
 import { columnsOf, type ResultLayout } from '../run/columns.ts';
 import type { Rows } from '../run/rows.ts';
+import { percentAt } from '../run/rows.ts';
 import { SOURCES, USER } from '../run/shards.ts';
 import { Snippets } from './snippets.ts';
 
@@ -41,7 +43,7 @@ function copyLayer(out: Uint8Array, start: number, { bytes, offsets }: Rows, row
 }
 
 /**
- * Makes a function from a shard's rows to its lines, in the order of `COLUMN_TYPES`. No string is made for a row:
+ * Makes a function from a shard's rows to its lines, in the order of `COLUMNS`. No string is made for a row:
  * numbers are written digit by digit, and names are copied ready-made. `cell` escapes a text.
  */
 function createCsvWriter(
@@ -55,6 +57,7 @@ function createCsvWriter(
   const zoneNames = new Snippets((zone) => `${cells(zoneOf(zone).region, zoneOf(zone).country)},`);
   const flags = new Snippets((bits) => (bits & USER.author ? ',1' : ',0') + (bits & USER.feed ? ',1' : ',0'));
   const areas = new Snippets((area) => cells(areaNames[area] ?? ''));
+  const probabilities = new Snippets((percent) => `,${percent / 100 || ''}`);
   const zoneCodes = new Snippets((zone) => {
     const { countryCode, regionCode, county, countyCode } = zoneOf(zone);
     return cells(countryCode, regionCode, county, countyCode);
@@ -88,6 +91,8 @@ function createCsvWriter(
       out[at++] = rows.flags[row] & USER.alias ? ZERO + 1 : ZERO;
     }
     if (areaNames.length > 0) at = areas.write(view, at, rows.areas[row]);
+    for (let level = LEVEL.place; level >= 0; level--)
+      at = probabilities.write(view, at, percentAt(rows.percents[row], level));
     out[at++] = NEWLINE;
     return at;
   }

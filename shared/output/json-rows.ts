@@ -1,55 +1,48 @@
 import { stringReader } from '../bytes/string-table.ts';
 import { placeName } from '../geo/gazetteer/towns.ts';
 import { zoneOf } from '../geo/gazetteer/zones.ts';
-import { accountOf } from '../input/account-key.ts';
-import type { Column, ResultLayout } from '../run/columns.ts';
+import type { Location, ResultLayout, ResultRow, RowNaming } from '../run/columns.ts';
+import { toResultRow } from '../run/columns.ts';
 import { type Rows, roundRadiusKm } from '../run/rows.ts';
-import { SOURCES, USER } from '../run/shards.ts';
-
-/** Null for an empty cell; undefined for a column that the run does not have. */
-type JsonRow = Record<Column, string | number | null | undefined>;
 
 const ROWS_PER_CHUNK = 4096;
 
-function toJsonRow({ layered, areaNames }: ResultLayout, rows: Rows, row: number, key: string): JsonRow {
-  const { userId, layer } = accountOf(key);
-  const located = !Number.isNaN(rows.lat[row]);
-  const zone = zoneOf(rows.zones[row]);
-  const has = (flag: number): number => (rows.flags[row] & flag ? 1 : 0);
+function locationOf(rows: Rows, row: number): Location | undefined {
+  if (Number.isNaN(rows.lat[row])) return undefined;
   return {
-    user_id: userId,
-    lat: located ? rows.lat[row] : null,
-    lon: located ? rows.lon[row] : null,
-    source: located ? SOURCES[rows.sources[row]] : null,
-    radius_km: roundRadiusKm(rows.radiusKm[row]) || null,
-    support: located ? rows.support[row] : null,
-    place: placeName(rows.places[row]) || null,
-    region: zone.region || null,
-    country: zone.country || null,
-    posts: rows.posts[row],
-    author: has(USER.author),
-    feed: has(USER.feed),
-    country_code: zone.countryCode || null,
-    region_code: zone.regionCode || null,
-    county: zone.county || null,
-    county_code: zone.countyCode || null,
-    layer: layered ? layer || null : undefined,
-    alias: layered ? has(USER.alias) : undefined,
-    area: areaNames.length > 0 ? (areaNames[rows.areas[row]] ?? null) : undefined,
+    lat: rows.lat[row],
+    lon: rows.lon[row],
+    source: rows.sources[row],
+    round: rows.rounds[row],
+    radiusKm: roundRadiusKm(rows.radiusKm[row]) || null,
+    support: rows.support[row],
+    place: rows.places[row],
+    zone: rows.zones[row],
+    area: rows.areas[row],
+    percents: rows.percents[row],
   };
 }
 
 async function* textChunks(
   layout: ResultLayout,
   shards: AsyncIterable<Rows>,
-  toText: (row: JsonRow) => string,
+  toText: (row: ResultRow) => string,
 ): AsyncIterable<Uint8Array> {
+  const naming: RowNaming = { ...layout, placeName, zoneOf };
   for await (const rows of shards) {
     const keyOf = stringReader(rows);
     for (let first = 0; first < rows.lat.length; first += ROWS_PER_CHUNK) {
       const count = Math.min(ROWS_PER_CHUNK, rows.lat.length - first);
       const texts = Array.from({ length: count }, (_, at) =>
-        toText(toJsonRow(layout, rows, first + at, keyOf(first + at))),
+        toText(
+          toResultRow(
+            naming,
+            keyOf(first + at),
+            rows.flags[first + at],
+            rows.posts[first + at],
+            locationOf(rows, first + at),
+          ),
+        ),
       );
       yield Buffer.from(texts.join(''));
     }

@@ -2,7 +2,7 @@ import { foldsInRound } from '../fusion/schedule.ts';
 import { everyShard, loadCensus } from '../run/load.ts';
 import { type Method, WORD_BASELINES, WORD_METHODS } from '../run/methods.ts';
 import type { PartCount, Run } from '../run/step.ts';
-import { loadPlan as loadFusionPlan } from './steps/fusion/plan.ts';
+import { loadPlan as loadFusionPlan } from './steps/fusion/objects.ts';
 import { loadPlan } from './steps/input/pieces.ts';
 import { splitBatches } from './steps/input/split-batches.ts';
 import { textFormats } from './steps/output/formats.ts';
@@ -26,6 +26,8 @@ export const hasAreas: Condition = ({ job }) => job.areas !== undefined;
 export const hasReferences: Condition = async (run) => (await loadCensus(run)).references > 0;
 export const hasAliases: Condition = async (run) => (await loadCensus(run)).aliases > 0;
 export const wantsParquet: Condition = ({ job }) => job.options.format.includes('parquet');
+/** Fusion calibrates its own posterior. */
+export const isPapersMethod: Condition = ({ trial }) => trial.method !== 'fusion';
 export const isTriangle: Condition = ({ trial }) => trial.method === 'triangle';
 
 const BY_WORDS: readonly Method[] = [...WORD_METHODS, ...WORD_BASELINES];

@@ -16,6 +16,7 @@ import {
   hasReferences,
   inFusion,
   isByWords,
+  isPapersMethod,
   isTriangle,
   needsWords,
   once,
@@ -176,14 +177,22 @@ const FUSION_STAGES: readonly Stage[] = [
     () => import('./steps/fusion/common.ts'),
     'countCommon',
   ),
+  onTrial(
+    'fusion-reports',
+    'Finding self-reports',
+    inFusion(),
+    () => import('./steps/fusion/reports.ts'),
+    'findReports',
+  ),
+  onTrial('fusion-prior', 'Learning the prior', inFusion(once), () => import('./steps/fusion/prior.ts'), 'learnPrior'),
   onTrial('fusion-survey', 'Surveying the evidence', inFusion(), () => import('./steps/fusion/survey.ts'), 'survey'),
-  onTrial('fusion-map', 'Mapping the seeds', inFusion(once), () => import('./steps/fusion/map.ts'), 'mapSeeds'),
+  onTrial('fusion-map', 'Mapping the seeds', inFusion(once), () => import('./steps/fusion/map.ts'), 'mapLabels'),
   onTrial(
     'fusion-lexicon',
     'Learning from words',
     inFusion(everyFoldWithTerms),
     () => import('./steps/fusion/lexicon.ts'),
-    'learnLexicon',
+    'learnTerms',
   ),
   onTrial(
     'fusion-evidence',
@@ -205,7 +214,7 @@ const FUSION_STAGES: readonly Stage[] = [
       ),
       onTrial(
         'fusion-spread',
-        'Spreading beliefs',
+        'Passing messages',
         everyFoldOfEveryShard,
         () => import('./steps/fusion/spread.ts'),
         'spread',
@@ -225,10 +234,16 @@ const FUSION_STAGES: readonly Stage[] = [
 /** From shards to an estimate and a radius for each user. Steps that the trial's method does not need have no parts. */
 export const LOCATE: readonly Stage[] = [
   ...SEED_STAGES,
+  ...FUSION_STAGES,
   ...WORD_STAGES,
   ...GRAPH_STAGES,
-  ...FUSION_STAGES,
-  onTrial('calibrate', 'Calibrating the radius', once, () => import('./steps/calibrate/calibrate.ts'), 'calibrate'),
+  onTrial(
+    'calibrate',
+    'Calibrating the radius',
+    when(isPapersMethod, once),
+    () => import('./steps/calibrate/calibrate.ts'),
+    'calibrate',
+  ),
   onTrial(
     'answer-aliases',
     'Answering for joined accounts',

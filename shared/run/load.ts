@@ -1,7 +1,17 @@
 import type { Graph } from '../graph/adjacency.ts';
 import type { Attributes } from '../users/attributes.ts';
 import { workingObject } from './objects.ts';
-import type { Aliases, Census, Estimates, MentionedAccounts, Posts, Predictions, Seeds, Users } from './shards.ts';
+import type {
+  Aliases,
+  Census,
+  Estimates,
+  MentionedAccounts,
+  Posts,
+  Predictions,
+  Seeds,
+  Users,
+  Verdicts,
+} from './shards.ts';
 import type { Run } from './step.ts';
 
 // The working objects that hold no hidden user's place. Those that might are read through `visible.ts`.
@@ -16,8 +26,9 @@ export const POSTS = workingObject<Posts>('input', 'posts');
 export const USER_ATTRIBUTES = workingObject<Attributes>('input', 'attributes');
 export const ALIASES = workingObject<Aliases>('input', 'aliases');
 export const MENTIONED = workingObject<MentionedAccounts>('input', 'mentioned');
-/** Every method ends by saving these two. */
+/** Every method ends by saving its estimates: fusion with its verdicts, and the others with their held-out predictions. */
 export const ESTIMATES = workingObject<Estimates>('trial', 'estimates');
+export const VERDICTS = workingObject<Verdicts>('trial', 'verdicts');
 export const PREDICTIONS = workingObject<Predictions>('trial', 'predictions');
 
 export const loadCensus = (run: Run): Promise<Census> => CENSUS.recall(run);

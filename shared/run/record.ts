@@ -51,6 +51,15 @@ export interface RunRecord {
     readonly feeds: number;
     readonly excluded: number;
   };
+  /** Authors by the smallest kind of area named for them; a town counts as a county. Absent in format 1, as is the next. */
+  readonly authors?: Readonly<Record<'county' | 'region' | 'country' | 'none', number>>;
+  readonly calibration?: {
+    /** The held-out users that the radius and the probabilities were checked on: seeds, and users with a self-report hidden. */
+    readonly seeds: number;
+    readonly byAgreement: number;
+    /** The share of users who seem to live where no seed does. */
+    readonly unseededShare: number;
+  };
   /** The share of users who are located. */
   readonly coverage: number;
   /** Users located by the end of each round; entry 0 is before the first. */

@@ -20,7 +20,12 @@ export interface Rows extends StringTable {
   readonly zones: Int32Array;
   /** A position in the names of `--areas`; -1 for none. */
   readonly areas: Int32Array;
+  /** The `p_` columns: see `percentAt`. */
+  readonly percents: Int32Array;
 }
+
+/** A row's probabilities are a byte for each of `AREA_LEVELS`, in percent, with 0 for none. */
+export const percentAt = (percents: number, level: number): number => (percents >>> (8 * level)) & 255;
 
 /** A radius in tenths of a kilometre. No estimate is exact, so none is written as 0. */
 export function roundRadiusKm(radiusKm: number): number {

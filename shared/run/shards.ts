@@ -126,12 +126,16 @@ export interface Seeds {
   /** The distinct homes, along a space-filling curve, so that near homes lie near in memory. */
   readonly lat: Float64Array;
   readonly lon: Float64Array;
+  /** How loosely each of those is known: the widest radius of the seeds there. */
+  readonly radiusKm: Float32Array;
   /** For calibration, each seed's held-out group, or -1. A method estimates a group as if its seeds had no places. */
   readonly heldOutGroups: Int8Array;
   readonly heldOutGroupCount: number;
+  /** How many of the seeds have posts. */
+  readonly withPosts: number;
 }
 
-/** A method's answer for each row of a shard. What it says of seeds is ignored. */
+/** A method's answer for each row of a shard. What it says of seeds is ignored, unless it has `Verdicts` on them. */
 export interface Estimates {
   /** -1 for none; else a position in the seeds' homes or, past their end, in `extraLat` and `extraLon`. */
   readonly points: Int32Array;
@@ -145,8 +149,43 @@ export interface Estimates {
   /** `featureCount` finite numbers a row, from which calibration predicts the logarithm of the error. */
   readonly features: Float32Array;
   readonly featureCount: number;
-  /** Where not NaN, a radius in place of the calibrated one: no held-out seed is like a user whose own places placed them. */
-  readonly ownRadiusKm?: Float32Array;
+}
+
+export function emptyEstimates(rows: number, featureCount: number): Estimates {
+  return {
+    points: new Int32Array(rows).fill(-1),
+    extraLat: new Float64Array(rows),
+    extraLon: new Float64Array(rows),
+    sources: new Uint8Array(rows),
+    support: new Uint32Array(rows),
+    rounds: new Uint8Array(rows),
+    features: new Float32Array(rows * featureCount),
+    featureCount,
+  };
+}
+
+/** For `Verdicts.zones`: the row takes the names of its point. */
+export const BY_POINT = -2;
+
+/** What a posterior says of each row, beside its point. */
+export interface Verdicts {
+  /** NaN where there are too few seeds to know. */
+  readonly radiusKm: Float32Array;
+  /** As in `Rows`: only the areas that are likelier than not. */
+  readonly places: Int32Array;
+  readonly zones: Int32Array;
+  readonly areas: Int32Array;
+  readonly percents: Int32Array;
+}
+
+export function emptyVerdicts(rows: number): Verdicts {
+  return {
+    radiusKm: new Float32Array(rows).fill(Number.NaN),
+    places: new Int32Array(rows).fill(-1),
+    zones: new Int32Array(rows).fill(BY_POINT),
+    areas: new Int32Array(rows).fill(-1),
+    percents: new Int32Array(rows),
+  };
 }
 
 /** The method's answers for those of a shard's held-out seeds that it placed, by ascending user. */
@@ -160,15 +199,13 @@ export interface Predictions {
 }
 
 /** A trial's final word on each row: seeds at home, radii calibrated, `--max-radius` applied. Not yet rounded. */
-export interface Located {
+export interface Located extends Verdicts {
   /** NaN for a user who is not located. */
   readonly lat: Float64Array;
   readonly lon: Float64Array;
   /** The position in the seeds' homes, or -1 where the answer is not one of them. */
   readonly points: Int32Array;
   readonly sources: Uint8Array;
-  /** NaN where there are too few seeds to know. */
-  readonly radiusKm: Float32Array;
   readonly support: Uint32Array;
   readonly rounds: Uint8Array;
 }

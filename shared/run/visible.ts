@@ -1,16 +1,23 @@
+import { positionOf } from '../bytes/columns.ts';
 import { lowerBound } from '../bytes/search.ts';
-import { loadCensus } from './load.ts';
+import type { ReportGroup } from '../fusion/evidence/report-kinds.ts';
+import { REPORT_GROUPS } from '../fusion/evidence/report-kinds.ts';
+import type { Attributes } from '../users/attributes.ts';
+import { ATTRIBUTES } from '../users/attributes.ts';
+import { loadCensus, USER_ATTRIBUTES } from './load.ts';
 import { workingObject } from './objects.ts';
 import { type Homes, type PostPlaces, PROFILE_LEVELS, type ProfilePlaces, SOURCE } from './shards.ts';
 import type { Run } from './step.ts';
 
 // The only way from a method to users' places. What a trial hides is taken out here, so no method can leak it.
 
-const HIDDEN = workingObject<{ users: Int32Array }>('fold', 'hidden');
+const HIDDEN = workingObject<{ users: Int32Array; groups: Uint8Array }>('fold', 'hidden');
 const HOMES = workingObject<Homes>('input', 'homes');
 const TRUTH = workingObject<Homes>('input', 'truth');
 const POST_PLACES = workingObject<PostPlaces>('input', 'post-places');
 const PROFILE_PLACES = workingObject<ProfilePlaces>('input', 'profile-places');
+
+const SPACE = 0x20;
 
 export interface ShardPlaces {
   readonly homes: Homes;
@@ -28,16 +35,31 @@ export async function savePlaces(run: Run, shard: number, places: ShardPlaces): 
   ]);
 }
 
-/** Defines the trial's fold: these users (run-wide numbers, ascending) lose their home, GPS points and places. */
-export function hideUsers(run: Run, users: Int32Array): Promise<void> {
-  return HIDDEN.save(run, { users });
+/**
+ * Defines the trial's fold. These users (run-wide numbers, ascending) each lose one of `REPORT_GROUPS`: by default their
+ * places, which is their home, GPS points and tags.
+ */
+export function hideUsers(
+  run: Run,
+  users: Int32Array,
+  groups: Uint8Array = new Uint8Array(users.length),
+): Promise<void> {
+  return HIDDEN.save(run, { users, groups });
+}
+
+/** What the trial hides of a shard's users, by row. */
+export async function loadHiddenGroups(run: Run, shard: number): Promise<Map<number, ReportGroup>> {
+  const hidden = new Map<number, ReportGroup>();
+  if (run.trial.fold === undefined) return hidden;
+  const { users, groups } = await HIDDEN.load(run);
+  const [first, end] = (await loadCensus(run)).firstUser.slice(shard, shard + 2);
+  for (let at = lowerBound(users, first); users[at] < end; at++)
+    hidden.set(users[at] - first, REPORT_GROUPS[groups[at]]);
+  return hidden;
 }
 
 async function hiddenRows(run: Run, shard: number): Promise<Set<number>> {
-  if (run.trial.fold === undefined) return new Set();
-  const { users } = await HIDDEN.load(run);
-  const [first, end] = (await loadCensus(run)).firstUser.slice(shard, shard + 2);
-  return new Set(users.subarray(lowerBound(users, first), lowerBound(users, end)).map((user) => user - first));
+  return new Set([...(await loadHiddenGroups(run, shard))].flatMap(([row, group]) => (group === 'places' ? row : [])));
 }
 
 function keepEntries<T extends Homes | ProfilePlaces>(table: T, keep: (entry: number) => boolean): T {
@@ -80,4 +102,18 @@ export async function loadProfilePlaces(run: Run, shard: number): Promise<Profil
     const row = places.rows[entry];
     return !hidden.has(row) || (PROFILE_LEVELS[places.levels[entry]] !== 'point' && !homeIsProfile.has(row));
   });
+}
+
+/** Users' attributes, with the location blanked wherever `loadProfilePlaces` leaves it out. */
+export async function loadAttributes(run: Run, shard: number): Promise<Attributes> {
+  const attributes = await USER_ATTRIBUTES.load(run, shard);
+  if (run.trial.fold === undefined) return attributes;
+  const [all, shown] = await Promise.all([PROFILE_PLACES.load(run, shard), loadProfilePlaces(run, shard)]);
+  const { rows, kinds, bytes, offsets } = attributes;
+  rows.forEach((row, at) => {
+    const isHidden =
+      ATTRIBUTES[kinds[at]] === 'location' && positionOf(all.rows, row) >= 0 && positionOf(shown.rows, row) < 0;
+    if (isHidden) bytes.fill(SPACE, offsets[at], offsets[at + 1]);
+  });
+  return attributes;
 }

@@ -6,6 +6,10 @@ import { type OwnPost, POST } from './own-post.ts';
 const HOME_KM = 15;
 /** From the centre of a box to its corner. Houston's is about 51 km, and that of Rhode Island about 58. */
 const CITY_BOX_KM = 55;
+/** A box is about as large as a disc that reaches this share of the way to its corner. */
+export const DISC_REACH = 0.8;
+/** Profiles are often out of date, or name the nearest city: about 68% of the towns in them are this near where their user posts. */
+export const PROFILE_RADIUS_KM = 50;
 const DAY_MS = 86_400_000;
 
 export interface Point {
@@ -23,7 +27,13 @@ export interface HomeRules {
   readonly minHomeDays: number;
 }
 
-function boxReachKm({ lat, lon, halfLat, halfLon }: OwnPost): number {
+/** From the centre of a post's box to its farther corners. */
+export function boxReachKm({
+  lat,
+  lon,
+  halfLat,
+  halfLon,
+}: Pick<OwnPost, 'lat' | 'lon' | 'halfLat' | 'halfLon'>): number {
   return sphereKm(lat, lon, lat < 0 ? lat + halfLat : lat - halfLat, lon + halfLon);
 }
 

@@ -1,5 +1,5 @@
 import { byNames, type Grouping } from '../evaluate/breakdown.ts';
-import { AREA_LEVELS, type AreaLevel } from '../evaluate/evaluation.ts';
+import { SCORED_LEVELS, type ScoredLevel } from '../evaluate/evaluation.ts';
 import { localityAt } from '../geo/gazetteer/locality.ts';
 import { ownerAt } from '../geo/gazetteer/polygons.ts';
 import { loadAreas } from '../pipeline/steps/output/load.ts';
@@ -10,7 +10,7 @@ const MOST_DISTRICTS = 1000;
 
 /** The areas that the subjects truly live in. */
 export interface TrueAreas {
-  /** One for each of `AREA_LEVELS`. */
+  /** One for each of `SCORED_LEVELS`. */
   readonly groupings: readonly Grouping[];
   /** Bit `i` is set if a place lies in the subject's own area of level `i`. */
   matches(subject: number, lat: number, lon: number): number;
@@ -20,7 +20,7 @@ export async function findTrueAreas(run: Run, { lat, lon }: Subjects): Promise<T
   const districts = await loadAreas(run);
 
   // Names carry the larger area, since many regions and counties share theirs.
-  function namesAt(atLat: number, atLon: number): Record<AreaLevel, string> {
+  function namesAt(atLat: number, atLon: number): Record<ScoredLevel, string> {
     const { country, countryCode, region, county } = localityAt(atLat, atLon);
     return {
       country,
@@ -30,19 +30,20 @@ export async function findTrueAreas(run: Run, { lat, lon }: Subjects): Promise<T
     };
   }
 
-  const groupings = byNames(lat.length, AREA_LEVELS.length, (subject) => {
+  const groupings = byNames(lat.length, SCORED_LEVELS.length, (subject) => {
     const names = namesAt(lat[subject], lon[subject]);
-    return AREA_LEVELS.map((level) => names[level]);
+    return SCORED_LEVELS.map((level) => names[level]);
   });
   return {
     // Whoever brings their own districts wants to see each.
     groupings: groupings.map((grouping, level) =>
-      AREA_LEVELS[level] === 'area' ? { ...grouping, mostGroups: MOST_DISTRICTS } : grouping,
+      SCORED_LEVELS[level] === 'area' ? { ...grouping, mostGroups: MOST_DISTRICTS } : grouping,
     ),
     matches(subject, atLat, atLon) {
       const estimated = namesAt(atLat, atLon);
       return groupings.reduce(
-        (bits, { codes, names }, level) => bits | (+(names[codes[subject]] === estimated[AREA_LEVELS[level]]) << level),
+        (bits, { codes, names }, level) =>
+          bits | (+(names[codes[subject]] === estimated[SCORED_LEVELS[level]]) << level),
         0,
       );
     },

@@ -1,5 +1,6 @@
 import { positionOf } from '../bytes/columns.ts';
 import { UserError } from '../errors.ts';
+import { MIN_GROUP } from '../evaluate/breakdown.ts';
 import type { Evaluation } from '../evaluate/evaluation.ts';
 import { assignFolds } from '../evaluate/folds.ts';
 import type { Run } from '../run/step.ts';
@@ -37,14 +38,18 @@ export function checkSettings(run: Run, { folds, seedShare }: EvaluationSettings
   if (seedShare === 1) throw new UserError('--seed-share 1 hides nobody: expected less than 1, or add --truth.');
 }
 
+const fewestHomes = ({ folds = DEFAULT_FOLDS }: EvaluationSettings): number => Math.max(folds, 2);
+
+export function tooFewHomes({ users }: KnownHomes, settings: EvaluationSettings): UserError {
+  return new UserError(
+    `Found ${users.length} known homes, expected at least ${fewestHomes(settings)} (one for each fold) from --seeds or ` +
+      'GPS posts. Homes from profiles are never taken as the truth; --truth can give it. ' +
+      `Without homes only fusion can be tested, and only if at least ${MIN_GROUP} users name their town.`,
+  );
+}
+
 function crossValidation(homes: KnownHomes, { folds: count = DEFAULT_FOLDS, seedShare }: EvaluationSettings): Design {
   const { users, hashes } = homes;
-  if (users.length < Math.max(count, 2)) {
-    throw new UserError(
-      `Found ${users.length} known homes, expected at least ${Math.max(count, 2)} (one for each fold) from --seeds or ` +
-        'GPS posts. Homes from profiles are never taken as the truth; --truth can give it.',
-    );
-  }
   const assigned = assignFolds(hashes, count, seedShare);
   const testedIn = new Int8Array(users.length).fill(-1);
   for (const [fold, { tested }] of assigned.entries()) for (const home of tested) testedIn[home] = fold;
@@ -85,11 +90,14 @@ function againstTruth(homes: KnownHomes, truth: KnownHomes, seedShare = 1): Desi
   };
 }
 
-export async function planDesign(run: Run, settings: EvaluationSettings): Promise<Design> {
-  const homes = await loadKnownHomes(run, 'homes');
-  return hasTruthFile(run)
-    ? againstTruth(homes, await loadKnownHomes(run, 'truth'), settings.seedShare)
-    : crossValidation(homes, settings);
+/** Nothing where there are too few homes to hide some. */
+export async function planDesign(
+  run: Run,
+  homes: KnownHomes,
+  settings: EvaluationSettings,
+): Promise<Design | undefined> {
+  if (hasTruthFile(run)) return againstTruth(homes, await loadKnownHomes(run, 'truth'), settings.seedShare);
+  return homes.users.length < fewestHomes(settings) ? undefined : crossValidation(homes, settings);
 }
 
 export function describeDesign({ kind, folds, homes, visible }: Design, scored: number, noEvidence: number): string {
@@ -99,5 +107,5 @@ export function describeDesign({ kind, folds, homes, visible }: Design, scored: 
       ? `The users in the truth file were hidden, and ${count(visible)} other known homes were visible.`
       : `${count(homes)} known homes in ${folds.length} fold${folds.length > 1 ? 's' : ''}, with ${count(visible)} visible in each.`;
   const unscored = noEvidence > 0 ? `; ${count(noEvidence)} more have none and are not scored` : '';
-  return `${hiding} Scored: the ${count(scored)} hidden users who have a tie, text or a profile place${unscored}.`;
+  return `${hiding} Scored: the ${count(scored)} hidden users who have a tie, text or a profile${unscored}.`;
 }

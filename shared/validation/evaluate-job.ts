@@ -1,21 +1,25 @@
 import { UserError } from '../errors.ts';
 import { CURVE_KM } from '../evaluate/accuracy.ts';
 import { byBand, byName, MIN_GROUP } from '../evaluate/breakdown.ts';
-import { AREA_LEVELS, EVALUATION_FORMAT, type Evaluation, type MethodScore } from '../evaluate/evaluation.ts';
+import { EVALUATION_FORMAT, type Evaluation, type MethodScore, SCORED_LEVELS } from '../evaluate/evaluation.ts';
 import { emptyOutcomes, type Scoring, scoreOutcomes } from '../evaluate/score.ts';
 import { isUrban } from '../geo/gazetteer/locality.ts';
 import { LOCATE, PREPARE, SEED_STAGES } from '../pipeline/stages.ts';
 import { INTAKE } from '../pipeline/steps/input/count.ts';
+import { noSeeds } from '../pipeline/steps/input/no-seeds.ts';
 import { shareable } from '../report/shareable.ts';
 import type { Driver } from '../run/driver.ts';
 import { loadCensus } from '../run/load.ts';
+import type { Census } from '../run/shards.ts';
 import { SOURCES } from '../run/shards.ts';
 import type { Run, Trial } from '../run/step.ts';
 import { hideUsers } from '../run/visible.ts';
 import { VERSION } from '../version.ts';
+import { measureAgreement } from './agreement.ts';
 import { analyse } from './analyses.ts';
 import { findTrueAreas, type TrueAreas } from './areas.ts';
-import { checkSettings, type Design, describeDesign, planDesign } from './design.ts';
+import { checkSettings, type Design, describeDesign, planDesign, tooFewHomes } from './design.ts';
+import { loadKnownHomes } from './known-homes.ts';
 import { type Layers, loadLayers } from './layers.ts';
 import { type Marking, markTrial } from './outcomes.ts';
 import { markSeedBaseline } from './seed-baselines.ts';
@@ -52,7 +56,7 @@ function groupSubjects(subjects: Subjects, areas: TrueAreas, layers?: Layers): S
   return {
     neighbours: ifAny(neighbours),
     posts: ifAny(posts),
-    ...Object.fromEntries(AREA_LEVELS.map((name, level) => [name, areas.groupings[level]])),
+    ...Object.fromEntries(SCORED_LEVELS.map((name, level) => [name, areas.groupings[level]])),
     layer: layers && byName(users.length, (subject) => layers.of(users[subject]).join('+')),
     home: byName(users.length, (subject) => SOURCES[kinds[subject]]),
     urban: byName(users.length, (subject) => (isUrban(lat[subject], lon[subject]) ? 'urban' : 'rural')),
@@ -79,13 +83,12 @@ function warnOf(design: Design, settings: EvaluationSettings, { users, kinds }: 
   ].filter((warning) => warning !== false);
 }
 
-/** Hides known homes, runs each method without them, and scores it. The input is read once. */
-export async function evaluateJob(driver: Driver, settings: EvaluationSettings): Promise<Evaluation> {
+type Scores = Pick<Evaluation, 'design' | 'counts' | 'methods' | 'analyses' | 'warnings'>;
+
+/** Hides known homes, runs each method without them, and scores it. */
+async function scoreMethods(driver: Driver, settings: EvaluationSettings, design: Design): Promise<Scores> {
   const run = driver.view(anyMethod());
-  checkSettings(run, settings);
-  await driver.walk(PREPARE, run.trial);
   const census = await loadCensus(run);
-  const design = await planDesign(run, settings);
   const views = design.folds.map(({ name }) => driver.view(anyMethod(name)));
   for (const [fold, view] of views.entries()) await hideUsers(view, design.folds[fold].hidden);
 
@@ -99,7 +102,9 @@ export async function evaluateJob(driver: Driver, settings: EvaluationSettings):
       `None of the ${noEvidence} hidden users has a tie, text or a profile place: do the ids in your files match?`,
     );
   }
-  const methods = await chooseMethods(run, settings.methods, subjects);
+  const hasSeeds = design.visible > 0 || census.homes > design.homes;
+  if (!hasSeeds && settings.methods.some((method) => method !== 'fusion')) throw await noSeeds(views[0]);
+  const methods: Evaluated[] = hasSeeds ? await chooseMethods(run, settings.methods, subjects) : ['fusion'];
   const areas = await findTrueAreas(run, subjects);
   const outcomes = methods.map(() => emptyOutcomes(scored));
   // Fold by fold, since a fold's seeds and word model serve all of its methods.
@@ -110,15 +115,9 @@ export async function evaluateJob(driver: Driver, settings: EvaluationSettings):
   }
 
   const layers = await loadLayers(run);
-  const intake = await INTAKE.load(run);
-  const { method: _method, format: _format, ...options } = run.job.options;
-  const { seed } = options;
-  const { inputs, warnings } = shareable(intake.inputs, intake.warnings);
+  const { seed } = run.job.options;
   const scoring = { groupings: groupSubjects(subjects, areas, layers), sourceNames: SOURCES, seed };
   return {
-    product: 'whereabouts',
-    format: EVALUATION_FORMAT,
-    version: VERSION,
     design: {
       kind: design.kind,
       folds: design.folds.length,
@@ -126,15 +125,6 @@ export async function evaluateJob(driver: Driver, settings: EvaluationSettings):
       seed,
       description: describeDesign(design, scored, noEvidence),
     },
-    options,
-    inputs: inputs.map(({ name, kind, layer, sha256, records, skipped }) => ({
-      name,
-      kind,
-      layer,
-      sha256,
-      records,
-      skipped,
-    })),
     counts: {
       users: census.users,
       posts: census.posts,
@@ -145,11 +135,68 @@ export async function evaluateJob(driver: Driver, settings: EvaluationSettings):
       no_evidence: noEvidence,
       profile_homes: census.homes - design.homes,
     },
-    curve_km: CURVE_KM,
     methods: methods.map(
       (method, index): MethodScore => ({ method, kind: kindOf(method), ...scoreOutcomes(outcomes[index], scoring) }),
     ),
     analyses: await analyse(driver, methods, design.truth, layers),
-    warnings: [...warnings, ...warnOf(design, settings, subjects)],
+    warnings: warnOf(design, settings, subjects),
+  };
+}
+
+function withoutHomes({ job }: Run, { users, posts, homes }: Census, known: number): Scores {
+  const description = `${known} known homes are too few to measure any method's accuracy, so fusion is tested by agreement alone.`;
+  return {
+    design: { kind: 'agreement', folds: 0, seed_share: 0, seed: job.options.seed, description },
+    counts: {
+      users,
+      posts,
+      homes: known,
+      visible_seeds: known,
+      hidden: 0,
+      scored: 0,
+      no_evidence: 0,
+      profile_homes: homes - known,
+    },
+    ...{ methods: [], analyses: {}, warnings: [] },
+  };
+}
+
+/** The input is read once. */
+export async function evaluateJob(driver: Driver, settings: EvaluationSettings): Promise<Evaluation> {
+  const run = driver.view(anyMethod());
+  checkSettings(run, settings);
+  await driver.walk(PREPARE, run.trial);
+  const homes = await loadKnownHomes(run, 'homes');
+  const design = await planDesign(run, homes, settings);
+  const scores = design
+    ? await scoreMethods(driver, settings, design)
+    : withoutHomes(run, await loadCensus(run), homes.users.length);
+  const agreement =
+    settings.methods.length === 0 || settings.methods.includes('fusion') ? await measureAgreement(driver) : [];
+  if (design === undefined && agreement.length === 0) throw tooFewHomes(homes, settings);
+
+  const intake = await INTAKE.load(run);
+  const { method: _method, format: _format, ...options } = run.job.options;
+  const { inputs, warnings } = shareable(intake.inputs, intake.warnings);
+  return {
+    product: 'whereabouts',
+    format: EVALUATION_FORMAT,
+    version: VERSION,
+    design: scores.design,
+    options,
+    inputs: inputs.map(({ name, kind, layer, sha256, records, skipped }) => ({
+      name,
+      kind,
+      layer,
+      sha256,
+      records,
+      skipped,
+    })),
+    counts: scores.counts,
+    curve_km: CURVE_KM,
+    methods: scores.methods,
+    agreement,
+    analyses: scores.analyses,
+    warnings: [...warnings, ...scores.warnings],
   };
 }

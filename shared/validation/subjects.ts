@@ -2,10 +2,11 @@ import { pick, positionOf } from '../bytes/columns.ts';
 import { IntList } from '../bytes/growing.ts';
 import { lowerBound } from '../bytes/search.ts';
 import { paperTies } from '../graph/paper-ties.ts';
-import { GRAPH, loadCensus, POSTS, USERS } from '../run/load.ts';
+import { GRAPH, loadCensus, POSTS, USER_ATTRIBUTES, USERS } from '../run/load.ts';
 import type { Census } from '../run/shards.ts';
 import type { Run } from '../run/step.ts';
 import { loadProfilePlaces } from '../run/visible.ts';
+import { attributeReader } from '../users/attributes.ts';
 import type { Design } from './design.ts';
 
 /** The users who are scored, by ascending number. Every method is scored on the same ones. */
@@ -46,6 +47,7 @@ export async function chooseSubjects(views: readonly Run[], { truth, testedIn }:
     const [users, graph] = await Promise.all([USERS.load(run, shard), GRAPH.load(run, shard)]);
     const texts = census.postsWithText > 0 ? await POSTS.load(run, shard) : undefined;
     const profiles = census.profiles > 0 ? await Promise.all(views.map((view) => loadProfilePlaces(view, shard))) : [];
+    const attributesOf = attributeReader(await USER_ATTRIBUTES.load(run, shard));
     const { offsets } = paperTies(graph, run.job.options.mentions);
     eachInShard(truth.users, census, shard, (home, row) => {
       if (testedIn[home] < 0) return;
@@ -53,7 +55,8 @@ export async function chooseSubjects(views: readonly Run[], { truth, testedIn }:
       posts[home] = users.posts[row];
       const hasTie = graph.offsets[row + 1] > graph.offsets[row];
       const hasText = texts && texts.offsets[texts.firstPost[row + 1]] > texts.offsets[texts.firstPost[row]];
-      if (hasTie || hasText || positionOf(profiles[testedIn[home]]?.rows ?? [], row) >= 0) scored.push(home);
+      const hasBio = attributesOf(row).some(({ name }) => name === 'bio');
+      if (hasTie || hasText || hasBio || positionOf(profiles[testedIn[home]]?.rows ?? [], row) >= 0) scored.push(home);
       else noEvidence++;
     });
   }

@@ -8,6 +8,7 @@ import { USERS } from '../../shared/run/load.ts';
 import { METHODS, WORD_BASELINES } from '../../shared/run/methods.ts';
 import { planDesign } from '../../shared/validation/design.ts';
 import { evaluateJob } from '../../shared/validation/evaluate-job.ts';
+import { loadKnownHomes } from '../../shared/validation/known-homes.ts';
 import { createMemoryDriver } from '../support/memory-driver.ts';
 
 // If nothing of a hidden user's whereabouts reaches a method, moving them cannot change one of its answers.
@@ -52,11 +53,13 @@ function inputs(moves, { homesMove = true } = {}) {
 async function answers(contents, settings, { leaks = false } = {}) {
   const driver = await createMemoryDriver(contents, { shards: 1 });
   await driver.walk(PREPARE);
-  const [{ name: fold, hidden }] = (await planDesign(driver.view(), settings)).folds;
+  const [{ name: fold, hidden }] = (
+    await planDesign(driver.view(), await loadKnownHomes(driver.view(), 'homes'), settings)
+  ).folds;
   const hiddenIds = new Set(Array.from(hidden, stringReader(await USERS.load(driver.view(), 0))));
   if (leaks) {
     const { put } = driver.store;
-    const nobody = packChunks({ users: new Int32Array() });
+    const nobody = packChunks({ users: new Int32Array(), groups: new Uint8Array() });
     driver.store.put = (key, chunks) => put(key, key.endsWith('/hidden') ? nobody : chunks);
   }
   const evaluation = await evaluateJob(driver, settings);

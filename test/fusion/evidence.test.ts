@@ -1,13 +1,13 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { openRun } from '../../local/open-run.ts';
 import { hashFraction, hashText } from '../../shared/bytes/hash.ts';
 import { pack } from '../../shared/bytes/pack.ts';
-import { stringReader } from '../../shared/bytes/string-table.ts';
-import { explainRow } from '../../shared/fusion/reasons.ts';
-import { locateUnseen, MODEL_FILE, openModel } from '../../shared/fusion/unseen.ts';
+import { openModel } from '../../shared/fusion/open-model.ts';
+import { MODEL_FILE } from '../../shared/fusion/published.ts';
+import { unseenEstimator } from '../../shared/fusion/unseen.ts';
 import { geodesicKm } from '../../shared/geo/distance.ts';
-import { loadReasons } from '../../shared/pipeline/steps/fusion/reasons.ts';
-import { USERS } from '../../shared/run/load.ts';
 import { tokenise } from '../../shared/words/tokenise.ts';
+import { folderOf } from '../lookup/support.ts';
 import { inferInMemory } from '../support/memory-driver.ts';
 
 const TOWNS = {
@@ -54,10 +54,6 @@ function threeTowns({ profilesLie = false } = {}) {
 }
 
 const run = await inferInMemory(threeTowns());
-const view = run.driver.view();
-const [users, reasons] = await Promise.all([USERS.load(view, 0), loadReasons(view, 0)]);
-const ids = Array.from(users.hashes, (_, row) => stringReader(users)(row));
-const explain = (id) => explainRow(reasons, ids.indexOf(id));
 
 test.each([
   ['most of their friends', 'friend', 'chicago', 'ties'],
@@ -90,13 +86,16 @@ test('text with no telling word gets the prior, and no evidence gets nothing', (
     expect(+run.rows.get(id).radius_km).toBeGreaterThan(500);
   }
   expect(run.rows.get('lonely').lat).toBe('');
-  expect(explain('lonely')).toBeUndefined();
 });
 
-test('the reasons name the runner-up, and no word of under five users', () => {
-  expect(explain('friend').weights.ties).toBe(1);
-  expect(explain('split').runnersUp.map((place) => kmFrom('seattle', place) < 25)).toEqual([true]);
-  expect(explain('writer').words.map(({ word }) => word)).toEqual(['bayou']);
+test('the reasons name the runner-up, and no word of under five users', async () => {
+  const opened = await openRun(folderOf(run.driver.store.results));
+  onTestFinished(opened.close);
+  const rows = await opened.users(['friend', 'split', 'writer', 'lonely'], { explain: true });
+  const [friend, split, writer, lonely] = rows.map(({ explanation }) => explanation);
+  expect([friend.weights.ties, lonely]).toEqual([1, null]);
+  expect(split.areas.map(({ region }) => region)).toEqual(expect.arrayContaining(['Illinois', 'Washington']));
+  expect(writer.words.map(({ word }) => word)).toEqual(['bayou']);
 });
 
 test('shards change no byte of the table or the model', async () => {
@@ -119,16 +118,18 @@ test('a hub with more friends than it can hear goes with most of them', async ()
 
 describe('a user who was not in the run', () => {
   const model = () => openModel(run.driver.store.results.get(MODEL_FILE));
+  const locateUnseen = (model, user) => unseenEstimator(model)(user);
   const user = (text, ...towns) => ({
     text,
     tokens: tokenise(text),
+    attributes: [],
     friends: towns.map((town) => ({ ...TOWNS[town], radiusKm: 1, source: 'given' })),
   });
 
   test('is placed by text, by friends, or by both', () => {
     const byText = locateUnseen(model(), user('on the ferry'));
     expect(kmFrom('seattle', byText)).toBeLessThan(25);
-    expect([byText.source, byText.explanation.words[0].word]).toEqual(['words', 'ferry']);
+    expect([byText.source, byText.grounds.words[0].word]).toEqual(['words', 'ferry']);
     expect(byText.radiusKm).toBeGreaterThan(0);
     expect(kmFrom('chicago', locateUnseen(model(), user('', 'chicago', 'houston', 'chicago')))).toBeLessThan(5);
     expect(kmFrom('houston', locateUnseen(model(), user('bayou', 'chicago', 'houston')))).toBeLessThan(25);
@@ -151,6 +152,6 @@ describe('a user who was not in the run', () => {
   });
 
   test('is refused by a model of another format', () => {
-    expect(() => openModel(pack({ format: 99 }))).toThrow('has format 99, expected 1');
+    expect(() => openModel(pack({ format: 99 }))).toThrow('has format 99, expected');
   });
 });

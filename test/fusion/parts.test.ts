@@ -2,10 +2,11 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { hashFraction, mixHashes } from '../../shared/bytes/hash.ts';
 import { countCommonFriends, sketchFriends } from '../../shared/fusion/evidence/common-friends.ts';
-import { NO_CLAIMS, NO_CLUES } from '../../shared/fusion/evidence/evidence.ts';
+import { NO_EVIDENCE } from '../../shared/fusion/evidence/evidence.ts';
+import { reportsOfPosts } from '../../shared/fusion/evidence/find-reports.ts';
 import {
-  BELIEF,
   levelOf,
+  MESSAGE,
   MODES,
   MOST_SITES,
   packMode,
@@ -13,22 +14,18 @@ import {
   plantSeed,
   probabilityAt,
   siteOf,
+  TRAIT,
 } from '../../shared/fusion/evidence/messages.ts';
-import {
-  boxAround,
-  contains,
-  latOfKey,
-  lonOfKey,
-  mergePosts,
-  placeKey,
-} from '../../shared/fusion/evidence/self-reports.ts';
-import { THOROUGH, TieScorer } from '../../shared/fusion/evidence/tie-scorer.ts';
+import { FOR_ANSWERS, Ties } from '../../shared/fusion/evidence/ties.ts';
+import { Words } from '../../shared/fusion/evidence/words.ts';
 import { defaultWeights } from '../../shared/fusion/features.ts';
 import { Posterior } from '../../shared/fusion/posterior.ts';
+import { AreaShapes } from '../../shared/fusion/prior/area-shapes.ts';
+import { cutIntoCells } from '../../shared/fusion/prior/cells.ts';
 import { findRegions, nearestRegion } from '../../shared/fusion/prior/regions.ts';
 import { KERNELS, kernelsAt, roughLog, SCALES, SCALES_KM } from '../../shared/fusion/prior/scales.ts';
 import { measureDensity } from '../../shared/fusion/prior/seed-density.ts';
-import { CELL_OF, cutIntoCells, SITE, squaredKm, toSites } from '../../shared/fusion/prior/sites.ts';
+import { cellOf, keyOfPlace, siteOfKey, squaredKm, toSites } from '../../shared/fusion/prior/sites.ts';
 import { shareRegions } from '../../shared/fusion/prior/spatial-prior.ts';
 import { foldsInRound, scheduleFor } from '../../shared/fusion/schedule.ts';
 import { gradientAdder } from '../../shared/fusion/train/gradient.ts';
@@ -38,17 +35,36 @@ const SEEDED = { seed: 1, numRuns: 200 };
 const random = (...keys) => hashFraction(keys.reduce(mixHashes, 7));
 const between = (min, max) => fc.double({ min, max, noNaN: true });
 
+const AREAS = new AreaShapes({ nodes: new Int32Array(0), counts: new Float32Array(0) });
+const subjectOf = (evidence, messages) => ({
+  evidence,
+  row: 0,
+  messages,
+  labelShare: 0.2,
+  fold: 0,
+  home: -1,
+  isFinal: true,
+});
+
 /** Homes in five towns, scattered over distances of very different sizes. */
 function smallPrior(count) {
   const homes = Int32Array.from({ length: count }, (_, site) => site);
   const around = (origin, axis) =>
     Array.from(homes, (site) => origin + (site % 5) ** 2 * 0.4 + (random(site, axis) - 0.5) * random(site, 2) ** 3);
-  const sites = toSites(around(45, 0), around(10, 1));
+  const lon = around(10, 1);
+  const table = toSites(around(45, 0).map((lat, site) => siteOfKey(keyOfPlace(lat, lon[site], 0))));
+  const { sites } = table;
   const tree = cutIntoCells(sites);
-  const regions = findRegions(sites, homes, 5);
+  const regions = findRegions(table, homes, 5);
   const cellRegions = Uint8Array.from(tree.cellSites, (site) => nearestRegion(regions.centres, sites, site));
-  const places = { ...regions, sites, cellRegions };
-  return { ...places, ...measureDensity(sites, tree, homes), regionShares: shareRegions(places, homes), tree };
+  const places = { ...regions, ...table, cellRegions, regionSites: homes.subarray(0, 5) };
+  return {
+    ...places,
+    ...measureDensity(sites, tree, homes),
+    regionShares: shareRegions(places, homes),
+    tree,
+    areas: AREAS,
+  };
 }
 
 test('the quick logarithm and kernels are as close as they say', () => {
@@ -77,23 +93,18 @@ test('a mode keeps any site, and its probability to two points', () => {
 test('a place key keeps any place to ten metres', () => {
   fc.assert(
     fc.property(between(-90, 90), between(-180, 180), (lat, lon) => {
-      const key = placeKey(lat, lon);
-      expect(Math.abs(latOfKey(key) - lat) + Math.abs(lonOfKey(key) - lon)).toBeLessThan(1.1e-4);
+      const site = siteOfKey(keyOfPlace(lat, lon, 0));
+      expect(Math.abs(site.lat - lat) + Math.abs(site.lon - lon)).toBeLessThan(1.1e-4);
     }),
     SEEDED,
   );
 });
 
-test('a box reaches across the date line', () => {
-  const box = boxAround(-17, 179.5, 200);
-  expect([contains(box, -17, -179.5), contains(box, -17, 170)]).toEqual([true, false]);
-});
-
-test('posts in one town merge into one claim, at the middle one', () => {
-  const post = (lat) => ({ kind: 0, posts: 1, lat, lon: 5, halfLat: 0, halfLon: 0 });
-  const claims = mergePosts([50, 50.02, 50.04, 53].map(post), 1);
-  expect(claims.map(({ lat, posts }) => [lat, posts])).toEqual([
-    [50.02, 3],
+test('points in one town merge into one report, at the middle one', () => {
+  const post = (lat) => ({ lat, lon: 5, reachKm: 0, area: -1, isPoint: true });
+  const reports = reportsOfPosts([50, 50.02, 50.04, 53].map(post), 1);
+  expect(reports.map(({ key, strength }) => [siteOfKey(key).lat, strength])).toEqual([
+    [expect.closeTo(50.02, 6), 3],
     [53, 1],
   ]);
 });
@@ -111,50 +122,53 @@ test('common friends are counted exactly when the sample holds every friend', ()
   expect([...countCommonFriends(graph, sketchFriends(graph, 64), 64)]).toEqual(exact);
 });
 
-test('the crowd around a cell is within a quarter of a sum over every seed', () => {
+test("the seeds' density around a cell is within a quarter of a sum over every seed", () => {
   const { sites, masses, tree } = smallPrior(600);
   for (const site of tree.cellSites) {
     SCALES_KM.forEach((scaleKm, scale) => {
-      let exact = 0.5;
+      // The site itself counts as 0.3 of a seed.
+      let exact = 0.3 - 1;
       for (let other = 0; other < 600; other++)
         exact += (1 + squaredKm(sites, site, sites, other) / scaleKm ** 2) ** -2;
-      expect(Math.abs(masses[sites[site * SITE + CELL_OF] * SCALES + scale] / exact - 1)).toBeLessThan(0.25);
+      expect(Math.abs(masses[cellOf(sites, site) * SCALES + scale] / exact - 1)).toBeLessThan(0.25);
     });
   }
 });
 
 test('the gradient agrees with finite differences of the likelihood', () => {
   const prior = smallPrior(200);
-  const beliefs = new Int32Array(6 * BELIEF);
+  const messages = new Int32Array(6 * MESSAGE);
   for (let friend = 0; friend < 6; friend++) {
-    beliefs[friend * BELIEF] = packMode(friend * 5, 0.6);
-    beliefs[friend * BELIEF + MODES] = packTraits(3 + 4 * friend, 2, 1.5);
-    if (friend % 2) plantSeed(beliefs, friend, 50 + friend);
-    if (friend < 3) beliefs[friend * BELIEF + 1] = packMode(100 + friend, 0.2);
+    messages[friend * MESSAGE] = packMode(friend * 5, 0.6);
+    messages[friend * MESSAGE + MODES] = packTraits(3 + 4 * friend, 2, 1.5);
+    if (friend % 2) plantSeed(messages, friend, 50 + friend);
+    if (friend < 3) messages[friend * MESSAGE + 1] = packMode(100 + friend, 0.2);
   }
   const evidence = {
+    ...NO_EVIDENCE,
     offsets: Uint32Array.of(0, 6),
     neighbours: Int32Array.of(0, 1, 2, 3, 4, 5),
     kinds: Uint8Array.of(1, 2, 6, 8, 32, 64),
     counts: Uint8Array.of(1, 2, 3, 9, 1, 1),
     common: Uint8Array.of(0, 1, 2, 0, 3, 0),
     hashes: Int32Array.of(5),
-    ...NO_CLAIMS,
-    ...NO_CLUES,
-    firstLeaning: Uint32Array.of(0, 5),
-    leanings: Int8Array.of(5, -8, 0, 3, -2),
+    firstLogRatio: Uint32Array.of(0, 5),
+    logRatios: Int8Array.of(5, -8, 0, 3, -2),
     firstLandmark: Uint32Array.of(0, 1),
     landmarkSites: Int32Array.of(40),
     landmarks: Float32Array.of(1, 0, -0.5, 0.4, 0.3, 0),
   };
-  const model = defaultWeights();
-  const [scorer, posterior] = [new TieScorer(model, THOROUGH), new Posterior(prior)];
+  const [ties, words, posterior, subject] = [
+    new Ties(),
+    new Words(),
+    new Posterior(prior),
+    subjectOf(evidence, messages),
+  ];
   const measure = (weights, gradient = new Float64Array(weights.length)) => {
-    model.set(weights);
-    scorer.refresh();
-    scorer.score(posterior, evidence, 0, beliefs, -1);
-    scorer.scoreReaches(posterior, 0);
-    return gradientAdder(scorer, gradient)(posterior, evidence, 35);
+    ties.use(weights, FOR_ANSWERS);
+    posterior.clear();
+    words.update(posterior, subject);
+    return gradientAdder(ties, gradient)(posterior, subject, 35, 0.9);
   };
   const weights = defaultWeights().map((weight, at) => weight + 0.1 * (random(at) - 0.5));
   const gradient = new Float64Array(weights.length);
@@ -169,9 +183,9 @@ test('whatever the run, the open fold runs last, and each fold has every round t
   const shape = fc.record({
     users: fc.integer({ min: 1, max: 5e7 }),
     ties: fc.nat(5e8),
-    seeds: fc.integer({ min: 1, max: 3e6 }),
+    labels: fc.integer({ min: 1, max: 3e6 }),
     heldOut: fc.nat(4000),
-    heldOutGroups: fc.integer({ min: 1, max: 10 }),
+    folds: fc.integer({ min: 1, max: 5 }),
     rounds: fc.option(fc.integer({ min: 1, max: 9 }), { nil: undefined }),
   });
   fc.assert(
@@ -190,37 +204,39 @@ test('whatever the run, the open fold runs last, and each fold has every round t
 test('the kernels score a user as the plain reference does', () => {
   const prior = smallPrior(200);
   const weights = defaultWeights().map((weight, at) => weight + 0.3 * (random(at, 9) - 0.5));
-  const [scorer, posterior] = [new TieScorer(weights, THOROUGH), new Posterior(prior)];
+  const [scorer, posterior] = [new Ties(), new Posterior(prior)];
+  scorer.use(weights, FOR_ANSWERS);
   const friend = fc.record({
     modes: fc.array(fc.tuple(fc.nat(11), between(0.01, 1)), { minLength: 1, maxLength: MODES }),
     isSeed: fc.boolean(),
+    isReporter: fc.boolean(),
     traits: fc.tuple(fc.integer({ min: 1, max: 500 }), fc.integer({ min: 1, max: 6 }), between(0.1, 9)),
     tie: fc.tuple(fc.integer({ min: 1, max: 127 }), fc.integer({ min: 1, max: 255 }), fc.nat(3)),
   });
   fc.assert(
     fc.property(fc.array(friend, { minLength: 1, maxLength: 128 }), (friends) => {
-      const beliefs = new Int32Array(friends.length * BELIEF);
-      friends.forEach(({ modes, isSeed, traits }, user) => {
-        beliefs[user * BELIEF + MODES] = packTraits(...traits);
-        if (isSeed) plantSeed(beliefs, user, 0);
-        beliefs.set(
+      const messages = new Int32Array(friends.length * MESSAGE);
+      friends.forEach(({ modes, isSeed, isReporter, traits }, user) => {
+        messages[user * MESSAGE + MODES] = packTraits(...traits) | (isReporter << TRAIT.isReporter);
+        if (isSeed) plantSeed(messages, user, 0);
+        messages.set(
           modes.map(([site, probability]) => packMode(site * 7, probability)),
-          user * BELIEF,
+          user * MESSAGE,
         );
       });
       const [kinds, counts, common] = [0, 1, 2].map((at) => Uint8Array.from(friends, ({ tie }) => tie[at]));
       const ties = { offsets: Uint32Array.of(0, friends.length), neighbours: Int32Array.from(friends.keys()) };
-      const evidence = { ...ties, kinds, counts, common, hashes: Int32Array.of(1), ...NO_CLAIMS, ...NO_CLUES };
-      scorer.score(posterior, evidence, 0, beliefs, -1);
-      scorer.scoreReaches(posterior, 0);
-      const plain = scorePlainly(weights, prior, evidence, beliefs);
+      const evidence = { ...NO_EVIDENCE, ...ties, kinds, counts, common };
+      posterior.clear();
+      scorer.score(posterior, subjectOf(evidence, messages), 0);
+      const plain = scorePlainly(weights, prior, evidence, messages);
       expect(posterior.size).toBe(plain.candidates.length);
-      expect(posterior.elsewhere).toBeCloseTo(plain.elsewhere, 3);
+      expect(posterior.remainder).toBeCloseTo(plain.elsewhere, 3);
       for (const { site, weight, bandwidths } of plain.candidates) {
         const at = posterior.sites.indexOf(site);
         expect(posterior.weights[at]).toBeCloseTo(weight, 3);
         for (const [scale, share] of bandwidths.entries())
-          expect(posterior.reaches[at * SCALES + scale]).toBeCloseTo(share, 3);
+          expect(posterior.bandwidths[at * SCALES + scale]).toBeCloseTo(share, 3);
       }
     }),
     { seed: 1, numRuns: 60 },

@@ -1,4 +1,4 @@
-import { BELIEF, isSeed, levelOf, MODES, probabilityAt, siteOf } from '../../shared/fusion/evidence/messages.ts';
+import { isSeed, levelOf, MESSAGE, MODES, probabilityAt, siteOf } from '../../shared/fusion/evidence/messages.ts';
 import {
   BLOCKS,
   CANDIDATE_FEATURES,
@@ -8,7 +8,7 @@ import {
   OUTPUTS_AT,
 } from '../../shared/fusion/features.ts';
 import { KERNELS, SCALES } from '../../shared/fusion/prior/scales.ts';
-import { CELL_OF, kernelsBetween, SITE } from '../../shared/fusion/prior/sites.ts';
+import { cellOf, kernelsBetween } from '../../shared/fusion/prior/sites.ts';
 import { TIE } from '../../shared/graph/adjacency.ts';
 
 // What kernels/fusion computes for one user, in plain loops over named features.
@@ -40,11 +40,11 @@ function kindFeatures(kinds) {
   };
 }
 
-function votesOf(weights, { neighbours, kinds, counts, common }, beliefs) {
+function votesOf(weights, { neighbours, kinds, counts, common }, messages) {
   const own = Math.log(neighbours.length) - 1;
   return [...neighbours].flatMap((friend, tie) => {
-    const traits = beliefs[friend * BELIEF + MODES];
-    const [logDegree, hops, strength] = [(traits & 255) / 16, (traits >> 8) & 255, ((traits >> 16) & 255) / 16 - 8];
+    const traits = messages[friend * MESSAGE + MODES];
+    const [logDegree, hops, strength] = [(traits & 255) / 16, (traits >> 24) & 63, ((traits >> 8) & 255) / 16 - 8];
     const [theirs, guessed] = [logDegree - 2, Number(!isSeed(traits))];
     const ofTie = scoreOf(weights, 'tie', {
       constant: 1,
@@ -61,9 +61,9 @@ function votesOf(weights, { neighbours, kinds, counts, common }, beliefs) {
       guessedHops: guessed * Math.min(hops - 1, 3),
       timesInTouch: Math.log(counts[tie]),
     });
-    return [...beliefs.subarray(friend * BELIEF, friend * BELIEF + MODES)].flatMap((mode, rank) => {
+    return [...messages.subarray(friend * MESSAGE, friend * MESSAGE + MODES)].flatMap((mode, rank) => {
       if (mode === 0) return [];
-      const kind = guessed ? 'guess' : rank === 0 ? 'seedsHome' : 'seedsFriends';
+      const kind = guessed ? ((traits >> 30) & 1 ? 'reported' : 'guess') : rank === 0 ? 'seedsHome' : 'seedsFriends';
       const probability = probabilityAt(levelOf(mode));
       const ofMode = dot(weights, BLOCKS.mode.start + BLOCKS.mode.at[kind], [
         1,
@@ -76,9 +76,9 @@ function votesOf(weights, { neighbours, kinds, counts, common }, beliefs) {
   });
 }
 
-/** Scores the one user of `evidence`, who has no text, with every site that got a vote as a candidate. */
-export function scorePlainly(weights, prior, evidence, beliefs) {
-  const votes = votesOf(weights, evidence, beliefs);
+/** Scores the one user of `evidence`, who has no text and labelled users around them, with every site that got a vote as a candidate. */
+export function scorePlainly(weights, prior, evidence, messages) {
+  const votes = votesOf(weights, evidence, messages);
   const total = sum(votes.map(({ weight }) => weight));
   const shared = { constant: 1, degree: Math.log(evidence.neighbours.length) - 1, allVotes: Math.log(total) };
   const candidates = [...new Set(votes.map(({ site }) => site))].map((site) => {
@@ -87,7 +87,7 @@ export function scorePlainly(weights, prior, evidence, beliefs) {
     const around = byScale((scale) =>
       sum(votes.map((vote) => vote.weight * KERNELS[kernelsBetween(prior.sites, site, vote.site) + scale])),
     );
-    const density = byScale((scale) => prior.crowding[prior.sites[site * SITE + CELL_OF] * SCALES + scale]);
+    const density = byScale((scale) => prior.logDensities[cellOf(prior.sites, site) * SCALES + scale]);
     const features = vectorOf('candidate', {
       ...shared,
       ownVotes,
@@ -99,6 +99,8 @@ export function scorePlainly(weights, prior, evidence, beliefs) {
       density,
       votesAroundByDensity: around.map((votes, scale) => ((Math.log(votes) - ownVotes) * density[scale]) / 2),
       shareOfVotesAround: around.map((votes) => (2 * votes) / total),
+      looseness: 0,
+      remoteness: 0,
     });
     const hidden = Array.from({ length: HIDDEN_UNITS }, (_, unit) =>
       Math.max(0, dot(weights, HIDDEN_AT + unit * CANDIDATE_FEATURES, features)),

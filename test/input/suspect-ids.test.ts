@@ -33,5 +33,5 @@ test('two files of one name, whose rows are users of their own, are refused', ()
     return whereabouts(folder, 'infer', ...files.flatMap((file) => ['--posts', file]), ...flags);
   };
   expect(inferFrom('a/dev.tsv', 'b/dev.tsv').stderr).toMatch(/a.dev.tsv and b.dev.tsv .* Rename one/);
-  expect(inferFrom('a/dev.tsv', 'b/test.tsv').stdout).toMatch(/Located 4 of 4 users/);
+  expect(inferFrom('a/dev.tsv', 'b/test.tsv').stdout).toMatch(/^4 authors/);
 });

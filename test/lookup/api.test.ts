@@ -47,7 +47,7 @@ test.each([
   ['deep nesting', 400, 'ids.0', 'POST', '/users', deep],
   ['a large body', 413, '1048576 bytes', 'POST', '/locate', { text: 'x'.repeat(2 ** 20) }],
   ['a long text', 400, '20000', 'POST', '/locate', { text: 'x'.repeat(20_001) }],
-  ['no evidence', 400, 'text, friends or both', 'POST', '/locate', {}],
+  ['no evidence', 400, 'expected text, friends, a location or a bio', 'POST', '/locate', {}],
   ['text without a model', 409, '--method fusion', 'POST', '/locate', { text: 'hello' }],
   ['a file outside the list', 400, 'locations.csv', 'GET', '/files/..%2F..%2Fetc%2Fpasswd'],
   ['the tombstones', 400, 'locations.csv', 'GET', '/files/erased.jsonl'],

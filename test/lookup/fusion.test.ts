@@ -1,10 +1,10 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { z } from 'zod';
 import { openRun } from '../../local/open-run.ts';
-import { explainRow } from '../../shared/fusion/reasons.ts';
+import { groundsOfRow, posteriorOfRow } from '../../shared/fusion/reasons.ts';
 import { generateWorld } from '../../shared/generate/in-memory.ts';
 import { geodesicKm } from '../../shared/geo/distance.ts';
-import { loadReasons } from '../../shared/pipeline/steps/fusion/reasons.ts';
+import { REASONS } from '../../shared/pipeline/steps/fusion/objects.ts';
 import { whereabouts } from '../support/command.ts';
 import { inferInMemory } from '../support/memory-driver.ts';
 import { apiOf, folderOf } from './support.ts';
@@ -24,16 +24,31 @@ async function explainedRows() {
   return run.users([...rows.keys()], { explain: true });
 }
 
-test("each user's explanation is the one that fusion left, rounded", async () => {
-  const [reasons, found] = [await loadReasons(driver.view(), 0), await explainedRows()];
-  const tenths = (degrees) => expect.closeTo(Number(degrees.toFixed(1)), 9);
+test("each user's explanation is the one that fusion left", async () => {
+  const [reasons, found] = [await REASONS.load(driver.view(), 0), await explainedRows()];
   const expected = found.map((_, row) => {
-    const { runnersUp, ...rest } = explainRow(reasons, row) ?? {};
-    const runners = runnersUp?.map((one) => ({ ...one, lat: tenths(one.lat), lon: tenths(one.lon) }));
-    return runners ? { ...rest, runners_up: runners } : null;
+    const areas = posteriorOfRow(reasons, row).percents.map((percent) => ({ probability: percent / 100 }));
+    return reasons.hasPosterior[row] ? { ...groundsOfRow(reasons, row), areas } : null;
   });
   expect(found.map(({ explanation }) => explanation)).toMatchObject(expected);
-  expect(expected.some((one) => one?.words.length > 0 && one.runners_up.length > 0)).toBe(true);
+  expect(expected.some((one) => one?.words.length > 0 && one.areas.length > 3)).toBe(true);
+});
+
+test('the names, their probabilities and the runners-up come from one posterior', async () => {
+  const estimated = (await explainedRows()).filter(({ explanation }) => explanation);
+  expect(estimated.filter(({ region }) => region).length).toBeGreaterThan(100);
+  for (const { explanation, ...row } of estimated) {
+    for (const { probability } of explanation.runners_up)
+      expect(probability).toBeLessThanOrEqual(explanation.probability);
+    for (const level of ['county', 'region', 'country']) {
+      const likely = explanation.areas.find((area) => area.level === level && area.probability > 0.5);
+      // A country that is barely likelier than not may lose its name to a good point elsewhere.
+      if (level === 'country' && row.country === null) continue;
+      expect([row[level], row[`p_${level}`]]).toEqual(
+        likely?.[level] ? [likely[level], likely.probability] : [null, null],
+      );
+    }
+  }
 });
 
 test('lookup --explain prints the runners-up, the evidence and the words', async () => {

@@ -29,11 +29,11 @@ test('a row has every column, and an unlocated user has empty cells', async () =
   const inputs = { edges: 'source,target\na,b\nc,d', seeds: 'user_id,lat,lon\na,41.25626,-95.99' };
   const { csv, record } = await inferInMemory(inputs, MEDIAN);
   expect(csv.split('\n')).toEqual([
-    'user_id,lat,lon,source,radius_km,support,place,region,country,posts,author,feed,country_code,region_code,county,county_code',
-    expect.stringMatching(/^a,41.26,-95.99,given,[\d.]+,0,Omaha,Nebraska,United States,0,1,0,US,NE,Douglas,31055$/),
-    'b,41.26,-95.99,ties,,1,Omaha,Nebraska,United States,0,1,0,US,NE,Douglas,31055',
-    'c,,,,,,,,,0,1,0,,,,',
-    'd,,,,,,,,,0,1,0,,,,',
+    'user_id,lat,lon,source,radius_km,support,place,region,country,posts,author,feed,country_code,region_code,county,county_code,p_place,p_county,p_region,p_country',
+    expect.stringMatching(/^a,41.26,-95.99,given,[\d.]+,0,Omaha,Nebraska,United States,0,1,0,US,NE,Douglas,31055,,,,$/),
+    'b,41.26,-95.99,ties,,1,Omaha,Nebraska,United States,0,1,0,US,NE,Douglas,31055,,,,',
+    'c,,,,,,,,,0,1,0,,,,,,,,',
+    'd,,,,,,,,,0,1,0,,,,,,,,',
     '',
   ]);
   expect(record.locatedBySource).toEqual({ given: 1, ties: 1 });

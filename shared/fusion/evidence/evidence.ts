@@ -1,68 +1,111 @@
+import { pick } from '../../bytes/columns.ts';
 import type { Graph } from '../../graph/adjacency.ts';
+import { BLOCKS } from '../features.ts';
 
 // Each `first…` array says where a row's entries start, and is empty when no row has any.
 
-/** What users' own posts and profiles say of where they live. */
-export interface Claims {
-  readonly firstClaim: Uint32Array;
-  readonly claimSites: Int32Array;
-  /** `CLAIM` values each: see `claims.ts`. */
-  readonly claims: Float32Array;
+/** What users say of where they live. */
+export interface Reports {
+  readonly firstReport: Uint32Array;
+  readonly reportSites: Int32Array;
+  /** Positions in `REPORT_KINDS`. */
+  readonly reportKinds: Uint8Array;
+  /** Ascending within a row: see `FoundReport`. */
+  readonly reportFactors: Uint8Array;
+  /** How many times it was said, less the chance that another place was meant. */
+  readonly reportStrengths: Float32Array;
+  /** The inner fold in which it is hidden, since it is the user's label there; or -1. */
+  readonly reportFolds: Int8Array;
 }
 
 /** What users' words, and the accounts that they mention, say. */
-export interface Clues {
-  readonly firstLeaning: Uint32Array;
-  /** For each region, the logarithm of how much likelier the text makes it, in `LEANINGS_A_NAT`. */
-  readonly leanings: Int8Array;
+export interface TextEvidence {
+  readonly firstLogRatio: Uint32Array;
+  /** For each region, the logarithm of how much likelier the text makes it, in `RATIO_STEPS_A_NAT`. */
+  readonly logRatios: Int8Array;
   readonly firstLandmark: Uint32Array;
   readonly landmarkSites: Int32Array;
   /** `LANDMARK` values each: see `landmarks.ts`. */
   readonly landmarks: Float32Array;
 }
 
-/** All that is known of some users, but for their neighbours' beliefs. */
-export interface Evidence extends Graph, Claims, Clues {
+/** All that is known of some users, but for their neighbours' messages. */
+export interface Evidence extends Graph, Reports, TextEvidence {
   readonly hashes: Int32Array;
+  /** For each row, the inner fold that hides its label; `ALWAYS_SHOWN`; or `UNLABELLED`. */
+  readonly labelFolds: Int8Array;
   /** For each tie, the number of common friends. */
   readonly common: Uint8Array;
 }
 
-export const LEANINGS_A_NAT = 10;
-export const LANDMARK = 6;
+export const [ALWAYS_SHOWN, UNLABELLED] = [-1, -2];
+export const RATIO_STEPS_A_NAT = 10;
+export const LANDMARK = BLOCKS.landmark.size;
 
-export const NO_CLAIMS: Claims = {
-  firstClaim: new Uint32Array(0),
-  claimSites: new Int32Array(0),
-  claims: new Float32Array(0),
+export const NO_REPORTS: Reports = {
+  firstReport: new Uint32Array(0),
+  reportSites: new Int32Array(0),
+  reportKinds: new Uint8Array(0),
+  reportFactors: new Uint8Array(0),
+  reportStrengths: new Float32Array(0),
+  reportFolds: new Int8Array(0),
 };
 
-export const NO_CLUES: Clues = {
-  firstLeaning: new Uint32Array(0),
-  leanings: new Int8Array(0),
+export const NO_TEXT: TextEvidence = {
+  firstLogRatio: new Uint32Array(0),
+  logRatios: new Int8Array(0),
   firstLandmark: new Uint32Array(0),
   landmarkSites: new Int32Array(0),
   landmarks: new Float32Array(0),
 };
 
+export const NO_EVIDENCE: Evidence = {
+  offsets: Uint32Array.of(0, 0),
+  neighbours: new Int32Array(0),
+  kinds: new Uint8Array(0),
+  counts: new Uint8Array(0),
+  common: new Uint8Array(0),
+  hashes: Int32Array.of(0),
+  labelFolds: Int8Array.of(UNLABELLED),
+  ...NO_REPORTS,
+  ...NO_TEXT,
+};
+
+export function oneReport(site: number, kind: number): Reports {
+  return {
+    firstReport: Uint32Array.of(0, 1),
+    reportSites: Int32Array.of(site),
+    reportKinds: Uint8Array.of(kind),
+    reportFactors: Uint8Array.of(0),
+    reportStrengths: Float32Array.of(1),
+    reportFolds: Int8Array.of(ALWAYS_SHOWN),
+  };
+}
+
 export function entriesOf(first: Uint32Array, row: number): number {
   return first.length === 0 ? 0 : first[row + 1] - first[row];
 }
 
-export function hasOwnEvidence({ firstClaim, firstLeaning, firstLandmark }: Evidence, row: number): boolean {
-  return entriesOf(firstClaim, row) + entriesOf(firstLeaning, row) + entriesOf(firstLandmark, row) > 0;
+/** Whether a row has text, or a report that the fold does not hide. */
+export function hasOwnEvidence(
+  { firstReport, reportFolds, firstLogRatio, firstLandmark }: Evidence,
+  row: number,
+  fold: number,
+): boolean {
+  for (let at = 0; at < entriesOf(firstReport, row); at++) if (reportFolds[firstReport[row] + at] !== fold) return true;
+  return entriesOf(firstLogRatio, row) + entriesOf(firstLandmark, row) > 0;
 }
 
 const COLUMNS = {
   offsets: ['neighbours', 'kinds', 'counts', 'common'],
-  firstClaim: ['claimSites', 'claims'],
-  firstLeaning: ['leanings'],
+  firstReport: ['reportSites', 'reportKinds', 'reportFactors', 'reportStrengths', 'reportFolds'],
+  firstLogRatio: ['logRatios'],
   firstLandmark: ['landmarkSites', 'landmarks'],
 } as const;
 
 /** The evidence of some of the rows. */
 export function pickRows(evidence: Evidence, rows: Int32Array): Evidence {
-  const picked = { ...evidence, hashes: rows.map((row) => evidence.hashes[row]) };
+  const picked = { ...evidence, hashes: pick(evidence.hashes, rows), labelFolds: pick(evidence.labelFolds, rows) };
   for (const index of Object.keys(COLUMNS) as (keyof typeof COLUMNS)[]) {
     const first = evidence[index];
     if (first.length === 0) continue;
@@ -80,4 +123,17 @@ export function pickRows(evidence: Evidence, rows: Int32Array): Evidence {
     picked[index] = starts;
   }
   return picked;
+}
+
+/** The site of a row's strongest report that a fold shows, or -1. */
+export function reportedSite(
+  { firstReport, reportFolds, reportStrengths, reportSites }: Reports,
+  row: number,
+  fold: number,
+): number {
+  let best = -1;
+  for (let at = firstReport[row], left = entriesOf(firstReport, row); left > 0; at++, left--) {
+    if (reportFolds[at] !== fold && (best < 0 || reportStrengths[at] > reportStrengths[best])) best = at;
+  }
+  return best < 0 ? -1 : reportSites[best];
 }

@@ -1,22 +1,26 @@
 import { TIE } from '../../graph/adjacency.ts';
 import { addScaled, boundedExp, dot } from '../algebra.ts';
-import { BLOCKS } from '../features.ts';
+import { BLOCKS, toVector } from '../features.ts';
 import { type Evidence, entriesOf, LANDMARK } from './evidence.ts';
-import { BELIEF, isSeed, LEVELS, levelOf, MODES, probabilityAt } from './messages.ts';
+import { isSeed, LEVELS, levelOf, MESSAGE, MODES, probabilityAt } from './messages.ts';
 import type { Scratch } from './scratch.ts';
-import { MOST_FRIENDS, MOST_TIES } from './scratch.ts';
+import { MODE_KINDS, MOST_FRIENDS, MOST_TIES, TIE_KINDS } from './scratch.ts';
 
 const KIND_TABLE = Float64Array.from(
-  Array.from({ length: 128 }, (_, kinds) => {
+  Array.from({ length: TIE_KINDS }, (_, kinds) => {
     const follows = kinds & (TIE.follows | TIE.followedBy);
     const mentions = kinds & (TIE.mentions | TIE.mentionedBy);
-    return [
-      (kinds & TIE.edge) !== 0,
-      ...[TIE.follows | TIE.followedBy, TIE.follows, TIE.followedBy].map((way) => follows === way),
-      ...[TIE.mentions | TIE.mentionedBy, TIE.mentions, TIE.mentionedBy].map((way) => mentions === way),
-      (kinds & ~TIE.sharedMention) === TIE.repost,
-      kinds === TIE.sharedMention,
-    ].map(Number);
+    return toVector('tieKind', {
+      edge: (kinds & TIE.edge) !== 0,
+      followEachOther: follows === (TIE.follows | TIE.followedBy),
+      follows: follows === TIE.follows,
+      followedBy: follows === TIE.followedBy,
+      mentionEachOther: mentions === (TIE.mentions | TIE.mentionedBy),
+      mentions: mentions === TIE.mentions,
+      mentionedBy: mentions === TIE.mentionedBy,
+      repostOnly: (kinds & ~TIE.sharedMention) === TIE.repost,
+      sharedMentionOnly: kinds === TIE.sharedMention,
+    });
   }).flat(),
 );
 
@@ -26,10 +30,10 @@ const LEVEL_TABLE = Float64Array.from({ length: LEVELS * 3 }, (_, at) => {
 });
 
 /**
- * One user's votes. Each mode of each neighbour's belief, and each landmark in the user's text, votes for a site with
- * a learnt weight. The distinct sites and their sums are left on the scratch.
+ * One user's votes. Each mode of each neighbour's message, and each landmark in the user's text, votes for a site with
+ * a learnt weight. The distinct sites and their sums are left in the scratch buffers.
  */
-export class Ballot {
+export class Inbox {
   /** How many distinct sites were voted for, and the weight of all votes. */
   size = 0;
   total = 0.5;
@@ -48,25 +52,26 @@ export class Ballot {
     this.model = model;
   }
 
-  /** Puts the model's weights for ties on the scratch. */
+  /** Puts the model's weights for ties in the scratch buffers. */
   layOutWeights(): void {
     const { featureWeights, kindFactors, modeFactors } = this.scratch.floats;
     featureWeights.set(this.model.subarray(0, BLOCKS.tie.size));
-    for (let kinds = 0; kinds < 128; kinds++) {
+    for (let kinds = 0; kinds < TIE_KINDS; kinds++) {
       kindFactors[kinds] = boundedExp(
         dot(this.model, BLOCKS.tieKind.start, KIND_TABLE, kinds * BLOCKS.tieKind.size, BLOCKS.tieKind.size),
       );
     }
-    for (let mode = 0; mode < 3 * LEVELS; mode++) {
+    for (let mode = 0; mode < MODE_KINDS * LEVELS; mode++) {
       modeFactors[mode] = boundedExp(dot(this.model, modeWeightsAt(mode), LEVEL_TABLE, levelOf(mode) * 3, 3));
     }
   }
 
-  /** A seed passes its `home`: friends who only guess it have it from the seed itself. Others pass -1. */
-  collect(evidence: Evidence, row: number, beliefs: Int32Array, home: number): void {
+  /** `home` is a seed's, or the site that the user reports, or -1. Friends who only guess it have it from this user. */
+  collect(evidence: Evidence, row: number, messages: Int32Array, home: number): void {
     const { loops, ints, floats } = this.scratch;
     const degree = evidence.offsets[row + 1] - evidence.offsets[row];
-    const ties = degree <= MOST_FRIENDS ? this.hearAll(evidence, row, beliefs) : this.hearSome(evidence, row, beliefs);
+    const ties =
+      degree <= MOST_FRIENDS ? this.hearAll(evidence, row, messages) : this.hearSome(evidence, row, messages);
     this.votes = loops.listVotes(ties, degree, home);
     this.hops = ints.fewestHops[0];
     this.landmarkTotal = 0;
@@ -103,57 +108,54 @@ export class Ballot {
     }
   }
 
-  /** Puts a tie on the scratch, and gives 1 if the friend has anything to say. */
+  /** Puts a tie in the scratch buffers, and gives 1 if the friend has anything to say. */
   private hear(
     { neighbours, common, kinds, counts }: Evidence,
     tie: number,
-    beliefs: Int32Array,
+    messages: Int32Array,
     slot: number,
   ): number {
     const { heardModes, heardTraits, heardLinks } = this.scratch.ints;
-    const at = neighbours[tie] * BELIEF;
-    const first = beliefs[at];
+    const at = neighbours[tie] * MESSAGE;
+    const first = messages[at];
     heardModes[MODES * slot] = first;
-    heardModes[MODES * slot + 1] = beliefs[at + 1];
-    heardModes[MODES * slot + 2] = beliefs[at + 2];
-    heardTraits[slot] = beliefs[at + MODES];
+    heardModes[MODES * slot + 1] = messages[at + 1];
+    heardModes[MODES * slot + 2] = messages[at + 2];
+    heardTraits[slot] = messages[at + MODES];
     heardLinks[slot] = common[tie] | (kinds.length === 0 ? TIE.edge << 16 : (counts[tie] << 8) | (kinds[tie] << 16));
     return (first | -first) >>> 31;
   }
 
-  private hearAll(evidence: Evidence, row: number, beliefs: Int32Array): number {
-    const { offsets, neighbours } = evidence;
+  private hearAll(evidence: Evidence, row: number, messages: Int32Array): number {
+    const { offsets } = evidence;
     const end = offsets[row + 1];
-    // This loop is kept bare so that its scattered reads overlap in the processor.
-    let any = 0;
-    for (let tie = offsets[row]; tie < end; tie++) any |= beliefs[neighbours[tie] * BELIEF];
     let heard = 0;
-    for (let tie = offsets[row]; tie < end && any !== 0; tie++) heard += this.hear(evidence, tie, beliefs, heard);
+    for (let tie = offsets[row]; tie < end; tie++) heard += this.hear(evidence, tie, messages, heard);
     this.friends = heard;
     return heard;
   }
 
-  private hearSome(evidence: Evidence, row: number, beliefs: Int32Array): number {
+  private hearSome(evidence: Evidence, row: number, messages: Int32Array): number {
     const { offsets, neighbours } = evidence;
     let located = 0;
     let seeds = 0;
     for (let tie = offsets[row]; tie < offsets[row + 1]; tie++) {
-      const at = neighbours[tie] * BELIEF;
-      located += Number(beliefs[at] !== 0);
-      seeds += Number(isSeed(beliefs[at + MODES]));
+      const at = neighbours[tie] * MESSAGE;
+      located += Number(messages[at] !== 0);
+      seeds += Number(isSeed(messages[at + MODES]));
     }
     this.friends = located;
     const steps = [MOST_FRIENDS / (located - seeds), MOST_FRIENDS / seeds];
     const credits = [0, 0];
     let heard = 0;
     for (let tie = offsets[row]; tie < offsets[row + 1]; tie++) {
-      const at = neighbours[tie] * BELIEF;
-      if (beliefs[at] === 0) continue;
-      const group = Number(isSeed(beliefs[at + MODES]));
+      const at = neighbours[tie] * MESSAGE;
+      if (messages[at] === 0) continue;
+      const group = Number(isSeed(messages[at + MODES]));
       credits[group] += steps[group];
       if (credits[group] < 1) continue;
       credits[group]--;
-      heard += this.hear(evidence, tie, beliefs, heard);
+      heard += this.hear(evidence, tie, messages, heard);
     }
     return heard;
   }

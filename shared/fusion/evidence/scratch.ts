@@ -10,6 +10,8 @@ import { LEVELS, MODES } from './messages.ts';
 export const MOST_FRIENDS = 128;
 export const MOST_LANDMARKS = 8;
 export const MOST_CANDIDATES = 12;
+/** Only this many components are merged into modes: in a round a posterior seldom has more. */
+export const MOST_MERGED = 48;
 /** The kernels work on four values at a time, and may go that far past the last. */
 const SPARE = 4;
 export const MOST_TIES = 2 * MOST_FRIENDS + SPARE;
@@ -36,6 +38,8 @@ export const INT_BUFFERS = {
   candidateEntries: MOST_CANDIDATES,
   /** The fewest ties from the user to evidence. */
   fewestHops: 1,
+  /** By mode: the component that heads it. */
+  modeComponents: MODES,
 };
 
 export const FLOAT_BUFFERS = {
@@ -55,7 +59,7 @@ export const FLOAT_BUFFERS = {
   entryXs: MOST_VOTES,
   entryYs: MOST_VOTES,
   entryZs: MOST_VOTES,
-  /** By candidate: the seeds' density at each scale, then how much likelier the text makes it. */
+  /** By candidate: the seeds' density at each scale, then how much likelier the text makes it, and its looseness. */
   surroundings: SCALE_STRIDE * MOST_CANDIDATES,
   /** By candidate: the votes around it at each scale; its features and hidden units; and its odds. */
   votesAround: SCALE_STRIDE * MOST_CANDIDATES,
@@ -63,6 +67,12 @@ export const FLOAT_BUFFERS = {
   candidateOdds: MOST_CANDIDATES + SPARE,
   /** The odds of each scale, for the candidate last asked about. */
   bandwidthOdds: SCALE_STRIDE,
+  /** By component of a posterior whose modes are wanted. */
+  componentWeights: MOST_MERGED + SPARE,
+  componentXs: MOST_MERGED,
+  componentYs: MOST_MERGED,
+  componentZs: MOST_MERGED,
+  modeProbabilities: MODES,
 };
 
 interface Loops extends Record<keyof typeof INT_BUFFERS | keyof typeof FLOAT_BUFFERS, Constant> {
@@ -75,9 +85,11 @@ interface Loops extends Record<keyof typeof INT_BUFFERS | keyof typeof FLOAT_BUF
     inputCount: number,
     degree: number,
     logTotal: number,
+    remoteness: number,
     allVotes: number,
   ): void;
   weighBandwidths(candidate: number, inputCount: number): void;
+  findModes(size: number, most: number, leastMode: number, perSquaredScale: number): number;
 }
 
 export interface Scratch {

@@ -2,6 +2,7 @@ import { withRoom } from '../../bytes/growing.ts';
 import { hashBytes, mixHashes } from '../../bytes/hash.ts';
 import { lowerBound } from '../../bytes/search.ts';
 import { stringReader } from '../../bytes/string-table.ts';
+import { nameKey } from '../../geo/gazetteer/name-key.ts';
 import type { Tokens } from '../../words/tokens.ts';
 
 // A term is anything in a user's text that may say where they live. It is known by a 52-bit key, the same in every
@@ -53,8 +54,25 @@ export function tokensOf({ firstPost, firstToken, tokens }: Tokens, row: number)
   return tokens.subarray(first, Math.min(firstToken[firstPost[row + 1]], first + MOST_TOKENS));
 }
 
+const NO_TOKENS: Int32Array = new Int32Array(0);
+
+/** Leaves out every word that is part of one of some place names. */
+function withoutNames(tokens: Int32Array, wordAt: (word: number) => string, names: readonly string[]): Int32Array {
+  return tokens.filter((word) => {
+    const key = nameKey(wordAt(word));
+    return !names.some(
+      (name) =>
+        name === key || (key.length > 2 && (name.startsWith(key) || name.endsWith(key) || key.startsWith(name))),
+    );
+  });
+}
+
 /** Gives a row's terms, some more than once. The array is reused by the next call. */
-export function termReader(texts: Tokens | undefined, mentions: Mentions): (row: number) => Float64Array {
+export function termReader(
+  texts: Tokens | undefined,
+  mentions: Mentions,
+  hiddenNames?: ReadonlyMap<number, readonly string[]>,
+): (row: number) => Float64Array {
   const keys = texts ? wordKeys(texts) : new Float64Array(0);
   const wordAt = texts && stringReader(texts);
   const pieces = new Array<number[] | undefined>(keys.length);
@@ -70,7 +88,9 @@ export function termReader(texts: Tokens | undefined, mentions: Mentions): (row:
   return (row) => {
     count = 0;
     calls++;
-    const tokens = texts ? tokensOf(texts, row) : [];
+    const hidden = hiddenNames?.get(row);
+    let tokens = texts ? tokensOf(texts, row) : NO_TOKENS;
+    if (hidden && wordAt) tokens = withoutNames(tokens, wordAt, hidden);
     for (let at = 0; at < tokens.length && texts && wordAt; at++) {
       const word = tokens[at];
       const isShort = tokens.length <= SHORT_TEXT_TOKENS;

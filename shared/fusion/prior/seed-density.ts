@@ -1,26 +1,31 @@
+import type { CellTree } from './cells.ts';
 import { KERNELS, kernelsAt, roughLog, SCALES, SCALES_KM } from './scales.ts';
-import { CELL_OF, type CellTree, SITE } from './sites.ts';
+import { cellOf, SITE } from './sites.ts';
 
-/** How the seeds lie around each cell, at each scale. A friend in a village says more than one in a metropolis. */
+/** How the labelled users lie around each cell, at each scale. A friend in a village says more than one in a metropolis. */
 export interface SeedDensity {
   readonly seeds: number;
-  /** The kernel summed over the seeds. */
+  /** Z: the kernel summed over them, less the one at the site itself. */
   readonly masses: Float32Array;
-  /** Half the logarithm of that, less its mean over the seeds. */
-  readonly crowding: Float32Array;
-  /** `DRIFT` values: the way in x, y and z to those seeds' centre, and their typical squared distance. */
-  readonly drifts: Float32Array;
+  /** Half the logarithm of one more than that, less its mean over them. */
+  readonly logDensities: Float32Array;
+  /** `RING` values for those whom the kernel takes in beyond the next finer one's: see `RING_FIELD`. */
+  readonly rings: Float32Array;
 }
 
-export const DRIFT = 4;
+/** The way in x, y and z to their centre; their typical squared distance; and how many they are, with those of the finer rings. */
+export const RING_FIELD = { way: 0, spread: 3, within: 4 } as const;
+export const RING = 5;
 /** A node of the tree has x, y, z, its seeds' count and a distance from that centre that holds them all. */
 const NODE = 5;
 /** Every cell counts this much of a seed at its own middle, so that empty country has a mass too. */
-const OWN_MASS = 0.5;
+const OWN_MASS = 0.3;
+/** And each ring this much, at its own scale. */
+const RING_MASS = 0.3;
 /** A node counts as one point once it is this many times farther away than it reaches (Barnes and Hut 1986). */
 const FAR_ENOUGH = 2;
-
-const leastSpread = (scale: number): number => SCALES_KM[scale] ** 2 / 16;
+/** Homes that share a point are taken to be this far apart, squared. */
+const LEAST_SPREAD = 0.1;
 
 function weighNodes(sites: Float32Array, { ends, cellNodes }: CellTree, homes: Int32Array): Float64Array {
   const nodes = new Float64Array(ends.length * NODE);
@@ -29,7 +34,7 @@ function weighNodes(sites: Float32Array, { ends, cellNodes }: CellTree, homes: I
     for (let axis = 0; axis < 3; axis++)
       nodes[at + axis] += ((source[from + axis] - nodes[at + axis]) * seeds) / nodes[at + 3];
   };
-  for (const site of homes) absorb(cellNodes[sites[site * SITE + CELL_OF]] * NODE, sites, site * SITE, 1);
+  for (const site of homes) absorb(cellNodes[cellOf(sites, site)] * NODE, sites, site * SITE, 1);
   for (let node = ends.length - 1; node >= 0; node--) {
     if (ends[node] === node + 1) continue;
     const at = node * NODE;
@@ -47,60 +52,92 @@ function weighNodes(sites: Float32Array, { ends, cellNodes }: CellTree, homes: I
   return nodes;
 }
 
-/** Adds the seeds around a point to `sums`: for each scale, x, y, z and log squared distance, then their weight. */
-function sumAround(nodes: Float64Array, ends: Int32Array, x: number, y: number, z: number, sums: Float64Array): void {
+/** Adds some seeds, a displacement away, to `sums`: for each scale, x, y, z and log squared distance, then their weight. */
+function addSeeds(
+  sums: Float64Array,
+  seeds: number,
+  dx: number,
+  dy: number,
+  dz: number,
+  kernels: number,
+  squared: number,
+): void {
+  const log = roughLog(squared + LEAST_SPREAD);
+  for (let scale = SCALES - 1; scale >= 0; scale--) {
+    const weight = KERNELS[kernels + scale] * seeds;
+    if (weight < 1e-3) break;
+    sums[scale * RING] += weight * dx;
+    sums[scale * RING + 1] += weight * dy;
+    sums[scale * RING + 2] += weight * dz;
+    sums[scale * RING + RING_FIELD.spread] += weight * log;
+    sums[scale * RING + RING_FIELD.within] += weight;
+  }
+}
+
+/** Sums the seeds of every cell but one. */
+function sumAround(
+  nodes: Float64Array,
+  ends: Int32Array,
+  own: number,
+  x: number,
+  y: number,
+  z: number,
+  sums: Float64Array,
+): void {
   for (let node = 0; node < ends.length; ) {
     const at = node * NODE;
     const dx = nodes[at] - x;
     const dy = nodes[at + 1] - y;
     const dz = nodes[at + 2] - z;
     const squared = dx * dx + dy * dy + dz * dz;
-    if ((nodes[at + 4] * FAR_ENOUGH) ** 2 > squared) {
+    if ((nodes[at + 4] * FAR_ENOUGH) ** 2 > squared || (node < own && own < ends[node])) {
       node++;
       continue;
     }
+    if (node !== own) addSeeds(sums, nodes[at + 3], dx, dy, dz, kernelsAt(dx, dy, dz), squared);
     node = ends[node];
-    const kernels = kernelsAt(dx, dy, dz);
-    for (let scale = SCALES - 1; scale >= 0; scale--) {
-      const weight = KERNELS[kernels + scale] * nodes[at + 3];
-      if (weight < 1e-3) break;
-      sums[scale * NODE] += weight * dx;
-      sums[scale * NODE + 1] += weight * dy;
-      sums[scale * NODE + 2] += weight * dz;
-      sums[scale * NODE + 3] += weight * roughLog(squared + leastSpread(scale));
-      sums[scale * NODE + 4] += weight;
-    }
   }
 }
 
-/** `homes` has the site of each seed that may be seen. */
+/** `homes` has the site of each labelled user that may be seen. */
 export function measureDensity(sites: Float32Array, tree: CellTree, homes: Int32Array): SeedDensity {
   const nodes = weighNodes(sites, tree, homes);
   const masses = new Float32Array(tree.cellSites.length * SCALES);
-  const drifts = new Float32Array(masses.length * DRIFT);
-  const [sums, meanLogs] = [new Float64Array(SCALES * NODE), new Float64Array(SCALES)];
+  const rings = new Float32Array(masses.length * RING);
+  const [sums, meanLogs] = [new Float64Array(SCALES * RING), new Float64Array(SCALES)];
   tree.cellSites.forEach((site, cell) => {
-    sumAround(nodes, tree.ends, sites[site * SITE], sites[site * SITE + 1], sites[site * SITE + 2], sums.fill(0));
+    const [own, spread] = [tree.cellNodes[cell], tree.cellSpreads[cell]];
+    const inCell = nodes[own * NODE + 3];
+    sumAround(nodes, tree.ends, own, sites[site * SITE], sites[site * SITE + 1], sites[site * SITE + 2], sums.fill(0));
+    // The cell's own seeds are about its spread apart. One of them is the site itself, which is nobody else's home.
+    addSeeds(sums, Math.max(0, inCell - 1), 0, 0, 0, kernelsAt(Math.sqrt(spread), 0, 0), spread);
     for (let scale = 0; scale < SCALES; scale++) {
       const at = cell * SCALES + scale;
-      masses[at] = sums[scale * NODE + 4] + OWN_MASS;
-      meanLogs[scale] += (Math.log(masses[at]) * nodes[tree.cellNodes[cell] * NODE + 3]) / homes.length;
+      const inRing = (field: number): number =>
+        sums[scale * RING + field] - (scale > 0 ? sums[(scale - 1) * RING + field] : 0);
+      masses[at] = sums[scale * RING + RING_FIELD.within] + OWN_MASS;
+      meanLogs[scale] += (Math.log(masses[at] + 1) * inCell) / homes.length || 0;
+      const mass = inRing(RING_FIELD.within) + RING_MASS;
       // At scales finer than the cell, what is true of its middle says nothing of its other sites.
-      const isResolved = tree.cellSpreads[cell] < SCALES_KM[scale] ** 2 / 4;
-      for (let axis = 0; axis < 3; axis++)
-        drifts[at * DRIFT + axis] = isResolved ? sums[scale * NODE + axis] / masses[at] : 0;
-      const ownLog = OWN_MASS * Math.log(SCALES_KM[scale] ** 2);
-      drifts[at * DRIFT + 3] = Math.exp((sums[scale * NODE + 3] + ownLog) / masses[at]);
+      for (let axis = 0; axis < 3 && spread < SCALES_KM[scale] ** 2 / 4; axis++)
+        rings[at * RING + axis] = inRing(axis) / mass;
+      rings[at * RING + RING_FIELD.spread] = Math.exp(
+        (inRing(RING_FIELD.spread) + RING_MASS * Math.log(SCALES_KM[scale] ** 2)) / mass,
+      );
+      rings[at * RING + RING_FIELD.within] = sums[scale * RING + RING_FIELD.within] + RING_MASS * (scale + 1);
     }
   });
-  const crowding = masses.map((mass, at) => (Math.log(mass) - meanLogs[at % SCALES]) / 2);
-  return { seeds: homes.length, masses, crowding, drifts };
+  const logDensities = masses.map((mass, at) => (Math.log(mass + 1) - meanLogs[at % SCALES]) / 2);
+  return { seeds: homes.length, masses, logDensities, rings };
 }
 
-/** For cells around which nothing is known: each is taken to be as crowded as the typical one. */
+/** For cells around which nothing is known: each is taken to be as dense as the typical one. */
 export function evenDensity(cells: number): SeedDensity {
   const masses = Float32Array.from({ length: cells * SCALES }, (_, at) => SCALES_KM[at % SCALES]);
-  const drifts = new Float32Array(masses.length * DRIFT);
-  for (let at = 0; at < masses.length; at++) drifts[at * DRIFT + 3] = SCALES_KM[at % SCALES] ** 2 / 2;
-  return { seeds: 2000, masses, crowding: new Float32Array(masses.length), drifts };
+  const rings = new Float32Array(masses.length * RING);
+  masses.forEach((km, at) => {
+    rings[at * RING + RING_FIELD.spread] = km ** 2;
+    rings[at * RING + RING_FIELD.within] = km ** 0.75;
+  });
+  return { seeds: 2000, masses, logDensities: new Float32Array(masses.length), rings };
 }

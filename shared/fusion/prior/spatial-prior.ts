@@ -1,26 +1,63 @@
-import type { Regions } from './regions.ts';
+import { countingNumbers } from '../../bytes/order.ts';
+import type { AreaShapes } from './area-shapes.ts';
+import type { TextRegions } from './regions.ts';
+import { nearestRegion, TYPICAL_EXTENT_KM } from './regions.ts';
 import type { SeedDensity } from './seed-density.ts';
-import { CELL_OF, SITE } from './sites.ts';
+import { evenDensity } from './seed-density.ts';
+import { cellOf, type Sites, setCell } from './sites.ts';
 
 /** The places of a run. */
-export interface Places extends Regions {
-  /** The seeds' distinct homes first, in their own order, then the places that users claim. */
-  readonly sites: Float32Array;
+export interface Places extends Sites, TextRegions {
   readonly cellRegions: Uint8Array;
 }
 
-/** The places, and how the seeds that may be seen lie among them. */
-export interface SpatialPrior extends Places, SeedDensity {
-  /** Each region's share of those seeds. */
+/** How the labelled users that a fold may see lie among those places. */
+export interface LabelSpread extends SeedDensity {
+  /** Their share of all users. */
+  readonly labelledShare: number;
+  /** Each text region's share of them. */
   readonly regionShares: Float64Array;
+  /** The prior's mass in first-level regions that have none of them, of which the text model knows nothing. */
+  readonly unlabelledShare: number;
+}
+
+/** All that is known of where users live before looking at any one of them. */
+export interface SpatialPrior extends Places, LabelSpread {
+  readonly areas: AreaShapes;
 }
 
 export function regionOf({ sites, cellRegions }: Places, site: number): number {
-  return cellRegions[sites[site * SITE + CELL_OF] | 0];
+  return cellRegions[cellOf(sites, site)];
 }
 
 export function shareRegions(places: Places, homes: Int32Array): Float64Array {
   const counts = new Float64Array(places.regionSites.length).fill(0.01);
   for (const home of homes) counts[regionOf(places, home)]++;
   return counts.map((count) => count / (homes.length + 0.01 * counts.length));
+}
+
+/** A prior over a few sites around which no seed is known, with text regions or none. Each site is a cell of its own. */
+export function plainPrior(
+  table: Sites,
+  areas: AreaShapes,
+  regions: Partial<TextRegions & LabelSpread> = {},
+): SpatialPrior {
+  const { sites } = table;
+  const all = countingNumbers(table.siteAreas.length);
+  for (const site of all) setCell(sites, site, site);
+  const { centres = new Float32Array(0) } = regions;
+  return {
+    ...{
+      centres,
+      regionSites: new Int32Array(0),
+      regionBandwidths: new Float32Array(0),
+      regionSizes: new Int32Array(0),
+    },
+    ...{ extentKm: TYPICAL_EXTENT_KM, regionShares: new Float64Array(0), labelledShare: 1, unlabelledShare: 1 },
+    ...regions,
+    ...table,
+    ...evenDensity(all.length),
+    cellRegions: Uint8Array.from(all, (site) => nearestRegion(centres, sites, site)),
+    areas,
+  };
 }

@@ -1,147 +1,89 @@
-import { sphereKm } from '../../geo/distance.ts';
-import { latLonOf } from '../../geo/vectors.ts';
-import { type Evidence, entriesOf } from '../evidence/evidence.ts';
-import {
-  CLAIM,
-  CLAIM_KINDS,
-  type Claim,
-  contains,
-  FIELD,
-  isProfile,
-  isWide,
-  KM_A_DEGREE,
-  MOST_CLAIMS,
-} from '../evidence/self-reports.ts';
-import type { Posterior } from '../posterior.ts';
-import { nearestScale, SCALES } from '../prior/scales.ts';
-import { SITE } from '../prior/sites.ts';
+import type { Reports } from '../evidence/evidence.ts';
+import { errorModelOf, groupOf, INSIDE, MISS, NEAR, OUTCOMES, REPORT, REPORT_KINDS } from '../evidence/report-kinds.ts';
+import { factorEnd, SelfReports } from '../evidence/self-reports.ts';
+import { Posterior } from '../posterior.ts';
+import { SCALES } from '../prior/scales.ts';
+import { finestScaleOf } from '../prior/sites.ts';
+import type { SpatialPrior } from '../prior/spatial-prior.ts';
 
-// How far each kind of claim can be trusted is counted on the seeds: at which scale their homes lie from their claims,
-// or that the claim is a miss. A wide claim either holds the home, which counts as the first scale, or misses.
+// Each kind of report's error model is learnt from how it agrees with what is independent of it: a known home, or the
+// same user's other reports. By EM: given the rest, each outcome of a report has a posterior probability, and
+// the sums of those are the next counts.
 
-export const OUTCOMES = SCALES + 1;
-const MISS = SCALES;
-const MISS_KM = 280;
-
-/** Imagined seeds, 40 for each kind of claim, that stand in where real ones are few. */
-const PRIOR_COUNTS = [
-  [8, 9, 9, 5, 2, 0, 7],
-  [0, 8, 16, 7, 2, 0, 7],
-  [33, 0, 0, 0, 0, 0, 7],
-  [0, 6, 13, 8, 3, 0, 10],
-  [31, 0, 0, 0, 0, 0, 9],
-].flat();
-/** Seeds are people whose posts agree, so their claims are truer than other people's can be assumed to be. */
-const MOST_ODDS = [8, 8, 12, 50, 50];
-/** However well friends place the seeds, they never rule out what a user says of themselves. */
-const LEAST_RATIO = 0.04;
-
-/** The position to count in a table of `CLAIM_KINDS` by `OUTCOMES`. */
-export function outcomeOf(claim: Claim, homeLat: number, homeLon: number): number {
-  if (isWide(claim.kind)) return claim.kind * OUTCOMES + (contains(claim, homeLat, homeLon) ? 0 : MISS);
-  const km = sphereKm(claim.lat, claim.lon, homeLat, homeLon);
-  return claim.kind * OUTCOMES + (km > MISS_KM ? MISS : nearestScale(km));
+/** Users whose reports can be compared with something. */
+export interface Comparable extends Reports {
+  /** For each, the site of their home, or -1. */
+  readonly homes: Int32Array;
 }
 
-/** For each kind of claim, the share of each scale among hits, then the odds of a hit. */
-export function learnTrust(outcomes: ArrayLike<number>): Float64Array {
-  const trust = Float64Array.from(PRIOR_COUNTS, (count, at) => count + (outcomes[at] ?? 0));
-  for (let kind = 0; kind < CLAIM_KINDS; kind++) {
-    const counts = trust.subarray(kind * OUTCOMES, (kind + 1) * OUTCOMES);
-    const hits = counts.subarray(0, MISS).reduce((sum, count) => sum + count, 0);
-    for (let scale = 0; scale < SCALES; scale++) counts[scale] /= hits;
-    counts[MISS] = Math.min(MOST_ODDS[kind], hits / counts[MISS]);
+const ITERATIONS = 8;
+
+const isWeak = (kind: number): boolean => kind === REPORT.mention || groupOf(kind) === 'locale';
+
+/** Shares what a scale earned among the outcomes that it stands for: those too fine for the site went to its finest. */
+function countNear(
+  counts: Float64Array,
+  model: Float64Array,
+  kind: number,
+  finest: number,
+  earned: Float64Array,
+  at: number,
+): void {
+  const first = kind * OUTCOMES + NEAR;
+  let merged = 0;
+  for (let scale = 0; scale <= finest; scale++) merged += model[first + scale];
+  for (let scale = 0; scale < SCALES; scale++) {
+    counts[first + scale] +=
+      scale > finest ? earned[at + scale] : (earned[at + finest] * model[first + scale]) / (merged || 1);
   }
-  return trust;
 }
 
-function claimAt({ claims }: Evidence, entry: number): Claim {
-  const [kind, posts, lat, lon, halfLat, halfLon] = claims.subarray(entry * CLAIM, (entry + 1) * CLAIM);
-  return { kind, posts, lat, lon, halfLat, halfLon };
-}
+export function learnErrorModel(prior: SpatialPrior, users: Comparable): Float64Array {
+  const { firstReport, reportKinds, reportStrengths, reportSites, homes } = users;
+  const [posterior, reports] = [new Posterior(prior), new SelfReports()];
 
-/** How many of a user's own posts are behind their claims. */
-export function countPlacedPosts({ firstClaim, claims }: Evidence, row: number): number {
-  let posts = 0;
-  for (let i = 0; i < entriesOf(firstClaim, row); i++) {
-    const at = (firstClaim[row] + i) * CLAIM;
-    if (!isProfile(claims[at + FIELD.kind])) posts += claims[at + FIELD.posts];
-  }
-  return posts;
-}
-
-/** A user's claims, and what each does to their posterior by Bayes' rule. */
-export class ClaimWeigher {
-  private readonly trust: Float64Array;
-  private readonly ratios = new Float64Array(MOST_CLAIMS);
-
-  constructor(trust: Float64Array) {
-    this.trust = trust;
-  }
-
-  /** Multiplies a scored posterior, `reaches` included, by the likelihood of the claims, and lifts its regions. */
-  weigh(posterior: Posterior, evidence: Evidence, row: number): void {
-    const first = evidence.firstClaim[row];
-    const claims = Array.from({ length: entriesOf(evidence.firstClaim, row) }, (_, i) => claimAt(evidence, first + i));
-    for (let i = 0; i < claims.length; i++) {
-      this.ratios[i] = Math.max(LEAST_RATIO, posterior.ratioAt(evidence.claimSites[first + i]));
+  function countFactor(user: number, start: number, end: number, counts: Float64Array): void {
+    posterior.clear();
+    if (homes[user] >= 0) {
+      posterior.addSite(homes[user], 1);
+      posterior.remainder = 0;
     }
-    posterior.liftRegions();
-    claims.forEach((claim, i) => {
-      if (isWide(claim.kind)) return;
-      const spot = posterior.add(evidence.claimSites[first + i], this.oddsOf(claim) * this.ratios[i], 0);
-      // A box says nothing finer than its own size, even if the seeds' homes are the centres of boxes too.
-      const finest = nearestScale((claim.halfLat * KM_A_DEGREE) / 2);
-      posterior.reaches.fill(0, spot * SCALES, (spot + 1) * SCALES);
-      for (let scale = 0; scale < SCALES; scale++) {
-        posterior.reaches[spot * SCALES + Math.max(scale, finest)] += this.trust[claim.kind * OUTCOMES + scale];
-      }
-    });
-    if (claims.some((claim) => isWide(claim.kind))) this.weighWide(posterior, evidence, first, claims);
-    posterior.normalise();
-  }
-
-  /** The logarithms of how much likelier the user's own posts, and their profile, make a site. */
-  liftsAt(posterior: Posterior, evidence: Evidence, row: number, site: number): [places: number, profile: number] {
-    const { lat, lon } = placeOf(posterior, site);
-    const factors = [1, 1];
-    for (let i = 0; i < entriesOf(evidence.firstClaim, row); i++) {
-      const entry = evidence.firstClaim[row] + i;
-      const claim = claimAt(evidence, entry);
-      const share = isWide(claim.kind)
-        ? Number(contains(claim, lat, lon)) / evidence.claims[entry * CLAIM + FIELD.seedShare]
-        : posterior.closeness(evidence.claimSites[entry], site, TOWN_SCALE) * posterior.prior.seeds;
-      factors[Number(isProfile(claim.kind))] += this.oddsOf(claim) * share;
-    }
-    return [Math.log(factors[0]), Math.log(factors[1])];
-  }
-
-  /** A user's posts are not independent of each other, so their odds add rather than multiply. */
-  private oddsOf({ kind, posts }: Claim): number {
-    return this.trust[kind * OUTCOMES + MISS] * posts;
-  }
-
-  private weighWide(posterior: Posterior, evidence: Evidence, first: number, claims: readonly Claim[]): void {
-    const fieldOf = (i: number, field: number): number => evidence.claims[(first + i) * CLAIM + field];
-    for (let spot = 0; spot < posterior.size; spot++) {
-      const { lat, lon } = placeOf(posterior, posterior.sites[spot]);
-      posterior.weights[spot] *= claims.reduce(
-        (factor, claim, i) =>
-          isWide(claim.kind) && contains(claim, lat, lon)
-            ? factor + this.oddsOf(claim) / fieldOf(i, FIELD.seedShare)
-            : factor,
-        1,
+    // Disagreement does not say who is wrong, so a weak report never counts against a firmer one.
+    const isWitness = (other: number): boolean =>
+      other !== start && (isWeak(reportKinds[start]) || !isWeak(reportKinds[other]));
+    if (homes[user] < 0) reports.multiplyAll(posterior, users, firstReport[user], firstReport[user + 1], isWitness);
+    const first = posterior.size;
+    if (first === 0) return;
+    reports.multiply(posterior, users, start, end);
+    const { responsibilities } = posterior;
+    const missed = responsibilities
+      .subarray(first * SCALES, (first + 2 * (end - start)) * SCALES)
+      .reduce((left, own) => left - own, 1);
+    for (let report = start; report < end; report++) {
+      const [kind, at] = [reportKinds[report], (first + 2 * (report - start)) * SCALES];
+      for (let scale = 0; scale < SCALES; scale++) counts[kind * OUTCOMES + INSIDE] += responsibilities[at + scale];
+      countNear(
+        counts,
+        reports.errorModel,
+        kind,
+        finestScaleOf(prior.sites, reportSites[report]),
+        responsibilities,
+        at + SCALES,
       );
+      // The group's odds are its strength times the kind's, so a miss counts that many times against them.
+      counts[kind * OUTCOMES + MISS] += missed * reportStrengths[report];
     }
-    claims.forEach((claim, i) => {
-      if (!isWide(claim.kind)) return;
-      posterior.add(evidence.claimSites[first + i], this.oddsOf(claim) * posterior.elsewhere, fieldOf(i, FIELD.spread));
-    });
   }
-}
 
-const TOWN_SCALE = 2;
-
-function placeOf({ prior: { sites } }: Posterior, site: number): { lat: number; lon: number } {
-  return latLonOf(sites[site * SITE], sites[site * SITE + 1], sites[site * SITE + 2]);
+  for (let iteration = 0; iteration < ITERATIONS && homes.length > 0; iteration++) {
+    const counts = new Float64Array(REPORT_KINDS.length * OUTCOMES);
+    for (let user = 0; user < homes.length; user++) {
+      for (let start = firstReport[user], end = start; start < firstReport[user + 1]; start = end) {
+        end = factorEnd(users, start, firstReport[user + 1]);
+        countFactor(user, start, end, counts);
+      }
+    }
+    reports.errorModel = errorModelOf(counts);
+  }
+  return reports.errorModel;
 }

@@ -1,20 +1,25 @@
 import { addScaled } from '../algebra.ts';
-import type { Evidence } from '../evidence/evidence.ts';
+import type { Subject } from '../evidence/likelihood.ts';
 import { MOST_CANDIDATES, MOST_VOTES, SCALE_STRIDE } from '../evidence/scratch.ts';
-import type { TieScorer } from '../evidence/tie-scorer.ts';
+import { ratioAround, type Ties } from '../evidence/ties.ts';
 import { BLOCKS, CANDIDATE_FEATURES, HIDDEN_AT, INPUTS, OUTPUTS_AT } from '../features.ts';
 import type { Posterior } from '../posterior.ts';
 import { KERNELS, kernelsAt, SCALES } from '../prior/scales.ts';
+import { finestScaleOf } from '../prior/sites.ts';
 
 const FEATURE = BLOCKS.candidate.at;
 
-/** Adds the gradient of the log likelihood of a user's true home, just after they were scored, and returns that log. */
-export type AddGradient = (posterior: Posterior, evidence: Evidence, home: number) => number;
+/**
+ * Scores a labelled user, adds the gradient of their label's log likelihood, and returns that log. A label that is
+ * right with probability `confidence` has the likelihood  confidence · posterior(label) / prior(label) + 1 − confidence.
+ */
+export type AddGradient = (posterior: Posterior, subject: Subject, label: number, confidence: number) => number;
 
-/** The chain rule, taken back through `TieScorer` step by step. */
-export function gradientAdder(scorer: TieScorer, gradient: Float64Array): AddGradient {
-  const { model, ballot, inputCount } = scorer;
-  const { ints, floats } = scorer.scratch;
+/** The chain rule, taken back through `Ties` step by step. */
+export function gradientAdder(ties: Ties, gradient: Float64Array): AddGradient {
+  const { weights: model, inbox, inputCount } = ties;
+  const { loops, ints, floats } = ties.scratch;
+  const shares = new Float64Array(MOST_CANDIDATES * SCALES);
   const { candidateInputs: inputs, votesAround, entryWeights, entryXs, entryYs, entryZs } = floats;
   const parts = new Float64Array(MOST_CANDIDATES * SCALES);
   const inputSlopes = new Float64Array(INPUTS);
@@ -26,17 +31,17 @@ export function gradientAdder(scorer: TieScorer, gradient: Float64Array): AddGra
     addScaled(inputSlopes, 0, slope, model, weightsAt, length);
   };
 
-  /** Each softmax's slope is the share of the likelihood that a decision earned, less the share that it was given. */
-  const throughOutputs = ({ weights, reaches }: Posterior, candidate: number, likelihood: number): void => {
+  /** Each softmax's slope is the share of the likelihood that a choice earned, less the share that it was given. */
+  const throughOutputs = (candidate: number, given: number, likelihood: number): void => {
     inputSlopes.fill(0);
     let earned = 0;
     for (let scale = 0; scale < SCALES; scale++) earned += parts[candidate * SCALES + scale] / likelihood;
-    throughRow(OUTPUTS_AT, earned - weights[candidate], candidate, inputCount);
+    throughRow(OUTPUTS_AT, earned - given, candidate, inputCount);
     for (let scale = 0; scale < SCALES && earned > 1e-4; scale++) {
       const at = candidate * SCALES + scale;
       throughRow(
         OUTPUTS_AT + (1 + scale) * INPUTS,
-        parts[at] / likelihood - earned * reaches[at],
+        parts[at] / likelihood - earned * shares[at],
         candidate,
         inputCount,
       );
@@ -64,7 +69,7 @@ export function gradientAdder(scorer: TieScorer, gradient: Float64Array): AddGra
       totalSlope -= share;
     }
     voteSlopes[own] += ownSlope / entryWeights[own];
-    for (let entry = 0; entry < ballot.size; entry++) {
+    for (let entry = 0; entry < inbox.size; entry++) {
       const kernels = kernelsAt(
         entryXs[entry] - entryXs[own],
         entryYs[entry] - entryYs[own],
@@ -77,25 +82,40 @@ export function gradientAdder(scorer: TieScorer, gradient: Float64Array): AddGra
     return totalSlope;
   };
 
-  return (posterior, evidence, home) => {
-    const likelihood = posterior.ratioAt(home, parts);
-    const elsewhereSlope = posterior.elsewhere * (posterior.textRatioAt(home) / likelihood - 1);
-    addScaled(
-      gradient,
-      BLOCKS.elsewhere.start,
-      elsewhereSlope,
-      scorer.elsewhereInputs,
-      0,
-      scorer.elsewhereInputs.length,
-    );
-    let totalSlope = elsewhereSlope * model[BLOCKS.elsewhere.start + 1];
-    voteSlopes.fill(0, 0, ballot.size);
+  /** Fills a candidate's `shares` and `parts`, and returns the parts' sum. */
+  const ratioOf = ({ prior, sites, weights }: Posterior, candidate: number, label: number): number => {
+    loops.weighBandwidths(candidate, inputCount);
+    const finest = finestScaleOf(prior.sites, sites[candidate]);
+    let [odds, ratio] = [0, 0];
+    for (let scale = 0; scale < SCALES; scale++) odds += floats.bandwidthOdds[scale];
+    for (let scale = 0; scale < SCALES; scale++) {
+      const at = candidate * SCALES + scale;
+      shares[at] = floats.bandwidthOdds[scale] / odds;
+      parts[at] =
+        weights[candidate] * shares[at] * ratioAround(prior, sites[candidate], Math.max(scale, finest), label);
+      ratio += parts[at];
+    }
+    return ratio;
+  };
+
+  return (posterior, subject, label, confidence) => {
+    ties.score(posterior, subject, Number.POSITIVE_INFINITY);
+    if (posterior.size === 0) return 0;
+    const open = posterior.remainder * posterior.textRatioAt(label);
+    let ratio = open;
+    for (let candidate = 0; candidate < posterior.size; candidate++) ratio += ratioOf(posterior, candidate, label);
+    const likelihood = ratio + (1 - confidence) / confidence;
+    const believed = ratio / likelihood;
+    const elsewhereSlope = open / likelihood - believed * posterior.remainder;
+    addScaled(gradient, BLOCKS.elsewhere.start, elsewhereSlope, ties.elsewhereInputs, 0, BLOCKS.elsewhere.size);
+    let totalSlope = elsewhereSlope * model[BLOCKS.elsewhere.start + BLOCKS.elsewhere.at.allVotes];
+    voteSlopes.fill(0, 0, inbox.size);
     for (let candidate = 0; candidate < posterior.size; candidate++) {
-      throughOutputs(posterior, candidate, likelihood);
+      throughOutputs(candidate, believed * posterior.weights[candidate], likelihood);
       totalSlope += throughFeatures(candidate);
     }
-    for (let entry = 0; entry < ballot.size; entry++) voteSlopes[entry] += totalSlope / ballot.total;
-    ballot.passBack(evidence, voteSlopes, gradient);
-    return Math.log(likelihood);
+    for (let entry = 0; entry < inbox.size; entry++) voteSlopes[entry] += totalSlope / inbox.total;
+    inbox.passBack(subject.evidence, voteSlopes, gradient);
+    return Math.log(confidence * likelihood);
   };
 }

@@ -1,7 +1,8 @@
 import { LANDMARK } from '../evidence/evidence.ts';
 import { kindOf, TERM } from '../evidence/terms.ts';
+import { toVector } from '../features.ts';
 import { KERNELS, SCALES } from '../prior/scales.ts';
-import { CELL_OF, kernelsBetween, SITE } from '../prior/sites.ts';
+import { cellOf, kernelsBetween } from '../prior/sites.ts';
 import type { SpatialPrior } from '../prior/spatial-prior.ts';
 import type { Corpus } from './corpus.ts';
 
@@ -16,7 +17,6 @@ export interface Landmarks {
   readonly termTraits: Float32Array;
 }
 
-export const GAIN = 3;
 const SAMPLE = 40;
 const TRIED_SCALES = [1, 2, 3];
 /** The log likelihood ratio that a gathering needs. Words are many, and most gatherings of theirs are chance. */
@@ -54,13 +54,21 @@ export function findLandmarks({ keys, users, homes, firstTerm, terms }: Corpus, 
         for (let i = 0; i < TRIED_SCALES.length; i++) near[TRIED_SCALES[i]] += KERNELS[kernels + TRIED_SCALES[i]];
       }
       for (const scale of TRIED_SCALES) {
-        const mass = prior.masses[prior.sites[site * SITE + CELL_OF] * SCALES + scale];
-        const gain = gainOf(near[scale], sample.length - 1, Math.min(0.99, mass / prior.seeds));
+        const mass = prior.masses[cellOf(prior.sites, site) * SCALES + scale];
+        const gain = gainOf(near[scale], sample.length - 1, Math.min(0.99, (mass + 1) / prior.seeds));
         if (gain <= best) continue;
         best = gain;
         termSites[term] = site;
         const [share, count] = [Math.log((near[scale] + 0.5) / sample.length), Math.log(users[term]) - 2];
-        termTraits.set([1 - kind, kind, share, Math.log(gain) - 2, count, kind * count], term * LANDMARK);
+        const features = {
+          word: 1 - kind,
+          account: kind,
+          share,
+          gain: Math.log(gain) - 2,
+          users: count,
+          accountUsers: kind * count,
+        };
+        termTraits.set(toVector('landmark', features), term * LANDMARK);
       }
     }
   }

@@ -40,14 +40,16 @@ function kinship({ centres, regionShares, extentKm }: SpatialPrior): Float32Arra
 }
 
 /** Turns scores into the logarithms of how much likelier than its prior each region is. */
-export function toLeanings(scores: Float64Array, regionShares: Float64Array, sharpness: number): void {
+export function toLogRatios(scores: Float64Array, regionShares: Float64Array, inverseTemperature: number): void {
   let most = Number.NEGATIVE_INFINITY;
-  for (let region = 0; region < regionShares.length; region++) most = Math.max(most, scores[region] * sharpness);
+  for (let region = 0; region < regionShares.length; region++)
+    most = Math.max(most, scores[region] * inverseTemperature);
   let total = 0;
   for (let region = 0; region < regionShares.length; region++)
-    total += regionShares[region] * Math.exp(scores[region] * sharpness - most);
+    total += regionShares[region] * Math.exp(scores[region] * inverseTemperature - most);
   const offset = most + Math.log(total);
-  for (let region = 0; region < regionShares.length; region++) scores[region] = scores[region] * sharpness - offset;
+  for (let region = 0; region < regionShares.length; region++)
+    scores[region] = scores[region] * inverseTemperature - offset;
 }
 
 /** Adds a multiple of one row of a table to a vector, or the other way round, four columns at a time. */
@@ -91,7 +93,7 @@ export function fitTextModel(corpus: Corpus, prior: SpatialPrior): TextModel {
     }
     const shrink = 1 / Math.sqrt(length);
     errors.set(sums);
-    toLeanings(errors, prior.regionShares, shrink);
+    toLogRatios(errors, prior.regionShares, shrink);
     const truth = regionOf(prior, homes[document]);
     step.fill(0);
     for (let region = 0; region < regions; region++) {
@@ -123,21 +125,27 @@ function toBytes(weights: Float32Array, values: Float32Array, regions: number): 
   return { scores, units };
 }
 
-const SHARPNESSES = [0, 0.2, 0.4, 0.6, 0.8, 1, 1.2, 1.45, 1.75, 2.1, 2.5, 3, 4];
+const INVERSE_TEMPERATURES = [0, 0.2, 0.4, 0.6, 0.8, 1, 1.2, 1.45, 1.75, 2.1, 2.5, 3, 4];
 
 /** For each of a few factors on the scores, the log likelihood of a held-out seed's region is added to `sums`. */
-export function trySharpnesses(scores: Float64Array, regionShares: Float64Array, region: number, sums: number[]): void {
-  SHARPNESSES.forEach((sharpness, at) => {
-    const leanings = scores.slice();
-    toLeanings(leanings, regionShares, sharpness);
-    sums[at] = (sums[at] ?? 0) + Math.log(0.01 + 0.99 * Math.exp(leanings[region]));
+export function tryTemperatures(
+  scores: Float64Array,
+  regionShares: Float64Array,
+  region: number,
+  confidence: number,
+  sums: number[],
+): void {
+  INVERSE_TEMPERATURES.forEach((inverseTemperature, at) => {
+    const logRatios = scores.slice();
+    toLogRatios(logRatios, regionShares, inverseTemperature);
+    sums[at] = (sums[at] ?? 0) + Math.log(1 - 0.99 * confidence + 0.99 * confidence * Math.exp(logRatios[region]));
   });
 }
 
 /** The factor that made held-out seeds likeliest, or one near 1 without them. It is 0 for text that says nothing. */
-export function bestSharpness(trials: readonly (readonly number[])[]): number {
-  const totals = SHARPNESSES.map((sharpness, at) =>
-    trials.reduce((sum, trial) => sum + (trial[at] ?? 0), -((sharpness - 1) ** 2)),
+export function bestInverseTemperature(trials: readonly (readonly number[])[]): number {
+  const totals = INVERSE_TEMPERATURES.map((inverseTemperature, at) =>
+    trials.reduce((sum, trial) => sum + (trial[at] ?? 0), -((inverseTemperature - 1) ** 2)),
   );
-  return SHARPNESSES[totals.indexOf(Math.max(...totals))];
+  return INVERSE_TEMPERATURES[totals.indexOf(Math.max(...totals))];
 }

@@ -1,89 +1,144 @@
-import { FEWEST_TO_CALIBRATE } from '../../calibrate/fit.ts';
-import { latLonOf } from '../../geo/vectors.ts';
-import { DEFAULT_RULE, type DecisionRule } from '../decide.ts';
-import { CALIBRATION_FEATURES, Estimator, type Parameters } from '../estimator.ts';
-import { defaultWeights } from '../features.ts';
+import { hashFraction, mixHashes } from '../../bytes/hash.ts';
+import { COVERAGE } from '../../calibrate/fit.ts';
+import { liesWithin } from '../../geo/area-tree.ts';
+import { AreaPosterior } from '../area-posterior.ts';
+import { Blobs } from '../blobs.ts';
+import type { Stratum } from '../calibration.ts';
+import { STRATA, UNCALIBRATED } from '../calibration.ts';
+import type { DecisionRule } from '../decide.ts';
+import { DEFAULT_RULE, LEAST_TOLERANCE_KM, MOST_TOLERANCE_KM } from '../decide.ts';
+import type { Estimator, FusionParameters } from '../estimator.ts';
+import { entriesOf, NO_REPORTS } from '../evidence/evidence.ts';
 import { SITE } from '../prior/sites.ts';
-import { type Example, learnWeights } from './learn.ts';
-
-/** The answers for the examples that had any evidence, by ascending user. */
-export interface OutOfFold {
-  readonly users: Int32Array;
-  readonly lat: Float64Array;
-  readonly lon: Float64Array;
-  readonly errorsKm: Float64Array;
-  readonly features: Float32Array;
-}
+import type { Check } from './calibrate.ts';
+import { calibrate } from './calibrate.ts';
+import type { Case, Example } from './learn.ts';
+import { learnWeights } from './learn.ts';
+import { learnSelection } from './selection.ts';
 
 const PASSES = 5;
 const DRIFTS = [0, 0.5, 1];
-const FEWEST_TO_AIM = 200;
-const [LEAST_TOLERANCE_KM, MOST_TOLERANCE_KM] = [1, 70];
+const [FEWEST_FOR_A_RULE, CHECKS_WANTED] = [200, 200];
+/** Draws of a home that is known only loosely. */
+const DRAWS = 4;
 
 const halfOf = ({ evidence, row }: Example): number => (evidence.hashes[row] >>> 7) & 1;
 
-/** Answers each example with the parameters given for its half. */
-function rehearse(examples: readonly Example[], halves: readonly Parameters[]): OutOfFold {
-  const estimators =
-    examples.length === 0 ? [] : halves.map((parameters) => new Estimator(examples[0].prior, parameters));
-  const [users, lat, lon, errorsKm]: number[][] = [[], [], [], []];
-  const features = new Float32Array(examples.length * CALIBRATION_FEATURES);
-  for (const example of examples) {
-    const estimator = estimators[halfOf(example)];
-    estimator.posterior.prior = example.prior;
-    if (!estimator.answer(example.evidence, example.row, example.beliefs)) continue;
-    const [x, y, z] = estimator.decision.point;
-    const [homeX, homeY, homeZ] = example.prior.sites.subarray(example.home * SITE, example.home * SITE + 3);
-    const place = latLonOf(x, y, z);
-    estimator.describe(features, users.length);
-    users.push(example.user);
-    lat.push(place.lat);
-    lon.push(place.lon);
-    errorsKm.push(Math.hypot(x - homeX, y - homeY, z - homeZ));
-  }
-  return {
-    users: Int32Array.from(users),
-    lat: Float64Array.from(lat),
-    lon: Float64Array.from(lon),
-    errorsKm: Float64Array.from(errorsKm),
-    features: features.subarray(0, users.length * CALIBRATION_FEATURES),
+/** Answers each example with the weights of its half, and gives what `look` makes of each that had an answer. */
+function predict<T>(
+  estimator: Estimator,
+  examples: readonly Example[],
+  halves: readonly FusionParameters[],
+  look: (example: Example) => T,
+): T[] {
+  return halves.flatMap((parameters, half) => {
+    estimator.use(estimator.posterior.prior, parameters);
+    return examples.flatMap((example) => {
+      const { evidence, row, messages, fold, prior } = example;
+      estimator.posterior.prior = prior;
+      return halfOf(example) === half && estimator.answer(evidence, row, messages, fold) ? [look(example)] : [];
+    });
+  });
+}
+
+const squaredFrom = (point: Float64Array, places: ArrayLike<number>, at: number): number =>
+  (point[0] - places[at]) ** 2 + (point[1] - places[at + 1]) ** 2 + (point[2] - places[at + 2]) ** 2;
+
+/**
+ * Holds the last answer against its label. A seed's home is its site, as loose as that is. A self-report may be wrong,
+ * so what it says of the home is the posterior with that report put back.
+ */
+function checker(estimator: Estimator): (example: Example) => Check & { stratum: Stratum } {
+  const [truth, truthBlobs, home] = [new AreaPosterior(), new Blobs(), new Float64Array(3)];
+  const { posterior, areas, errors, decision } = estimator;
+  const { tree } = areas;
+  return ({ label, group, prior, evidence, row }) => {
+    const isSeed = group === undefined;
+    const isExact = isSeed && prior.siteSpreads[label] === 0;
+    if (!isSeed) estimator.reports.reveal(posterior);
+    else if (!isExact) {
+      posterior.clear();
+      posterior.addSite(label, 1);
+      posterior.remainder = 0;
+    }
+    if (!isExact) {
+      truth.summarise(posterior);
+      truthBlobs.fill(posterior, decision.rule.drift);
+    }
+    const rankOf = (draw: number): number => {
+      if (isExact) return errors.probabilityWithin(squaredFrom(decision.point, prior.sites, label * SITE));
+      const hash = mixHashes(evidence.hashes[row], draw);
+      const isDrawn = truthBlobs.draw(prior.areas, (draw + hashFraction(hash)) / DRAWS, hash, home);
+      return errors.probabilityWithin(isDrawn ? squaredFrom(decision.point, home, 0) : prior.extentKm ** 2);
+    };
+    return {
+      stratum: estimator.stratum(),
+      group,
+      logRadius: Math.log(errors.quantileKm(COVERAGE)),
+      ranks: Array.from({ length: DRAWS }, (_, draw) => rankOf(draw)),
+      areas: Array.from(areas.nodes.subarray(0, areas.size), (node, at) => ({
+        level: tree.levels[node],
+        predicted: areas.percents[at] / 100,
+        observed: isExact
+          ? Number(liesWithin(tree, prior.siteAreas[label], node))
+          : Math.min(1, truth.probabilityOf(node)),
+      })),
+    };
   };
 }
 
+function chooseRule(errorsKmWith: (rule: DecisionRule) => number[]): DecisionRule {
+  const errorsKm = Float64Array.from(errorsKmWith(DEFAULT_RULE)).sort();
+  if (errorsKm.length < FEWEST_FOR_A_RULE) return DEFAULT_RULE;
+  const toleranceKm = Math.max(LEAST_TOLERANCE_KM, Math.min(MOST_TOLERANCE_KM, errorsKm[errorsKm.length >> 1]));
+  const losses = DRIFTS.map((drift) =>
+    errorsKmWith({ toleranceKm, drift }).reduce((sum, km) => sum + Math.log(km + toleranceKm / 5), 0),
+  );
+  return { toleranceKm, drift: DRIFTS[losses.indexOf(Math.min(...losses))] };
+}
+
 /**
- * Learns the parameters of the last pass from examples in order of user. For the radius to be honest, the rehearsal
- * answers each half of them with weights learnt afresh on the other half. Everybody else gets the mean of the two,
- * which is as accurate as one fit to all, and no surer of itself than the weights that were rehearsed.
+ * Learns the parameters of the last pass from examples in order of user. For the calibration to be honest, each half of
+ * them is answered with weights learnt afresh on the other half. Everybody else gets the mean of the two, which is as
+ * accurate as one fit to all, and no surer of itself than the weights that were checked.
  */
 export function tune(
-  start: Pick<Parameters, 'trust' | 'effort'>,
+  estimator: Estimator,
+  start: FusionParameters,
   examples: readonly Example[],
-): { parameters: Parameters; rehearsal: OutOfFold } {
-  const { effort } = start;
+  unlabelled: readonly Case[],
+): { parameters: FusionParameters; checked: { seeds: number; anchors: number } } {
   const halves = [1, 0].map((other) => {
     const taught = examples.filter((example) => halfOf(example) === other);
-    return learnWeights(defaultWeights(), taught, effort, PASSES * taught.length);
+    return learnWeights(estimator, start.weights, taught, start.effort, PASSES * taught.length);
   });
-  const rehearseWith = (aim: DecisionRule): OutOfFold =>
-    rehearse(
-      examples,
-      halves.map((weights) => ({ ...start, weights, aim })),
-    );
-  let best = { aim: DEFAULT_RULE, rehearsal: rehearseWith(DEFAULT_RULE) };
-  const errorsKm = best.rehearsal.errorsKm.slice().sort();
-  if (errorsKm.length >= FEWEST_TO_AIM) {
-    const toleranceKm = Math.max(LEAST_TOLERANCE_KM, Math.min(MOST_TOLERANCE_KM, errorsKm[errorsKm.length >> 1]));
-    const loss = ({ rehearsal }: typeof best): number =>
-      rehearsal.errorsKm.reduce((sum, km) => sum + Math.log(km + toleranceKm / 5), 0);
-    best = DRIFTS.map((drift) => ({
-      aim: { toleranceKm, drift },
-      rehearsal: rehearseWith({ toleranceKm, drift }),
-    })).reduce((a, b) => (loss(b) < loss(a) ? b : a));
+  const withRule = (rule: DecisionRule): FusionParameters[] =>
+    halves.map((weights) => ({ ...start, weights, rule, calibrations: { reporting: UNCALIBRATED } }));
+  const rule = chooseRule((tried) =>
+    predict(estimator, examples, withRule(tried), ({ prior, label }) =>
+      Math.sqrt(squaredFrom(estimator.decision.point, prior.sites, label * SITE)),
+    ),
+  );
+  const checks = predict(estimator, examples, withRule(rule), checker(estimator));
+  const seeds = checks.filter(({ group }) => !group).length;
+  const checked = { seeds, anchors: checks.length - seeds };
+  // Where nearly every label has a self-report too, the same users without theirs stand in for those who have none.
+  if (checks.filter(({ stratum }) => stratum === 'inferred').length < CHECKS_WANTED) {
+    const silent = examples
+      .filter(({ group, evidence, row }) => !group && entriesOf(evidence.firstReport, row) > 0)
+      .map((example) => ({ ...example, evidence: { ...example.evidence, firstReport: NO_REPORTS.firstReport } }));
+    checks.push(...predict(estimator, silent, withRule(rule), checker(estimator)));
   }
-  const weights = halves[0].map((weight, at) => (weight + halves[1][at]) / 2);
-  const logRadii = best.rehearsal.features.filter((_, at) => at % CALIBRATION_FEATURES === 0).sort();
-  // Calibration reads the widest radius off its last band, which is a hundred held-out seeds, or all of them.
-  const widestProbed =
-    logRadii.length < FEWEST_TO_CALIBRATE ? undefined : logRadii[Math.max(logRadii.length >> 1, logRadii.length - 50)];
-  return { parameters: { ...start, weights, aim: best.aim, widestProbed }, rehearsal: best.rehearsal };
+  const calibrations = STRATA.map((stratum) => [
+    stratum,
+    calibrate(checks.filter((check) => check.stratum === stratum)),
+  ]);
+  const parameters: FusionParameters = {
+    ...start,
+    weights: halves[0].map((weight, at) => (weight + halves[1][at]) / 2),
+    rule,
+    selection: learnSelection(estimator, examples, unlabelled),
+    calibrations: Object.fromEntries(calibrations.filter(([, calibration]) => calibration)),
+  };
+  return { parameters, checked };
 }

@@ -105,7 +105,7 @@ export const ROUTES: readonly Route[] = [
     name: 'locate',
     method: 'post',
     path: '/locate',
-    summary: 'Where someone who is not in the run lives, from their text and their friends',
+    summary: 'Where someone who is not in the run lives, from their text, their profile and their friends',
     input: schemas.locateRequest,
     answer: schemas.locateAnswer,
     refusals: { 409: `${NO_RUN[409]} Or only text was given, and the run has no model of words.` },

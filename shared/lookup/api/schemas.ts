@@ -1,12 +1,15 @@
 import * as z from 'zod';
+import { AREA_LEVELS } from '../../geo/area-levels.ts';
 import { MAX_ID_BYTES } from '../../input/records.ts';
-import { SOURCES } from '../../run/shards.ts';
+import type { Column, ColumnSpec, ResultRow } from '../../run/columns.ts';
+import { COLUMNS } from '../../run/columns.ts';
 import type { Reasoning, UnseenAnswer, UserRow, WordRow } from '../answers.ts';
 import type { Erasure } from '../erasures.ts';
 
 export const MAX_BODY_BYTES = 2 ** 20;
 export const MAX_IDS = 1000;
 const MAX_TEXT_LENGTH = 20_000;
+const MAX_PROFILE_LENGTH = 5000;
 
 const id = z
   .string({ error: 'expected an id as a string, since a long number loses digits in JSON' })
@@ -28,44 +31,47 @@ export const usersRequest = z.strictObject({ ids, layer, explain: z.boolean().op
 export const locateRequest = z
   .strictObject({
     text: z.string().max(MAX_TEXT_LENGTH).optional().describe('What the person wrote, a post a line.'),
+    location: z.string().max(MAX_PROFILE_LENGTH).optional().describe("Their profile's location, as they typed it."),
+    bio: z.string().max(MAX_PROFILE_LENGTH).optional().describe('What their profile says of them.'),
     friends: ids.optional().describe('Ids of their friends. Those whom the run has not located are passed over.'),
     layer,
   })
-  .refine(({ text, friends }) => text?.trim() || friends?.length, { error: 'expected text, friends or both' });
+  .refine(({ friends, layer: _, ...texts }) => Object.values(texts).some((text) => text?.trim()) || friends?.length, {
+    error: 'expected text, friends, a location or a bio',
+  });
 
-const name = z.string().nullable();
-const flag = z.literal([0, 1]);
+const CELLS = { VARCHAR: z.string(), DOUBLE: z.number(), BIGINT: z.int(), INTEGER: z.literal([0, 1]) };
+
+function cellOf({ type, required, only, about }: ColumnSpec): z.ZodType {
+  const cell = required ? CELLS[type] : CELLS[type].nullable();
+  const present = only ? cell.optional() : cell;
+  return about ? present.describe(about) : present;
+}
+
+const row = Object.fromEntries(Object.entries(COLUMNS).map(([column, spec]) => [column, cellOf(spec)])) as {
+  [Name in Column]: z.ZodType<ResultRow[Name]>;
+};
+const { place, county, region, country, radius_km, p_place, p_county, p_region, p_country } = row;
+const flag = CELLS.INTEGER;
 const share = z.number().min(0).max(1);
-const radiusKm = z.number().nullable().describe('Holds the true home for 68% of such users. Null if not known.');
-const spot = { lat: z.number(), lon: z.number(), place: name, region: name, country: name };
+const spot = { lat: z.number(), lon: z.number(), place, region, country };
+const likelyArea = z.object({ level: z.enum(AREA_LEVELS), ...spot, county, probability: share });
 
 const reasoning = z.object({
-  probability: share.describe("The belief in the answer's area."),
-  runners_up: z.array(z.object({ ...spot, probability: share })),
+  probability: share.describe("Of the answer's own area, at the finest level at which that is the likeliest."),
+  runners_up: z
+    .array(likelyArea.partial({ level: true, county: true }))
+    .describe('The next likeliest areas of that level.'),
+  areas: z.array(likelyArea).describe('The posterior: the likely areas of every level, each before those inside it.'),
+  unseeded: share.describe('The probability of living where no seed does.'),
   weights: z.object({ ties: share, words: share, places: share, profile: share }),
   words: z.array(z.object({ word: z.string(), weight: share })),
 }) satisfies z.ZodType<Reasoning>;
 
 export const userAnswer = z.object({
-  user_id: z.string(),
-  ...spot,
-  lat: z.number().nullable().describe('Null for a user who is in the run but not located.'),
-  lon: z.number().nullable(),
-  source: z.enum(SOURCES).nullable().describe('What placed the user.'),
-  radius_km: radiusKm,
-  support: z.int().nullable().describe('The neighbours and words behind the answer.'),
-  posts: z.int(),
-  author: flag.describe('0 for an account that was only mentioned.'),
-  feed: flag.describe('1 for a bot or feed.'),
-  country_code: name,
-  region_code: name,
-  county: name,
-  county_code: name,
-  layer: name.optional().describe('Only in runs whose inputs are tagged.'),
-  alias: flag.optional().describe('Likewise; 1 where the person counts under another of their accounts.'),
-  area: name.optional().describe('Only in runs with --areas.'),
+  ...row,
   round: z.int().nullable().optional().describe('The round that first placed the user.'),
-  explanation: reasoning.nullable().optional().describe('Null unless fusion placed the user.'),
+  explanation: reasoning.nullable().optional().describe('Null unless fusion has a posterior for the user.'),
 }) satisfies z.ZodType<UserRow>;
 
 export const usersAnswer = z.object({
@@ -85,7 +91,18 @@ export const wordAnswer = z.object({
 
 export const locateAnswer = z.object({
   estimate: z
-    .object({ ...spot, radius_km: radiusKm, source: z.string(), support: z.int(), explanation: reasoning })
+    .object({
+      ...spot,
+      county,
+      radius_km,
+      source: z.string(),
+      support: z.int(),
+      explanation: reasoning,
+      p_place,
+      p_county,
+      p_region,
+      p_country,
+    })
     .nullable()
     .describe('Null when there is no evidence.'),
   friends_located: z.int(),

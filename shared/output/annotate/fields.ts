@@ -15,11 +15,16 @@ const FIELDS = [
   'county_code',
   'feed',
 ] as const satisfies Column[];
+const PROBABILITIES = ['p_place', 'p_county', 'p_region', 'p_country'] as const satisfies Column[];
 
-export type Field = (typeof FIELDS)[number] | 'area';
+export type Field = (typeof FIELDS | typeof PROBABILITIES)[number] | 'area';
 
 /** What is added to a post, of its author's row. */
-export const fieldsToAdd = (hasAreas: boolean): Field[] => (hasAreas ? [...FIELDS, 'area'] : [...FIELDS]);
+export const fieldsToAdd = (hasAreas: boolean): Field[] => [
+  ...FIELDS,
+  ...(hasAreas ? ['area' as const] : []),
+  ...PROBABILITIES,
+];
 
 /** The prefix keeps the author's home apart from the post's own point. */
 export const addedName = (field: Field): string => `author_${field}`;

@@ -2,7 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { quoteCell } from '../../bytes/csv.ts';
 import { sqlPath } from '../../input/duckdb.ts';
-import { COLUMN_TYPES } from '../../run/columns.ts';
+import { COLUMNS } from '../../run/columns.ts';
 import { csvScan, parquetChunks } from '../parquet.ts';
 import { addedName, addedValues, type Field } from './fields.ts';
 import type { Batch } from './records.ts';
@@ -32,7 +32,7 @@ export async function* annotateParquet(
 ): AsyncIterable<Uint8Array> {
   const added = join(scratchFolder, 'added.csv');
   await writeFile(added, addedColumns(batches, fields));
-  const types = Object.fromEntries(fields.map((field) => [addedName(field), COLUMN_TYPES[field]]));
+  const types = Object.fromEntries(fields.map((field) => [addedName(field), COLUMNS[field].type]));
   const posts = `read_parquet(${sqlPath(path)}, hive_partitioning = false)`;
   yield* parquetChunks(`FROM ${posts} POSITIONAL JOIN ${csvScan(added, types)}`, scratchFolder);
 }

@@ -14,7 +14,7 @@ export const isOwn = (sense: Sense | undefined): sense is 'home' | 'here' | 'ori
  * English, Spanish, Portuguese, Korean and Japanese. An underscore stands for the name. The longest phrase wins, so
  * "flight from _" undoes "from _". Case, accents and apostrophes do not matter, nor do spaces between syllables.
  */
-const PHRASES: Readonly<Record<Sense, string>> = {
+export const PHRASES: Readonly<Record<Sense, string>> = {
   home: `
     live in _, living in _, based in _, based out of _, reside in _, residing in _, resident of _, located in _,
     just moved to _, i moved to _, we moved to _, recently moved to _, settled in _, my home in _, our home in _,

@@ -10,7 +10,19 @@ interface AliasAnswers extends Located {
   readonly rows: Int32Array;
 }
 
-const COLUMNS = ['lat', 'lon', 'points', 'sources', 'radiusKm', 'support', 'rounds'] as const;
+const COLUMNS = [
+  'lat',
+  'lon',
+  'points',
+  'sources',
+  'radiusKm',
+  'support',
+  'rounds',
+  'places',
+  'zones',
+  'areas',
+  'percents',
+] as const;
 
 const ALIAS_ANSWERS = exchange<AliasAnswers>('trial', 'alias-answers');
 

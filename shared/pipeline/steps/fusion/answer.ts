@@ -1,100 +1,98 @@
 import { lowerBound } from '../../../bytes/search.ts';
-import { CALIBRATION_FEATURES, Estimator } from '../../../fusion/estimator.ts';
-import type { Evidence } from '../../../fusion/evidence/evidence.ts';
+import { districtPercents } from '../../../fusion/districts.ts';
+import type { Estimator } from '../../../fusion/estimator.ts';
 import { ReasonWriter } from '../../../fusion/explain.ts';
-import { countPlacedPosts } from '../../../fusion/train/error-model.ts';
-import type { OutOfFold } from '../../../fusion/train/tune.ts';
+import { LEVEL } from '../../../geo/area-levels.ts';
+import { areaAt, WORLD, widenTo } from '../../../geo/area-tree.ts';
+import { ownerAt } from '../../../geo/gazetteer/polygons.ts';
+import type { LatLon } from '../../../geo/vectors.ts';
 import { latLonOf } from '../../../geo/vectors.ts';
-import { ESTIMATES, loadCensus, loadSeeds, PREDICTIONS } from '../../../run/load.ts';
-import { type Estimates, type Predictions, SOURCE } from '../../../run/shards.ts';
-import type { Run, StepWork } from '../../../run/step.ts';
+import { ESTIMATES, loadCensus, loadSeeds, VERDICTS } from '../../../run/load.ts';
+import { percentAt } from '../../../run/rows.ts';
+import type { Seeds } from '../../../run/shards.ts';
+import { emptyEstimates, emptyVerdicts, SOURCE } from '../../../run/shards.ts';
+import type { StepWork } from '../../../run/step.ts';
+import { loadAreas } from '../output/load.ts';
 import { loadEvidence } from './evidence.ts';
-import { loadBeliefs, loadPrior, seedsByRow } from './folds.ts';
-import { loadParameters } from './learn.ts';
+import { labelsByRow, loadEstimator, loadMessages } from './folds.ts';
 import { loadTermModel } from './lexicon.ts';
-import { loadPlan, recall } from './plan.ts';
-import { REASONS } from './reasons.ts';
+import { LABELS, loadPlan, PARAMETERS, REASONS } from './objects.ts';
 import { loadTexts } from './terms.ts';
 
-async function predictionsOf(run: Run, shard: number): Promise<Predictions> {
-  const [{ firstUser }, { users, lat, lon, features }] = await Promise.all([
-    loadCensus(run),
-    recall<OutOfFold>(run, 'rehearsal'),
-  ]);
-  const [first, end] = [lowerBound(users, firstUser[shard]), lowerBound(users, firstUser[shard + 1])];
-  return {
-    users: users.subarray(first, end),
-    lat: lat.subarray(first, end),
-    lon: lon.subarray(first, end),
-    features: features.subarray(first * CALIBRATION_FEATURES, end * CALIBRATION_FEATURES),
-    featureCount: CALIBRATION_FEATURES,
-  };
+/** The last answer's point. One that is a site keeps that site's own digits. */
+function pointOf({ decision: { point, site, isOnSite } }: Estimator, seeds: Seeds): LatLon {
+  if (isOnSite && site < seeds.lat.length) return { lat: seeds.lat[site], lon: seeds.lon[site] };
+  return latLonOf(point[0], point[1], point[2]);
 }
 
-interface Task {
-  readonly estimator: Estimator;
-  readonly evidence: Evidence;
-  readonly beliefs: Int32Array;
-  readonly seedOf: Int32Array;
-  readonly homeCount: number;
-  readonly reasons: ReasonWriter;
-}
-
-function estimateRows({ estimator, evidence, beliefs, seedOf, homeCount, reasons }: Task): Estimates {
-  const rows = seedOf.length;
-  const points = new Int32Array(rows).fill(-1);
-  const [extraLat, extraLon] = [new Float64Array(rows), new Float64Array(rows)];
-  const [sources, rounds, support] = [new Uint8Array(rows), new Uint8Array(rows), new Uint32Array(rows)];
-  const features = new Float32Array(rows * CALIBRATION_FEATURES);
-  const ownRadiusKm = new Float32Array(rows).fill(Number.NaN);
-  const { decision, scorer } = estimator;
-  let extras = 0;
-  for (let row = 0; row < rows; row++) {
-    if (seedOf[row] >= 0 || !estimator.answer(evidence, row, beliefs)) continue;
-    if (decision.isOnSite && decision.site < homeCount) points[row] = decision.site;
-    else {
-      const { lat, lon } = latLonOf(decision.point[0], decision.point[1], decision.point[2]);
-      extraLat[extras] = lat;
-      extraLon[extras] = lon;
-      points[row] = homeCount + extras++;
-    }
-    const placedPosts = countPlacedPosts(evidence, row);
-    sources[row] = SOURCE[estimator.source()];
-    rounds[row] = sources[row] === SOURCE.ties ? scorer.ballot.hops : 0;
-    support[row] = scorer.ballot.friends + reasons.write(row, estimator) + placedPosts;
-    estimator.describe(features, row);
-    // No held-out seed is placed by its own posts, so calibration knows nothing of such users.
-    if (placedPosts > 0 || estimator.isBeyondProbes()) ownRadiusKm[row] = Math.exp(estimator.logRadius());
-  }
-  return {
-    points,
-    extraLat: extraLat.subarray(0, extras),
-    extraLon: extraLon.subarray(0, extras),
-    sources,
-    support,
-    rounds,
-    features,
-    featureCount: CALIBRATION_FEATURES,
-    ownRadiusKm,
-  };
-}
-
+/** Places a shard's users, and says how likely each area is for those whose homes are known only loosely. */
 export const answer: StepWork = async (run, shard) => {
-  const { folds, rounds } = await loadPlan(run);
-  const [prior, parameters, evidence, beliefs, seedOf, seeds, texts] = await Promise.all([
-    loadPrior(run, folds),
-    loadParameters(run),
+  const [{ folds, rounds }, { firstUser }] = await Promise.all([loadPlan(run), loadCensus(run)]);
+  const [evidence, messages, labelOf, labels, seeds, texts, districts] = await Promise.all([
     loadEvidence(run, folds, shard),
-    loadBeliefs(run, folds, rounds),
-    seedsByRow(run, shard),
+    loadMessages(run, folds, rounds),
+    labelsByRow(run, shard),
+    LABELS.recall(run),
     loadSeeds(run),
     loadTexts(run, shard),
+    loadAreas(run),
   ]);
-  const reasons = new ReasonWriter(seedOf.length, texts && { texts, model: await loadTermModel(run, folds) });
-  const estimator = new Estimator(prior, parameters);
-  const estimates = estimateRows({ estimator, evidence, beliefs, seedOf, homeCount: seeds.lat.length, reasons });
-  await REASONS.save(run, reasons.finish(), shard);
-  await ESTIMATES.save(run, estimates, shard);
-  await PREDICTIONS.save(run, await predictionsOf(run, shard), shard);
+  const rows = labelOf.length;
+  const reasons = new ReasonWriter(rows, texts && { texts, model: await loadTermModel(run, folds) });
+  const estimator = await loadEstimator(run, folds, await PARAMETERS.recall(run));
+  const { tree } = estimator.areas;
+  const [estimates, verdicts] = [emptyEstimates(rows, 0), emptyVerdicts(rows)];
+
+  const settle = (row: number, { lat, lon }: LatLon, area: number): void => {
+    estimates.points[row] = seeds.lat.length + row;
+    estimates.extraLat[row] = lat;
+    estimates.extraLon[row] = lon;
+    const percents = estimator.namedPercents(area);
+    verdicts.percents[row] = percents;
+    verdicts.places[row] = percentAt(percents, LEVEL.place) > 0 ? tree.places[area] : -1;
+    let zone = widenTo(tree, area, LEVEL.county);
+    while (zone !== WORLD && percentAt(percents, tree.levels[zone]) === 0) zone = tree.parents[zone];
+    verdicts.zones[row] = tree.zones[zone];
+    const shares =
+      districts && estimator.source !== 'prior'
+        ? districtPercents(estimator, districts, evidence.hashes[row])
+        : undefined;
+    const own = districts ? ownerAt(districts, lat, lon) : -1;
+    verdicts.areas[row] = (shares?.get(own) ?? 0) > 50 ? own : -1;
+    reasons.writePosterior(row, estimator, area, shares);
+  };
+
+  const describeSeed = (row: number, site: number): void => {
+    const seed = lowerBound(seeds.users, firstUser[shard] + row);
+    estimator.answerAtHome(site, seeds.kinds[seed] === SOURCE.profile);
+    const home = { lat: seeds.lat[seeds.points[seed]], lon: seeds.lon[seeds.points[seed]] };
+    // The centre of a town's box may lie in another town, or at sea.
+    const area = areaAt(home.lat, home.lon);
+    if (estimator.areas.allows(area) || !estimator.posterior.prior.siteIsArea[site]) settle(row, home, area);
+    else settle(row, pointOf(estimator, seeds), estimator.decision.area);
+  };
+
+  for (let row = 0; row < rows; row++) {
+    const label = labelOf[row];
+    if (label >= 0 && labels.isSeed[label]) {
+      if (labels.sites[label] >= seeds.lat.length) describeSeed(row, labels.sites[label]);
+    } else if (estimator.answer(evidence, row, messages, folds)) {
+      const {
+        source,
+        ties: { inbox },
+        reports,
+      } = estimator;
+      settle(row, pointOf(estimator, seeds), estimator.decision.area);
+      verdicts.radiusKm[row] = estimator.radiusKm();
+      estimates.sources[row] = SOURCE[source];
+      estimates.rounds[row] = source === 'ties' ? inbox.hops : 0;
+      estimates.support[row] = inbox.friends + reasons.writeEvidence(row, estimator) + Math.round(reports.placedPosts);
+    }
+  }
+  await Promise.all([
+    REASONS.save(run, reasons.finish(), shard),
+    ESTIMATES.save(run, estimates, shard),
+    VERDICTS.save(run, verdicts, shard),
+  ]);
   return {};
 };

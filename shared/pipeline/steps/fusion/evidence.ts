@@ -1,42 +1,50 @@
+import { hashFraction, mixHashes } from '../../../bytes/hash.ts';
 import { merged } from '../../../bytes/merged.ts';
 import { countingNumbers } from '../../../bytes/order.ts';
-import { lowerBound } from '../../../bytes/search.ts';
-import { type Claims, type Clues, type Evidence, NO_CLUES, pickRows } from '../../../fusion/evidence/evidence.ts';
-import { readClues } from '../../../fusion/evidence/text.ts';
-import { GRAPH, loadSeeds, POSTS, USERS } from '../../../run/load.ts';
+import type { Evidence } from '../../../fusion/evidence/evidence.ts';
+import { ALWAYS_SHOWN, NO_TEXT, pickRows, UNLABELLED } from '../../../fusion/evidence/evidence.ts';
+import { withSites } from '../../../fusion/evidence/keyed-reports.ts';
+import { readTexts } from '../../../fusion/evidence/read-texts.ts';
+import { GRAPH, loadCensus, POSTS, USERS } from '../../../run/load.ts';
 import type { Run, StepWork } from '../../../run/step.ts';
+import { readParts } from '../../../run/store.ts';
 import { hasText } from '../words/load.ts';
 import { loadCommon } from './common.ts';
-import { isHidden, loadPrior, seedsByRow } from './folds.ts';
-import { loadSharpness, loadTermModel } from './lexicon.ts';
-import { load, loadPlan, recall, save } from './plan.ts';
-import type { FoundClaims } from './self-reports.ts';
+import { labelsByRow, loadPrior } from './folds.ts';
+import { loadInverseTemperature, loadTermModel } from './lexicon.ts';
+import { HELD_OUT, LABELS, loadPlan, OWN_EVIDENCE, SETTLED_REPORTS, SITE_KEYS, TEXT_EVIDENCE } from './objects.ts';
 import { loadTermReader } from './terms.ts';
 
-/** The evidence of the seeds that a fold hides in a shard. `seeds` has their positions among the seeds. */
-export interface HiddenSeeds extends Evidence {
-  readonly seeds: Int32Array;
-}
+/** Unlabelled users to set beside the held-out ones, for learning whether the labels are bunched. */
+const UNLABELLED_WANTED = 6000;
+const SAMPLE_SALT = 0x756e6c62;
 
 export async function loadEvidence(run: Run, fold: number, shard: number): Promise<Evidence> {
-  const [graph, common, claims, clues] = await Promise.all([
+  const [graph, common, own, text] = await Promise.all([
     GRAPH.load(run, shard),
     loadCommon(run, shard),
-    load<Claims & Pick<Evidence, 'hashes'>>(run, `claims/${shard}`),
-    (await loadPlan(run)).hasTerms ? load<Clues>(run, `clues/${fold}/${shard}`) : NO_CLUES,
+    OWN_EVIDENCE.load(run, shard),
+    (await loadPlan(run)).hasTerms ? TEXT_EVIDENCE.load(run, fold, shard) : NO_TEXT,
   ]);
-  return merged({ ...graph, ...common }, { ...claims, ...clues });
+  return merged({ ...graph, ...common }, { ...own, ...text });
 }
 
-async function saveClaims(run: Run, shard: number): Promise<void> {
-  const [{ firstClaim, claims, placeKeys }, all, seeds, { hashes }] = await Promise.all([
-    load<FoundClaims>(run, `found-claims/${shard}`),
-    recall<{ placeKeys: Float64Array }>(run, 'place-keys'),
-    loadSeeds(run),
+async function saveOwnEvidence(run: Run, shard: number, labelOf: Int32Array): Promise<void> {
+  const [keyed, { keys }, { firstKeyedSite, folds }, labels, { hashes }] = await Promise.all([
+    SETTLED_REPORTS.load(run, shard),
+    SITE_KEYS.recall(run),
+    loadPlan(run),
+    LABELS.recall(run),
     USERS.load(run, shard),
   ]);
-  const claimSites = Int32Array.from(placeKeys, (key) => seeds.lat.length + lowerBound(all.placeKeys, key));
-  await save(run, `claims/${shard}`, { firstClaim, claimSites, claims, hashes });
+  const reportFolds = keyed.reportFolds.map((fold) => (fold < folds ? fold : ALWAYS_SHOWN));
+  const labelFolds = new Int8Array(labelOf.length).fill(UNLABELLED);
+  for (let row = 0; row < labelOf.length; row++) if (labelOf[row] >= 0) labelFolds[row] = labels.folds[labelOf[row]];
+  await OWN_EVIDENCE.save(
+    run,
+    { ...withSites({ ...keyed, reportFolds }, keys, firstKeyedSite), hashes, labelFolds },
+    shard,
+  );
 }
 
 /** Text with no word in it, such as a lone link, still earns its author the prior. */
@@ -46,53 +54,64 @@ async function whoWrote(run: Run, shard: number): Promise<Uint8Array> {
   return Uint8Array.from(firstPost.subarray(1), (end, row) => Number(offsets[end] > offsets[firstPost[row]]));
 }
 
-async function saveClues(run: Run, shard: number, seedOf: Int32Array): Promise<void> {
-  const [{ folds, rounds }, seeds, sharpness, termsOf, wrote, { offsets }] = await Promise.all([
+async function saveTexts(run: Run, shard: number, labelOf: Int32Array): Promise<void> {
+  const [{ folds, rounds }, labels, inverseTemperature, termsOf, wrote, { offsets }] = await Promise.all([
     loadPlan(run),
-    loadSeeds(run),
-    loadSharpness(run),
+    LABELS.recall(run),
+    loadInverseTemperature(run),
     loadTermReader(run, shard),
     whoWrote(run, shard),
     GRAPH.load(run, shard),
   ]);
-  // Only small runs have several hidden folds, and they can afford to keep each row's terms between them.
+  // Only small runs have several inner folds, and they can afford to keep each row's terms between them.
   const kept: Float64Array[] = [];
   const keptTermsOf = (row: number): Float64Array => {
     kept[row] ??= termsOf(row).slice();
     return kept[row];
   };
+  const models = await readParts(folds + 1, (fold) => loadTermModel(run, fold));
   for (let fold = 0; fold <= folds; fold++) {
-    // A hidden fold needs only its own held-out seeds, and whoever can pass something on to them.
-    const isWanted = (row: number): boolean =>
-      seedOf[row] >= 0
-        ? isHidden(seeds, seedOf[row], fold, folds)
-        : fold === folds || (rounds > 0 && offsets[row + 1] > offsets[row]);
+    // A model that learnt from a user's label would only give it back, so an anchor is read by the fold that holds them
+    // out, if any does. And an inner fold needs only its own held-out users, and whoever can pass something on to them.
+    const readerOf = (row: number): number => {
+      const label = labelOf[row];
+      if (label < 0) return fold === folds || (rounds > 0 && offsets[row + 1] > offsets[row]) ? fold : -1;
+      return labels.folds[label] === fold || (fold === folds && !labels.isSeed[label]) ? labels.folds[label] : -1;
+    };
     const { regionShares } = await loadPrior(run, fold);
-    const clues = readClues(await loadTermModel(run, fold), regionShares, sharpness, seedOf.length, (row) =>
-      isWanted(row) ? { terms: folds > 1 ? keptTermsOf(row) : termsOf(row), wrote: wrote[row] === 1 } : undefined,
+    const texts = readTexts(regionShares, inverseTemperature, labelOf.length, (row) =>
+      readerOf(row) < 0
+        ? undefined
+        : { terms: folds > 1 ? keptTermsOf(row) : termsOf(row), model: models[readerOf(row)], wrote: wrote[row] === 1 },
     );
-    await save(run, `clues/${fold}/${shard}`, clues);
+    await TEXT_EVIDENCE.save(run, texts, fold, shard);
   }
 }
 
-/** Turns a shard's claims and text into the form that the rounds read, and sets the hidden seeds' aside to learn from. */
+/** Turns a shard's reports and text into the form that the rounds read, and sets aside the users to learn from. */
 export const prepareEvidence: StepWork = async (run, shard) => {
-  const [{ folds, hasTerms }, seeds, seedOf] = await Promise.all([
+  const [{ folds, hasTerms }, { users, firstUser }, labelOf] = await Promise.all([
     loadPlan(run),
-    loadSeeds(run),
-    seedsByRow(run, shard),
+    loadCensus(run),
+    labelsByRow(run, shard),
   ]);
-  await saveClaims(run, shard);
-  if (hasTerms) await saveClues(run, shard, seedOf);
+  await saveOwnEvidence(run, shard, labelOf);
+  if (hasTerms) await saveTexts(run, shard, labelOf);
   for (let fold = 0; fold < folds; fold++) {
-    const rows = countingNumbers(seedOf.length).filter(
-      (row) => seedOf[row] >= 0 && isHidden(seeds, seedOf[row], fold, folds),
+    const evidence = await loadEvidence(run, fold, shard);
+    const sampledFold = (row: number): number =>
+      Math.floor(
+        (hashFraction(mixHashes(evidence.hashes[row], SAMPLE_SALT)) * folds) / Math.min(1, UNLABELLED_WANTED / users),
+      );
+    const rows = countingNumbers(labelOf.length).filter(
+      (row) => (labelOf[row] >= 0 ? evidence.labelFolds[row] : sampledFold(row)) === fold,
     );
-    const hidden: HiddenSeeds = {
-      ...pickRows(await loadEvidence(run, fold, shard), rows),
-      seeds: rows.map((row) => seedOf[row]),
-    };
-    await save(run, `hidden/${fold}/${shard}`, hidden);
+    await HELD_OUT.save(
+      run,
+      { ...pickRows(evidence, rows), users: rows.map((row) => firstUser[shard] + row) },
+      fold,
+      shard,
+    );
   }
   return {};
 };

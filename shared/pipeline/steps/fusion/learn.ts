@@ -1,69 +1,111 @@
-import { merged } from '../../../bytes/merged.ts';
-import { DEFAULT_RULE } from '../../../fusion/decide.ts';
-import type { Parameters } from '../../../fusion/estimator.ts';
-import { entriesOf, hasOwnEvidence } from '../../../fusion/evidence/evidence.ts';
-import { type Effort, QUICK, THOROUGH } from '../../../fusion/evidence/tie-scorer.ts';
-import { defaultWeights } from '../../../fusion/features.ts';
-import { type Example, learnWeights } from '../../../fusion/train/learn.ts';
+import { lowerBound } from '../../../bytes/search.ts';
+import { FEWEST_TO_CALIBRATE } from '../../../calibrate/fit.ts';
+import type { FusionParameters } from '../../../fusion/estimator.ts';
+import { defaultParameters } from '../../../fusion/estimator.ts';
+import { entriesOf, hasOwnEvidence, UNLABELLED } from '../../../fusion/evidence/evidence.ts';
+import { REPORT_GROUPS } from '../../../fusion/evidence/report-kinds.ts';
+import { FOR_ROUNDS } from '../../../fusion/evidence/ties.ts';
+import { defaultWeights, untrainedWeights } from '../../../fusion/features.ts';
+import type { Case, Example } from '../../../fusion/train/learn.ts';
+import { learnWeights } from '../../../fusion/train/learn.ts';
 import { tune } from '../../../fusion/train/tune.ts';
-import { loadCensus, loadSeeds } from '../../../run/load.ts';
+import { loadCensus } from '../../../run/load.ts';
 import type { Run, StepWork } from '../../../run/step.ts';
-import { readParts } from '../../../run/store.ts';
-import type { HiddenSeeds } from './evidence.ts';
-import { loadBeliefs, loadPrior } from './folds.ts';
-import { load, loadPlan, recall, save } from './plan.ts';
+import { refuseMaxRadius } from '../calibrate/calibrate.ts';
+import { loadEstimator, loadMessages, loadPrior } from './folds.ts';
+import { HELD_OUT, LABELS, loadPlan, PARAMETERS, REPORT_MODEL, ROUND_WEIGHTS } from './objects.ts';
 
 const PASSES_A_ROUND = 1.5;
 
-const effortOf = (isSmall: boolean): Effort => (isSmall ? THOROUGH : QUICK);
-
-/** The hidden seeds of every fold that have any evidence, with their folds' beliefs after a round, in order of user. */
-async function loadExamples(run: Run, round: number): Promise<Example[]> {
-  const [{ shards }, seeds, { folds, writerDraws }] = await Promise.all([
+/** The users that the inner folds set aside and that have any evidence, with their folds' messages after a round, in order of user. */
+async function loadCases(run: Run, round: number): Promise<{ examples: Example[]; unlabelled: Case[] }> {
+  const [{ shards }, labels, { folds, writerDraws }] = await Promise.all([
     loadCensus(run),
-    loadSeeds(run),
+    LABELS.recall(run),
     loadPlan(run),
   ]);
   const examples: Example[] = [];
+  const unlabelled: Case[] = [];
   for (let fold = 0; fold < folds; fold++) {
-    const [prior, beliefs] = await Promise.all([loadPrior(run, fold), loadBeliefs(run, fold, round)]);
-    for (const evidence of await readParts(shards, (shard) => load<HiddenSeeds>(run, `hidden/${fold}/${shard}`))) {
-      evidence.seeds.forEach((seed, row) => {
-        if (evidence.offsets[row + 1] === evidence.offsets[row] && !hasOwnEvidence(evidence, row)) return;
-        const draws = entriesOf(evidence.firstLeaning, row) > 0 ? writerDraws : 1;
-        examples.push({ user: seeds.users[seed], home: seeds.points[seed], evidence, row, prior, beliefs, draws });
+    const [prior, messages] = await Promise.all([loadPrior(run, fold), loadMessages(run, fold, round)]);
+    for (const evidence of await HELD_OUT.loadAll(run, shards, fold)) {
+      evidence.users.forEach((user, row) => {
+        if (evidence.offsets[row + 1] === evidence.offsets[row] && !hasOwnEvidence(evidence, row, fold)) return;
+        if (evidence.labelFolds[row] === UNLABELLED) {
+          unlabelled.push({ user, evidence, row, fold, prior, messages });
+          return;
+        }
+        const at = lowerBound(labels.users, user);
+        const draws = entriesOf(evidence.firstLogRatio, row) > 0 ? writerDraws : 1;
+        examples.push({
+          user,
+          evidence,
+          row,
+          fold,
+          prior,
+          messages,
+          label: labels.sites[at],
+          confidence: labels.confidences[at],
+          group: labels.isSeed[at] ? undefined : REPORT_GROUPS[labels.groups[at]],
+          draws,
+        });
       });
     }
   }
-  return examples.sort((a, b) => a.user - b.user);
+  const byUser = (a: Case, b: Case): number => a.user - b.user;
+  return { examples: examples.sort(byUser), unlabelled: unlabelled.sort(byUser) };
 }
 
-/** The parameters with which a round spreads beliefs: the last that were learnt by then. */
-export async function loadRoundParameters(run: Run, round: number): Promise<Parameters> {
-  const { lastHiddenRound, trust, isSmall } = await loadPlan(run);
+async function loadStart(run: Run): Promise<FusionParameters> {
+  const [{ folds }, { errorModel }] = await Promise.all([loadPlan(run), REPORT_MODEL.recall(run)]);
+  return {
+    ...defaultParameters(),
+    weights: folds > 0 ? defaultWeights() : untrainedWeights(),
+    errorModel,
+  };
+}
+
+/** The parameters with which a round passes messages: the last that were learnt by then. */
+export async function loadRoundParameters(run: Run, round: number): Promise<FusionParameters> {
+  const [start, { lastHiddenRound }] = await Promise.all([loadStart(run), loadPlan(run)]);
   const last = Math.min(round, lastHiddenRound);
-  const { weights } =
-    last === 0 ? { weights: defaultWeights() } : await load<{ weights: Float64Array }>(run, `weights/${last}`);
-  return { weights, trust, effort: merged(effortOf(isSmall), { usesHiddenLayer: false }), aim: DEFAULT_RULE };
+  const { weights } = last === 0 ? start : await ROUND_WEIGHTS.load(run, last);
+  return {
+    ...start,
+    weights,
+    effort: FOR_ROUNDS,
+  };
 }
 
 export const learnRound: StepWork = async (run) => {
-  const [start, examples] = await Promise.all([
+  const [start, { examples }] = await Promise.all([
     loadRoundParameters(run, run.round - 1),
-    loadExamples(run, run.round - 1),
+    loadCases(run, run.round - 1),
   ]);
-  const weights = learnWeights(start.weights, examples, start.effort, PASSES_A_ROUND * examples.length);
-  await save(run, `weights/${run.round}`, { weights });
+  const weights = learnWeights(
+    await loadEstimator(run, 0, start),
+    start.weights,
+    examples,
+    start.effort,
+    PASSES_A_ROUND * examples.length,
+  );
+  await ROUND_WEIGHTS.save(run, { weights }, run.round);
   return { examples: examples.length };
 };
 
 export const learnAnswers: StepWork = async (run) => {
-  const { lastHiddenRound, isSmall, trust } = await loadPlan(run);
-  const examples = await loadExamples(run, lastHiddenRound);
-  const { parameters, rehearsal } = tune({ trust, effort: effortOf(isSmall) }, examples);
-  await save(run, 'parameters', parameters);
-  await save(run, 'rehearsal', rehearsal);
-  return { examples: examples.length };
+  const [start, { examples, unlabelled }] = await Promise.all([
+    loadStart(run),
+    loadCases(run, (await loadPlan(run)).lastHiddenRound),
+  ]);
+  const { parameters, checked } = tune(await loadEstimator(run, 0, start), start, examples, unlabelled);
+  if (checked.seeds + checked.anchors < FEWEST_TO_CALIBRATE) refuseMaxRadius(run, checked.seeds + checked.anchors);
+  await PARAMETERS.save(run, parameters);
+  return {
+    examples: examples.length,
+    checkedOnSeeds: checked.seeds,
+    checkedByAgreement: checked.anchors,
+    calibrated: Number(parameters.calibrations.inferred !== undefined),
+    unseededShare: +parameters.selection.unseededShare.toFixed(3),
+  };
 };
-
-export const loadParameters = (run: Run): Promise<Parameters> => recall(run, 'parameters');

@@ -4,6 +4,7 @@ import type { Census } from '../../../run/shards.ts';
 import type { Run } from '../../../run/step.ts';
 import type { Tokens } from '../../../words/tokens.ts';
 import { hasText, TOKENS } from '../words/load.ts';
+import { LABEL_WORDS } from './objects.ts';
 
 export const hasTerms = (census: Census): boolean => census.postsWithText + census.references > 0;
 
@@ -11,8 +12,12 @@ export async function loadTexts(run: Run, shard: number): Promise<Tokens | undef
   return (await hasText(run)) ? TOKENS.load(run, shard) : undefined;
 }
 
-/** Reads each row's words and mentioned accounts. */
+/** Reads each row's words and mentioned accounts, but for the words that are a user's label. */
 export async function loadTermReader(run: Run, shard: number): Promise<(row: number) => Float64Array> {
   const { references } = await loadCensus(run);
-  return termReader(await loadTexts(run, shard), references > 0 ? await MENTIONED.load(run, shard) : NO_MENTIONS);
+  return termReader(
+    await loadTexts(run, shard),
+    references > 0 ? await MENTIONED.load(run, shard) : NO_MENTIONS,
+    new Map((await LABEL_WORDS.load(run, shard)).names),
+  );
 }

@@ -6,7 +6,7 @@ import { savePlaces } from '../../../run/visible.ts';
 import type { UserAttribute } from '../../../users/attributes.ts';
 import { textsOf, toAttributes } from '../../../users/attributes.ts';
 import { feedSign } from '../../../users/feeds.ts';
-import { type Home, homeFromPosts, settleGivenHomes } from '../../../users/homes.ts';
+import { type Home, homeFromPosts, PROFILE_RADIUS_KM, settleGivenHomes } from '../../../users/homes.ts';
 import { POST } from '../../../users/own-post.ts';
 import type { Heard } from './broadcast.ts';
 import { RECORD } from './bucket.ts';
@@ -40,7 +40,9 @@ function homeOf(
   if (isFeed) return undefined;
   const home = (options.seedFrom.includes('gps') ? homeFromPosts(records.posts, options, hash) : undefined) ?? listed;
   if (home || !profile || !options.seedFrom.includes('profile')) return home;
-  return profile.level === 'point' || profile.level === 'town' ? { ...profile, kind: 'profile' } : undefined;
+  return profile.level === 'point' || profile.level === 'town'
+    ? { ...profile, kind: 'profile', radiusKm: Math.max(profile.radiusKm, PROFILE_RADIUS_KM) }
+    : undefined;
 }
 
 function forEachGroup(offsets: Uint32Array, visit: (row: number) => void): void {

@@ -1,11 +1,10 @@
 import { hashFraction, mixHashes } from '../../../bytes/hash.ts';
-import { UserError } from '../../../errors.ts';
 import { loadCensus, SEEDS, USERS } from '../../../run/load.ts';
-import { type Census, type Seeds, SOURCE } from '../../../run/shards.ts';
+import { type Seeds, SOURCE } from '../../../run/shards.ts';
 import type { Counts, Run } from '../../../run/step.ts';
 import { loadHomes } from '../../../run/visible.ts';
 import { distinctHomes } from '../../../users/distinct-homes.ts';
-import { INTAKE, listWarnings } from './count.ts';
+import { noSeeds } from './no-seeds.ts';
 
 /** Enough to know the share of homes within the radius to about one point. */
 const HELD_OUT_WANTED = 4000;
@@ -13,45 +12,27 @@ const HELD_OUT_WANTED = 4000;
 const MOST_HIDDEN = 0.1;
 const HELD_OUT_SALT = 0x70726f62;
 
-function noSeeds({ job, trial }: Run, census: Census, warnings: readonly string[]): UserError {
-  if (trial.fold !== undefined && census.homes > 0) {
-    return new UserError(`No seeds are left once the users to score are hidden: the input has ${census.homes} homes.`);
-  }
-  const { minGpsPosts, minHomeDays } = job.options;
-  const names = job.inputs.slice(0, 3).map((file) => file.name);
-  const days = minHomeDays > 1 ? ` on ${minHomeDays} days` : '';
-  const found =
-    census.postsWithPlace > 0
-      ? `${census.postsWithPlace} posts have a place, but no person has ${minGpsPosts} within 15 km${days}`
-      : `none of the ${census.users} users has a known home`;
-  const mends = [
-    'Give homes with --seeds',
-    ...(census.postsWithPlace > 0 ? ['lower --min-gps-posts'] : []),
-    ...(census.profiles > 0 ? ['use profiles with --seed-from gps,profile'] : []),
-  ];
-  return new UserError(
-    `No seeds in ${names.join(', ')}${job.inputs.length > 3 ? ' and others' : ''}: ${found}. ${mends.join(', or ')}.${listWarnings(warnings)}`,
-  );
-}
-
 /** Gathers the homes that the fold may see into the seed table, and picks the held-out seeds for calibration by hash. */
 export async function gatherSeeds(run: Run): Promise<Counts> {
   const census = await loadCensus(run);
   const [users, hashes] = [new Int32Array(census.homes), new Int32Array(census.homes)];
   const [lat, lon] = [new Float64Array(census.homes), new Float64Array(census.homes)];
-  const kinds = new Uint8Array(census.homes);
-  let count = 0;
+  const [kinds, radii] = [new Uint8Array(census.homes), new Float32Array(census.homes)];
+  let [count, withPosts] = [0, 0];
   for (let shard = 0; shard < census.shards; shard++) {
     const [homes, shardUsers] = await Promise.all([loadHomes(run, shard), USERS.load(run, shard)]);
     lat.set(homes.lat, count);
     lon.set(homes.lon, count);
     kinds.set(homes.kinds, count);
+    radii.set(homes.radiusKm, count);
     for (const row of homes.rows) {
+      withPosts += Number(shardUsers.posts[row] > 0);
       hashes[count] = shardUsers.hashes[row];
       users[count++] = census.firstUser[shard] + row;
     }
   }
-  if (count === 0) throw noSeeds(run, census, (await INTAKE.load(run)).warnings);
+
+  if (count === 0 && run.trial.method !== 'fusion') throw await noSeeds(run);
 
   // A profile is weak truth, so it calibrates the radius only where there is little else.
   const firm = kinds.subarray(0, count).reduce((sum, kind) => sum + (kind === SOURCE.profile ? 0 : 1), 0);
@@ -63,12 +44,17 @@ export async function gatherSeeds(run: Run): Promise<Counts> {
     const draw = hashFraction(mixHashes(hashes[seed], HELD_OUT_SALT)) / heldOutShare;
     if (draw < 1 && !(firmOnly && kinds[seed] === SOURCE.profile)) heldOutGroups[seed] = draw * heldOutGroupCount;
   }
+  const homes = distinctHomes(lat.subarray(0, count), lon.subarray(0, count));
+  const radiusKm = new Float32Array(homes.lat.length);
+  for (const [seed, point] of homes.points.entries()) radiusKm[point] = Math.max(radiusKm[point], radii[seed]);
   const seeds: Seeds = {
     users: users.subarray(0, count),
     kinds: kinds.subarray(0, count),
-    ...distinctHomes(lat.subarray(0, count), lon.subarray(0, count)),
+    ...homes,
+    radiusKm,
     heldOutGroups,
     heldOutGroupCount,
+    withPosts,
   };
   await SEEDS.save(run, seeds);
   return { seeds: count, distinctHomes: seeds.lat.length };

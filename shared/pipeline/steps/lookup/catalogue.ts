@@ -1,3 +1,4 @@
+import { storeAreas } from '../../../geo/area-tree.ts';
 import { placeName } from '../../../geo/gazetteer/towns.ts';
 import { zoneOf } from '../../../geo/gazetteer/zones.ts';
 import { CATALOGUE_FILE, packCatalogue, toNames } from '../../../lookup/catalogue.ts';
@@ -18,6 +19,7 @@ export async function writeCatalogue(run: Run): Promise<Counts> {
   await store.putResult(WORD_PAGE_FILE, [words.file]);
   const shards = await PAGE_SUMMARIES.loadAll(run, await everyShard(run));
   const sourcesOfUsers = job.inputs.filter(({ kind }) => kind !== 'exclude' && kind !== 'identities');
+  const ids = distinctIds(shards.map(({ likelyAreas }) => likelyAreas));
   const catalogue = packCatalogue({
     decimals,
     layers: [...new Set(sourcesOfUsers.map(({ layer }) => layer))].sort(),
@@ -26,6 +28,7 @@ export async function writeCatalogue(run: Run): Promise<Counts> {
     words: joinFences([WORD_PAGE_FILE], [words.fences]),
     places: toNames(distinctIds(shards.map(({ places }) => places)), placeName),
     zones: toNames(distinctIds(shards.map(({ zones }) => zones)), (zone) => JSON.stringify(zoneOf(zone))),
+    likelyAreas: run.trial.method === 'fusion' ? { ids, ...storeAreas(ids) } : undefined,
   });
   await store.putResult(CATALOGUE_FILE, catalogue);
   return { pages: words.fences.ends.length, pageBytes: words.file.length };

@@ -1,10 +1,11 @@
 import { IntList, withRoom } from '../../../bytes/growing.ts';
+import { FIRST_DISTRICT } from '../../../fusion/reasons.ts';
 import { linksAmong } from '../../../lookup/links.ts';
 import { buildPages, type PageFences, userPageFile } from '../../../lookup/pages.ts';
 import { userWriter } from '../../../lookup/user-record.ts';
 import { workingObject } from '../../../run/objects.ts';
 import type { Counts, Run } from '../../../run/step.ts';
-import { loadReasons } from '../fusion/reasons.ts';
+import { REASONS } from '../fusion/objects.ts';
 import { PEOPLE } from '../input/pieces.ts';
 import { loadRows } from '../output/load.ts';
 
@@ -12,6 +13,7 @@ import { loadRows } from '../output/load.ts';
 export interface PageSummary extends PageFences {
   readonly places: Int32Array;
   readonly zones: Int32Array;
+  readonly likelyAreas: Int32Array;
 }
 
 export const PAGE_SUMMARIES = workingObject<PageSummary>('trial', 'page-summary');
@@ -31,11 +33,19 @@ export function distinctIds(lists: readonly Int32Array[]): Int32Array {
 }
 
 export async function writeUserPages(run: Run, shard: number): Promise<Counts> {
-  const [rows, reasons] = await Promise.all([loadRows(run, shard), loadReasons(run, shard)]);
+  const [rows, reasons] = await Promise.all([
+    loadRows(run, shard),
+    run.trial.method === 'fusion' ? REASONS.load(run, shard) : undefined,
+  ]);
   const links = linksAmong(rows, (await PEOPLE.load(run)).aliases);
   const { file, fences } = buildPages(rows, userWriter(rows, run.job.options.decimals, links, reasons));
   await run.store.putResult(userPageFile(shard), [file]);
-  const summary: PageSummary = { ...fences, places: distinctIds([rows.places]), zones: distinctIds([rows.zones]) };
+  const summary: PageSummary = {
+    ...fences,
+    places: distinctIds([rows.places]),
+    zones: distinctIds([rows.zones]),
+    likelyAreas: distinctIds(reasons ? [reasons.areas] : []).filter((area) => area < FIRST_DISTRICT),
+  };
   await PAGE_SUMMARIES.save(run, summary, shard);
   return { pages: fences.ends.length, pageBytes: file.length };
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { quoteCell } from '../../../bytes/csv.ts';
 import { csvChunks } from '../../../output/csv-rows.ts';
 import { csvScan, parquetChunks } from '../../../output/parquet.ts';
-import { COLUMN_TYPES, columnsOf } from '../../../run/columns.ts';
+import { COLUMNS, columnsOf } from '../../../run/columns.ts';
 import type { StepWork } from '../../../run/step.ts';
 import { loadLayout, streamRows } from './load.ts';
 
@@ -13,7 +13,7 @@ export const writeParquet: StepWork = (run) =>
     const layout = await loadLayout(run);
     const path = join(folder, 'table.csv');
     await writeFile(path, csvChunks(quoteCell, layout, streamRows(run)));
-    const types = Object.fromEntries(columnsOf(layout).map((column) => [column, COLUMN_TYPES[column]]));
+    const types = Object.fromEntries(columnsOf(layout).map((column) => [column, COLUMNS[column].type]));
     await run.store.putResult('locations.parquet', parquetChunks(`FROM ${csvScan(path, types)}`, folder));
     return {};
   });

@@ -42,7 +42,14 @@ function locatedByRound(written: Counts): number[] {
   return totals;
 }
 
-function warningsOn({ counts }: Intake, { users, located, seeds }: RunRecord['counts'], calibration: Counts): string[] {
+const BUNCHED_SHARE = 0.05;
+
+function warningsOn(
+  { counts }: Intake,
+  { users, located, seeds }: RunRecord['counts'],
+  calibration: Counts,
+  withoutRadius: number,
+): string[] {
   const warnings: string[] = [];
   if (counts.conflictingSeeds > 0) {
     warnings.push(
@@ -54,9 +61,15 @@ function warningsOn({ counts }: Intake, { users, located, seeds }: RunRecord['co
       'Nobody but the seeds was located. Do the files use the same ids? `whereabouts inspect` shows what they hold.',
     );
   }
-  if (located > seeds && calibration.calibrated === 0) {
+  if (withoutRadius > 0) {
+    const tested = calibration.checkedOnSeeds + (calibration.checkedByAgreement ?? 0);
     warnings.push(
-      `Too few seeds to calibrate radius_km: the method could be tested on ${calibration.heldOut}, expected ${FEWEST_TO_CALIBRATE}.`,
+      `Too few seeds to calibrate radius_km, so ${withoutRadius} users have none: the method could be tested on ${tested}, expected ${FEWEST_TO_CALIBRATE} like them.`,
+    );
+  }
+  if (calibration.unseededShare > BUNCHED_SHARE) {
+    warnings.push(
+      `The seeds are bunched: about ${Math.round(100 * calibration.unseededShare)}% of users seem to live where no seed does, and get wide radii and no names. Seeds from there would place them.`,
     );
   }
   return warnings;
@@ -74,6 +87,7 @@ export function recordRun(earlier: readonly Stage[]): StepWork {
     const [{ seeds }, { ties }] = [countsOf('seeds'), countsOf('link')];
     const counts = { users, located, seeds, ties, posts, postsOfLocated, feeds, excluded };
     const dropped: Counts = postsDropped > 0 ? { 'repeated or deleted posts': postsDropped } : {};
+    const checks = { ...countsOf('calibrate'), ...countsOf('fusion-tune') };
     const record: RunRecord = {
       product: 'whereabouts',
       format: RUN_FORMAT,
@@ -83,11 +97,17 @@ export function recordRun(earlier: readonly Stage[]): StepWork {
       inputs: intake.inputs,
       formerLayers: run.job.formerLayers,
       counts,
+      authors: withPrefix(countsOf('write'), 'authors:') as RunRecord['authors'],
+      calibration: {
+        seeds: checks.checkedOnSeeds,
+        byAgreement: checks.checkedByAgreement ?? 0,
+        unseededShare: checks.unseededShare ?? 0,
+      },
       coverage: located / users,
       locatedByRound: locatedByRound(countsOf('write')),
       locatedBySource: withPrefix(countsOf('write'), 'source:'),
       skipped: sumCounts([...intake.inputs.map((input) => input.skipped), dropped]),
-      warnings: [...intake.warnings, ...warningsOn(intake, counts, countsOf('calibrate'))],
+      warnings: [...intake.warnings, ...warningsOn(intake, counts, checks, countsOf('write').withoutRadius)],
       steps,
       files,
     };

@@ -1,14 +1,15 @@
 import type { Areas } from '../../../geo/gazetteer/areas.ts';
 import { localityIdsAt } from '../../../geo/gazetteer/locality.ts';
 import { ownerAt } from '../../../geo/gazetteer/polygons.ts';
+import { zoneOf } from '../../../geo/gazetteer/zones.ts';
 import { roundCoordinate } from '../../../geo/round.ts';
 import { loadSeeds, USERS } from '../../../run/load.ts';
 import { scopedKey } from '../../../run/objects.ts';
 import { roundRadiusKm } from '../../../run/rows.ts';
-import { type Located, SOURCES } from '../../../run/shards.ts';
+import { BY_POINT, type Located, SOURCES, USER } from '../../../run/shards.ts';
 import type { Counts, Run, StepWork } from '../../../run/step.ts';
 import { loadLocated } from '../calibrate/located.ts';
-import { loadAreas, WRITTEN_ROWS, type WrittenRows } from './load.ts';
+import { loadAreas, WRITTEN_ROWS } from './load.ts';
 
 const UNNAMED = -2;
 const IDS = 3;
@@ -20,41 +21,49 @@ function rememberNames(run: Run): Promise<Int32Array> {
   );
 }
 
-/** Names come from the exact points: rounding could carry a home over a border. */
+/** A known home is in each of its areas for certain. */
+function certainPercents(place: number, zone: number): number {
+  const { country, region, county } = zoneOf(zone);
+  return [country, region, county, place >= 0].reduce<number>(
+    (all, name, level) => (name ? all | (100 << (8 * level)) : all),
+    0,
+  );
+}
+
+/** Names the rows that no posterior has named. Names come from the exact points: rounding could carry a home over a border. */
 function nameRows(
-  { lat, lon, points }: Located,
+  { lat, lon, points, places, zones, areas, percents }: Located,
   named: Int32Array,
   districts: Areas | undefined,
-): Pick<WrittenRows, 'places' | 'zones' | 'areas'> {
-  const [places, zones, areas] = [0, 1, 2].map(() => new Int32Array(lat.length).fill(-1));
+  isCertain: boolean,
+): void {
   for (let row = 0; row < lat.length; row++) {
-    if (Number.isNaN(lat[row])) continue;
+    if (zones[row] !== BY_POINT) continue;
     const at = IDS * points[row];
     if (at >= 0 && named[at] !== UNNAMED) {
       places[row] = named[at];
       zones[row] = named[at + 1];
       areas[row] = named[at + 2];
-      continue;
+    } else {
+      const { place, zone } = localityIdsAt(lat[row], lon[row]);
+      places[row] = place;
+      zones[row] = zone;
+      if (districts !== undefined) areas[row] = ownerAt(districts, lat[row], lon[row]);
+      if (at >= 0) [named[at], named[at + 1], named[at + 2]] = [place, zone, areas[row]];
     }
-    const { place, zone } = localityIdsAt(lat[row], lon[row]);
-    places[row] = place;
-    zones[row] = zone;
-    if (districts !== undefined) areas[row] = ownerAt(districts, lat[row], lon[row]);
-    if (at < 0) continue;
-    named[at] = place;
-    named[at + 1] = zone;
-    named[at + 2] = areas[row];
+    if (isCertain) percents[row] = certainPercents(places[row], zones[row]);
   }
-  return { places, zones, areas };
 }
 
-function countLocated({ lat, sources, rounds }: Located, posts: Uint32Array): Counts {
+function countLocated({ lat, sources, rounds, radiusKm }: Located, posts: Uint32Array): Counts {
   const [bySource, byRound] = [new Uint32Array(SOURCES.length), new Uint32Array(256)];
   let located = 0;
+  let withoutRadius = 0;
   let postsOfLocated = 0;
   for (let row = 0; row < lat.length; row++) {
     if (Number.isNaN(lat[row])) continue;
     located++;
+    withoutRadius += Number(Number.isNaN(radiusKm[row]));
     postsOfLocated += posts[row];
     bySource[sources[row]]++;
     byRound[rounds[row]]++;
@@ -63,7 +72,26 @@ function countLocated({ lat, sources, rounds }: Located, posts: Uint32Array): Co
     ...Array.from(bySource, (count, source) => [`source:${SOURCES[source]}`, count] as const),
     ...Array.from(byRound, (count, round) => [`round:${round}`, count] as const),
   ];
-  return { located, postsOfLocated, ...Object.fromEntries(groups.filter(([, count]) => count > 0)) };
+  return { located, postsOfLocated, withoutRadius, ...Object.fromEntries(groups.filter(([, count]) => count > 0)) };
+}
+
+/** Authors, feeds and second accounts aside, by the smallest kind of area that is named for them. */
+function countAuthors({ places, zones }: Located, flags: Uint8Array): Counts {
+  const counts = { county: 0, region: 0, country: 0, none: 0 };
+  const levels = new Map<number, keyof typeof counts>();
+  for (let row = 0; row < flags.length; row++) {
+    if ((flags[row] & (USER.author | USER.feed | USER.alias)) !== USER.author) continue;
+    if (places[row] >= 0) counts.county++;
+    else {
+      if (!levels.has(zones[row]))
+        levels.set(
+          zones[row],
+          (['county', 'region', 'country'] as const).find((level) => zoneOf(zones[row])[level]) ?? 'none',
+        );
+      counts[levels.get(zones[row]) ?? 'none']++;
+    }
+  }
+  return Object.fromEntries(Object.entries(counts).map(([level, count]) => [`authors:${level}`, count]));
 }
 
 function roundInPlace({ lat, lon, radiusKm }: Located, decimals: number): void {
@@ -77,10 +105,9 @@ function roundInPlace({ lat, lon, radiusKm }: Located, decimals: number): void {
 /** Names and rounds a shard's locations. Everything that leaves the product is made from these rows. */
 export const writeRows: StepWork = async (run, shard) => {
   const [located, users] = await Promise.all([loadLocated(run, shard), USERS.load(run, shard)]);
-  const names = nameRows(located, await rememberNames(run), await loadAreas(run));
+  nameRows(located, await rememberNames(run), await loadAreas(run), run.trial.method === 'fusion');
   roundInPlace(located, run.job.options.decimals);
-  const { lat, lon, radiusKm, sources, support, rounds } = located;
-  const rows: WrittenRows = { lat, lon, radiusKm, sources, support, rounds, ...names };
+  const { points: _, ...rows } = located;
   await WRITTEN_ROWS.save(run, rows, shard);
-  return countLocated(located, users.posts);
+  return { ...countLocated(located, users.posts), ...countAuthors(located, users.flags) };
 };

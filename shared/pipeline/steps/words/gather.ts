@@ -1,4 +1,5 @@
 import { lowerBound } from '../../../bytes/search.ts';
+import { placeOfSite } from '../../../fusion/prior/sites.ts';
 import { exchange } from '../../../run/exchange.ts';
 import { loadCensus, loadSeeds } from '../../../run/load.ts';
 import { workingObject } from '../../../run/objects.ts';
@@ -9,6 +10,7 @@ import { PostCells } from '../../../words/post-cells.ts';
 import { buildPostTree, type PostTree } from '../../../words/post-tree.ts';
 import { type SeedAuthor, trainingPosts } from '../../../words/training.ts';
 import { partitionUses, type WordUses } from '../../../words/uses.ts';
+import { FUSION_PLACES, LABELS } from '../fusion/objects.ts';
 import { TOKENS } from './load.ts';
 
 const POST_SITES = workingObject<{ sites: Float32Array }>('fold', 'words/sites');
@@ -24,6 +26,22 @@ export function* seedsBetween(seeds: Seeds, first: number, end: number): Generat
   }
 }
 
+/** Fewer seeds who post would leave nearly every word short of the users that a fit needs. */
+const FEWEST_AUTHORS = 100;
+
+/** Those whose posts the words are fitted on. Where seeds are too few, fusion adds its anchors, at the towns that they name. */
+async function authorsBetween(run: Run, seeds: Seeds, first: number, end: number): Promise<Iterable<SeedAuthor>> {
+  const authors = seedsBetween(seeds, first, end);
+  if (run.trial.method !== 'fusion' || seeds.withPosts >= FEWEST_AUTHORS) return authors;
+  const [labels, { sites }] = await Promise.all([LABELS.recall(run), FUSION_PLACES.recall(run)]);
+  const all = [...authors];
+  for (let label = lowerBound(labels.users, first); labels.users[label] < end; label++) {
+    if (!labels.isSeed[label])
+      all.push({ row: labels.users[label] - first, ...placeOfSite(sites, labels.sites[label]), group: -1 });
+  }
+  return all.sort((a, b) => a.row - b.row);
+}
+
 /** Sends the words of a shard's seeds to as many parts of the vocabulary as there are shards. */
 export async function gatherWords(run: Run, shard: number): Promise<Counts> {
   const [{ shards, firstUser }, seeds, tokens, places] = await Promise.all([
@@ -32,7 +50,11 @@ export async function gatherWords(run: Run, shard: number): Promise<Counts> {
     TOKENS.load(run, shard),
     loadPostPlaces(run, shard),
   ]);
-  const training = trainingPosts(tokens, places, seedsBetween(seeds, firstUser[shard], firstUser[shard + 1]));
+  const training = trainingPosts(
+    tokens,
+    places,
+    await authorsBetween(run, seeds, firstUser[shard], firstUser[shard + 1]),
+  );
   await POST_SITES.save(run, { sites: training.sites }, shard);
   await USES.write(run, shard, partitionUses(tokens, training, shards));
   return { trainingPosts: training.siteOfPost.reduce((count, site) => count + Number(site >= 0), 0) };

@@ -1,0 +1,140 @@
+import { loadAreaTree, WORLD } from '../../geo/area-tree.ts';
+import {
+  type Cue,
+  type Reading,
+  readCommunity,
+  readLanguage,
+  readLocation,
+  readProse,
+  readTimeZone,
+  type Toponym,
+} from '../../geo/gazetteer/toponyms.ts';
+import { loadTowns } from '../../geo/gazetteer/towns.ts';
+import type { Attribute, UserAttribute } from '../../users/attributes.ts';
+import { keyOfArea, keyOfPlace, TYPICAL_REACH } from '../prior/sites.ts';
+import { REPORT } from './report-kinds.ts';
+
+/** One place that a name may mean. */
+export interface Sense {
+  readonly kind: number;
+  readonly key: number;
+  /** Its prior is this area's times `weight`. */
+  readonly area: number;
+  readonly weight: number;
+}
+
+/** A place name as one kind of evidence, before the prior has chosen among its namesakes. Plain JSON. */
+export interface PlaceName {
+  /** The name without case, accents or spaces. */
+  readonly key: string;
+  readonly kind: number;
+  readonly senses: readonly Sense[];
+}
+
+/** One user's use of a name. For a mention, the strength is the probability that they live near the place, by its wording alone. */
+export interface NameUse {
+  /** A position among the reader's names. */
+  readonly name: number;
+  readonly strength: number;
+}
+
+/** The strength of a name that is surely a place, by what stands beside it. */
+const IN_LOCATION: Record<Cue, number> = { home: 1, here: 1, address: 1, none: 1, origin: 0.3 };
+const IN_BIO: Record<Cue, number> = { home: 1.5, here: 1, address: 1, none: 0.4, origin: 0.25 };
+const IN_POST: Record<Cue, number> = { home: 1.5, here: 0.8, address: 0.6, none: 0.5, origin: 0.45 };
+/** In a bio, a name that is likelier a word than not is a team's, an employer's or a person's. */
+const BIO_WORDINESS = 0.5;
+/** Each further use of a name by one user adds this share of its odds. */
+const REPEAT = 0.5;
+const MOST_REMEMBERED = 100_000;
+
+function senseOf({ entity, lat, lon, radiusKm, level, weight, isPart }: Reading, kind: number): Sense {
+  const [tree, towns] = [loadAreaTree(), loadTowns()];
+  const own = kind === REPORT.profileTown && (level === 'region' || level === 'country') ? REPORT.profileArea : kind;
+  if (entity < 0) return { kind: own, key: keyOfPlace(lat, lon, 0), area: WORLD, weight };
+  const isTown = entity < towns.lat.length;
+  const area = isTown ? tree.townNodes[entity] : tree.zoneNodes[entity - towns.lat.length];
+  // A district, or a village within a city, has no area of its own.
+  const isWhole = isTown ? tree.places[area] === entity || tree.seats[area] === entity : !isPart;
+  const share = isTown && !isWhole ? Math.min(1, (towns.population[entity] + 500) / tree.people[area]) : 1;
+  return {
+    kind: own,
+    key: isWhole ? keyOfArea(area) : keyOfPlace(lat, lon, (0.45 * radiusKm) / TYPICAL_REACH),
+    area,
+    weight: weight * share,
+  };
+}
+
+const signOf = (key: string, readings: readonly Reading[]): Toponym[] =>
+  readings.length > 0 ? [{ key, readings, cue: 'none', wordiness: 0 }] : [];
+
+/** How each attribute is read: its kind of report, its names, and each name's strength. */
+const ATTRIBUTE_READERS: Record<
+  Attribute,
+  [kind: number, read: (text: string) => Toponym[], strength: (found: Toponym) => number]
+> = {
+  location: [REPORT.profileTown, readLocation, ({ cue, wordiness }) => IN_LOCATION[cue] * (1 - wordiness) ** 2],
+  bio: [
+    REPORT.bio,
+    readProse,
+    ({ cue, wordiness }) => IN_BIO[cue] * (1 - wordiness) * (wordiness > BIO_WORDINESS ? BIO_WORDINESS : 1),
+  ],
+  community: [REPORT.statement, readCommunity, ({ wordiness }) => 0.7 * (1 - wordiness)],
+  language: [REPORT.language, (code) => signOf(code, readLanguage(code)), () => 1],
+  timeZone: [REPORT.timeZone, (zone) => signOf(zone, readTimeZone(zone)), () => 1],
+};
+
+/** Reads the place names in users' attributes and posts, and numbers the distinct ones. */
+export class NameReader {
+  readonly names: PlaceName[] = [];
+  private readonly numbers = new Map<string, number>();
+  private readonly remembered = new Map<string, NameUse[]>();
+
+  /** Each name once. Without `withMentions`, only statements are taken from the posts. */
+  read(attributes: readonly UserAttribute[], posts: readonly string[], withMentions: boolean): NameUse[] {
+    const uses = attributes.flatMap((attribute) => this.readAttribute(attribute));
+    for (const post of posts) {
+      for (const found of readProse(post)) {
+        const isStatement = found.cue === 'home' || found.cue === 'here';
+        if (isStatement || withMentions)
+          uses.push(
+            this.use(
+              found,
+              isStatement ? REPORT.statement : REPORT.mention,
+              IN_POST[found.cue] * (1 - found.wordiness ** 2),
+            ),
+          );
+      }
+    }
+    if (uses.length < 2) return uses;
+    const byName = new Map<number, number[]>();
+    for (const { name, strength } of uses) if (!byName.get(name)?.push(strength)) byName.set(name, [strength]);
+    return Array.from(byName, ([name, strengths]) => {
+      const [most, times] = [strengths.reduce((a, b) => Math.max(a, b)), 1 + REPEAT * Math.log2(strengths.length)];
+      return {
+        name,
+        strength: this.names[name].kind === REPORT.mention ? (most * times) / (1 - most + most * times) : most * times,
+      };
+    });
+  }
+
+  private readAttribute({ name, text }: UserAttribute): NameUse[] {
+    const [kind, read, strengthOf] = ATTRIBUTE_READERS[name];
+    let uses = this.remembered.get(`${kind} ${text}`);
+    if (uses === undefined) {
+      uses = read(text).map((found) => this.use(found, kind, strengthOf(found)));
+      if (name !== 'bio' && this.remembered.size < MOST_REMEMBERED) this.remembered.set(`${kind} ${text}`, uses);
+    }
+    return uses;
+  }
+
+  private use({ key, readings }: Toponym, kind: number, strength: number): NameUse {
+    const id = `${kind} ${key} ${readings.map(({ entity, lat, lon }) => (entity < 0 ? `${lat} ${lon}` : entity))}`;
+    let name = this.numbers.get(id);
+    if (name === undefined) {
+      name = this.names.push({ key, kind, senses: readings.map((reading) => senseOf(reading, kind)) }) - 1;
+      this.numbers.set(id, name);
+    }
+    return { name, strength };
+  }
+}

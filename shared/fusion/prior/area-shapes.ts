@@ -1,0 +1,242 @@
+import { IntList, withRoom } from '../../bytes/growing.ts';
+import { LEVEL } from '../../geo/area-levels.ts';
+import { type AreaTree, liesWithin, loadAreaTree, REACH_OF, SHAPE, SPREAD_OF, WORLD } from '../../geo/area-tree.ts';
+import type { AreaCounts, AreaPrior } from './area-prior.ts';
+import { fitAreaPrior } from './area-prior.ts';
+import { SCALES, SCALES_KM } from './scales.ts';
+
+// What a component of a posterior means in terms of named areas. Around a site, at a scale h, it is
+//
+//   P(area) = Σ_{x in area} prior(x) · K_h(x − site) / Z,      K_h(d) = (1 + d²/h²)^-2
+//
+// and over a whole area it is the prior within that area. Both are sums over the area tree, made when first needed.
+
+/** A table lists the areas with at least this probability. */
+const LEAST_ENTRY = 0.01;
+/** A node is opened while it might hold this share of the sum. */
+const LEAST_OPENED = 0.005;
+/** Keeps Z above zero at sea, for each km² of a kernel. */
+const EMPTY_MASS = 1e-11;
+/** Those who name only a region live where its people do, more than where the collection's finer reports are. */
+const OWN_PRIOR_SHARE = 0.2;
+const [AREA_PIECES, WORLD_PIECES] = [8, 24];
+/** A node's slots: for each scale and then for the whole area, where its table starts and ends. */
+const SLOTS = 2 * (SCALES + 1);
+
+/** The area of a component, in pieces that are each roughly round. */
+export interface Piece {
+  readonly node: number;
+  readonly share: number;
+  /** Its likeliest leaf. */
+  readonly peak: number;
+}
+
+export class AreaShapes {
+  readonly tree: AreaTree = loadAreaTree();
+  /** All tables, end to end: named areas and their probabilities, the likeliest first within each. */
+  readonly entryNodes = new IntList();
+  entryShares: Float32Array = new Float32Array(1024);
+  /** Where each table starts and ends; 0 and 0 until it is made. */
+  bounds: Int32Array = new Int32Array(64 * SLOTS);
+  /** Z for each table, in the same layout. */
+  private masses: Float32Array = new Float32Array(64 * SLOTS);
+  private readonly slotsOf: Int32Array;
+  private used = SLOTS;
+  private readonly pieces = new Map<number, Piece[]>();
+  private readonly found: { node: number; mass: number }[] = [];
+
+  private readonly counts: AreaCounts;
+  private fitted: AreaPrior | undefined;
+
+  constructor(counts: AreaCounts) {
+    this.counts = counts;
+    this.slotsOf = new Int32Array(this.tree.ends.length);
+  }
+
+  /** Rounds with no self-report never ask for it. */
+  get prior(): AreaPrior {
+    this.fitted ??= fitAreaPrior(this.counts);
+    return this.fitted;
+  }
+
+  /** The position in `bounds` of the table for a kernel around some point of an area. */
+  around(area: number, scale: number): number {
+    const slot = (this.slotsOf[area] || this.reserve(area)) + 2 * scale;
+    if (this.masses[slot] === 0) this.sumKernel(area, scale, slot);
+    return slot;
+  }
+
+  /** Z: the prior's mass under that kernel. */
+  massAround(area: number, scale: number): number {
+    const slot = this.around(area, scale);
+    return this.masses[slot];
+  }
+
+  /** The position in `bounds` of the table for a whole area. */
+  over(area: number): number {
+    const slot = (this.slotsOf[area] || this.reserve(area)) + 2 * SCALES;
+    if (this.masses[slot] > 0) return slot;
+    const { ends, levels, parents } = this.tree;
+    const masses = new Map<number, number>();
+    for (let node = area + 1; node < ends[area]; ) {
+      const mass = this.shareWithin(node, area);
+      if (mass >= LEAST_ENTRY && levels[node] !== LEVEL.unnamed) masses.set(node, mass);
+      node = mass >= LEAST_ENTRY ? node + 1 : ends[node];
+    }
+    for (const { node: part, share } of this.partsOf(area)) {
+      for (let node = part; node !== WORLD; node = parents[node]) masses.set(node, (masses.get(node) ?? 0) + share);
+    }
+    this.found.splice(0, Number.POSITIVE_INFINITY, ...Array.from(masses, ([node, mass]) => ({ node, mass })));
+    this.keep(slot, 1);
+    this.masses[slot] = this.partsOf(area).reduce((sum, { node }) => sum + this.prior.shares[node], 0);
+    return slot;
+  }
+
+  /** Whether one area lies in another. A town's own leaf stands for the whole town, in whatever counties. */
+  holds(outer: number, inner: number): boolean {
+    const { places, townNodes } = this.tree;
+    if (liesWithin(this.tree, inner, outer)) return true;
+    return places[outer] >= 0 && places[inner] === places[outer] && townNodes[places[outer]] === outer;
+  }
+
+  /** The prior's mass in an area. */
+  massOf(area: number): number {
+    const slot = this.over(area);
+    return this.masses[slot];
+  }
+
+  /** The share of a node among those who are known only to be in an area around it. */
+  shareWithin(node: number, area: number): number {
+    const { shares, background } = this.prior;
+    const own = area === WORLD ? 1 : OWN_PRIOR_SHARE;
+    return (own * shares[node]) / shares[area] + ((1 - own) * background[node]) / background[area];
+  }
+
+  /** The heaviest first. */
+  piecesOf(area: number): readonly Piece[] {
+    let pieces = this.pieces.get(area);
+    if (pieces) return pieces;
+    const { ends, shapes } = this.tree;
+    const roughness = (node: number): number =>
+      ends[node] === node + 1 ? -1 : this.shareWithin(node, area) * Math.sqrt(shapes[node * SHAPE + SPREAD_OF]);
+    pieces = this.partsOf(area);
+    let nodes = [area];
+    while (nodes.length < (area === WORLD ? WORLD_PIECES : AREA_PIECES)) {
+      const roughest = nodes.reduce((best, node) => (roughness(node) > roughness(best) ? node : best));
+      if (roughness(roughest) < 0) break;
+      const children = this.childrenOf(roughest).filter((child) => this.shareWithin(child, area) > 0.001);
+      nodes = [...nodes.filter((node) => node !== roughest), ...children];
+    }
+    if (pieces.length === 1)
+      pieces = nodes.map((node) => ({ node, share: this.shareWithin(node, area), peak: this.peakOf(node, area) }));
+    pieces.sort((a, b) => b.share - a.share);
+    this.pieces.set(area, pieces);
+    return pieces;
+  }
+
+  /** The leaf at a fraction of the way through an area's users. */
+  leafAt(area: number, fraction: number): number {
+    const { ends } = this.tree;
+    let [node, left] = [area, fraction];
+    while (ends[node] > node + 1) {
+      const end = ends[node++];
+      for (; ends[node] < end && left >= this.shareWithin(node, area); node = ends[node])
+        left -= this.shareWithin(node, area);
+    }
+    return node;
+  }
+
+  /** The leaves of a town that spans counties; else the area itself. */
+  private partsOf(area: number): Piece[] {
+    const { nextOfPlace } = this.tree;
+    const { background } = this.prior;
+    const leaves = [area];
+    for (let leaf = nextOfPlace[area]; leaf !== area && this.holds(area, leaf); leaf = nextOfPlace[leaf])
+      leaves.push(leaf);
+    const total = leaves.reduce((sum, leaf) => sum + background[leaf], 0);
+    return leaves.map((leaf) => ({ node: leaf, share: background[leaf] / total, peak: leaf }));
+  }
+
+  private childrenOf(node: number): number[] {
+    const { ends } = this.tree;
+    const children: number[] = [];
+    for (let child = node + 1; child < ends[node]; child = ends[child]) children.push(child);
+    return children;
+  }
+
+  private peakOf(node: number, area: number): number {
+    const children = this.childrenOf(node);
+    if (children.length === 0) return node;
+    const isLikelier = (a: number, b: number): boolean => this.shareWithin(a, area) > this.shareWithin(b, area);
+    return this.peakOf(
+      children.reduce((best, child) => (isLikelier(child, best) ? child : best)),
+      area,
+    );
+  }
+
+  private reserve(area: number): number {
+    this.slotsOf[area] = this.used;
+    this.used += SLOTS;
+    this.bounds = withRoom(this.bounds, this.used);
+    this.masses = withRoom(this.masses, this.used);
+    return this.slotsOf[area];
+  }
+
+  private keep(slot: number, total: number): void {
+    const kept = this.found.filter(({ mass }) => mass >= LEAST_ENTRY * total);
+    kept.sort((a, b) => b.mass - a.mass || a.node - b.node);
+    this.entryShares = withRoom(this.entryShares, this.entryNodes.length + kept.length);
+    this.bounds[slot] = this.entryNodes.length;
+    for (const { node, mass } of kept) {
+      this.entryShares[this.entryNodes.length] = mass / total;
+      this.entryNodes.push(node);
+    }
+    this.bounds[slot + 1] = this.entryNodes.length;
+    this.masses[slot] = total;
+  }
+
+  /** A node of squared spread s², seen from a site blurred by s₀², adds share · h²/w · (1 + d²/w)^-2, for w = h² + s² + s₀². */
+  private sumKernel(area: number, scale: number, slot: number): void {
+    const { ends, levels, shapes } = this.tree;
+    const {
+      found,
+      prior: { shares },
+    } = this;
+    const squaredScale = SCALES_KM[scale] ** 2;
+    const [x, y, z, blur] = shapes.subarray(area * SHAPE, (area + 1) * SHAPE);
+    const own = (shares[area] * squaredScale) / (squaredScale + 2 * blur);
+    const least =
+      LEAST_OPENED * Math.max(own, scale === 0 || area === WORLD ? 0 : 2 * this.massAround(area, scale - 1));
+    let inside = 0;
+    const sum = (node: number): number => {
+      const at = node * SHAPE;
+      const squared = (shapes[at] - x) ** 2 + (shapes[at + 1] - y) ** 2 + (shapes[at + 2] - z) ** 2;
+      const gap = Math.max(0, Math.sqrt(squared) - shapes[at + REACH_OF]);
+      const nearest = squaredScale + blur;
+      const most = (shares[node] * squaredScale * nearest) / (nearest + gap * gap) ** 2;
+      let mass = 0;
+      if (ends[node] > node + 1 && (most >= least || (area > node && area < ends[node]))) {
+        for (let child = node + 1; child < ends[node]; child = ends[child]) mass += sum(child);
+      } else {
+        const width = nearest + shapes[at + SPREAD_OF];
+        mass = (shares[node] * squaredScale * width) / (width + squared) ** 2;
+      }
+      if (node === area) inside = mass;
+      const isOwn = area >= node && area < ends[node];
+      if ((isOwn || mass >= least) && levels[node] !== LEVEL.unnamed) found.push({ node, mass });
+      return mass;
+    };
+    found.length = 0;
+    const total = EMPTY_MASS * squaredScale + (area === WORLD ? 0 : sum(WORLD));
+    // The blur is doubt about where the site is, but it is surely in its own area, which a short step seldom leaves.
+    const stays = 1 / (1 + SCALES_KM[scale] / Math.sqrt(3 * blur));
+    const [was, now] = [inside / total, Math.max(inside / total, stays)];
+    const outside = (1 - now) / (1 - was || 1);
+    for (const entry of found) {
+      if (entry.node >= area && entry.node < ends[area]) entry.mass *= now / was;
+      else if (area > entry.node && area < ends[entry.node]) entry.mass = (entry.mass - inside) * outside + now * total;
+      else entry.mass *= outside;
+    }
+    this.keep(slot, total);
+  }
+}

@@ -1,0 +1,37 @@
+import { FEWEST_TO_CALIBRATE } from '../calibrate/fit.ts';
+import type { RunRecord } from './record.ts';
+
+// What the summary, the report and methods.md all say of a run.
+
+// Intl.NumberFormat would add tens of milliseconds to the smallest run.
+export const grouped = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+
+/** How many authors a study can use, and at what level. Nothing for format 1. */
+export function describeAuthors({ authors }: Pick<RunRecord, 'authors'>): string | undefined {
+  if (authors === undefined) return undefined;
+  const { county, region, country, none } = authors;
+  const levels = [
+    `${grouped(county)} located to a county or town`,
+    `${grouped(region)} only to a region`,
+    `${grouped(country)} only to a country`,
+  ];
+  return `${grouped(county + region + country + none)} authors: ${levels.join(', ')}, and ${grouped(none)} not at all.`;
+}
+
+/** What the radius and the probabilities rest on. */
+export function describeCalibration({
+  calibration,
+  options,
+}: Pick<RunRecord, 'calibration' | 'options'>): string | undefined {
+  if (calibration === undefined) return undefined;
+  const { seeds, byAgreement } = calibration;
+  const what = options.method === 'fusion' ? 'The radius and the probabilities' : 'The radii';
+  if (seeds + byAgreement < FEWEST_TO_CALIBRATE)
+    return `${what} could not be calibrated on this input: too few homes or self-reports could be held out.`;
+  const grounds = [
+    seeds > 0 && `on ${grouped(seeds)} seeds whose homes were held out`,
+    byAgreement > 0 &&
+      `by agreement between independent kinds of evidence, for ${grouped(byAgreement)} users with one kind hidden`,
+  ].filter(Boolean);
+  return `${what} are calibrated ${grounds.join(', and ')}.${seeds < FEWEST_TO_CALIBRATE ? ' Agreement is not accuracy: few or no homes were known.' : ''}`;
+}

@@ -1,0 +1,61 @@
+import { expect, test } from 'vitest';
+import { AreaPosterior } from '../../shared/fusion/area-posterior.ts';
+import { Posterior } from '../../shared/fusion/posterior.ts';
+import { toAreaCounts } from '../../shared/fusion/prior/area-prior.ts';
+import { AreaShapes } from '../../shared/fusion/prior/area-shapes.ts';
+import { keyOfArea, siteOfKey, toSites } from '../../shared/fusion/prior/sites.ts';
+import { plainPrior } from '../../shared/fusion/prior/spatial-prior.ts';
+import { LEVEL } from '../../shared/geo/area-levels.ts';
+import { areaAt, liesWithin, loadAreaTree, widenTo } from '../../shared/geo/area-tree.ts';
+
+const tree = loadAreaTree();
+const [austin, houston, tulsa] = [areaAt(30.27, -97.74), areaAt(29.76, -95.37), areaAt(36.15, -95.99)];
+const around = (node, level) => widenTo(tree, node, LEVEL[level]);
+const AREAS = [austin, houston, tulsa, around(austin, 'county'), around(austin, 'region'), around(tulsa, 'region')];
+const shapesOf = (...counts) => new AreaShapes(toAreaCounts(new Map(counts)));
+const leaves = [...tree.ends.keys()].filter((node) => tree.ends[node] === node + 1);
+
+test('the prior has mass wherever people live, and most where the seeds are', () => {
+  const { shares } = shapesOf([austin, 30], [houston, 10], [tulsa, 20]).prior;
+  expect(leaves.reduce((sum, leaf) => sum + shares[leaf], 0)).toBeCloseTo(1, 3);
+  expect(leaves.filter((leaf) => tree.people[leaf] > 0 && !(shares[leaf] > 0))).toEqual([]);
+  expect(shares[austin]).toBeGreaterThan(2 * shares[houston]);
+  expect(shares[around(austin, 'region')] + shares[around(tulsa, 'region')]).toBeGreaterThan(0.9);
+});
+
+test.each([
+  ['a state, then a town in it', [[[4, 8]], [[0, 3]]]],
+  ['a town, then another state', [[[1, 5]], [[5, 2]]]],
+  [
+    'two namesakes, then a county',
+    [
+      [
+        [0, 1],
+        [2, 1],
+      ],
+      [[3, 4]],
+      [[4, 0.5]],
+    ],
+  ],
+])('%s: the product of likelihoods is the sum over every smallest area', (_, factors) => {
+  const shapes = shapesOf([AREAS[4], 40], [AREAS[5], 20]);
+  const posterior = new Posterior(plainPrior(toSites(AREAS.map((area) => siteOfKey(keyOfArea(area)))), shapes));
+  posterior.clear();
+  for (const factor of factors) {
+    const first = posterior.size;
+    for (const [site, odds] of factor) posterior.addSite(site, odds);
+    posterior.multiply(first);
+  }
+  const found = new AreaPosterior();
+  found.summarise(posterior);
+
+  const { shares } = shapes.prior;
+  const likelihood = (leaf, factor) =>
+    factor.reduce(
+      (sum, [site, odds]) => sum + (liesWithin(tree, leaf, AREAS[site]) ? odds / shares[AREAS[site]] : 0),
+      1,
+    );
+  const masses = leaves.map((leaf) => factors.reduce((mass, factor) => mass * likelihood(leaf, factor), shares[leaf]));
+  const massIn = (area) => masses.reduce((sum, mass, at) => sum + (liesWithin(tree, leaves[at], area) ? mass : 0), 0);
+  for (const area of AREAS) expect(Math.abs(found.probabilityOf(area) - massIn(area) / massIn(0))).toBeLessThan(0.01);
+});
