@@ -3,17 +3,10 @@ import { percent } from '../shared/lookup/wording.ts';
 import { type Child, fill, html, onWidth, svg } from './dom.ts';
 import { figure } from './figure.ts';
 import { count, shortened } from './format.ts';
+import { drawKey, type KeyEntry } from './key.ts';
 import { BLUE, FONT, INK, MUTED, textWidth } from './theme.ts';
 
 const FONT_PX = 12;
-const LEGEND_ROW_PX = 20;
-
-export interface Series {
-  readonly name: string;
-  readonly colour: string;
-  /** A `stroke-dasharray`. */
-  readonly dashes?: string;
-}
 
 export const SHARE_AXIS: Plot.ScaleOptions = {
   domain: [0, 1],
@@ -41,31 +34,28 @@ export function groupAxis(label: string, groups: readonly string[], width: numbe
   };
 }
 
-/** Plot's own legends are HTML, and would be missing from a saved SVG. */
-function legendOf(series: readonly Series[], width: number): { node: SVGElement; height: number } {
-  let [x, y] = [0, 0];
-  const entries = series.map(({ name, colour, dashes = 'none' }) => {
-    const entryWidth = 40 + textWidth(name, FONT_PX);
-    if (x > 0 && x + entryWidth > width + 14) [x, y] = [0, y + LEGEND_ROW_PX];
-    const transform = `translate(${x},${y + 9})`;
-    x += entryWidth;
-    const swatch = svg('line', { x2: 18, stroke: colour, 'stroke-width': 3, 'stroke-dasharray': dashes });
-    return svg('g', { transform }, swatch, svg('text', { x: 24, y: 4, 'text-anchor': 'start' }, name));
-  });
-  return { node: svg('g', { fill: INK }, ...entries), height: series.length === 0 ? 0 : y + LEGEND_ROW_PX + 4 };
+/** Plot leaves colours to a style sheet, which a dark theme overrides and only a browser can read. */
+function paintOutright(picture: Element): void {
+  picture.querySelector('style')?.remove();
+  for (const paint of ['fill', 'stroke']) {
+    for (const shape of picture.querySelectorAll(`[${paint}=currentColor]`)) shape.setAttribute(paint, INK);
+  }
+  const attributes = { role: 'img', fill: INK, 'font-family': FONT, 'font-size': FONT_PX };
+  for (const [name, value] of Object.entries(attributes)) picture.setAttribute(name, String(value));
+  picture.prepend(svg('rect', { width: '100%', height: '100%', fill: 'white' }));
 }
 
-/** A figure that is drawn anew for each width. Marks coloured by a series' name take that series' colour. */
+/** A figure that is drawn anew for each width. Marks coloured by the name of an entry of `key` take its colour. */
 export function chart(
   title: string,
   caption: Child,
   optionsAt: (width: number) => Plot.PlotOptions,
-  series: readonly Series[] = [],
+  key: readonly KeyEntry[] = [],
 ): HTMLElement {
   const body = html('div', { class: 'chart' });
   onWidth(body, (width) => {
     const { height = 270, marginTop = 12, x, y, ...options } = optionsAt(width);
-    const legend = legendOf(series.length > 1 ? series : [], width);
+    const legend = drawKey(key, width);
     const picture = Plot.plot({
       width,
       height: height + legend.height,
@@ -74,12 +64,12 @@ export function chart(
       marginRight: 20,
       marginBottom: 42,
       ariaLabel: title,
-      style: { fontFamily: FONT, fontSize: `${FONT_PX}px`, color: INK, background: 'white' },
-      color: { type: 'categorical', domain: series.map(({ name }) => name), range: series.map(({ colour }) => colour) },
+      color: { type: 'categorical', domain: key.map(({ name }) => name), range: key.map(({ colour }) => colour) },
       x: { labelAnchor: 'center', labelArrow: 'none', ...x },
       y: { labelAnchor: 'center', labelArrow: 'none', tickSize: 0, ...y },
       ...options,
     });
+    paintOutright(picture);
     picture.append(legend.node);
     fill(body, picture);
   });
@@ -92,9 +82,10 @@ export function barChart(
   caption: string,
   bars: readonly (readonly [name: string, value: number])[],
   colourOf: (bar: number) => string = () => BLUE,
+  key: readonly KeyEntry[] = [],
 ): HTMLElement {
-  return chart(title, caption, (width) => {
-    const names = bars.map(([name]) => shortened(name, Math.floor(width / 14)));
+  const optionsAt = (width: number): Plot.PlotOptions => {
+    const names = bars.map(([name]) => shortened(name, Math.floor(width / 12)));
     const position = (_: unknown, bar: number): number => bar;
     return {
       height: bars.length * 22 + 8,
@@ -110,5 +101,6 @@ export function barChart(
         Plot.text(bars, { x: '1', y: position, text: (bar) => count(bar[1]), dx: 5, textAnchor: 'start', fill: MUTED }),
       ],
     };
-  });
+  };
+  return chart(title, caption, optionsAt, key);
 }

@@ -46,3 +46,9 @@ export function onWidth(element: Element, draw: (width: number) => void): void {
     draw(width);
   }).observe(element);
 }
+
+export function saveAs(name: string, content: Blob): void {
+  const href = URL.createObjectURL(content);
+  html('a', { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -1,8 +1,5 @@
 import { type Child, fill, html } from './dom.ts';
 
-export const MAP_CREDIT =
-  'Place names: GeoNames (CC BY 4.0). Outlines: Natural Earth and the US Census Bureau; they imply no view on any border.';
-
 /** What shared/report/html.ts put in the page. */
 export function pageData<Data>(): Data {
   return JSON.parse(document.getElementById('data')?.textContent ?? 'null');

@@ -1,10 +1,14 @@
 // Figures carry their own colours and font, so that a saved SVG looks as it did on the page.
 
-export const FONT = "'Helvetica Neue', Helvetica, Arial, sans-serif";
+/** Some renderers try only the first family, and every system has Arial or a font of the same widths. */
+export const FONT = 'Arial, Helvetica, sans-serif';
 export const INK = '#1d2733';
 export const MUTED = '#66717e';
 export const BLUE = '#0b69a8';
 export const RED = '#cf4a0c';
+export const PALE_BLUE = '#79adcf';
+export const PALE_RED = '#f6dccf';
+export const PALE_GREY = '#e3e6ea';
 
 /** After Okabe and Ito and Paul Tol: told apart by readers with any common colour blindness. */
 export const SERIES = [BLUE, RED, '#009e73', '#cc79a7', '#e69f00', '#56b4e9', '#332288', '#882255', '#999933', '#444'];

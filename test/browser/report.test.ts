@@ -5,63 +5,25 @@ import { generateWorld } from '../../shared/generate/in-memory.ts';
 import { renderRunReport } from '../../shared/report/html.ts';
 import { folderWith, whereabouts } from '../support/command.ts';
 import { inferInMemory } from '../support/memory-driver.ts';
-import { figureOf, HOSTILE, overflowOf, savedText, startBrowser } from './support.ts';
+import {
+  addressOf,
+  dataOf,
+  drawnByCairo,
+  figureOf,
+  HOSTILE,
+  overflowOf,
+  pixelsOf,
+  savedText,
+  startBrowser,
+} from './support.ts';
 
 const open = await startBrowser();
 const { files } = generateWorld({ users: 2000, seedShare: 0.4, country: 'US' });
 const world = { edges: files['edges.tsv'], seeds: files['seeds.tsv'], posts: files['posts.tsv'] };
 const html = (await inferInMemory(world, { method: 'median' })).text('report.html');
-const data = JSON.parse(/id="data">(.*)<\/script>/.exec(html)[1]);
+const data = dataOf(html);
 
-const openReport = (text, options) =>
-  open(pathToFileURL(join(folderWith({ 'report.html': text }), 'report.html')).href, options);
-
-async function reportOfSeeds(spots) {
-  const rows = spots.flatMap(([lat, lon], spot) => [1, 2, 3, 4, 5].map((user) => `${spot}-${user},${lat},${lon}\n`));
-  const run = await inferInMemory(
-    { seeds: `user_id,lat,lon\n${rows.join('')}`, edges: 'source,target\na,b\n' },
-    { method: 'median' },
-  );
-  return run.text('report.html');
-}
-
-const circlesOf = (figure) =>
-  figure.locator('.users circle').evaluateAll((circles) =>
-    circles.map((circle) => ({
-      x: circle.cx.baseVal.value,
-      users: Number.parseInt(circle.textContent.replaceAll(',', ''), 10),
-      isOnLand: circle.ownerSVGElement
-        .querySelector('.land')
-        .isPointInFill(new DOMPoint(circle.cx.baseVal.value, circle.cy.baseVal.value)),
-    })),
-  );
-
-test('the map opens on the users, names their places, and zooms', async () => {
-  const map = figureOf(await openReport(html), 'Located users');
-  const inView = async () => (await circlesOf(map)).reduce((sum, { users }) => sum + users, 0);
-  const fitted = await inView();
-  expect(fitted).toBeGreaterThan(0.95 * (data.counts.located - data.map.unmapped));
-  expect(await map.locator('.places text').allTextContents()).toContain(data.labels[0][0]);
-  await map.getByLabel('Zoom in').click();
-  await expect.poll(inView, { timeout: 20_000 }).toBeLessThan(fitted);
-  await map.getByLabel('Fit to the data').click();
-  await expect.poll(inView, { timeout: 20_000 }).toBe(fitted);
-});
-
-test('a map across the date line keeps west to the left, and inland users on land', async () => {
-  const [yakutsk, pacific, fairbanks] = [
-    [62.03, 129.73],
-    [50, -175],
-    [64.84, -147.72],
-  ];
-  const page = await openReport(await reportOfSeeds([fairbanks, fairbanks, fairbanks, pacific, pacific, yakutsk]));
-  const circles = (await circlesOf(figureOf(page, 'Located users'))).sort((a, b) => a.x - b.x);
-  expect(circles.map(({ users, isOnLand }) => [users, isOnLand])).toEqual([
-    [5, true],
-    [10, false],
-    [15, true],
-  ]);
-});
+const openReport = (text, options) => open(addressOf(text), options);
 
 test('searching for a word shows its map and its curve', async () => {
   const page = await openReport(html);
@@ -78,6 +40,29 @@ test('every figure saves as SVG', async () => {
   for (const title of ['Located users', 'Top places', 'Coverage by round', 'What placed', 'How sure', 'is used']) {
     expect((await savedText(page, figureOf(page, title))).length).toBeGreaterThan(10);
   }
+});
+
+test('a saved chart and a saved map look in CairoSVG as they do on the page', async () => {
+  const page = await openReport(html);
+  for (const title of ['Located users', 'How sure']) {
+    const figure = figureOf(page, title);
+    const [onPage, saved] = [
+      await pixelsOf(page, await figure.screenshot()),
+      await pixelsOf(page, await drawnByCairo(page, figure)),
+    ];
+    expect(saved.clear).toBe(0);
+    for (const kind of ['blue', 'dark']) expect(Math.abs(Math.log2(saved[kind] / onPage[kind])), kind).toBeLessThan(1);
+  }
+  expect(await savedText(page, figureOf(page, 'How sure'))).toMatch(/^How sure.*their ties.*median, [\d.]+ km/s);
+});
+
+test("a browser's dark theme leaves the figures as they are", async () => {
+  const page = await openReport(html, { colorScheme: 'dark' });
+  const pixels = async () => pixelsOf(page, await figureOf(page, 'How sure').screenshot());
+  const plain = await pixels();
+  await (await page.context().newCDPSession(page)).send('Emulation.setAutoDarkModeOverride', { enabled: true });
+  expect(await pixels()).toEqual(plain);
+  expect(plain.light).toBeGreaterThan(10 * plain.dark);
 });
 
 test('hostile words, names and messages stay text, and fit a phone', async () => {

@@ -1,7 +1,10 @@
+import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
 import { afterAll, expect, onTestFinished } from 'vitest';
+import { folderWith } from '../support/command.ts';
 
 const OFFLINE = [
   '--disable-gpu',
@@ -25,18 +28,18 @@ function findChromium() {
 
 /**
  * Starts a browser for a test file, and gives the way to open a page in it. A test fails if its page reports any
- * error or a breach of its security policy, asks for anything outside `allowed`, or gains an element from its data.
+ * error or a breach of its security policy, asks for anything outside its own address, or gains an element from its data.
  */
 export async function startBrowser() {
   const browser = await chromium.launch({ executablePath: findChromium(), args: OFFLINE });
   afterAll(() => browser.close());
-  return async (url, { width = 1200, allowed = url } = {}) => {
-    const page = await browser.newPage({ viewport: { width, height: 900 } });
+  return async (url, { width = 1200, ...device } = {}) => {
+    const page = await browser.newPage({ viewport: { width, height: 900 }, ...device });
     const faults = [];
     page.on('pageerror', (error) => faults.push(error.message));
     page.on('console', (message) => /status of 4\d\d/.test(message.text()) || faults.push(message.text()));
     await page.route('**', (route) => {
-      if (route.request().url().startsWith(allowed)) return route.continue();
+      if (route.request().url().startsWith(url.split('#')[0])) return route.continue();
       faults.push(route.request().url());
       return route.abort();
     });
@@ -46,25 +49,63 @@ export async function startBrowser() {
       expect({ faults, injected }).toEqual({ faults: [], injected: 0 });
     });
     await page.goto(url);
-    await page.waitForSelector('figure svg *', { state: 'attached' });
+    await page.locator('h1').waitFor();
+    await settled(page);
     return page;
   };
 }
 
+export const PHONE = { width: 360, hasTouch: true, isMobile: true };
+
+export const addressOf = (html) => pathToFileURL(join(folderWith({ 'report.html': html }), 'report.html')).href;
+
+export const dataOf = (html) => JSON.parse(/id="data">(.*)<\/script>/.exec(html)[1]);
+
+/** Figures are drawn in the frame after a change. */
+export const settled = (page) =>
+  page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+
 export const figureOf = (page, title) => page.locator('figure', { has: page.getByRole('heading', { name: title }) });
+
+export async function downloadBy(page, link) {
+  const [download] = await Promise.all([page.waitForEvent('download'), link.click()]);
+  return { name: download.suggestedFilename(), text: readFileSync(await download.path(), 'utf8') };
+}
 
 /** Saves a figure, and gives the text of the file once it has parsed as SVG. */
 export async function savedText(page, figure) {
-  const [download] = await Promise.all([page.waitForEvent('download'), figure.getByText('Save SVG').click()]);
-  const parsed = await page.evaluate(
-    (text) => {
-      const root = new DOMParser().parseFromString(text, 'image/svg+xml').documentElement;
-      return { isSvg: root instanceof SVGSVGElement && !root.querySelector('parsererror'), text: root.textContent };
-    },
-    readFileSync(await download.path(), 'utf8'),
-  );
-  expect([download.suggestedFilename().endsWith('.svg'), parsed.isSvg]).toEqual([true, true]);
+  const saved = await downloadBy(page, figure.getByText('Save SVG'));
+  const parsed = await page.evaluate((text) => {
+    const root = new DOMParser().parseFromString(text, 'image/svg+xml').documentElement;
+    return { isSvg: root instanceof SVGSVGElement && !root.querySelector('parsererror'), text: root.textContent };
+  }, saved.text);
+  expect([saved.name.endsWith('.svg'), parsed.isSvg]).toEqual([true, true]);
   return parsed.text;
 }
 
-export const overflowOf = (page) => page.evaluate(() => document.documentElement.scrollWidth - window.innerWidth);
+/** A saved figure as a PNG, drawn by a renderer that is no browser. */
+export async function drawnByCairo(page, figure) {
+  const { text } = await downloadBy(page, figure.getByText('Save SVG'));
+  return execFileSync('cairosvg', ['-', '--format', 'png'], { input: text });
+}
+
+/** How many of a PNG's pixels are of each kind. */
+export const pixelsOf = (page, png) =>
+  page.evaluate(async (base64) => {
+    const image = await createImageBitmap(new Blob([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))]));
+    const canvas = new OffscreenCanvas(image.width, image.height).getContext('2d');
+    canvas.drawImage(image, 0, 0);
+    const { data } = canvas.getImageData(0, 0, image.width, image.height);
+    const counts = { clear: 0, blue: 0, dark: 0, light: 0 };
+    for (let at = 0; at < data.length; at += 4) {
+      const [red, , blue, alpha] = data.subarray(at, at + 4);
+      counts[alpha < 255 ? 'clear' : blue > red + 50 ? 'blue' : red < 140 ? 'dark' : 'light']++;
+    }
+    return counts;
+  }, png.toString('base64'));
+
+/** How far the page, or any table in it, must be scrolled sideways. */
+export const overflowOf = (page) =>
+  page.evaluate(() =>
+    Math.max(...[...document.querySelectorAll('html')].map((box) => box.scrollWidth - box.clientWidth)),
+  );

@@ -1,9 +1,10 @@
 import * as Plot from '@observablehq/plot';
 import type { MethodScore } from '../../shared/evaluate/evaluation.ts';
-import { chart, logAxis, type Series, SHARE_AXIS } from '../chart.ts';
+import { chart, logAxis, SHARE_AXIS } from '../chart.ts';
+import type { KeyEntry } from '../key.ts';
 import { SERIES } from '../theme.ts';
 
-export type StyledMethod = MethodScore & Series;
+export type StyledMethod = MethodScore & KeyEntry;
 
 const DASHES = { method: undefined, baseline: '6 3', oracle: '2 3' } as const;
 
@@ -17,7 +18,7 @@ export function styleMethods(methods: readonly MethodScore[]): StyledMethod[] {
   }));
 }
 
-export function strokeOf({ colour, dashes }: Series): Plot.MarkOptions {
+export function strokeOf({ colour, dashes }: KeyEntry): Plot.MarkOptions {
   return { stroke: colour, strokeDasharray: dashes, strokeWidth: dashes ? 1.5 : 2.2, strokeLinecap: 'butt' };
 }
 
@@ -33,7 +34,7 @@ export interface CurveLabels {
 export function curvesChart(
   { title, caption, x, y, height = 300 }: CurveLabels,
   curveKm: readonly number[],
-  series: readonly (Series & { readonly curve: readonly number[] })[],
+  series: readonly (KeyEntry & { readonly curve: readonly number[] })[],
 ): HTMLElement {
   return chart(
     title,

@@ -1,6 +1,5 @@
 import type { Reasoning, Spot, UnseenAnswer, UserRow, WordRow } from '../../shared/lookup/answers.ts';
 import { describeSource, percent, placeOf } from '../../shared/lookup/wording.ts';
-import type { PlaceLabel } from '../../shared/report/data.ts';
 import { decayChart } from '../decay.ts';
 import { type Child, html } from '../dom.ts';
 import { capitalised, count, distance } from '../format.ts';
@@ -8,6 +7,7 @@ import { extentOf, type WeightedPoint } from '../map/extent.ts';
 import type { Scene } from '../map/map.ts';
 import { pinLayer, radiusLayer, rimOf } from '../map/marks.ts';
 import { headlines, note, table } from '../page.ts';
+import { RED } from '../theme.ts';
 
 /** An answer as the explorer shows it. */
 export interface Shown {
@@ -20,9 +20,6 @@ export interface Shown {
 const WORD_VIEW_KM = 150;
 
 const nameOf = (spot: Spot): string => placeOf(spot) || `${spot.lat}, ${spot.lon}`;
-
-const labelsOf = (spots: readonly Spot[]): PlaceLabel[] =>
-  spots.flatMap(({ place, lat, lon }) => (place === null ? [] : [[place, lat, lon] as const]));
 
 function shares(title: string, of: string, rows: readonly (readonly [string, number])[]): Child {
   const fields = [
@@ -67,11 +64,17 @@ function showEstimate(spot: Spot, radiusKm: number | null, how: string, reasonin
     scene: {
       description: 'The estimate, its radius and the runners-up',
       extent: extentOf([...points, ...rimOf(spot, (radiusKm ?? 0) * 1.3)]),
-      labels: labelsOf([spot, ...runners]),
-      layers: radiusKm === null ? [] : [radiusLayer(spot, radiusKm)],
+      layers: radiusKm === null ? [] : [radiusLayer(spot, radiusKm, 'radius')],
       pins: [
-        ...runners.map((runner) => pinLayer(runner, `Runner-up: ${percent(runner.probability)}`, true)),
-        pinLayer(spot, 'The estimate'),
+        pinLayer(
+          runners.map((one) => ({ ...one, name: one.place, label: `Runner-up: ${percent(one.probability)}` })),
+          { name: 'runner-up', colour: RED, mark: 'ring' },
+        ),
+        pinLayer([{ ...spot, name: spot.place, label: 'The estimate' }], {
+          name: 'estimate',
+          colour: RED,
+          mark: 'dot',
+        }),
       ],
     },
   };
@@ -110,9 +113,10 @@ export function showWord(row: WordRow): Shown {
     scene: {
       description: "The word's centre",
       extent: extentOf(rimOf(row, WORD_VIEW_KM)),
-      labels: labelsOf([row]),
       layers: [],
-      pins: [pinLayer(row, 'The centre')],
+      pins: [
+        pinLayer([{ ...row, name: row.place, label: 'The centre' }], { name: 'centre', colour: RED, mark: 'dot' }),
+      ],
     },
   };
 }

@@ -4,8 +4,8 @@ import { figure } from '../figure.ts';
 import { count } from '../format.ts';
 import { loadBackdrop } from '../map/backdrop.ts';
 import { INHABITED_WORLD } from '../map/extent.ts';
-import { createMap, type Scene } from '../map/map.ts';
-import { MAP_CREDIT, pageData, showPage, warnings } from '../page.ts';
+import { createMap, MAP_CREDIT, type Scene } from '../map/map.ts';
+import { pageData, showPage, warnings } from '../page.ts';
 import type { Shown } from './answers.ts';
 import { type Question, questionsFor } from './forms.ts';
 

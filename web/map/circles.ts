@@ -1,18 +1,25 @@
 import { svg } from '../dom.ts';
-import { compact, count } from '../format.ts';
-import { BLUE, MUTED } from '../theme.ts';
+import { count, distance } from '../format.ts';
+import type { KeyEntry } from '../key.ts';
+import { BLUE, PALE_BLUE } from '../theme.ts';
+import type { Backdrop } from './backdrop.ts';
 import { type Layer, screenX, screenY, type View, worldX, worldY } from './view.ts';
 
 /** A group whose users may lie this many pixels apart is not at its circle in any useful sense. */
 const SCATTERED_PX = 90;
-const LEAST_RADIUS_PX = 1.3;
+/** Nor is one that is wider than any city's surroundings at a town, however small the map. */
+const SCATTERED_DEGREES = 2;
+const LEAST_RADIUS_PX = 1.6;
+const NEAR_KM = 30;
 
 /** Users, and the side in degrees of the square that they lie in. */
 export type Group = readonly [lat: number, lon: number, users: number, degrees: number];
 
 interface Circle {
-  x: number;
-  y: number;
+  /** Its largest group, which it stands on. */
+  readonly first: Group;
+  readonly x: number;
+  readonly y: number;
   users: number;
   readonly isScattered: boolean;
 }
@@ -34,15 +41,16 @@ function cluster(groups: readonly Group[], view: View, reachPx: number): Circle[
     }
     return best;
   };
-  for (const [lat, lon, users, degrees] of groups) {
+  for (const group of groups) {
+    const [lat, lon, users, degrees] = group;
     const [x, y] = [screenX(view, worldX(lon)), screenY(view, worldY(lat))];
     if (x < -reachPx || y < -reachPx || x > view.width + reachPx || y > view.height + reachPx) continue;
-    const isScattered = (degrees / 360) * view.scale > SCATTERED_PX;
+    const isScattered = degrees > SCATTERED_DEGREES || (degrees / 360) * view.scale > SCATTERED_PX;
     const cell = Math.floor(y / reachPx) * 4096 + Math.floor(x / reachPx);
     const near = nearest(cell, x, y, isScattered);
     if (near) near.users += users;
     else {
-      const circle = { x, y, users, isScattered };
+      const circle = { first: group, x, y, users, isScattered };
       circles.push(circle);
       circlesByCell.set(cell, [...(circlesByCell.get(cell) ?? []), circle]);
     }
@@ -50,48 +58,53 @@ function cluster(groups: readonly Group[], view: View, reachPx: number): Circle[
   return circles.sort((a, b) => b.users - a.users);
 }
 
-function legend(view: View, most: number, radiusOf: (users: number) => number): SVGElement {
+function sizeKey(most: number, radiusOf: (users: number) => number): KeyEntry[] {
   const power = 10 ** Math.floor(Math.log10(most));
   const largest = power * ([5, 2].find((step) => step * power <= most) ?? 1);
-  const sizes = [largest / 100, largest / 10, largest].filter((users) => users >= 5);
-  const group = svg('g', { transform: `translate(12,${view.height - 10})`, 'font-size': 10, fill: MUTED });
-  let x = 0;
-  for (const users of sizes) {
-    const r = radiusOf(users);
-    const half = Math.max(r, 11);
-    group.append(
-      svg('circle', { cx: x + half, cy: -13 - r, r, fill: 'none', stroke: MUTED }),
-      svg('text', { x: x + half, 'text-anchor': 'middle' }, compact(users)),
-    );
-    x += 2 * half + 5;
-  }
-  group.append(svg('text', { x }, 'users'));
-  return group;
+  return [largest / 100, largest / 10, largest]
+    .filter((users) => users >= 5)
+    .map((users) => ({
+      name: `${count(users)}${users === largest ? ' users' : ''}`,
+      colour: PALE_BLUE,
+      mark: 'dot',
+      radiusPx: radiusOf(users),
+    }));
 }
 
-/** Circles whose areas are in proportion to their users. The groups must come largest first. */
-export function circleLayer(groups: readonly Group[]): Layer {
+const SCATTERED_KEY: KeyEntry = { name: 'scattered widely', colour: BLUE, mark: 'ring', dashes: '2 2', radiusPx: 6 };
+
+/** Circles whose areas are in proportion to their users, each named for a town. The groups must come largest first. */
+export function circleLayer(groups: readonly Group[], { townNear }: Backdrop): Layer {
   return (view) => {
-    const largestPx = Math.min(26, Math.max(14, view.width / 40));
-    const circles = cluster(groups, view, largestPx / 3);
-    if (circles.length === 0) return svg('g');
+    const largestPx = Math.min(24, Math.max(14, view.width / 40));
+    const reachPx = largestPx / 3;
+    const circles = cluster(groups, view, reachPx).map((circle) => {
+      const [lat, lon, , degrees] = circle.first;
+      const { town, km, isInReach } = townNear(lat, lon, Math.max(reachPx / view.scale, degrees / 720));
+      return { ...circle, town, km, isNear: isInReach || km <= NEAR_KM };
+    });
+    if (circles.length === 0) return { shapes: svg('g') };
     const most = circles[0].users;
     // With few users, the largest circle stays small, so that five people do not look like a metropolis.
     const radiusOf = (users: number): number =>
       Math.max(LEAST_RADIUS_PX, largestPx * Math.sqrt(users / Math.max(most, 40)));
-    const shapes = circles.map(({ x, y, users, isScattered }) =>
-      svg(
-        'circle',
-        {
-          cx: x.toFixed(1),
-          cy: y.toFixed(1),
-          r: radiusOf(users).toFixed(1),
-          ...(isScattered && { 'fill-opacity': 0.08, stroke: BLUE, 'stroke-dasharray': '2 2' }),
-        },
-        svg('title', {}, `${count(users)} users${isScattered ? ', scattered around here' : ''}`),
-      ),
-    );
+    const shapes = circles.map(({ x, y, users, isScattered, town: [name], km, isNear }) => {
+      const where = isNear
+        ? `${isScattered ? 'around' : 'near'} ${name}`
+        : `about ${distance(Math.round(km))} km from ${name}`;
+      return svg('circle', {
+        cx: x.toFixed(1),
+        cy: y.toFixed(1),
+        r: radiusOf(users).toFixed(1),
+        'data-label': `${count(users)} users ${isScattered ? 'scattered widely, ' : ''}${where}`,
+        ...(isScattered && { 'fill-opacity': 0.08, stroke: BLUE, 'stroke-dasharray': '2 2' }),
+      });
+    });
     const paint = { fill: BLUE, 'fill-opacity': 0.55, stroke: 'white', 'stroke-width': 0.6 };
-    return svg('g', {}, svg('g', { class: 'users', ...paint }, ...shapes), legend(view, most, radiusOf));
+    return {
+      shapes: svg('g', { class: 'users', ...paint }, ...shapes),
+      key: [...sizeKey(most, radiusOf), ...(circles.some(({ isScattered }) => isScattered) ? [SCATTERED_KEY] : [])],
+      names: circles.filter(({ isNear, isScattered }) => isNear && !isScattered).map(({ town }) => town),
+    };
   };
 }

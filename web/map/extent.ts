@@ -50,12 +50,25 @@ function pointsAround(points: readonly WeightedPoint[], extent: Extent): Weighte
   });
 }
 
-/** A part of `whole`, under a third of its size, that holds most of the weight; such as one island of a country. */
-export function crowdedPart(points: readonly WeightedPoint[], whole: Extent): Extent | undefined {
+function weightIn(points: readonly WeightedPoint[], { left, right, top, bottom }: Extent): number {
+  const isInside = (x: number, y: number): boolean => (x < left ? x + 1 : x) <= right && y >= top && y <= bottom;
+  return points.reduce((sum, [lat, lon, weight]) => sum + (isInside(worldX(lon), worldY(lat)) ? weight : 0), 0);
+}
+
+/**
+ * A part of `whole`, under a third of its size, that holds over half of `total`; such as one island of a country.
+ * `total` also counts the weight that has no point.
+ */
+export function crowdedPart(
+  points: readonly WeightedPoint[],
+  whole: Extent,
+  total: number,
+): (Extent & { readonly share: number }) | undefined {
   for (const leftOut of [0.1, 0.2, 0.3, 0.4, 0.5]) {
     const around = pointsAround(points, extentOf(points, leftOut));
     const part = extentOf(around, 0.01);
-    if (around.length > 10 && sizeOf(part) < sizeOf(whole) / 3) return part;
+    const share = weightIn(points, part) / total;
+    if (around.length > 10 && sizeOf(part) < sizeOf(whole) / 3 && share > 0.5) return { ...part, share };
   }
   return undefined;
 }

@@ -1,17 +1,25 @@
-import { select, type ZoomTransform, zoom, zoomIdentity, zoomTransform } from 'd3';
-import type { PlaceLabel } from '../../shared/report/data.ts';
+import { pointer, select, type ZoomTransform, zoom, zoomIdentity, zoomTransform } from 'd3';
 import { button, fill, html, onWidth, svg } from '../dom.ts';
+import { drawKey } from '../key.ts';
 import { FONT } from '../theme.ts';
 import type { Backdrop } from './backdrop.ts';
 import type { Extent } from './extent.ts';
-import { labelLayer, scaleBar } from './labels.ts';
-import type { Layer } from './view.ts';
+import { createInspector } from './inspector.ts';
+import { drawNames, drawScaleBar } from './labels.ts';
+import type { Layer, View } from './view.ts';
+
+export const MAP_CREDIT =
+  'Place names: GeoNames (CC BY 4.0). Outlines: Natural Earth and the US Census Bureau; they imply no view on any border.';
+const KEYS_HELP = 'Arrows move the map, + and − zoom, 0 fits it, and Enter reads its marks in turn.';
 
 /** About 40 m a pixel, which is finer than any published coordinate. */
 const MAX_SCALE = 2 ** 20;
 /** A fitted view is at least some 50 km wide, so that a single spot has surroundings. */
 const LEAST_SPAN = 1 / 700;
 const MARGIN = 1.2;
+const ARROW_PX = 80;
+/** A finger on a map moves the map, so a map leaves room on the screen to scroll by. */
+const MOST_OF_SCREEN = 0.7;
 
 export interface Scene {
   readonly description: string;
@@ -20,9 +28,9 @@ export interface Scene {
   readonly layers: readonly Layer[];
   /** Drawn over them. */
   readonly pins?: readonly Layer[];
-  /** Names that come before the backdrop's. */
-  readonly labels?: readonly PlaceLabel[];
 }
+
+let mapsMade = 0;
 
 function fit({ left, right, top, bottom }: Extent, width: number, height: number): ZoomTransform {
   const fitting = Math.min(width / Math.max(right - left, LEAST_SPAN), height / (bottom - top)) / MARGIN;
@@ -32,36 +40,63 @@ function fit({ left, right, top, bottom }: Extent, width: number, height: number
     .translate(-(left + right) / 2, -(top + bottom) / 2);
 }
 
-/** A bare wheel or one finger scrolls the page, unless the map has been clicked. */
-function isForMap(event: MouseEvent | TouchEvent, picture: Element): boolean {
-  const hasFocus = document.activeElement === picture;
-  if ('touches' in event) return hasFocus || event.touches.length > 1;
-  return event.type === 'wheel' ? hasFocus || event.ctrlKey : event.button === 0;
+/** Draws the view, and under it the key, where nothing can cover it. Gives the height that both take. */
+function paint(picture: SVGSVGElement, { basemap, labels }: Backdrop, scene: Scene, view: View, clip: string): number {
+  const { width, height } = view;
+  const [under, over] = [[basemap, ...scene.layers], scene.pins ?? []].map((all) => all.map((layer) => layer(view)));
+  const drawings = [...over.toReversed(), ...under];
+  const key = drawKey(
+    drawings.flatMap((drawing) => drawing.key ?? []),
+    width,
+  );
+  fill(
+    picture,
+    svg('rect', { width: '100%', height: '100%', fill: 'white' }),
+    svg('clipPath', { id: clip }, svg('rect', { width, height })),
+    svg(
+      'g',
+      { 'clip-path': `url(#${clip})` },
+      ...under.map(({ shapes }) => shapes),
+      drawNames(
+        view,
+        drawings.flatMap(({ names }) => names ?? []),
+        labels,
+      ),
+      ...over.map(({ shapes }) => shapes),
+      drawScaleBar(view),
+    ),
+    svg('g', { transform: `translate(0,${height + 4})` }, key.node),
+  );
+  return height + 4 + key.height;
 }
 
-/** A zoomable map, as tall as its scene needs within `heights`. */
-export function createMap(
-  { basemap, labels }: Backdrop,
-  scene: Scene,
-  heights: readonly [number, number],
-): HTMLElement {
-  const picture = svg('svg', { role: 'img', 'aria-label': scene.description, tabindex: 0, 'font-family': FONT });
-  const layers = [
-    basemap,
-    ...scene.layers,
-    labelLayer([...(scene.labels ?? []), ...labels]),
-    ...(scene.pins ?? []),
-    scaleBar,
-  ];
-  const selection = select(picture);
-  let [width, height, frame] = [0, 0, 0];
+/** A map that moves by mouse, touch and keyboard, as tall as its scene needs within `heights`. */
+export function createMap(backdrop: Backdrop, scene: Scene, heights: readonly [number, number]): HTMLElement {
+  const picture = svg('svg', { 'aria-hidden': 'true', 'font-family': FONT, 'data-credit': MAP_CREDIT });
+  // A touch is lost when the element under it goes, so gestures land on this, which is never drawn anew.
+  const surface = html(
+    'div',
+    { class: 'map-surface', role: 'application', tabindex: 0, 'aria-label': `${scene.description}. ${KEYS_HELP}` },
+    html('div', { class: 'map-help' }, KEYS_HELP),
+  );
+  const [selection, inspector, clip] = [select(surface), createInspector(picture, surface), `map-${++mapsMade}`];
+  let [width, height, wholeHeight, frame, isMoved] = [0, 0, 0, 0, false];
+
   const draw = (): void => {
     cancelAnimationFrame(frame);
-    const { k: scale, x: originX, y: originY } = zoomTransform(picture);
-    fill(picture, ...layers.map((layer) => layer({ width, height, scale, originX, originY })));
+    inspector.clear();
+    const { k: scale, x: originX, y: originY } = zoomTransform(surface);
+    // The key changes with the zoom. Its room only grows, or the page below would jump about.
+    wholeHeight = Math.max(
+      wholeHeight,
+      paint(picture, backdrop, scene, { width, height, scale, originX, originY }, clip),
+    );
+    select(picture).attr('width', width).attr('height', wholeHeight);
   };
-  const behaviour = zoom<SVGSVGElement, unknown>()
-    .filter((event) => isForMap(event, picture))
+  const behaviour = zoom<HTMLDivElement, unknown>()
+    // A bare wheel scrolls the page, unless the map has been clicked.
+    .filter((event) => (event.type === 'wheel' ? event.ctrlKey || document.activeElement === surface : !event.button))
+    .touchable(true)
     .extent(() => [
       [0, 0],
       [width, height],
@@ -71,27 +106,70 @@ export function createMap(
       [Infinity, 1],
     ])
     .on('zoom', () => {
+      isMoved = true;
       cancelAnimationFrame(frame);
       frame = requestAnimationFrame(draw);
     });
-  selection.call(behaviour);
-  const reset = (): void => behaviour.transform(selection, fit(scene.extent, width, height));
+  const reset = (): void => {
+    behaviour.transform(selection, fit(scene.extent, width, height));
+    isMoved = false;
+  };
+  const zoomBy = (factor: number) => (): void => behaviour.scaleBy(selection, factor);
+  const moveBy = (east: number, south: number) => (): void => {
+    const step = -ARROW_PX / zoomTransform(surface).k;
+    behaviour.translateBy(selection, east * step, south * step);
+  };
+  const keys: Readonly<Record<string, (event: KeyboardEvent) => void>> = {
+    ArrowLeft: moveBy(-1, 0),
+    ArrowRight: moveBy(1, 0),
+    ArrowUp: moveBy(0, -1),
+    ArrowDown: moveBy(0, 1),
+    '+': zoomBy(2),
+    '=': zoomBy(2),
+    '-': zoomBy(0.5),
+    '0': reset,
+    Enter: ({ shiftKey }) => inspector.step(shiftKey ? -1 : 1),
+    Escape: inspector.clear,
+  };
+  selection
+    .call(behaviour)
+    .on('keydown', (event: KeyboardEvent) => {
+      if (!Object.hasOwn(keys, event.key) || event.ctrlKey || event.metaKey || event.altKey) return;
+      event.preventDefault();
+      keys[event.key](event);
+    })
+    .on('pointerdown pointermove', (event: PointerEvent) => {
+      if (event.type === 'pointerdown' || event.buttons === 0) inspector.pointAt(...pointer(event, picture));
+    })
+    // A finger leaves as soon as it has tapped.
+    .on('pointerleave', (event: PointerEvent) => event.pointerType === 'touch' || inspector.clear())
+    .on('blur', inspector.clear);
+
   const controls = html(
     'div',
     { class: 'map-controls' },
-    button('+', () => behaviour.scaleBy(selection, 2), { 'aria-label': 'Zoom in' }),
-    button('−', () => behaviour.scaleBy(selection, 0.5), { 'aria-label': 'Zoom out' }),
+    button('+', zoomBy(2), { 'aria-label': 'Zoom in' }),
+    button('−', zoomBy(0.5), { 'aria-label': 'Zoom out' }),
     button('↺', reset, { 'aria-label': 'Fit to the data' }),
   );
-  const element = html('div', { class: 'map' }, picture, controls);
+  const element = html('div', { class: 'map' }, picture, surface, controls, inspector.label);
   onWidth(element, (newWidth) => {
+    const [x, y] = zoomTransform(surface).invert([width / 2, height / 2]);
     const { left, right, top, bottom } = scene.extent;
-    const needed = (newWidth * (bottom - top)) / Math.max(right - left, LEAST_SPAN);
-    width = newWidth;
-    height = Math.round(Math.min(Math.max(needed, heights[0], width * 0.42), heights[1], width * 1.2));
-    selection.attr('width', width).attr('height', height).attr('viewBox', `0 0 ${width} ${height}`);
+    const needed = Math.max(
+      (newWidth * (bottom - top)) / Math.max(right - left, LEAST_SPAN),
+      heights[0],
+      newWidth * 0.42,
+    );
+    [width, wholeHeight] = [newWidth, 0];
+    height = Math.round(Math.min(needed, heights[1], width, screen.height * MOST_OF_SCREEN));
+    surface.style.height = `${height}px`;
     behaviour.scaleExtent([width, MAX_SCALE]);
-    reset();
+    if (isMoved) {
+      behaviour.translateTo(selection, x, y);
+      // This only brings the scale within its new limits.
+      behaviour.scaleBy(selection, 1);
+    } else reset();
     draw();
   });
   return element;

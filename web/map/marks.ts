@@ -1,41 +1,82 @@
-import { geoCircle } from 'd3';
+import { geoCircle, geoMercator, geoPath } from 'd3';
+import type { Polygon } from 'geojson';
 import { svg } from '../dom.ts';
-import { RED } from '../theme.ts';
+import type { KeyEntry } from '../key.ts';
+import { PALE_RED, RED } from '../theme.ts';
 import type { WeightedPoint } from './extent.ts';
-import { type Layer, screenY, toScreen, worldX, worldY } from './view.ts';
+import { type Layer, toScreen } from './view.ts';
 
 const KM_A_DEGREE = 111.195;
+const WHOLE_WORLD = [-179.9, -90, 0, 90, 179.9].flatMap((lon) => [-60, 75].map((lat): WeightedPoint => [lat, lon, 1]));
 
 interface Point {
   readonly lat: number;
   readonly lon: number;
 }
 
-/** The points at that distance on the ground, which a Mercator map does not show as a circle. */
-export function rimOf({ lat, lon }: Point, radiusKm: number): WeightedPoint[] {
-  // Past a pole, the rim would wrap around the map.
-  const degrees = Math.min(radiusKm / KM_A_DEGREE, 89.9 - Math.min(Math.abs(lat), 89.8));
-  const [ring] = geoCircle().center([lon, lat]).radius(degrees).precision(4)().coordinates;
-  return ring.map(([rimLon, rimLat]) => [rimLat, rimLon, 1]);
+/** All the ground within that distance, which a Mercator map does not show as a circle. */
+const discOf = ({ lat, lon }: Point, radiusKm: number): Polygon =>
+  geoCircle()
+    .center([lon, lat])
+    .radius(Math.min(radiusKm / KM_A_DEGREE, 179.9))
+    .precision(2)();
+
+/** Points that a map must hold to show all within that distance. A disc that holds a pole spans every longitude. */
+export function rimOf(centre: Point, radiusKm: number): WeightedPoint[] {
+  if (Math.abs(centre.lat) + radiusKm / KM_A_DEGREE >= 90) return [[centre.lat, centre.lon, 1], ...WHOLE_WORLD];
+  return discOf(centre, radiusKm).coordinates[0].map(([lon, lat]) => [lat, lon, 1]);
 }
 
-export function radiusLayer(centre: Point, radiusKm: number): Layer {
-  const rim = rimOf(centre, radiusKm);
-  return (view) => {
-    const [centreX] = toScreen(view, centre.lat, centre.lon);
-    const points = rim.map(([lat, lon]) => {
-      const east = worldX(lon) - worldX(centre.lon);
-      return [centreX + (east - Math.round(east)) * view.scale, screenY(view, worldY(lat))];
-    });
-    return svg('polygon', { class: 'radius', points: points.join(' '), fill: RED, 'fill-opacity': 0.1, stroke: RED });
+export function radiusLayer(centre: Point, radiusKm: number, name: string): Layer {
+  const disc = discOf(centre, radiusKm);
+  return ({ width, height, scale, originX, originY }) => {
+    // d3 cuts a shape at the poles and opposite the view's middle, which is never in sight.
+    const projection = geoMercator()
+      .rotate([180 - (360 * (width / 2 - originX)) / scale, 0])
+      .scale(scale / (2 * Math.PI))
+      .translate([width / 2, originY + scale / 2])
+      .clipExtent([
+        [-2, -2],
+        [width + 2, height + 2],
+      ]);
+    const path = geoPath(projection).digits(1);
+    const rim = path({ type: 'MultiLineString', coordinates: disc.coordinates });
+    return {
+      shapes: svg(
+        'g',
+        {},
+        svg('path', { class: 'radius', d: path(disc) ?? '', fill: RED, 'fill-opacity': 0.12 }),
+        svg('path', { d: rim ?? '', fill: 'none', stroke: RED }),
+      ),
+      key: [{ name, colour: PALE_RED, mark: 'box' }],
+    };
   };
 }
 
-/** An estimate or a word's centre; or, hollow, a runner-up. */
-export function pinLayer({ lat, lon }: Point, title: string, isHollow = false): Layer {
+export interface Pin extends Point {
+  /** What it says when pointed at. */
+  readonly label: string;
+  /** What is written beside it. */
+  readonly name?: string | null;
+  readonly radiusPx?: number;
+}
+
+/** Pins of one kind, drawn as their entry in the key is. */
+export function pinLayer(pins: readonly Pin[], kind: KeyEntry): Layer {
+  const { colour, mark, dashes = 'none' } = kind;
+  const paint =
+    mark === 'ring'
+      ? { fill: 'white', 'fill-opacity': 0.3, stroke: colour }
+      : { fill: colour, 'fill-opacity': 1, stroke: 'white' };
   return (view) => {
-    const [cx, cy] = toScreen(view, lat, lon);
-    const paint = isHollow ? { fill: 'white', stroke: RED } : { fill: RED, stroke: 'white' };
-    return svg('circle', { class: 'pin', cx, cy, r: 5, 'stroke-width': 1.5, ...paint }, svg('title', {}, title));
+    const shapes = pins.map(({ lat, lon, label, radiusPx = 4.5 }) => {
+      const [cx, cy] = toScreen(view, lat, lon);
+      return svg('circle', { class: 'pin', cx, cy, r: radiusPx, 'data-label': label });
+    });
+    return {
+      shapes: svg('g', { 'stroke-width': 1.5, 'stroke-dasharray': dashes, ...paint }, ...shapes),
+      key: pins.length > 0 ? [kind] : [],
+      names: pins.flatMap(({ name, lat, lon }) => (name ? [[name, lat, lon] as const] : [])),
+    };
   };
 }

@@ -1,3 +1,6 @@
+import type { PlaceLabel } from '../../shared/report/data.ts';
+import type { KeyEntry } from '../key.ts';
+
 // Maps are Mercator, which keeps shapes true at any zoom. "World" coordinates run from 0 to 1, east and south.
 
 export const EQUATOR_KM = 40_075;
@@ -19,8 +22,17 @@ export interface View {
   readonly originY: number;
 }
 
+export interface Drawing {
+  /** Any shape in it with a `data-label` shows that text when it is pointed at, tapped or reached by keyboard. */
+  readonly shapes: SVGElement;
+  /** What the shapes stand for. It is set under the map. */
+  readonly key?: readonly KeyEntry[];
+  /** The places that the shapes are about, the most important first. They are named before any other. */
+  readonly names?: readonly PlaceLabel[];
+}
+
 /** Draws something on the map, anew for each view. */
-export type Layer = (view: View) => SVGElement;
+export type Layer = (view: View) => Drawing;
 
 /** The world repeats sideways: this is the copy of the point that lies nearest the middle of the view. */
 export function screenX({ width, scale, originX }: View, x: number): number {
@@ -33,6 +45,5 @@ export function toScreen(view: View, lat: number, lon: number): [x: number, y: n
   return [screenX(view, worldX(lon)), screenY(view, worldY(lat))];
 }
 
-export function kmAPixel({ height, scale, originY }: View): number {
-  return EQUATOR_KM / scale / Math.cosh((0.5 - (height / 2 - originY) / scale) * 2 * Math.PI);
-}
+/** The width of the world in km, at that distance down the map. */
+export const parallelKm = (y: number): number => EQUATOR_KM / Math.cosh((0.5 - y) * 2 * Math.PI);

@@ -5,6 +5,7 @@ import { SOURCES } from '../../shared/run/shards.ts';
 import { barChart, chart, logAxis, SHARE_AXIS } from '../chart.ts';
 import type { Child } from '../dom.ts';
 import { capitalised, compact, distance, share } from '../format.ts';
+import type { KeyEntry } from '../key.ts';
 import { columns, note, section } from '../page.ts';
 import { BLUE, INK, SERIES } from '../theme.ts';
 
@@ -36,7 +37,7 @@ function sourcesChart({ locatedBySource, counts }: RunReport): HTMLElement {
   const bars = sources.map((source) => [capitalised(describeSource(source)), locatedBySource[source]] as const);
   return barChart(
     'What placed the users',
-    'Grey bars are known homes; coloured ones are estimates.',
+    'Known homes are grey, and each kind of estimate has its own colour.',
     [...bars, ['Not located', counts.users - counts.located]],
     (bar) => (bar < sources.length ? colourOf(sources[bar]) : INK),
   );
@@ -47,7 +48,7 @@ function radiusChart({ bins, medianKm }: RadiusSpread): HTMLElement {
   const range = [Math.min(1, ...bins.map(({ fromKm }) => fromKm)), Math.max(100, ...bins.map(({ toKm }) => toKm))];
   return chart(
     'How sure the estimates are',
-    `A radius holds the true home for 68% of such users. The dashed line is the median, ${distance(medianKm)} km. Known homes are left out.`,
+    `A radius is meant to hold the true home for 68% of such users. Known homes are left out.`,
     () => ({
       x: { ...logAxis('Radius (km)', range), grid: false },
       y: {
@@ -68,7 +69,10 @@ function radiusChart({ bins, medianKm }: RadiusSpread): HTMLElement {
         Plot.ruleY([0]),
       ],
     }),
-    sources.map((source) => ({ name: describeSource(source), colour: colourOf(source) })),
+    [
+      ...sources.map((source): KeyEntry => ({ name: describeSource(source), colour: colourOf(source), mark: 'box' })),
+      { name: `median, ${distance(medianKm)} km`, colour: INK, dashes: '4 3' },
+    ],
   );
 }
 

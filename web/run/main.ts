@@ -1,7 +1,8 @@
 import type { RunReport } from '../../shared/report/data.ts';
 import { count, distance, share } from '../format.ts';
 import { loadBackdrop } from '../map/backdrop.ts';
-import { headlines, MAP_CREDIT, pageData, showPage, warnings } from '../page.ts';
+import { MAP_CREDIT } from '../map/map.ts';
+import { headlines, pageData, showPage, warnings } from '../page.ts';
 import { coverageSection } from './coverage.ts';
 import { inputsSection } from './inputs.ts';
 import { usersSection } from './users.ts';

@@ -1,3 +1,4 @@
+import { percent } from '../../shared/lookup/wording.ts';
 import { MIN_GROUP_USERS, type RunReport, type UserMap } from '../../shared/report/data.ts';
 import { barChart } from '../chart.ts';
 import { type Child, html } from '../dom.ts';
@@ -14,9 +15,9 @@ const STRAY_SHARE = 0.01;
 function captionOf({ leastUsers, unmapped }: UserMap): string {
   const sentences = [
     `A circle's area shows its users, of whom there are at least ${leastUsers}.`,
-    'A dashed one stands for users scattered over a wide area.',
+    'Each user counts at their best guess, however unsure it is.',
     unmapped > 0 && `Not shown: ${count(unmapped)} who live too far from others to form a group.`,
-    'Feeds are left out. Click a map to zoom with the wheel, and drag to move it.',
+    'Feeds are left out.',
   ];
   return sentences.filter(Boolean).join(' ');
 }
@@ -30,13 +31,24 @@ function userMaps(map: UserMap, backdrop: Backdrop): HTMLElement[] {
   }
   const groups = map.groups.map(([lat, lon, users, side]): Group => [lat, lon, users, side * map.cellDegrees]);
   const mapOf = (title: string, caption: string, extent: Extent, heights: [number, number]): HTMLElement =>
-    figure(title, caption, createMap(backdrop, { description: title, extent, layers: [circleLayer(groups)] }, heights));
+    figure(
+      title,
+      caption,
+      createMap(backdrop, { description: title, extent, layers: [circleLayer(groups, backdrop)] }, heights),
+    );
   const whole = extentOf(groups, STRAY_SHARE);
-  const crowded = crowdedPart(groups, whole);
+  const crowded = crowdedPart(
+    groups,
+    whole,
+    groups.reduce((sum, [, , users]) => sum + users, map.unmapped),
+  );
   const isSideBySide = crowded !== undefined && whole.right - whole.left < whole.bottom - whole.top;
   const heights: [number, number] = isSideBySide ? [460, 460] : [220, 600];
   const maps = [mapOf('Located users', captionOf(map), whole, heights)];
-  if (crowded) maps.push(mapOf('Where most of them live', '', crowded, heights));
+  if (crowded) {
+    const caption = `This map opens on at least ${percent(Math.floor(100 * crowded.share) / 100)} of the located users.`;
+    maps.push(mapOf('Where most of them live', caption, crowded, heights));
+  }
   return isSideBySide ? [html('div', { class: 'columns' }, ...maps)] : maps;
 }
 

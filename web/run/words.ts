@@ -10,6 +10,7 @@ import { createMap } from '../map/map.ts';
 import { pinLayer, rimOf } from '../map/marks.ts';
 import { EQUATOR_KM } from '../map/view.ts';
 import { type Column, columns, note, section, table } from '../page.ts';
+import { RED } from '../theme.ts';
 
 const folded = (text: string): string => text.toLowerCase().normalize('NFC');
 
@@ -20,7 +21,10 @@ const ROWS_IN_SIGHT = 20;
 function wordMap(word: LocalWord, backdrop: Backdrop, leastKm: number): HTMLElement {
   const extent = extentOf([...word.cells, ...rimOf(word, leastKm)]);
   const groups = word.cells.map(([lat, lon, users]): Group => [lat, lon, users, 0]);
-  const [layers, pins] = [[circleLayer(groups)], [pinLayer(word, `The centre, near ${word.near}`)]];
+  const [layers, pins] = [
+    [circleLayer(groups, backdrop)],
+    [pinLayer([{ ...word, label: `The centre, near ${word.near}` }], { name: 'centre', colour: RED, mark: 'dot' })],
+  ];
   return figure(
     `Where “${word.word}” is used`,
     `The red dot is the word's centre. Circles are its users, where at least ${MIN_GROUP_USERS} are close together.`,

@@ -1,0 +1,52 @@
+import { svg } from './dom.ts';
+import { INK, textWidth } from './theme.ts';
+
+const FONT_PX = 12;
+const ROW_PX = 20;
+const [SWATCH_PX, GAP_PX] = [18, 16];
+
+/** One kind of mark in a figure, and what it stands for. */
+export interface KeyEntry {
+  readonly name: string;
+  readonly colour: string;
+  /** A line unless said otherwise. A ring is a hollow dot. */
+  readonly mark?: 'line' | 'dot' | 'ring' | 'box';
+  /** A `stroke-dasharray`. */
+  readonly dashes?: string;
+  /** Of a dot or a ring. */
+  readonly radiusPx?: number;
+}
+
+function swatchOf({ colour, mark = 'line', dashes = 'none', radiusPx = 4 }: KeyEntry): [SVGElement, number] {
+  const stroke = { stroke: colour, 'stroke-dasharray': dashes };
+  if (mark === 'line') return [svg('line', { x2: SWATCH_PX, 'stroke-width': 2.5, ...stroke }), SWATCH_PX];
+  if (mark === 'box') return [svg('rect', { y: -6, width: 12, height: 12, fill: colour }), 12];
+  const paint = mark === 'dot' ? { fill: colour } : { fill: 'none', 'stroke-width': 1.3, ...stroke };
+  return [svg('circle', { cx: radiusPx + 1, r: radiusPx, ...paint }), 2 * radiusPx + 2];
+}
+
+/** The entries in rows, as SVG, so that a saved figure keeps them. */
+export function drawKey(entries: readonly KeyEntry[], width: number): { node: SVGElement; height: number } {
+  const rows: { items: SVGElement[]; height: number }[] = [];
+  let x = Infinity;
+  for (const entry of entries) {
+    const [swatch, swatchPx] = swatchOf(entry);
+    const entryPx = swatchPx + 5 + textWidth(entry.name, FONT_PX);
+    if (x + entryPx > width) {
+      rows.push({ items: [], height: ROW_PX });
+      x = 0;
+    }
+    const row = rows[rows.length - 1];
+    const name = svg('text', { x: swatchPx + 5, y: 4 }, entry.name);
+    row.items.push(svg('g', { transform: `translate(${Math.round(x)},0)` }, swatch, name));
+    row.height = Math.max(row.height, 2 * Math.ceil(entry.radiusPx ?? 0) + 4);
+    x += entryPx + GAP_PX;
+  }
+  const node = svg('g', { class: 'key', fill: INK, 'font-size': FONT_PX, 'text-anchor': 'start' });
+  let height = 0;
+  for (const row of rows) {
+    node.append(svg('g', { transform: `translate(0,${height + row.height / 2})` }, ...row.items));
+    height += row.height;
+  }
+  return { node, height };
+}
