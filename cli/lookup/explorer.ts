@@ -1,15 +1,43 @@
-import { PRIVATE_HEADERS } from '../../shared/lookup/api/download.ts';
+import { DOWNLOADS, PRIVATE_HEADERS } from '../../shared/lookup/api/download.ts';
+import { wroteFile } from '../../shared/lookup/checked-storage.ts';
 import type { RunReader } from '../../shared/lookup/reader.ts';
 import { renderExplorer } from '../../shared/report/html.ts';
 import { labelsOfTowns } from '../../shared/report/places.ts';
+import { SOURCE, SOURCES } from '../../shared/run/shards.ts';
 
 /** The explorer may zoom anywhere, so it names every town of this size. */
 const LABELLED_PEOPLE = 15_000;
+const INFERRED: readonly unknown[] = SOURCES.slice(SOURCE.ties);
 
-export async function explorerPage({ record, layers }: RunReader): Promise<Response> {
-  const { users, located } = record.counts;
-  const labels = labelsOfTowns(LABELLED_PEOPLE);
-  return new Response(await renderExplorer({ method: record.options.method, users, located, layers, labels }), {
+/** One of the first users, and if it can be, an author whose home was inferred. */
+async function exampleUser(run: RunReader): Promise<string | undefined> {
+  for await (const rows of run.rowBatches()) {
+    const inferred = rows.filter(({ source, author, feed }) => INFERRED.includes(source) && author && !feed);
+    if (rows.length > 0) return (inferred.find(({ place }) => place !== null) ?? inferred[0] ?? rows[0]).user_id;
+  }
+  return undefined;
+}
+
+/** The first of `words.csv`. A word holds no comma or quote. */
+async function exampleWord({ storage }: RunReader): Promise<string | undefined> {
+  for await (const chunk of (await storage.openFile('words.csv'))?.open() ?? []) {
+    return /\n([^,]+),/.exec(new TextDecoder().decode(chunk))?.[1];
+  }
+  return undefined;
+}
+
+export async function explorerPage(run: RunReader): Promise<Response> {
+  const { options, counts, authors, calibration } = run.record;
+  // A damaged run still gets its page, where a lookup then names the damage.
+  const [user, word] = await Promise.all([exampleUser, exampleWord].map((find) => find(run).catch(() => undefined)));
+  const page = await renderExplorer({
+    ...{ options, counts, authors, calibration },
+    layers: run.layers,
+    labels: labelsOfTowns(LABELLED_PEOPLE),
+    files: Object.keys(DOWNLOADS).filter((name) => wroteFile(run.record, name)),
+    example: { user, word },
+  });
+  return new Response(page, {
     headers: { ...PRIVATE_HEADERS, 'content-type': 'text/html; charset=utf-8', 'x-frame-options': 'DENY' },
   });
 }

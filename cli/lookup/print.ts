@@ -54,7 +54,8 @@ export function printUsers(rows: readonly UserRow[], style: Style): void {
 export function printWords(rows: readonly WordRow[], style: Style): void {
   printRows(rows, style, (row) => {
     const fit = `${row.local ? 'local' : 'not local'}, α ${row.alpha}, C ${row.c}, ${row.users} users, ${row.posts} posts`;
-    return [`${row.word}  ${row.lat}, ${row.lon}  ${placeOf(row)}  (${fit})`];
+    const places = (row.usage?.places ?? []).slice(0, 3).map((spot) => `  used by ${spot.users} near ${placeOf(spot)}`);
+    return [`${row.word}  ${row.lat}, ${row.lon}  ${placeOf(row)}  (${fit})`, ...places];
   });
 }
 

@@ -71,7 +71,7 @@ export type ScoredLevel = (typeof SCORED_LEVELS)[number];
 
 export interface MethodScore extends Accuracy {
   readonly method: string;
-  /** An oracle looks at the true home, so it is a bound and not a method. */
+  /** An oracle is told the true home, so it is no method. Nor is it a bound: it uses only one neighbour. */
   readonly kind: 'method' | 'baseline' | 'oracle';
   readonly intervals: Intervals;
   /** Null where the method gave too few users a radius. */

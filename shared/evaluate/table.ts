@@ -53,7 +53,7 @@ function radiusAndAreaTable(methods: readonly MethodScore[]): string {
   ]);
 }
 
-const HIDDEN_WORDING: Readonly<Record<string, string>> = {
+export const HIDDEN_WORDING: Readonly<Record<string, string>> = {
   places: 'places on posts',
   profile: 'profile and bio',
   words: 'place names in posts',

@@ -43,6 +43,17 @@ export interface UserRow extends ResultRow {
   readonly explanation?: Reasoning | null;
 }
 
+/** Where a word was really used, by groups of at least 5 users. */
+export interface WordUsage {
+  /** The towns of the groups that are close together, most users first. */
+  readonly places: readonly (Spot & { readonly users: number })[];
+  /** The largest groups. A group's users are all within that many degrees of its position. */
+  readonly groups: readonly Readonly<Record<'lat' | 'lon' | 'users' | 'reach_degrees', number>>[];
+  /** For a local word, posts by their distance from the centre. */
+  readonly rings: readonly Readonly<Record<'from_km' | 'to_km' | 'mean_km' | 'posts' | 'with_word', number>>[];
+}
+
+/** The spot is the word's centre of mass, where it may be that nobody used it. */
 export interface WordRow extends Spot {
   readonly word: string;
   readonly alpha: number;
@@ -50,6 +61,8 @@ export interface WordRow extends Spot {
   readonly users: number;
   readonly posts: number;
   readonly local: 0 | 1;
+  /** Absent in a run of format 1, and for words far down `words.csv`. */
+  readonly usage?: WordUsage;
 }
 
 /** Someone who was not in the run. */

@@ -5,7 +5,9 @@ import { AREA_LEVELS, LEVEL } from '../geo/area-levels.ts';
 import type { StoredAreas } from '../geo/area-tree.ts';
 import { localityAt } from '../geo/gazetteer/locality.ts';
 import { roundCoordinate } from '../geo/round.ts';
-import type { LikelyArea, Reasoning, Spot } from './answers.ts';
+import type { UserGroup, WordProfile } from '../words/word-table.ts';
+import type { LikelyArea, Reasoning, Spot, WordUsage } from './answers.ts';
+import { placeOf } from './wording.ts';
 
 /** A point that has no row of its own, rounded and named. Only this needs the gazetteer at lookup time. */
 export function spotAt({ lat, lon }: { lat: number; lon: number }, decimals: number): Spot {
@@ -16,6 +18,28 @@ export function spotAt({ lat, lon }: { lat: number; lon: number }, decimals: num
     place: place || null,
     region: region || null,
     country: country || null,
+  };
+}
+
+/** A group that is wider than this, some 75 km, is not at any one town. */
+const TOWN_DEGREES = 0.7;
+
+/** A town stands at its largest group. */
+export function placesOfUse(groups: readonly UserGroup[], decimals: number): WordUsage['places'] {
+  const byName = new Map<string, WordUsage['places'][number]>();
+  for (const [lat, lon, users] of groups.filter(([, , , degrees]) => degrees <= TOWN_DEGREES)) {
+    const spot = spotAt({ lat, lon }, decimals);
+    const first = byName.get(placeOf(spot)) ?? { ...spot, users: 0 };
+    if (spot.country !== null) byName.set(placeOf(spot), { ...first, users: first.users + users });
+  }
+  return [...byName.values()].sort((a, b) => b.users - a.users);
+}
+
+export function toUsage({ groups, rings }: WordProfile, decimals: number): WordUsage {
+  return {
+    places: placesOfUse(groups, decimals),
+    groups: groups.map(([lat, lon, users, reach_degrees]) => ({ lat, lon, users, reach_degrees })),
+    rings: rings.map(([from_km, to_km, mean_km, posts, with_word]) => ({ from_km, to_km, mean_km, posts, with_word })),
   };
 }
 

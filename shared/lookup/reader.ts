@@ -5,7 +5,7 @@ import { chooseLayer, keyOf } from './accounts.ts';
 import type { Person, UnseenAnswer, UserRow, WordRow } from './answers.ts';
 import { CATALOGUE_FILE, type Catalogue, unpackCatalogue } from './catalogue.ts';
 import { checkedStorage, DamageError, parseRecord, RECORD_FILE } from './checked-storage.ts';
-import { spotAt } from './describe.ts';
+import { spotAt, toUsage } from './describe.ts';
 import { createErasures, type Erasure } from './erasures.ts';
 import { reportingDamage } from './format-1-damage.ts';
 import { addressOf, findValues } from './page-index.ts';
@@ -123,8 +123,8 @@ export async function createReader(stored: RunStorage, tombstones: Tombstones): 
   async function findWord(word: string): Promise<WordRow | undefined> {
     const [value] = await findValues(storage, catalogue.words, [word]);
     if (value === undefined) return undefined;
-    const fitted = readWord(value);
-    return { word, ...fitted, ...spotAt(fitted, decimals) };
+    const { profile, ...fitted } = readWord(value);
+    return { word, ...fitted, ...spotAt(fitted, decimals), ...(profile && { usage: toUsage(profile, decimals) }) };
   }
 
   const reader: RunReader = {

@@ -1,6 +1,6 @@
 import { compareBytes, stringReader, toStringTable } from '../bytes/string-table.ts';
 import { roundCoordinate } from '../geo/round.ts';
-import type { WordTable } from '../words/word-table.ts';
+import type { WordProfile, WordTable } from '../words/word-table.ts';
 import { buildPages } from './pages.ts';
 import type { ByteReader } from './varint.ts';
 
@@ -26,8 +26,12 @@ export function wordRecord(table: WordTable, word: number, decimals: number): Wo
   };
 }
 
-/** Words are few beside users, so their values are plain JSON. */
-export function buildWordPages(table: WordTable | undefined, decimals: number): ReturnType<typeof buildPages> {
+/** Words are few beside users, so their values are plain JSON. The table's first words have `profiles`. */
+export function buildWordPages(
+  table: WordTable | undefined,
+  profiles: readonly WordProfile[],
+  decimals: number,
+): ReturnType<typeof buildPages> {
   if (table === undefined) return buildPages(toStringTable([]), () => {});
   const { bytes, offsets } = table;
   const order = Array.from(table.lat.keys()).sort((a, b) =>
@@ -35,12 +39,14 @@ export function buildWordPages(table: WordTable | undefined, decimals: number): 
   );
   return buildPages(toStringTable(order.map(stringReader(table))), (position, out) => {
     const { lat, lon, alpha, c, users, posts, local } = wordRecord(table, order[position], decimals);
-    const json = Buffer.from(JSON.stringify([lat, lon, alpha, c, users, posts, local]));
+    const profile = profiles[order[position]];
+    const observed = profile ? [profile.groups, profile.rings] : [];
+    const json = Buffer.from(JSON.stringify([lat, lon, alpha, c, users, posts, local, ...observed]));
     out.text(json, 0, json.length);
   });
 }
 
-export function readWord(value: ByteReader): WordRecord {
-  const [lat, lon, alpha, c, users, posts, local] = JSON.parse(value.text());
-  return { lat, lon, alpha, c, users, posts, local };
+export function readWord(value: ByteReader): WordRecord & { readonly profile?: WordProfile } {
+  const [lat, lon, alpha, c, users, posts, local, groups, rings] = JSON.parse(value.text());
+  return { lat, lon, alpha, c, users, posts, local, profile: groups && { groups, rings } };
 }

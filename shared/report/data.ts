@@ -1,6 +1,7 @@
 import type { InputRecord, RunRecord } from '../run/record.ts';
+import type { WordProfile } from '../words/word-table.ts';
 
-// What a page is given, as JSON. The long lists are tuples, to keep the file small. Nothing here is about one user.
+// What a page is given, as JSON. The long lists are tuples, to keep the file small. Nothing in a report is about one user.
 
 /** No place, on the map or in a list, is shown with fewer users. */
 export const MIN_GROUP_USERS = 5;
@@ -33,17 +34,16 @@ export interface RadiusSpread {
   }[];
 }
 
-export interface LocalWord {
+export interface LocalWord extends WordProfile {
   readonly word: string;
   readonly lat: number;
   readonly lon: number;
+  /** The town where most of its users are, if enough of them are close together. */
   readonly near: string;
   readonly alpha: number;
   readonly c: number;
   readonly users: number;
   readonly posts: number;
-  readonly rings: readonly (readonly [fromKm: number, toKm: number, posts: number, withWord: number])[];
-  readonly cells: readonly (readonly [lat: number, lon: number, users: number])[];
 }
 
 export interface RunFigures {
@@ -64,10 +64,11 @@ export interface RunReport extends Omit<RunRecord, 'inputs' | 'steps'>, RunFigur
   readonly inputCount: number;
 }
 
-export interface ExplorerData {
-  readonly method: string;
-  readonly users: number;
-  readonly located: number;
+export interface ExplorerData extends Pick<RunRecord, 'options' | 'counts' | 'authors' | 'calibration'> {
   readonly layers: readonly string[];
   readonly labels: readonly PlaceLabel[];
+  /** Those of the API's downloads that the run wrote. */
+  readonly files: readonly string[];
+  /** Something of this run to look up. */
+  readonly example: { readonly user?: string; readonly word?: string };
 }

@@ -1,7 +1,7 @@
 import { stringReader } from '../bytes/string-table.ts';
-import { roundCoordinate } from '../geo/round.ts';
-import { spotAt } from '../lookup/describe.ts';
+import { placesOfUse } from '../lookup/describe.ts';
 import { wordRecord } from '../lookup/word-record.ts';
+import { placeOf } from '../lookup/wording.ts';
 import type { RunRecord } from '../run/record.ts';
 import type { WordProfile, WordTable } from '../words/word-table.ts';
 import type { LocalWord, RunFigures, RunReport } from './data.ts';
@@ -11,10 +11,8 @@ import { spreadOfRadii } from './radii.ts';
 import { shareable } from './shareable.ts';
 import type { UserTallies } from './user-tallies.ts';
 
-// With the map's own limit, these keep the file under 5 MB whatever the run.
+// With the limits on groups, these keep the file under 5 MB whatever the run.
 const MAX_WORDS = 1000;
-const MAX_CELLS_A_WORD = 40;
-const MAX_RINGS_A_WORD = 24;
 const MAX_INPUTS = 40;
 const MAX_BAD_LINES_AN_INPUT = 5;
 const MAX_WARNINGS = 20;
@@ -26,20 +24,14 @@ export interface FittedWords {
 
 function localWords({ table, profiles }: FittedWords, decimals: number): LocalWord[] {
   const wordAt = stringReader(table);
-  const round = (degrees: number): number => roundCoordinate(degrees, Math.min(decimals, 3));
-  const km = (distance: number): number => Number(distance.toPrecision(3));
   return Array.from({ length: Math.min(table.localCount, MAX_WORDS) }, (_, position) => {
     const { local: _local, ...fit } = wordRecord(table, position, decimals);
-    const { place, region, country } = spotAt(fit, decimals);
-    const { rings = [], cells = [] } = profiles[position] ?? {};
+    const [{ place = null, region = null, country = null } = {}] = placesOfUse(profiles[position].groups, decimals);
     return {
       word: wordAt(position),
       ...fit,
-      near: [...new Set([place, region ?? country])].filter((name) => name !== null).join(', '),
-      rings: rings
-        .slice(0, MAX_RINGS_A_WORD)
-        .map((ring) => [km(ring.fromKm), km(ring.toKm), ring.posts, ring.withWord]),
-      cells: cells.slice(0, MAX_CELLS_A_WORD).map(({ lat, lon, users }) => [round(lat), round(lon), users]),
+      near: placeOf({ place, region, country: region ? null : country }),
+      ...profiles[position],
     };
   });
 }

@@ -30,18 +30,19 @@ export interface WordTable extends FittedWords, LocalRule {
   readonly localCount: number;
 }
 
-/** What was observed of a local word, to draw beside its fitted curve. It tells of no group under `MIN_WORD_USERS`. */
+/**
+ * Posts made at that distance from a word's centre, and how many hold the word. `meanKm` is (mean of d^−α)^(−1/α) over
+ * the posts: the curve there is the share that the fit expects of the whole ring, however wide the ring is.
+ */
+export type Ring = readonly [fromKm: number, toKm: number, meanKm: number, posts: number, withWord: number];
+
+/** Users who are all within so many degrees of a position, in latitude and in longitude. */
+export type UserGroup = readonly [lat: number, lon: number, users: number, degrees: number];
+
+/** What was observed of a word, rounded for publication. It tells of no group under `MIN_WORD_USERS`. */
 export interface WordProfile {
-  readonly word: string;
-  /** Rings around the centre, outward: how many posts were made in each, and how many of those hold the word. */
-  readonly rings: readonly {
-    readonly fromKm: number;
-    readonly toKm: number;
-    readonly posts: number;
-    readonly withWord: number;
-  }[];
-  /** The side of the grid's cells. */
-  readonly cellDegrees: number;
-  /** The word's users by grid cell, most first; `lat` and `lon` are the cell's middle. */
-  readonly cells: readonly { readonly lat: number; readonly lon: number; readonly users: number }[];
+  /** Where its users wrote it, the largest group first. A user is in one group at most. */
+  readonly groups: readonly UserGroup[];
+  /** Outward from the centre. Only a local word has any. */
+  readonly rings: readonly Ring[];
 }

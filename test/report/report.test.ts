@@ -7,6 +7,7 @@ import { cellOf, MAX_GROUPS } from '../../shared/report/map-groups.ts';
 import { buildFigures, buildRunReport } from '../../shared/report/run-report.ts';
 import { Counter } from '../../shared/report/tally.ts';
 import { SOURCES } from '../../shared/run/shards.ts';
+import { MAX_GROUPS_A_WORD } from '../../shared/words/user-groups.ts';
 import { inferInMemory } from '../support/memory-driver.ts';
 
 const dataOf = (page) => JSON.parse(/<script type="application\/json" id="data">(.*)<\/script>/.exec(page)[1]);
@@ -28,7 +29,7 @@ test("the report's counts are those of locations.csv, and it names no user", () 
 test('its words are the local words of words.csv, in order', () => {
   const local = run.text('words.csv').match(/^.*,1$/gm);
   expect(report.words.map(({ word }) => word)).toEqual(local.map((line) => line.split(',')[0]));
-  expect(report.words.some(({ rings, cells }) => rings.length > 0 && cells.length > 0)).toBe(true);
+  expect(report.words.some(({ rings, groups }) => rings.length > 0 && groups.length > 0)).toBe(true);
 });
 
 test('it does not depend on the shards', async () => {
@@ -66,8 +67,9 @@ test('with every list past its limit, the file is under 5 MB', async () => {
     localCount: 3000,
   };
   const profiles = many(3000, {
-    rings: many(50, { fromKm: 1234.5, toKm: 2345.6, posts: 123_456_789, withWord: 123_456 }),
-    cells: many(100, { lat: -33.875, lon: -170.625, users: 12_345 }),
+    // Each ring is at least 1.6 times as far out as the last, so no more than these fit on the globe.
+    rings: many(24, [1230, 2340, 1870, 123_456_789, 123_456]),
+    groups: many(MAX_GROUPS_A_WORD, [-33.87, -170.62, 12_345, 0.25]),
   });
   const badLines = many(100, { line: 123_456_789, reason: 'x'.repeat(200) });
   const record = {

@@ -1,11 +1,12 @@
 import fc from 'fast-check';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, test } from 'vitest';
 import { stringReader } from '../../shared/bytes/string-table.ts';
 import { sphereKm } from '../../shared/geo/distance.ts';
 import { latLonOf } from '../../shared/geo/vectors.ts';
 import { MAX_ALPHA } from '../../shared/words/likelihood.ts';
-import { profileWord } from '../../shared/words/profile.ts';
+import { observedRings } from '../../shared/words/profile.ts';
 import { selectLocalWords, significantGain, tabulateFits } from '../../shared/words/select.ts';
+import { groupUsers } from '../../shared/words/user-groups.ts';
 import { binKm, bruteForce, draws, fitPosts, scatter, type TestPost } from './support.ts';
 
 const PLANTED = [
@@ -173,13 +174,48 @@ describe('local words', () => {
   it('have a profile that accounts for every post and shows no group under 5 users', () => {
     const { uses, tree, fits } = fitPosts(posts);
     for (const { word } of PLANTED) {
-      const { rings, cells } = profileWord(word, uses.get(word), tree, 2);
+      const rings = observedRings(uses.get(word), tree, fits.get(word).alpha).map(
+        ([fromKm, toKm, meanKm, posts, withWord]) => ({
+          fromKm,
+          toKm,
+          meanKm,
+          posts,
+          withWord,
+        }),
+      );
       expect(rings.reduce((sum, ring) => sum + ring.withWord, 0)).toBe(fits.get(word).posts);
       expect(rings.reduce((sum, ring) => sum + ring.posts, 0)).toBe(posts.length);
       expect(rings.slice(1).map((ring) => ring.fromKm)).toEqual(rings.slice(0, -1).map((ring) => ring.toKm));
       expect(rings.filter((ring) => ring.withWord > 0 && ring.withWord < 5)).toEqual([]);
-      expect(Math.min(...cells.map((cell) => cell.users))).toBeGreaterThanOrEqual(5);
-      expect(sphereKm(45, 16, cells[0].lat, cells[0].lon)).toBeLessThan(10);
+      expect(rings.filter(({ fromKm, toKm, meanKm }) => meanKm < fromKm || meanKm > toKm)).toEqual([]);
+      const { c, alpha } = fits.get(word);
+      const expected = rings.reduce((sum, ring) => sum + ring.posts * c * ring.meanKm ** -alpha, 0);
+      expect(expected / fits.get(word).posts).toBeCloseTo(1, 1);
+      const groups = groupUsers(uses.get(word), 2);
+      expect(Math.min(...groups.map(([, , users]) => users))).toBeGreaterThanOrEqual(5);
+      expect(groups.reduce((sum, [, , users]) => sum + users, 0)).toBeLessThanOrEqual(fits.get(word).users);
+      expect(sphereKm(45, 16, groups[0][0], groups[0][1])).toBeLessThan(10);
     }
   });
+});
+
+test('five users of one town are grouped there wherever grid lines fall, and no group has fewer', () => {
+  const offset = fc.double({ min: 0, max: 0.12, noNaN: true });
+  const corner = fc.tuple(fc.integer({ min: -6000, max: 6000 }), fc.integer({ min: -17_000, max: 9000 }));
+  fc.assert(
+    fc.property(corner, fc.array(fc.tuple(offset, offset), { minLength: 5, maxLength: 9 }), ([south, west], town) => {
+      const [lat, lon] = [south / 100, west / 100];
+      const places = [
+        ...town.map(([north, east]) => [lat + north, lon + east]),
+        ...[1, 2, 3, 4].map(() => [lat, lon + 60]),
+      ];
+      const { uses } = fitPosts(places.map(([lat, lon], user) => ({ user, lat, lon, text: 'word' })));
+      const [group, ...others] = groupUsers(uses.get('word'), 2);
+      expect(others).toEqual([]);
+      expect(sphereKm(lat + 0.06, lon + 0.06, group[0], group[1])).toBeLessThan(11);
+      expect(group[2]).toBeGreaterThanOrEqual(5);
+      expect(group[3]).toBeLessThanOrEqual(0.25);
+    }),
+    { seed: 1, numRuns: 100 },
+  );
 });

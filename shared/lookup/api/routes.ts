@@ -65,9 +65,21 @@ const eraseUser = route({
   },
 });
 
-/** URLs cannot carry the ids "." and ".." in a path, and some proxies decode an escaped slash there. */
+const getWord = route({
+  name: 'getWord',
+  method: 'get',
+  path: '/words/{word}',
+  summary: 'Where a word is used, and its centre, focus and dispersion',
+  input: schemas.wordParameters,
+  answer: schemas.wordAnswer,
+  refusals: { 404: NO_WORD, ...NO_RUN },
+  handle: async ({ word }, { reader }) => found(await (await reader()).word(word), NO_WORD),
+});
+
+/** URLs cannot carry "." and ".." in a path, and some proxies decode an escaped slash there. */
 function byQuery<Input extends z.ZodObject>(byPath: Route<Input>): Route<Input> {
-  return { ...byPath, name: `${byPath.name}ByQuery`, path: '/users', summary: `${byPath.summary} (id in the query)` };
+  const [path, parameter] = byPath.path.split(/\/\{|\}/);
+  return { ...byPath, name: `${byPath.name}ByQuery`, path, summary: `${byPath.summary} (${parameter} in the query)` };
 }
 
 const statusOf = async (dataset: Dataset, run?: string): Promise<RunStatus> =>
@@ -91,16 +103,8 @@ export const ROUTES: readonly Route[] = [
   }),
   eraseUser,
   byQuery(eraseUser),
-  route({
-    name: 'getWord',
-    method: 'get',
-    path: '/words/{word}',
-    summary: "A word's centre, focus and dispersion",
-    input: schemas.wordParameters,
-    answer: schemas.wordAnswer,
-    refusals: { 404: NO_WORD, ...NO_RUN },
-    handle: async ({ word }, { reader }) => found(await (await reader()).word(word), NO_WORD),
-  }),
+  getWord,
+  byQuery(getWord),
   route({
     name: 'locate',
     method: 'post',

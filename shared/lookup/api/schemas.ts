@@ -24,7 +24,9 @@ const EXPLAIN = 'Adds `round` and `explanation`.';
 
 export const accountParameters = z.strictObject({ id, layer });
 export const userParameters = accountParameters.extend({ explain: z.stringbool().optional().describe(EXPLAIN) });
-export const wordParameters = z.strictObject({ word: z.string().min(1).max(200).describe('In any letter case.') });
+export const wordParameters = z.strictObject({
+  word: z.string().min(1).max(200, { error: 'expected at most 200 characters' }).describe('In any letter case.'),
+});
 export const runParameters = z.strictObject({ run: z.string().max(200).describe("The run's name.") });
 
 export const usersRequest = z.strictObject({ ids, layer, explain: z.boolean().optional().describe(EXPLAIN) });
@@ -87,6 +89,22 @@ export const wordAnswer = z.object({
   users: z.int(),
   posts: z.int(),
   local: flag,
+  usage: z
+    .object({
+      places: z.array(z.object({ ...spot, users: z.int() })).describe('The towns of its users, most users first.'),
+      groups: z.array(z.object({ lat: z.number(), lon: z.number(), users: z.int(), reach_degrees: z.number() })),
+      rings: z.array(
+        z.object({
+          from_km: z.number(),
+          to_km: z.number(),
+          mean_km: z.number(),
+          posts: z.number(),
+          with_word: z.number(),
+        }),
+      ),
+    })
+    .optional()
+    .describe('Where it was really used, by groups of at least 5 users. The centre may lie where nobody used it.'),
 }) satisfies z.ZodType<WordRow>;
 
 export const locateAnswer = z.object({

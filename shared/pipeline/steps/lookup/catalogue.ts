@@ -8,14 +8,14 @@ import { buildWordPages } from '../../../lookup/word-record.ts';
 import { everyShard } from '../../../run/load.ts';
 import type { Counts, Run } from '../../../run/step.ts';
 import { loadLayout } from '../output/load.ts';
-import { loadWordTable } from '../words/load.ts';
+import { loadWordProfiles, loadWordTable } from '../words/load.ts';
 import { distinctIds, PAGE_SUMMARIES } from './pages.ts';
 
 /** Writes the words' pages, and the one file from which every page is found. */
 export async function writeCatalogue(run: Run): Promise<Counts> {
   const { store, job } = run;
   const { decimals } = job.options;
-  const words = buildWordPages(await loadWordTable(run), decimals);
+  const words = buildWordPages(await loadWordTable(run), await loadWordProfiles(run), decimals);
   await store.putResult(WORD_PAGE_FILE, [words.file]);
   const shards = await PAGE_SUMMARIES.loadAll(run, await everyShard(run));
   const sourcesOfUsers = job.inputs.filter(({ kind }) => kind !== 'exclude' && kind !== 'identities');

@@ -3,8 +3,9 @@ import { loadCensus } from '../../../run/load.ts';
 import { workingObject } from '../../../run/objects.ts';
 import type { Counts, Run } from '../../../run/step.ts';
 import { type WordFit, wordFitter } from '../../../words/fit.ts';
-import { profileWord } from '../../../words/profile.ts';
+import { observedRings } from '../../../words/profile.ts';
 import { selectLocalWords, tabulateFits } from '../../../words/select.ts';
+import { groupUsers } from '../../../words/user-groups.ts';
 import { joinUses } from '../../../words/uses.ts';
 import type { FittedWords, WordProfile, WordTable } from '../../../words/word-table.ts';
 import { wordsCsv } from '../../../words/words-csv.ts';
@@ -13,8 +14,8 @@ import { loadWordTable, WORD_PROFILES, WORD_TABLE } from './load.ts';
 
 const FITTED = workingObject<FittedWords>('fold', 'words/fitted');
 
-/** The report draws no more words than this. */
-const MAX_PROFILES = 1000;
+/** The table's first words, which are the local ones and then the nearest to being so, keep where they were used. */
+const MAX_PROFILES = 3000;
 
 export async function fitWords(run: Run, part: number): Promise<Counts> {
   const fit = wordFitter(await POST_TREE.recall(run));
@@ -41,11 +42,15 @@ export async function chooseLocalWords(run: Run): Promise<Counts> {
 export async function profileLocalWords(run: Run, part: number): Promise<Counts> {
   const table = (await loadWordTable(run)) as WordTable;
   const wordAt = stringReader(table);
-  const ranks = new Map(Array.from({ length: Math.min(table.localCount, MAX_PROFILES) }, (_, at) => [wordAt(at), at]));
+  const ranks = new Map(
+    Array.from({ length: Math.min(table.alpha.length, MAX_PROFILES) }, (_, at) => [wordAt(at), at]),
+  );
   const tree = await POST_TREE.recall(run);
   const ranked: [number, WordProfile][] = [];
   for (const [word, uses] of joinUses(await loadUses(run, part), (word) => ranks.has(word))) {
-    ranked.push([ranks.get(word) as number, profileWord(word, uses, tree, run.job.options.decimals)]);
+    const rank = ranks.get(word) as number;
+    const groups = groupUsers(uses, run.job.options.decimals);
+    ranked.push([rank, { groups, rings: rank < table.localCount ? observedRings(uses, tree, table.alpha[rank]) : [] }]);
   }
   await WORD_PROFILES.save(run, { ranked }, part);
   return {};

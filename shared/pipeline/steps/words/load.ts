@@ -18,7 +18,7 @@ export async function loadWordTable(run: Run): Promise<WordTable | undefined> {
   return (await WORD_TABLE.exists(run)) ? WORD_TABLE.load(run) : undefined;
 }
 
-/** Profiles of the table's first local words, in its order. There are none in an evaluation's trials. */
+/** Profiles of the table's first words, in its order. There are none in an evaluation's trials. */
 export async function loadWordProfiles(run: Run): Promise<readonly WordProfile[]> {
   if (run.trial.fold !== undefined || !(await hasText(run))) return [];
   const parts = await WORD_PROFILES.loadAll(run, await everyShard(run));
