@@ -82,7 +82,6 @@ export function barChart(
   caption: string,
   bars: readonly (readonly [name: string, value: number])[],
   colourOf: (bar: number) => string = () => BLUE,
-  key: readonly KeyEntry[] = [],
 ): HTMLElement {
   const optionsAt = (width: number): Plot.PlotOptions => {
     const names = bars.map(([name]) => shortened(name, Math.floor(width / 12)));
@@ -102,5 +101,5 @@ export function barChart(
       ],
     };
   };
-  return chart(title, caption, optionsAt, key);
+  return chart(title, caption, optionsAt);
 }

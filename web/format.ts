@@ -16,6 +16,9 @@ export function distance(km: number | null): string {
   return km?.toLocaleString('en-US', { maximumFractionDigits: km < 100 ? 1 : 0 }) ?? NONE;
 }
 
+export const anyOf = (names: readonly string[]): string =>
+  new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(names);
+
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 export function shortened(text: string, most: number): string {

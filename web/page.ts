@@ -1,4 +1,4 @@
-import { type Child, fill, html } from './dom.ts';
+import { type Child, fill, html, onWidth } from './dom.ts';
 
 /** What shared/report/html.ts put in the page. */
 export function pageData<Data>(): Data {
@@ -16,9 +16,8 @@ export function showPage(title: string, subtitle: Child, footer: string, ...sect
   fill(document.querySelector('main') ?? document.body, header, ...sections, html('footer', {}, footer));
 }
 
-/** Nothing, if it has nothing to show. */
-export function section(title: string, ...children: Child[]): Child {
-  return children.some(Boolean) && html('section', {}, html('h2', {}, title), ...children);
+export function section(title: string, ...children: Child[]): HTMLElement {
+  return html('section', {}, html('h2', {}, title), ...children);
 }
 
 /** Side by side where there is room. */
@@ -26,7 +25,7 @@ export function columns(...children: Child[]): Child {
   return children.some(Boolean) && html('div', { class: 'columns' }, ...children);
 }
 
-export const note = (text: string): HTMLElement => html('p', { class: 'note' }, text);
+export const note = (text: string | undefined): HTMLElement => html('p', { class: 'note' }, text);
 
 export function headlines(figures: readonly (readonly [value: string, label: string])[]): HTMLElement {
   const tiles = figures.map(([value, label]) => html('div', {}, html('dt', {}, label), html('dd', {}, value)));
@@ -43,9 +42,17 @@ export interface Column<Row> {
   cell(row: Row): Child;
 }
 
+/** Where its columns do not fit, each row becomes a block of named figures. */
 export function table<Row>(fields: readonly Column<Row>[], rows: readonly Row[]): HTMLElement {
   const kind = ({ isText }: Column<Row>): { class: string } => ({ class: isText ? 'text' : 'number' });
   const head = html('tr', {}, ...fields.map((field) => html('th', { ...kind(field), scope: 'col' }, field.title)));
-  const body = rows.map((row) => html('tr', {}, ...fields.map((field) => html('td', kind(field), field.cell(row)))));
-  return html('div', { class: 'table' }, html('table', {}, html('thead', {}, head), html('tbody', {}, ...body)));
+  const cell = (field: Column<Row>, row: Row): HTMLElement =>
+    html('td', { ...kind(field), 'data-title': field.title }, field.cell(row));
+  const body = rows.map((row) => html('tr', {}, ...fields.map((field) => cell(field, row))));
+  const box = html('div', { class: 'table' }, html('table', {}, html('thead', {}, head), html('tbody', {}, ...body)));
+  onWidth(box, () => {
+    box.classList.remove('stacked');
+    box.classList.toggle('stacked', box.scrollWidth > box.clientWidth);
+  });
+  return box;
 }

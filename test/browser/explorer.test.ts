@@ -1,56 +1,201 @@
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { startServer } from '../../cli/lookup/server.ts';
 import { generateWorld } from '../../shared/generate/in-memory.ts';
+import { sphereKm } from '../../shared/geo/distance.ts';
 import { folderOf, resultsOf } from '../lookup/support.ts';
-import { figureOf, HOSTILE, overflowOf, startBrowser } from './support.ts';
+import { folderWith } from '../support/command.ts';
+import { downloadBy, figureOf, HOSTILE, overflowOf, PHONE, settled, startBrowser } from './support.ts';
 
 const open = await startBrowser();
+const tiesOf = (...pairs) => pairs.map(([source, target]) => `${JSON.stringify({ source, target })}\n`).join('');
+
 const { files, seeds } = generateWorld({ users: 800, seedShare: 0.5, country: 'US' });
-const ID = `${HOSTILE}/100%`;
-const friendship = `${JSON.stringify({ source: ID, target: seeds[0].userId })}\n`;
-const results = await resultsOf(
-  { edges: [files['edges.tsv'], friendship], seeds: files['seeds.tsv'], posts: files['posts.tsv'] },
+const ID = `${HOSTILE}/100%?&#`;
+const fused = await resultsOf(
+  { edges: [files['edges.tsv'], tiesOf([ID, seeds[0].userId])], seeds: files['seeds.tsv'], posts: files['posts.tsv'] },
   { method: 'fusion' },
 );
-const [localWord] = results.get('words.csv').toString().split('\n')[1].split(',');
 
-async function explore(width = 1200) {
-  const { url, close } = await startServer(folderOf(results), 0, (error) => expect.unreachable(error.message));
+const layered = await resultsOf({
+  seeds: {
+    twitter: 'user_id,lat,lon\nbob,41.26,-95.93\ntwin,41.26,-95.93\n',
+    flickr: 'user_id,lat,lon\nann,45.76,4.84\ntwin,45.76,4.84\n',
+  },
+  edges: { twitter: tiesOf(['bob', 'Jo Lee'], ['bob', 'cy'], ['lost', 'stray']) },
+});
+
+async function explore(folder, device) {
+  const { url, close } = await startServer(folder, 0, (error) => expect.unreachable(error.message));
   onTestFinished(close);
-  const page = await open(`${url}/`, { width });
-  /** Gives what the API answered and what the page then says. */
-  const ask = async (tab, label, value) => {
-    await page.getByRole('button', { name: tab, exact: true }).click();
-    await page.getByLabel(label, { exact: true }).fill(value);
-    const [response] = await Promise.all([page.waitForResponse(/./), page.getByText('Look up').click()]);
-    await page.locator('.answer > *').first().waitFor();
-    return { answer: await response.json(), text: await page.locator('.answer').innerText() };
+  const page = await open(`${url}/`, device);
+  const said = async () => {
+    await settled(page);
+    await page.locator('.answer[aria-busy=false]').waitFor();
+    await settled(page);
+    return page.locator('.answer').innerText();
   };
-  return { page, ask };
+  const ask = async (tab, fields) => {
+    await page.getByRole('button', { name: tab, exact: true }).click();
+    for (const [label, value] of Object.entries(fields)) await page.getByLabel(label).fill(value);
+    await page.getByRole('button', { name: 'Look up' }).click();
+    return said();
+  };
+  const api = async (path) => (await fetch(`${url}/${path}`)).json();
+  return { page, ask, said, api };
 }
 
-test('a user with a hostile id is shown with their estimate, radius and reasons, on a phone', async () => {
-  const { page, ask } = await explore(360);
-  const { answer, text } = await ask('User', 'User id', ID);
-  for (const part of [ID, answer.place, `${answer.lat}, ${answer.lon}`, 'Ties\t100%']) expect(text).toContain(part);
-  await page.locator('.radius').waitFor();
-  expect(await page.locator('.pin').count()).toBe(1 + answer.explanation.runners_up.length);
+const percent = (share) => `${Math.round(share * 100)}%`;
+
+test('a user with a hostile id is shown with every likely area and its probability, on a phone', async () => {
+  const { page, ask, api } = await explore(folderOf(fused), PHONE);
+  const text = await ask('User', { 'User id': ID });
+  const row = await api(`users?${new URLSearchParams({ id: ID, explain: true })}`);
+  for (const part of [ID, `${row.lat}, ${row.lon}`, 'Ties\t100%']) expect(text).toContain(part);
+  const listed = await page.locator('table', { hasText: 'May live in' }).locator('tbody tr').allTextContents();
+  expect(row.explanation.areas.length).toBeGreaterThan(2);
+  for (const area of row.explanation.areas) {
+    expect(listed).toContain(
+      `${area[area.level]}${area.level === 'county' ? ' (county)' : ''}${percent(area.probability)}`,
+    );
+  }
+  expect(await page.locator('.terms dt').allTextContents()).toEqual(
+    expect.arrayContaining(['Radius', 'Support', 'Round']),
+  );
+  expect(await page.locator('.answer .key').textContent()).toMatch(/best guess.*a possible.*within the radius/);
   expect(await overflowOf(page)).toBe(0);
+  expect(JSON.parse((await downloadBy(page, page.getByText('Save this answer'))).text)).toEqual(row);
 });
 
-test('a word is shown with its centre and curve, and pasted text with where it points', async () => {
-  const { page, ask } = await explore();
-  const word = await ask('Word', 'A word', localWord);
-  expect(word.text).toContain(`is a local word. Its centre is at ${word.answer.lat}, ${word.answer.lon}`);
+test('a radius that passes a pole covers just the ground within it', async () => {
+  const { page, ask, api } = await explore(folderOf(fused));
+  const row = await api(`users/${seeds[0].userId}`);
+  const wide = { ...row, lat: 37.77, lon: -122.42, radius_km: 13_000 };
+  await page.route('**/users', (route) => route.fulfill({ json: { users: [wide] } }));
+  await ask('User', { 'User id': 'anyone' });
+  const spots = [-50, -20, 10, 40, 65].flatMap((lat) => [-150, -90, -30, 30, 90, 150].map((lon) => [lat, lon]));
+  const covered = await page.locator('.answer .map svg').evaluate(
+    (map, [{ lat, lon }, points]) => {
+      // The whole world is in view, so the pin and Mercator's formula place every point.
+      const [pin, width] = [map.querySelector('.pin'), map.width.baseVal.value];
+      const north = (degrees) => (Math.asinh(Math.tan((degrees * Math.PI) / 180)) * width) / (2 * Math.PI);
+      return points.map(([y, x]) => {
+        const point = new DOMPoint(
+          pin.cx.baseVal.value + ((x - lon) * width) / 360,
+          pin.cy.baseVal.value + north(lat) - north(y),
+        );
+        return map.querySelector('.radius').isPointInFill(point);
+      });
+    },
+    [wide, spots],
+  );
+  expect(covered).toEqual(spots.map(([lat, lon]) => sphereKm(wide.lat, wide.lon, lat, lon) <= 13_000));
+});
+
+test('the address holds the question, through Back, Forward and a reload', async () => {
+  const { page, ask, said } = await explore(folderOf(layered));
+  const bob = await ask('User', { 'User id': 'bob' });
+  await page.getByLabel('User id').fill('twin');
+  await page.getByRole('combobox').selectOption('flickr');
+  await page.getByLabel('User id').press('Enter');
+  const twin = await said();
+  expect(twin).toMatch(/^Lyon(?!.*Omaha)/s);
+  const profile = await ask('Text', { 'profile’s location': 'Little Rock, AR' });
+  expect(profile).toMatch(/^Little Rock, Arkansas/);
+  await page.reload();
+  expect([await said(), await page.getByLabel('profile’s location').inputValue()]).toEqual([
+    profile,
+    'Little Rock, AR',
+  ]);
+  await page.goBack();
+  await page.goBack();
+  expect([await said(), await page.getByRole('combobox').inputValue()]).toEqual([twin, 'flickr']);
+  await page.goBack();
+  expect([await said(), await page.getByLabel('User id').inputValue()]).toEqual([bob, 'bob']);
+  await page.goForward();
+  expect(await said()).toBe(twin);
+});
+
+test('an id is sought as typed on every layer, and each miss says why', async () => {
+  const { page, ask, said } = await explore(folderOf(layered));
+  expect(await ask('User', { 'User id': 'ann' })).toMatch(/^Lyon.*“ann” on flickr/s);
+  expect(await ask('User', { 'User id': 'twin' })).toMatch(/Lyon.*on flickr.*Omaha.*on twitter/s);
+  expect(await ask('User', { 'User id': 'lost' })).toMatch(/^Not located.*needs a chain of ties/s);
+  expect(await ask('User', { 'User id': 'x'.repeat(20_000) })).toBe('Got an id of 20000 bytes, expected 1 to 512.');
+  expect(await ask('User', { 'User id': ' bob' })).toMatch(/^The run has no such user: “ bob”(?!.*Omaha)/s);
+  await page.getByRole('link', { name: '“bob” on twitter' }).click();
+  expect(await said()).toMatch(/^Omaha/);
+});
+
+test('friends may be parted in any way, and whatever did not count is named', async () => {
+  const { ask } = await explore(folderOf(layered));
+  const text = await ask('Text', { 'friends’ ids': 'Jo Lee\nbob,cy lost; nobody', 'someone wrote': 'hella cold' });
+  for (const part of [
+    'Located friends: 3.',
+    'Not in the run on twitter: “nobody”.',
+    'not located: “lost”.',
+    'no model of words',
+  ]) {
+    expect(text).toContain(part);
+  }
+  expect(await ask('Text', { 'friends’ ids': '' })).toMatch(/^Nothing here points.*no model of words/s);
+  expect(await ask('Text', { 'someone wrote': 'I live in Little Rock, Arkansas' })).toMatch(
+    /Arkansas, United States.*Placed by their words/s,
+  );
+});
+
+test('a word is headlined where it is used, which need not be its centre', async () => {
+  const towns = [
+    [41.85, -87.65, 9, 'pop'],
+    [39.74, -104.98, 3, 'pop'],
+    [39.1, -94.58, 30, 'soda'],
+    [34.05, -118.24, 300, 'soda'],
+    [47.6, -122.3, 300, 'soda'],
+  ];
+  const users = towns.flatMap(([lat, lon, count, word], town) =>
+    Array.from({ length: count }, (_, at) => [`${town}-${at}`, lat, lon, word]),
+  );
+  const posts = `user_id,text\n${users.map(([id, , , word]) => `${id},${word}\n`).join('')}`;
+  const homes = `user_id,lat,lon\n${users.map(([id, lat, lon]) => `${id},${lat},${lon}\n`).join('')}`;
+  const { page, ask, api } = await explore(folderOf(await resultsOf({ posts, seeds: homes }, { method: 'words' })));
+  expect((await api('words/pop')).region).toBe('Iowa');
+  const text = await ask('Word', { 'A word': '#Pop' });
+  expect(text).toMatch(/^“pop” is used most near Chicago, Illinois, United States: by 9 of its 12 users/);
+  expect(text).toContain('Not shown: 3 of its 12 users');
+  expect(await page.locator('.users circle').getAttribute('data-label')).toBe('9 users near Chicago');
   await figureOf(page, 'fades with distance').locator('svg').waitFor();
-  const pasted = await ask('Text', 'What someone wrote', `${HOSTILE} ${localWord}`);
-  for (const part of [pasted.answer.estimate.place, localWord]) expect(pasted.text).toContain(part);
+  for (const word of ['..', HOSTILE]) expect(await ask('Word', { 'A word': word })).toContain('no such word');
+  for (const length of [300, 20_000])
+    expect(await ask('Word', { 'A word': 'x'.repeat(length) })).toMatch(/at most 200|too long/);
 });
 
-test("a refusal is shown in the API's words, and the report is a click away", async () => {
-  const { page, ask } = await explore();
-  expect((await ask('User', 'User id', 'nobody')).text).toBe('The run has no such user.');
-  expect((await ask('Word', 'A word', HOSTILE)).text).toContain('no such word');
+test('the example can be looked up and erased, and is then gone from the address and the download', async () => {
+  const { page, said, api } = await explore(folderOf(fused));
+  const example = page.locator('.example a').first();
+  const id = await example.textContent();
+  const isInTable = async () => (await downloadBy(page, page.getByText('locations.csv'))).text.includes(`\n${id},`);
+  await example.click();
+  expect(await said()).toContain(`“${id}” was placed by`);
+  expect(await isInTable()).toBe(true);
+  await page.getByText('Erase this user').click();
+  await page.getByRole('button', { name: `Erase “${id}”` }).click();
+  await page.locator('.answer').getByText(`Erased “${id}”`).waitFor();
+  expect([new URL(page.url()).hash, await isInTable()]).toEqual(['#tab=user', false]);
+  expect(await api(`users/${id}`)).toEqual({ error: 'The run has no such user.' });
   await page.getByRole('link', { name: 'Report' }).click();
   await figureOf(page, 'Located users').locator('.users circle').first().waitFor();
+});
+
+test('a run of format 1 shows its runners-up, and its words without their places', async () => {
+  const folder = join(folderWith(), 'run');
+  cpSync(join(import.meta.dirname, '../stored/format-1/run'), folder, { recursive: true });
+  const { page, ask, said, api } = await explore(folder);
+  const [runner] = (await api('users/1?explain=true')).explanation.runners_up;
+  expect(await ask('User', { 'User id': '1' })).toMatch(
+    new RegExp(`${runner.place}, .*\\s+${percent(runner.probability)}`),
+  );
+  await page.getByRole('button', { name: 'Word', exact: true }).click();
+  await page.locator('.example a:visible').click();
+  expect(await said()).toMatch(/is a local word.*did not keep where/s);
 });

@@ -1,10 +1,9 @@
-import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { generateWorld } from '../../shared/generate/in-memory.ts';
-import { renderRunReport } from '../../shared/report/html.ts';
-import { folderWith, whereabouts } from '../support/command.ts';
-import { inferInMemory } from '../support/memory-driver.ts';
+import { renderEvaluationReport, renderRunReport } from '../../shared/report/html.ts';
+import { evaluateJob } from '../../shared/validation/evaluate-job.ts';
+import { evaluationSchema } from '../../shared/validation/settings.ts';
+import { createMemoryDriver, inferInMemory } from '../support/memory-driver.ts';
 import {
   addressOf,
   dataOf,
@@ -12,8 +11,10 @@ import {
   figureOf,
   HOSTILE,
   overflowOf,
+  PHONE,
   pixelsOf,
   savedText,
+  settled,
   startBrowser,
 } from './support.ts';
 
@@ -25,14 +26,34 @@ const data = dataOf(html);
 
 const openReport = (text, options) => open(addressOf(text), options);
 
-test('searching for a word shows its map and its curve', async () => {
+test('the report leads with what a study can use, and says how its radii were checked', async () => {
   const page = await openReport(html);
-  const { word } = data.words.reduce((a, b) => (b.rings.length > a.rings.length ? b : a));
-  await page.getByLabel('Search words').fill(word.toUpperCase());
-  expect(await page.locator('.word').allTextContents()).toContain(word);
+  const [authors, calibration] = await page.locator('header + * p').allTextContents();
+  expect(authors).toContain(`${data.authors.county.toLocaleString('en')} located to a county or town`);
+  expect(calibration).toContain('seeds whose homes were held out');
+});
+
+test('searching for a word shows its map and every ring of its curve, and a miss shows neither', async () => {
+  const page = await openReport(html);
+  const { word, rings } = data.words.reduce((a, b) => (b.rings.length > a.rings.length ? b : a));
+  await page.getByLabel('Search words').fill(`#${word.toUpperCase()}`);
+  expect(await page.locator('.word').first().textContent()).toBe(word);
   expect(await page.locator('.word').count()).toBeLessThan(data.words.length);
   await figureOf(page, `Where “${word}” is used`).locator('.pin').waitFor();
-  expect(await savedText(page, figureOf(page, `How “${word}” fades`))).toMatch(/observed.*fitted/);
+  const curve = figureOf(page, `How “${word}” fades`);
+  expect(await curve.locator('[aria-label="dot"] circle').count()).toBe(rings.length);
+  expect(await savedText(page, curve)).toMatch(/observed.*fitted/);
+  await page.getByLabel('Search words').fill('no such word');
+  expect(await page.locator('section', { hasText: 'No local word matches' }).locator('figure').count()).toBe(0);
+});
+
+test('the list of words is one stop for Tab, and the arrows move in it', async () => {
+  const page = await openReport(html);
+  await page.getByLabel('Search words').focus();
+  for (const key of ['Tab', 'End', 'Home', 'ArrowDown', 'ArrowDown', 'ArrowUp', 'Tab']) await page.keyboard.press(key);
+  expect(await figureOf(page, `Where “${data.words[1].word}” is used`).locator(':focus').textContent()).toBe(
+    'Save SVG',
+  );
 });
 
 test('every figure saves as SVG', async () => {
@@ -88,27 +109,59 @@ test('hostile words, names and messages stay text, and fit a phone', async () =>
   expect(await page.locator('.word').textContent()).toBe(text);
   expect(await page.locator('.warnings').textContent()).toBe(text);
   expect(await savedText(page, figureOf(page, 'Top places'))).toContain('</script><img');
+  for (const summary of await page.locator('summary').all()) await summary.click();
+  await settled(page);
   expect(await overflowOf(page)).toBe(0);
 });
 
-test('a run too small for a map says so', async () => {
+test('a run too small for a section says why it is not drawn', async () => {
   const tiny = { seeds: 'user_id,lat,lon\na,1,2\n', edges: 'source,target\na,b\n' };
   const page = await openReport((await inferInMemory(tiny, { method: 'median' })).text('report.html'));
-  expect(await page.locator('main').innerText()).toMatch(/There is no map.*too few seeds to know/s);
+  expect(await page.locator('main').innerText()).toMatch(
+    /There is no map.*too few seeds to know.*Local words.*has no posts/s,
+  );
 });
 
-test("an evaluation draws each method's curve, the breakdowns and the calibration", async () => {
-  const folder = folderWith(files);
-  const inputs = ['--edges', 'edges.tsv', '--seeds', 'seeds.tsv', '--posts', 'posts.tsv', '--folds', '2'];
-  const { stdout } = whereabouts(folder, 'evaluate', ...inputs, '--methods', 'median,words', '--out', 'out', '--json');
-  const [median] = JSON.parse(stdout).methods;
-  const page = await open(pathToFileURL(join(folder, 'out/report.html')).href, { width: 360 });
+const evaluation = await evaluateJob(
+  await createMemoryDriver(world),
+  evaluationSchema.parse({ methods: ['median', 'words'], folds: 2 }),
+);
+
+test("an evaluation draws each method's curve, the breakdowns and the calibration, and fits a phone", async () => {
+  const [median, words] = evaluation.methods;
+  const page = await openReport(await renderEvaluationReport(evaluation), PHONE);
   const curves = figureOf(page, 'Error by method');
   expect(await curves.locator('[aria-label="line"] path').count()).toBe(2);
   expect(await savedText(page, curves)).toMatch(/1,000.*median.*words/);
   expect(await page.locator('tbody tr').first().innerText()).toContain(`${(median.within_km[161] * 100).toFixed(1)}%`);
-  expect(await savedText(page, figureOf(page, 'How often the radius holds'))).toContain('Stated radius');
+  const bandOf = async ({ method }) =>
+    (await figureOf(page, `holds the true home: ${method}`).locator('[aria-label="rect"] rect').boundingBox()).height;
+  expect(words.located).toBeLessThan(median.located);
+  expect(await bandOf(words)).toBeGreaterThan(await bandOf(median));
   await page.getByLabel('Measure', { exact: true }).selectOption('Median error (km)');
   await figureOf(page, 'By number of neighbours').getByText('Median error (km)').waitFor();
   expect(await overflowOf(page)).toBe(0);
+});
+
+test("a method's headline error comes with the share that it located, and a missing radius with its reason", async () => {
+  const words = { ...evaluation.methods[1], radius: null };
+  const page = await openReport(await renderEvaluationReport({ ...evaluation, methods: [words] }));
+  expect(await page.locator('.headlines').textContent()).toContain(
+    `located by words${(words.coverage * 100).toFixed(1)}%`,
+  );
+  expect(await page.locator('section', { hasText: 'Calibration' }).innerText()).toContain(
+    'Too few of the scored users',
+  );
+});
+
+test('an evaluation with no known homes shows agreement, and does not call it accuracy', async () => {
+  const group = { users: 40, median_km: 12, within_161_km: 0.75, in_radius: null };
+  const agreement = [{ ...group, group: 'profile', by_source: [{ ...group, group: 'ties' }], by_level: [] }];
+  const design = { ...evaluation.design, kind: 'agreement' };
+  const page = await openReport(
+    await renderEvaluationReport({ ...evaluation, design, methods: [], agreement, analyses: {} }),
+  );
+  expect(await page.locator('main').innerText()).toMatch(
+    /evidence agrees.*not accuracy.*profile and bio hidden.*Placed by their ties\s+40\s+12\s+75.0%.*Accuracy.*too few/s,
+  );
 });

@@ -107,5 +107,5 @@ export const pixelsOf = (page, png) =>
 /** How far the page, or any table in it, must be scrolled sideways. */
 export const overflowOf = (page) =>
   page.evaluate(() =>
-    Math.max(...[...document.querySelectorAll('html')].map((box) => box.scrollWidth - box.clientWidth)),
+    Math.max(...[...document.querySelectorAll('html, .table')].map((box) => box.scrollWidth - box.clientWidth)),
   );

@@ -53,8 +53,12 @@ export function accuracySection(methods: readonly StyledMethod[], curveKm: reado
     ),
     table(COLUMNS, methods),
     note(
-      'Small figures are 95% bootstrap intervals. Median and mean are over located users. "Area" is that under the curve. An oracle looks at the true home: it is a bound, not a method.',
+      'Small figures are 95% bootstrap intervals. Median and mean are over located users. "Area" is that under the curve.',
     ),
+    methods.some(({ kind }) => kind === 'oracle') &&
+      note(
+        'The oracle is told the true home, and copies the nearest neighbour whose home is known. It shows how well copying one friend could do. A method that has other evidence can beat it.',
+      ),
     byRound && methods.length > 2 && roundsChart(byRound, curveKm),
   );
 }

@@ -1,6 +1,7 @@
 import * as Plot from '@observablehq/plot';
 import type {
   AlphaAnalysis,
+  Analyses,
   Evaluation,
   LanguageAnalysis,
   LayerAnalysis,
@@ -11,8 +12,17 @@ import { chart, groupAxis, logAxis, SHARE_AXIS } from '../chart.ts';
 import { type Child, html } from '../dom.ts';
 import { compact, count, distance, fixed } from '../format.ts';
 import { note, section } from '../page.ts';
-import { BLUE } from '../theme.ts';
+import { BLUE, MUTED } from '../theme.ts';
 import { curvesChart } from './methods.ts';
+
+const NEEDS: Readonly<Record<keyof Analyses, string>> = {
+  nearest_neighbour: 'The distance to the nearest neighbour needs ties between known homes.',
+  triangles: 'The length of triangles needs triangles of ties between known homes.',
+  alpha: 'The dispersion α needs text by users with a known home.',
+  place_words: "The distance from a place word's centre needs local words that name a town.",
+  layers: 'What one layer tells of another needs two layers that --identities joins.',
+  language: 'Whether language predicts proximity needs neighbours who have both text and a known home.',
+};
 
 function distancesChart(
   title: string,
@@ -21,7 +31,7 @@ function distancesChart(
   curveKm: readonly number[],
 ): HTMLElement {
   const labels = { title, caption: `The median is ${distance(median_km)} km.`, x: 'Distance (km)', y, height: 270 };
-  return curvesChart(labels, curveKm, [{ name: title, colour: BLUE, curve }]);
+  return curvesChart(labels, curveKm, [{ name: `${y.toLowerCase()} within that distance`, colour: BLUE, curve }]);
 }
 
 function trianglesChart({ by_neighbours: groups, spearman, users }: TriangleAnalysis): HTMLElement {
@@ -46,22 +56,30 @@ function alphaChart({ by_rank: ranks, words, local_words: local }: AlphaAnalysis
 }
 
 function layerChart({ layer, countries, pearson }: LayerAnalysis): HTMLElement {
-  const caption = `Each dot is a country. Pearson's r is ${fixed(pearson, 3)}.`;
-  return chart(`Countries reached on ${layer || 'the untagged layer'}`, caption, () => ({
-    x: { ...SHARE_AXIS, label: 'Share of the users who join the layers' },
-    y: { ...SHARE_AXIS, label: 'Share of the users located through them' },
-    marks: [
-      Plot.link([0], { x1: 0, y1: 0, x2: 1, y2: 1, strokeOpacity: 0.25 }),
-      Plot.dot(countries, { x: 'joining', y: 'located', fill: BLUE }),
-      Plot.text(countries, {
-        x: 'joining',
-        y: 'located',
-        text: 'country',
-        dy: -10,
-        filter: (one) => one.located > 0.1,
-      }),
+  const caption = `Pearson's r is ${fixed(pearson, 3)}.`;
+  return chart(
+    `Countries reached on ${layer || 'the untagged layer'}`,
+    caption,
+    () => ({
+      x: { ...SHARE_AXIS, label: 'Share of the users who join the layers' },
+      y: { ...SHARE_AXIS, label: 'Share of the users located through them' },
+      marks: [
+        Plot.link([0], { x1: 0, y1: 0, x2: 1, y2: 1, stroke: MUTED }),
+        Plot.dot(countries, { x: 'joining', y: 'located', fill: BLUE }),
+        Plot.text(countries, {
+          x: 'joining',
+          y: 'located',
+          text: 'country',
+          dy: -10,
+          filter: (one) => one.located > 0.1,
+        }),
+      ],
+    }),
+    [
+      { name: 'a country', colour: BLUE, mark: 'dot' },
+      { name: 'equal shares', colour: MUTED },
     ],
-  }));
+  );
 }
 
 function languageNote({ ego_networks, cosine_r, jensen_shannon_r }: LanguageAnalysis): HTMLElement {
@@ -79,9 +97,17 @@ export function analysesSection({ analyses, curve_km: curveKm }: Evaluation): Ch
     placeWords && distancesChart("From a place word's centre to that place", 'Words', placeWords, curveKm),
     ...layers.map(layerChart),
   ];
+  const missing = Object.entries(NEEDS).filter(([analysis]) => !(analysis in analyses));
   return section(
     "The papers' analyses",
     charts.some(Boolean) && html('div', { class: 'columns wide' }, ...charts),
     language && languageNote(language),
+    missing.length > 0 &&
+      html(
+        'div',
+        { class: 'note' },
+        "Not shown, since each needs one of its paper's methods among those compared, and enough data:",
+        html('ul', {}, ...missing.map(([, needs]) => html('li', {}, needs))),
+      ),
   );
 }

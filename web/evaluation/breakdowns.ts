@@ -2,8 +2,9 @@ import * as Plot from '@observablehq/plot';
 import type { Breakdown, Group } from '../../shared/evaluate/evaluation.ts';
 import { chart, groupAxis, logAxis, SHARE_AXIS } from '../chart.ts';
 import { type Child, fill, html } from '../dom.ts';
-import { capitalised, count, shortened } from '../format.ts';
-import { section } from '../page.ts';
+import { anyOf, capitalised, count, shortened } from '../format.ts';
+import type { KeyEntry } from '../key.ts';
+import { note, section } from '../page.ts';
 import { textWidth } from '../theme.ts';
 import { type StyledMethod, strokeOf } from './methods.ts';
 
@@ -81,9 +82,9 @@ function breakdownChart(methods: readonly StyledMethod[], shown: (typeof SHOWN)[
       ),
     };
   };
-  const hollow = series.some(({ dashes }) => dashes) ? ' Hollow dots are baselines and oracles.' : '';
-  const caption = isOrdered ? '' : `In brackets, the users scored.${hollow}`;
-  return chart(`By ${label}`, caption, isOrdered ? asLines : asRows, series);
+  if (isOrdered) return chart(`By ${label}`, '', asLines, series);
+  const dots = series.map(({ name, colour, dashes }): KeyEntry => ({ name, colour, mark: dashes ? 'ring' : 'dot' }));
+  return chart(`By ${label}`, 'In brackets, the users scored.', asRows, dots);
 }
 
 export function breakdownsSection(methods: readonly StyledMethod[]): Child {
@@ -96,5 +97,13 @@ export function breakdownsSection(methods: readonly StyledMethod[]): Child {
   const draw = (): HTMLElement =>
     fill(charts, ...SHOWN.map((shown) => breakdownChart(methods, shown, MEASURES[choice.selectedIndex])));
   choice.addEventListener('change', draw);
-  return draw().hasChildNodes() && section('Who is placed well', choice, charts);
+  const undrawn = SHOWN.filter(({ by }) => !methods.some((method) => (method.by[by]?.length ?? 0) > 1));
+  return section(
+    'Who is placed well',
+    ...(draw().hasChildNodes() ? [choice, charts] : []),
+    undrawn.length > 0 &&
+      note(
+        `There is no chart by ${anyOf(undrawn.map(({ label }) => label))}, since the scored users do not form two groups that are large enough to show.`,
+      ),
+  );
 }

@@ -1,9 +1,19 @@
-/** Asks the API that served this page. A refusal is thrown with the API's own sentence. */
-export async function ask<Answer>(path: string, body?: object): Promise<Answer> {
-  const response = await fetch(path, body && { method: 'POST', body: JSON.stringify(body) }).catch(() => {
+import type { UserRow } from '../../shared/lookup/answers.ts';
+
+/** Asks the API that served this page. A refusal is thrown with the API's own sentence, and its status as the cause. */
+export async function request(path: string, method = 'GET', body?: object): Promise<Response> {
+  const response = await fetch(path, { method, body: JSON.stringify(body) }).catch(() => {
     throw new Error('The server does not answer: is "whereabouts serve" still running?');
   });
-  const answer = await response.json();
-  if (!response.ok) throw new Error(answer.error);
-  return answer;
+  if (response.ok) return response;
+  // Node refuses an overlong address before the API sees it.
+  const { error } = response.status === 431 ? { error: 'That is too long to look up.' } : await response.json();
+  throw new Error(error, { cause: response.status });
+}
+
+export const ask = async <Answer>(...question: Parameters<typeof request>): Promise<Answer> =>
+  (await request(...question)).json();
+
+export async function findUsers(ids: readonly string[], layer: string, explain = false): Promise<UserRow[]> {
+  return (await ask<{ users: UserRow[] }>('users', 'POST', { ids, layer, explain })).users;
 }

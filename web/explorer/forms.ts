@@ -1,61 +1,59 @@
-import type { UnseenAnswer, UserRow, WordRow } from '../../shared/lookup/answers.ts';
-import { html } from '../dom.ts';
-import { type Shown, showUnseen, showUser, showWord } from './answers.ts';
-import { ask } from './client.ts';
+import { type Child, html } from '../dom.ts';
+import { note } from '../page.ts';
+import { type Asked, linkTo } from './address.ts';
+import { hasWordModel, layerName, run } from './run.ts';
+import { answerUnseen, NO_WORD_MODEL } from './unseen.ts';
+import { answerUser } from './user.ts';
+import { answerWord } from './word.ts';
 
 export interface Question {
-  readonly name: string;
-  readonly fields: readonly HTMLElement[];
-  answer(): Promise<Shown>;
+  /** As the address gives it. */
+  readonly tab: string;
+  readonly form: HTMLFormElement;
+  answer(asked: Asked): Promise<Child[]>;
 }
 
 const PLAIN = { autocomplete: 'off', autocapitalize: 'off', spellcheck: 'false' };
 
-const labelled = (label: string, control: HTMLElement): HTMLElement => html('label', {}, label, control);
+const line = (label: string, name: string, attributes = {}): HTMLElement =>
+  html('label', {}, label, html('input', { ...PLAIN, name, ...attributes }));
+
+const lines = (label: string, name: string, rows: number): HTMLElement =>
+  html('label', {}, label, html('textarea', { ...PLAIN, name, rows }));
 
 /** A choice of layer, shown only where the run has several. */
-function layerField(layers: readonly string[]): { fields: HTMLElement[]; layer(): string } {
-  const choice = html('select', {}, ...layers.map((layer) => html('option', { value: layer }, layer || 'untagged')));
-  return { fields: layers.length > 1 ? [labelled('Layer', choice)] : [], layer: () => choice.value };
+function layerChoice(label: string, otherwise: string): Child {
+  const options = run.layers.map((layer) => html('option', {}, layerName(layer)));
+  const choice = html('select', { name: 'layer' }, html('option', { value: '' }, otherwise), ...options);
+  return run.layers.length > 1 && html('label', {}, label, choice);
 }
 
-function userQuestion(layers: readonly string[]): Question {
-  const id = html('input', { ...PLAIN, required: '' });
-  const { fields, layer } = layerField(layers);
-  return {
-    name: 'User',
-    fields: [labelled('User id', id), ...fields],
-    async answer() {
-      const query = new URLSearchParams({ id: id.value.trim(), layer: layer(), explain: 'true' });
-      return showUser(await ask<UserRow>(`users?${query}`));
-    },
-  };
+function question(tab: string, answer: Question['answer'], example: Asked, ...fields: Child[]): Question {
+  const [value] = Object.values(example);
+  const offer = value && html('p', { class: 'note example' }, 'For example: ', linkTo({ tab, ...example }, value));
+  const submit = html('button', { type: 'submit' }, 'Look up');
+  return { tab, answer, form: html('form', { class: 'stack' }, ...fields, submit, offer) };
 }
 
-function wordQuestion(): Question {
-  const word = html('input', { ...PLAIN, required: '' });
-  return {
-    name: 'Word',
-    fields: [labelled('A word', word)],
-    answer: async () => showWord(await ask<WordRow>(`words/${encodeURIComponent(word.value)}`)),
-  };
-}
-
-function textQuestion(layers: readonly string[]): Question {
-  const [text, friends] = [html('textarea', { ...PLAIN, rows: 5 }), html('textarea', { ...PLAIN, rows: 2 })];
-  const { fields, layer } = layerField(layers);
-  return {
-    name: 'Text',
-    fields: [labelled('What someone wrote', text), labelled('Their friends’ ids, one a line', friends), ...fields],
-    async answer() {
-      const ids = friends.value.split('\n').flatMap((line) => line.trim() || []);
-      return showUnseen(await ask<UnseenAnswer>('locate', { text: text.value, friends: ids, layer: layer() }));
-    },
-  };
-}
-
-export const questionsFor = (layers: readonly string[]): Question[] => [
-  userQuestion(layers),
-  wordQuestion(),
-  textQuestion(layers),
+export const QUESTIONS: readonly Question[] = [
+  question(
+    'user',
+    answerUser,
+    { id: run.example.user },
+    line('User id', 'id', { required: '' }),
+    layerChoice('Layer', 'all layers'),
+  ),
+  question('word', answerWord, { word: run.example.word }, line('A word', 'word', { required: '' })),
+  question(
+    'text',
+    answerUnseen,
+    { location: 'Little Rock, AR' },
+    note('Place someone who is not in the run. Any one field is enough.'),
+    lines('What someone wrote', 'text', 3),
+    !hasWordModel && note(NO_WORD_MODEL),
+    line('Their profile’s location', 'location'),
+    lines('Their bio', 'bio', 2),
+    lines('Their friends’ ids, between commas, spaces or lines', 'friends', 2),
+    layerChoice('Their friends’ layer', 'whichever has most of them'),
+  ),
 ];

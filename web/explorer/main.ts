@@ -1,56 +1,97 @@
-import type { ExplorerData } from '../../shared/report/data.ts';
-import { button, fill, html } from '../dom.ts';
+import { describeAuthors, describeCalibration } from '../../shared/run/wording.ts';
+import { button, type Child, fill, html } from '../dom.ts';
 import { figure } from '../figure.ts';
-import { count } from '../format.ts';
-import { loadBackdrop } from '../map/backdrop.ts';
+import { capitalised, count } from '../format.ts';
 import { INHABITED_WORLD } from '../map/extent.ts';
-import { createMap, MAP_CREDIT, type Scene } from '../map/map.ts';
-import { pageData, showPage, warnings } from '../page.ts';
-import type { Shown } from './answers.ts';
-import { type Question, questionsFor } from './forms.ts';
+import { createMap, MAP_CREDIT } from '../map/map.ts';
+import { note, showPage, warnings } from '../page.ts';
+import { downloads } from './actions.ts';
+import { type Asked, addressOf, askedInAddress } from './address.ts';
+import { QUESTIONS } from './forms.ts';
+import { backdrop, MAP_HEIGHTS, run } from './run.ts';
 
-const EMPTY_SCENE: Scene = { description: 'Map', extent: INHABITED_WORLD, layers: [] };
-
-const { labels, layers, method, users, located } = pageData<ExplorerData>();
-const backdrop = await loadBackdrop(labels);
-const form = html('form');
-const answer = html('div', { class: 'answer', 'aria-live': 'polite' });
-const pictures = html('div', { class: 'word-detail' });
+const answer = html('div', { class: 'answer stack' });
+/** Tells a screen reader that an answer has come, without reading all of it. */
+const announcement = html('p', { class: 'unseen', role: 'status' });
+const blank = html(
+  'div',
+  {},
+  figure(
+    'Map',
+    'An answer appears here.',
+    createMap(backdrop, { description: 'Map', extent: INHABITED_WORLD, layers: [] }, MAP_HEIGHTS),
+  ),
+);
+/** Each tab goes back to its last question. */
+const lastAsked = new Map<string, Asked>();
 /** Only the answer to the last question is shown, however the replies arrive. */
-let asked = 0;
+let turns = 0;
 
-function show({ text, scene = EMPTY_SCENE, chart }: Shown): void {
-  fill(answer, ...text);
-  fill(pictures, figure(scene.description, '', createMap(backdrop, scene, [440, 520])), chart);
+function show(...shown: Child[]): void {
+  blank.hidden = fill(answer, ...shown).hasChildNodes();
+  answer.ariaBusy = 'false';
+  announcement.textContent = answer.querySelector('h2, .warnings, p')?.textContent ?? '';
 }
 
-function choose(question: Question): void {
-  for (const tab of tabs) tab.ariaPressed = String(tab.textContent === question.name);
-  fill(form, ...question.fields, html('button', { type: 'submit' }, 'Look up'));
-  form.onsubmit = async (event) => {
+async function follow(): Promise<void> {
+  const turn = ++turns;
+  const asked = askedInAddress();
+  const question = QUESTIONS.find(({ tab }) => tab === asked.tab) ?? QUESTIONS[0];
+  for (const [at, other] of QUESTIONS.entries()) {
+    other.form.hidden = other !== question;
+    tabs[at].ariaPressed = String(other === question);
+  }
+  const fields = [...question.form.querySelectorAll<HTMLInputElement>('[name]')];
+  for (const field of fields) field.value = asked[field.name] ?? '';
+  lastAsked.set(question.tab, asked);
+  if (!fields.some(({ name }) => name !== 'layer' && asked[name])) return show();
+  answer.ariaBusy = 'true';
+  const shown = await question.answer(asked).catch(({ message }: Error) => [warnings([message])]);
+  if (turn !== turns) return;
+  show(...shown);
+  // On a phone the answer is below the form.
+  if (answer.getBoundingClientRect().top > innerHeight / 2) answer.scrollIntoView();
+}
+
+function go(asked: Asked): void {
+  if (addressOf(asked) !== location.hash) history.pushState(null, '', addressOf(asked));
+  void follow();
+}
+
+const tabs = QUESTIONS.map(({ tab, form }) => {
+  form.addEventListener('submit', (event) => {
     event.preventDefault();
-    const turn = ++asked;
-    const shown = await question.answer().catch(({ message }: Error): Shown => ({ text: [warnings([message])] }));
-    if (turn === asked) show(shown);
-  };
-  asked++;
-  show({ text: [] });
-}
+    go({ tab, ...(Object.fromEntries(new FormData(form)) as Asked) });
+  });
+  return button(capitalised(tab), () => go({ ...lastAsked.get(tab), tab }));
+});
+addEventListener('hashchange', follow);
+addEventListener('erased', async (event) => {
+  const { tab, id } = askedInAddress();
+  if (id === run.example.user) QUESTIONS[0].form.querySelector('.example')?.remove();
+  history.replaceState(null, '', addressOf({ tab }));
+  await follow();
+  show(html('p', {}, (event as CustomEvent<string>).detail));
+});
 
-const questions = questionsFor(layers);
-const tabs = questions.map((question) => button(question.name, () => choose(question)));
-choose(questions[0]);
-
+const located = `${count(run.counts.located)} of ${count(run.counts.users)} users located.`;
 showPage(
   'Explorer',
   html(
     'span',
     {},
-    `${count(located)} of ${count(users)} users located by the ${method} method. `,
+    `A run of the ${run.options.method} method. ${describeAuthors(run) ?? located} `,
     html('a', { href: 'files/report.html' }, 'Report'),
     ' · ',
     html('a', { href: 'openapi.json' }, 'API'),
   ),
   MAP_CREDIT,
-  html('div', { class: 'explorer' }, html('div', {}, html('div', { class: 'tabs' }, ...tabs), form, answer), pictures),
+  html(
+    'div',
+    { class: 'explorer' },
+    html('div', {}, html('div', { class: 'tabs' }, ...tabs), ...QUESTIONS.map(({ form }) => form), announcement),
+    html('div', {}, answer, blank),
+  ),
+  html('section', {}, note(describeCalibration(run)), downloads()),
 );
+await follow();

@@ -1,3 +1,4 @@
+import type { UserGroup } from '../../shared/words/word-table.ts';
 import { svg } from '../dom.ts';
 import { count, distance } from '../format.ts';
 import type { KeyEntry } from '../key.ts';
@@ -12,12 +13,9 @@ const SCATTERED_DEGREES = 2;
 const LEAST_RADIUS_PX = 1.6;
 const NEAR_KM = 30;
 
-/** Users, and the side in degrees of the square that they lie in. */
-export type Group = readonly [lat: number, lon: number, users: number, degrees: number];
-
 interface Circle {
   /** Its largest group, which it stands on. */
-  readonly first: Group;
+  readonly first: UserGroup;
   readonly x: number;
   readonly y: number;
   users: number;
@@ -28,7 +26,7 @@ interface Circle {
  * Joins each group, largest first, to a circle within `reachPx` of it, or starts one. Unlike a grid's cells, the
  * circles then stand on the cities.
  */
-function cluster(groups: readonly Group[], view: View, reachPx: number): Circle[] {
+function cluster(groups: readonly UserGroup[], view: View, reachPx: number): Circle[] {
   const circles: Circle[] = [];
   const circlesByCell = new Map<number, Circle[]>();
   const nearest = (cell: number, x: number, y: number, isScattered: boolean): Circle | undefined => {
@@ -74,7 +72,7 @@ function sizeKey(most: number, radiusOf: (users: number) => number): KeyEntry[] 
 const SCATTERED_KEY: KeyEntry = { name: 'scattered widely', colour: BLUE, mark: 'ring', dashes: '2 2', radiusPx: 6 };
 
 /** Circles whose areas are in proportion to their users, each named for a town. The groups must come largest first. */
-export function circleLayer(groups: readonly Group[], { townNear }: Backdrop): Layer {
+export function circleLayer(groups: readonly UserGroup[], { townNear }: Backdrop): Layer {
   return (view) => {
     const largestPx = Math.min(24, Math.max(14, view.width / 40));
     const reachPx = largestPx / 3;

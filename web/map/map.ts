@@ -17,6 +17,8 @@ const MAX_SCALE = 2 ** 20;
 /** A fitted view is at least some 50 km wide, so that a single spot has surroundings. */
 const LEAST_SPAN = 1 / 700;
 const MARGIN = 1.2;
+/** A fitted view keeps clear of this strip at the top. */
+const BUTTONS_PX = 36;
 const ARROW_PX = 80;
 /** A finger on a map moves the map, so a map leaves room on the screen to scroll by. */
 const MOST_OF_SCREEN = 0.7;
@@ -24,18 +26,16 @@ const MOST_OF_SCREEN = 0.7;
 export interface Scene {
   readonly description: string;
   readonly extent: Extent;
-  /** Drawn under the place names. */
+  /** From the bottom up. The names and the key of a higher one come first. */
   readonly layers: readonly Layer[];
-  /** Drawn over them. */
-  readonly pins?: readonly Layer[];
 }
 
 let mapsMade = 0;
 
 function fit({ left, right, top, bottom }: Extent, width: number, height: number): ZoomTransform {
-  const fitting = Math.min(width / Math.max(right - left, LEAST_SPAN), height / (bottom - top)) / MARGIN;
+  const fitting = Math.min(width / Math.max(right - left, LEAST_SPAN), (height - BUTTONS_PX) / (bottom - top)) / MARGIN;
   return zoomIdentity
-    .translate(width / 2, height / 2)
+    .translate(width / 2, (height + BUTTONS_PX) / 2)
     .scale(Math.max(fitting, width))
     .translate(-(left + right) / 2, -(top + bottom) / 2);
 }
@@ -43,10 +43,10 @@ function fit({ left, right, top, bottom }: Extent, width: number, height: number
 /** Draws the view, and under it the key, where nothing can cover it. Gives the height that both take. */
 function paint(picture: SVGSVGElement, { basemap, labels }: Backdrop, scene: Scene, view: View, clip: string): number {
   const { width, height } = view;
-  const [under, over] = [[basemap, ...scene.layers], scene.pins ?? []].map((all) => all.map((layer) => layer(view)));
-  const drawings = [...over.toReversed(), ...under];
+  const drawings = [basemap, ...scene.layers].map((layer) => layer(view));
+  const topFirst = drawings.toReversed();
   const key = drawKey(
-    drawings.flatMap((drawing) => drawing.key ?? []),
+    topFirst.flatMap((drawing) => drawing.key ?? []),
     width,
   );
   fill(
@@ -56,13 +56,12 @@ function paint(picture: SVGSVGElement, { basemap, labels }: Backdrop, scene: Sce
     svg(
       'g',
       { 'clip-path': `url(#${clip})` },
-      ...under.map(({ shapes }) => shapes),
+      ...drawings.map(({ shapes }) => shapes),
       drawNames(
         view,
-        drawings.flatMap(({ names }) => names ?? []),
+        topFirst.flatMap(({ names }) => names ?? []),
         labels,
       ),
-      ...over.map(({ shapes }) => shapes),
       drawScaleBar(view),
     ),
     svg('g', { transform: `translate(0,${height + 4})` }, key.node),

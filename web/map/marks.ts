@@ -66,7 +66,7 @@ export function pinLayer(pins: readonly Pin[], kind: KeyEntry): Layer {
   const { colour, mark, dashes = 'none' } = kind;
   const paint =
     mark === 'ring'
-      ? { fill: 'white', 'fill-opacity': 0.3, stroke: colour }
+      ? { fill: 'white', 'fill-opacity': 0.15, stroke: colour }
       : { fill: colour, 'fill-opacity': 1, stroke: 'white' };
   return (view) => {
     const shapes = pins.map(({ lat, lon, label, radiusPx = 4.5 }) => {

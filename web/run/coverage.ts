@@ -77,14 +77,15 @@ function radiusChart({ bins, medianKm }: RadiusSpread): HTMLElement {
 }
 
 export function coverageSection(report: RunReport): Child {
-  const lacksRadii = report.radii === null && report.counts.located > report.counts.seeds;
+  const { radii, counts, locatedByRound } = report;
+  const whyNoRadii =
+    counts.located > counts.seeds
+      ? 'No estimate has a radius: there are too few seeds to know.'
+      : 'There is no chart of radii, since no home was inferred.';
   return section(
     'Coverage and certainty',
-    columns(
-      report.locatedByRound.length > 1 && roundsChart(report),
-      sourcesChart(report),
-      report.radii && radiusChart(report.radii),
-      lacksRadii && note('No estimate has a radius: there are too few seeds to know.'),
-    ),
+    columns(locatedByRound.length > 1 && roundsChart(report), sourcesChart(report), radii && radiusChart(radii)),
+    locatedByRound.length <= 1 && note('There is no chart of rounds, since no location was passed along ties.'),
+    radii === null && note(whyNoRadii),
   );
 }

@@ -1,8 +1,10 @@
 import type { RunReport } from '../../shared/report/data.ts';
+import { describeAuthors, describeCalibration } from '../../shared/run/wording.ts';
+import { html } from '../dom.ts';
 import { count, distance, share } from '../format.ts';
 import { loadBackdrop } from '../map/backdrop.ts';
 import { MAP_CREDIT } from '../map/map.ts';
-import { headlines, pageData, showPage, warnings } from '../page.ts';
+import { headlines, note, pageData, showPage, warnings } from '../page.ts';
 import { coverageSection } from './coverage.ts';
 import { inputsSection } from './inputs.ts';
 import { usersSection } from './users.ts';
@@ -14,7 +16,7 @@ const backdrop = await loadBackdrop(report.labels);
 
 const figures: [string, string][] = [
   [count(counts.users), 'users'],
-  [share(report.coverage), 'located'],
+  [share(report.coverage), 'have a best guess'],
   [count(counts.seeds), 'known homes'],
 ];
 if (radii) figures.push([`${distance(radii.medianKm)} km`, 'median radius']);
@@ -25,6 +27,7 @@ showPage(
   'Where the users live',
   `Estimated by the ${options.method} method on ${report.finishedAt.slice(0, 10)}.`,
   `Made by Whereabouts ${report.version}. ${MAP_CREDIT}`,
+  html('div', { class: 'lead' }, html('p', {}, describeAuthors(report)), note(describeCalibration(report))),
   headlines(figures),
   warnings(report.warnings),
   usersSection(report, backdrop),

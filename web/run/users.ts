@@ -1,11 +1,12 @@
 import { percent } from '../../shared/lookup/wording.ts';
 import { MIN_GROUP_USERS, type RunReport, type UserMap } from '../../shared/report/data.ts';
+import type { UserGroup } from '../../shared/words/word-table.ts';
 import { barChart } from '../chart.ts';
 import { type Child, html } from '../dom.ts';
 import { figure } from '../figure.ts';
 import { count } from '../format.ts';
 import type { Backdrop } from '../map/backdrop.ts';
-import { circleLayer, type Group } from '../map/circles.ts';
+import { circleLayer } from '../map/circles.ts';
 import { crowdedPart, type Extent, extentOf } from '../map/extent.ts';
 import { createMap } from '../map/map.ts';
 import { columns, note } from '../page.ts';
@@ -15,7 +16,7 @@ const STRAY_SHARE = 0.01;
 function captionOf({ leastUsers, unmapped }: UserMap): string {
   const sentences = [
     `A circle's area shows its users, of whom there are at least ${leastUsers}.`,
-    'Each user counts at their best guess, however unsure it is.',
+    'Each user counts at their best guess, so those known only to a region or a country pile up at a few points.',
     unmapped > 0 && `Not shown: ${count(unmapped)} who live too far from others to form a group.`,
     'Feeds are left out.',
   ];
@@ -29,7 +30,7 @@ function userMaps(map: UserMap, backdrop: Backdrop): HTMLElement[] {
       note(`There is no map: it shows only groups of ${MIN_GROUP_USERS} or more users who live near one another.`),
     ];
   }
-  const groups = map.groups.map(([lat, lon, users, side]): Group => [lat, lon, users, side * map.cellDegrees]);
+  const groups = map.groups.map(([lat, lon, users, side]): UserGroup => [lat, lon, users, side * map.cellDegrees]);
   const mapOf = (title: string, caption: string, extent: Extent, heights: [number, number]): HTMLElement =>
     figure(
       title,

@@ -1,0 +1,102 @@
+import { LEVEL } from '../../shared/geo/area-levels.ts';
+import type { LikelyArea, Reasoning, Spot } from '../../shared/lookup/answers.ts';
+import { percent, placeOf } from '../../shared/lookup/wording.ts';
+import { html } from '../dom.ts';
+import { type Pin, pinLayer } from '../map/marks.ts';
+import type { Layer } from '../map/view.ts';
+import { table } from '../page.ts';
+import { RED } from '../theme.ts';
+
+/** An area that the user may live in. */
+interface Candidate {
+  readonly name: string;
+  readonly probability: number;
+  /** How many of the listed areas it lies in. */
+  readonly depth: number;
+  /** Only for one that has no listed area inside it. */
+  readonly pin?: Pin & { readonly isTown: boolean };
+}
+
+const nameOf = (area: LikelyArea): string => {
+  const name = area[area.level];
+  return name === null ? `an unnamed ${area.level}` : area.level === 'county' ? `${name} (county)` : name;
+};
+
+function candidate(name: string, spot: Spot, probability: number, depth: number, isTown: boolean): Candidate {
+  const label = `${[...new Set([name, spot.region, spot.country])].filter(Boolean).join(', ')}: ${percent(probability)}`;
+  const pin = {
+    ...spot,
+    isTown,
+    label,
+    name: `${name} ${percent(probability)}`,
+    radiusPx: 4 + 10 * Math.sqrt(probability),
+  };
+  return { name, probability, depth, pin };
+}
+
+/** The API lists each area before those inside it. So does this, with the likeliest first at every level. */
+function byLikelihood(areas: readonly LikelyArea[], depth = 0): Candidate[] {
+  const branches: [LikelyArea, ...LikelyArea[]][] = [];
+  for (const area of areas) {
+    const last = branches.at(-1);
+    if (last && LEVEL[area.level] > LEVEL[last[0].level]) last.push(area);
+    else branches.push([area]);
+  }
+  return branches
+    .sort(([a], [b]) => b.probability - a.probability)
+    .flatMap(([area, ...inside]) => {
+      const own = candidate(nameOf(area), area, area.probability, depth, area.level === 'place');
+      return inside.length === 0 ? own : [{ ...own, pin: undefined }, ...byLikelihood(inside, depth + 1)];
+    });
+}
+
+/** With what is left of the whole. A run of format 1 knows only the answer and its runners-up. */
+export function candidatesOf(spot: Spot, { areas, unseeded, probability, runners_up }: Reasoning): Candidate[] {
+  const guesses = areas.length > 0 || spot.country === null ? [] : [{ ...spot, probability }, ...runners_up];
+  const listed = [
+    ...byLikelihood(areas),
+    ...guesses.map((one) => ({
+      ...candidate(one.place ?? 'no town', one, one.probability, 0, true),
+      name: placeOf(one) || `${one.lat}, ${one.lon}`,
+    })),
+  ];
+  const elsewhere = listed.reduce((left, one) => left - (one.depth === 0 ? one.probability : 0), 1 - unseeded);
+  const rest = [
+    { name: 'Somewhere that no known home is near', probability: unseeded, depth: 0 },
+    { name: 'Anywhere else', probability: elsewhere, depth: 0 },
+  ];
+  return [...listed, ...rest.filter((one) => one.probability >= 0.005)];
+}
+
+export function candidateTable(candidates: readonly Candidate[]): HTMLElement {
+  return table<Candidate>(
+    [
+      {
+        title: 'May live in',
+        isText: true,
+        cell: ({ name, depth }) => html('div', { style: `margin-left: ${depth}em` }, name),
+      },
+      {
+        title: 'Probability',
+        cell: ({ probability }) =>
+          html('div', { class: 'bar', style: `--share: ${percent(probability)}` }, percent(probability)),
+      },
+    ],
+    candidates,
+  );
+}
+
+export function candidateLayers(candidates: readonly Candidate[]): Layer[] {
+  const pins = candidates.toSorted((a, b) => b.probability - a.probability).flatMap(({ pin }) => pin ?? []);
+  const ring = { colour: RED, mark: 'ring', radiusPx: 6 } as const;
+  return [
+    pinLayer(
+      pins.filter(({ isTown }) => !isTown),
+      { ...ring, name: 'a possible wider area, marked at one of its towns', dashes: '3 2' },
+    ),
+    pinLayer(
+      pins.filter(({ isTown }) => isTown),
+      { ...ring, name: 'a possible town' },
+    ),
+  ];
+}

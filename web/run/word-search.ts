@@ -1,0 +1,48 @@
+import type { LocalWord } from '../../shared/report/data.ts';
+
+/** Letters that Unicode does not take apart, as they are typed without them. */
+const PLAIN_LETTERS: Readonly<Record<string, string>> = {
+  đ: 'd',
+  ð: 'd',
+  ı: 'i',
+  ł: 'l',
+  ø: 'o',
+  æ: 'ae',
+  œ: 'oe',
+  ß: 'ss',
+  þ: 'th',
+  '’': "'",
+};
+
+/** Without case, width, accents or a hashtag's sign. */
+function folded(text: string): string {
+  return text
+    .normalize('NFKD')
+    .toLowerCase()
+    .replace(/[\u0300-\u036f#]/g, '')
+    .replace(/\P{ASCII}/gu, (letter) => PLAIN_LETTERS[letter] ?? letter)
+    .normalize('NFC')
+    .trim();
+}
+
+/** A shorter word begins too many others. A Korean syllable counts by its letters. */
+const isStem = (word: string): boolean => word.normalize('NFD').length >= 4;
+
+/**
+ * Gives the words that match a query, the closest first: the word itself; the word with an ending, as in 애월에서 or
+ * "zagrebu"; words that hold the query; and words whose place does.
+ */
+export function wordSearch(words: readonly LocalWord[]): (typed: string) => LocalWord[] {
+  const entries = words.map((word) => ({ word, text: folded(word.word), near: folded(word.near) }));
+  return (typed) => {
+    const query = folded(typed);
+    const tests: ((entry: (typeof entries)[number]) => boolean)[] = [
+      ({ word }) => word.word === typed.trim().toLowerCase(),
+      ({ text }) => text === query,
+      ({ text }) => query.startsWith(text) && isStem(text),
+      ({ text }) => text.includes(query),
+      ({ near }) => near.includes(query),
+    ];
+    return [...new Set(tests.flatMap((test) => entries.filter(test)))].map(({ word }) => word);
+  };
+}
