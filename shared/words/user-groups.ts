@@ -39,6 +39,13 @@ function fullCells(users: readonly LatLon[], { side, north, east }: (typeof GRID
   return [...cells.values()].filter(({ length }) => length >= MIN_WORD_USERS).sort((a, b) => b.length - a.length);
 }
 
+/** The mean, in coarser steps for a wider group, where one distant member could move it far. */
+function middleOf(members: readonly LatLon[], axis: keyof LatLon, side: number, decimals: number): number {
+  const step = Math.max(0.02, side / 8);
+  const mean = members.reduce((sum, user) => sum + user[axis], 0) / members.length;
+  return roundCoordinate(Math.round(mean / step) * step, Math.min(decimals, 2));
+}
+
 /** The largest groups of a word's users, most first. */
 export function groupUsers(uses: Uses, decimals: number): UserGroup[] {
   const groups: (LatLon & { users: number; readonly side: number })[] = [];
@@ -48,10 +55,12 @@ export function groupUsers(uses: Uses, decimals: number): UserGroup[] {
     // Most words are rare, and latitudes alone show that they fill no cell.
     if (!left.some(({ lat }, at) => at >= FEW && lat - left[at - FEW].lat < side)) continue;
     const cells = fullCells(left, grid).slice(0, MAX_GROUPS_A_WORD);
-    const fresh = cells.map((members) => {
-      const mean = (axis: keyof LatLon): number => members.reduce((sum, user) => sum + user[axis], 0) / members.length;
-      return { lat: mean('lat'), lon: mean('lon'), users: members.length, side };
-    });
+    const fresh = cells.map((members) => ({
+      lat: middleOf(members, 'lat', side, decimals),
+      lon: middleOf(members, 'lon', side, decimals),
+      users: members.length,
+      side,
+    }));
     const grouped = new Set(cells.flat());
     left = left.filter((user) => {
       if (grouped.has(user)) return false;
@@ -61,9 +70,8 @@ export function groupUsers(uses: Uses, decimals: number): UserGroup[] {
     });
     groups.push(...fresh);
   }
-  const rounded = (degrees: number): number => roundCoordinate(degrees, Math.min(decimals, 2));
   return groups
     .sort((a, b) => b.users - a.users)
     .slice(0, MAX_GROUPS_A_WORD)
-    .map(({ lat, lon, users, side }) => [rounded(lat), rounded(lon), users, Math.max(side, 10 ** -decimals)]);
+    .map(({ lat, lon, users, side }) => [lat, lon, users, Math.max(side, 2 / 10 ** decimals)]);
 }

@@ -212,7 +212,7 @@ test('five users of one town are grouped there wherever grid lines fall, and no 
       const { uses } = fitPosts(places.map(([lat, lon], user) => ({ user, lat, lon, text: 'word' })));
       const [group, ...others] = groupUsers(uses.get('word'), 2);
       expect(others).toEqual([]);
-      expect(sphereKm(lat + 0.06, lon + 0.06, group[0], group[1])).toBeLessThan(11);
+      expect(sphereKm(lat + 0.06, lon + 0.06, group[0], group[1])).toBeLessThan(12);
       expect(group[2]).toBeGreaterThanOrEqual(5);
       expect(group[3]).toBeLessThanOrEqual(0.25);
     }),

@@ -20,7 +20,7 @@ const NO_EVIDENCE: Readonly<Record<string, string>> = {
 function whyUnlocated({ author, feed }: UserRow): string {
   const { method, maxRadius, maxDispersion } = run.options;
   const causes = [
-    !author && 'The input only mentions this account, and has no post or profile of its own.',
+    !author && 'The input only mentions this account, and has none of its posts.',
     feed && 'It is a feed, such as a bot or a news account, so its posts are not taken to tell of a home.',
     NO_EVIDENCE[method] ??
       `The ${method} method needs a chain of ties to a known home, and none reached them within the run's rounds.`,
@@ -32,16 +32,20 @@ function whyUnlocated({ author, feed }: UserRow): string {
   return causes.filter(Boolean).join(' ');
 }
 
+function howPlaced(who: string, source: string, { feed, area }: UserRow): string {
+  const known = isKnownHome(source) ? ', so the home is known and not inferred' : '';
+  const inArea = area ? ` The point is in your area “${area}”.` : '';
+  return `${who}${feed ? ', a feed,' : ''} was placed by ${describeSource(source)}${known}.${inArea}`;
+}
+
 function showAccount(row: UserRow): HTMLElement {
   const { user_id: id, lat, lon, source } = row;
   const layer = row.layer ?? '';
   const who = `“${id}”${run.layers.length > 1 ? ` on ${layerName(layer)}` : ''}`;
-  const how = (by: string): string =>
-    `${who}${row.feed ? ', a feed,' : ''} was placed by ${describeSource(by)}${isKnownHome(by) ? ', so the home is known and not inferred' : ''}.${row.area ? ` The point is in your area “${row.area}”.` : ''}`;
   const shown =
     lat === null || lon === null || source === null
       ? [html('h2', {}, 'Not located'), note(`${who} is in the run, but has no location. ${whyUnlocated(row)}`)]
-      : showEstimate({ ...row, lat, lon, source }, note(how(source)));
+      : showEstimate({ ...row, lat, lon, source }, note(howPlaced(who, source, row)));
   return html('article', { class: 'stack' }, ...shown, saveButton('user', row), eraseControl(id, layer));
 }
 
@@ -49,23 +53,17 @@ async function accountsOf(id: string, layers: readonly string[]): Promise<UserRo
   return (await Promise.all(layers.map((layer) => findUsers([id], layer, true)))).flat();
 }
 
+function offerOf({ user_id: id, layer }: UserRow): HTMLElement {
+  const asked = { tab: 'user', id, layer: run.layers.length > 1 ? layerName(layer ?? '') : undefined };
+  return html('p', {}, 'Did you mean ', linkTo(asked, `“${id}”${layer ? ` on ${layer}` : ''}`), '?');
+}
+
 /** An id is taken exactly as typed, since " bob" may be someone else than "bob". One that is near it is only offered. */
 export async function answerUser({ id = '', layer }: Asked): Promise<Child[]> {
   const accounts = await accountsOf(id, layersNamed(layer));
   if (accounts.length > 0) return accounts.map(showAccount);
   const bare = id.trim().replace(/^['@](?=.)/, '') || id;
-  const offers = (await accountsOf(bare, run.layers)).map(({ layer: on }) =>
-    html(
-      'p',
-      {},
-      'Did you mean ',
-      linkTo(
-        { tab: 'user', id: bare, layer: run.layers.length > 1 ? layerName(on ?? '') : undefined },
-        `“${bare}”${on ? ` on ${on}` : ''}`,
-      ),
-      '?',
-    ),
-  );
+  const offers = (await accountsOf(bare, run.layers)).map(offerOf);
   const hint = offers.length === 0 && note('Give the user_id as the input has it. A handle is not an id.');
   return [warnings([`The run has no such user${layer ? ` on ${layer}` : ''}: “${id}”.`]), ...offers, hint];
 }
