@@ -1,8 +1,10 @@
 // Inner loops in AssemblyScript, which the build compiles to one WebAssembly module. shared/bytes/kernel.ts opens it.
 
+export * from './fusion/blobs';
 export * from './fusion/buffers.generated';
 export * from './fusion/candidates';
 export * from './fusion/modes';
+export { useSites } from './fusion/sites';
 export * from './fusion/text';
 export * from './fusion/votes';
 export { sortKeys } from './keys/order';

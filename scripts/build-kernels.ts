@@ -13,8 +13,11 @@ import {
   TRAIT,
 } from '../shared/fusion/evidence/messages.ts';
 import {
+  ERROR_BINS,
   FLOAT_BUFFERS,
   INT_BUFFERS,
+  MOST_BLOBS,
+  MOST_CANDIDATES,
   MOST_MERGED,
   MOST_TIES,
   MOST_VOTES,
@@ -22,6 +25,7 @@ import {
 } from '../shared/fusion/evidence/scratch.ts';
 import { BLOCKS, CANDIDATE_FEATURES, HIDDEN_UNITS, INPUTS } from '../shared/fusion/features.ts';
 import { BAND_SHIFT, SCALES } from '../shared/fusion/prior/scales.ts';
+import { SCALES_A_CELL } from '../shared/fusion/prior/sites.ts';
 
 const constants = {
   ...{ BAND_SHIFT, CANDIDATE_FEATURES, HIDDEN_UNITS, INPUTS, LEVEL_BITS, LEVELS, MODES },
@@ -31,6 +35,11 @@ const constants = {
     MOST_VOTES,
     SCALE_STRIDE,
     SCALES,
+    MOST_CANDIDATES,
+    ERROR_BINS,
+    MOST_BLOBS,
+    SCALES_A_CELL,
+    ELSEWHERE_FEATURES: BLOCKS.elsewhere.size,
     MOST_HOPS,
     STEPS_A_NAT,
     LEAST_LOG_STRENGTH: LEAST_LOG.strength,
@@ -49,6 +58,7 @@ write('layout', [
   ...declare(constants),
   ...namespace('Trait', TRAIT),
   ...namespace('Tie', BLOCKS.tie.at),
+  ...namespace('Elsewhere', BLOCKS.elsewhere.at),
   ...namespace('Candidate', BLOCKS.candidate.at),
   ...namespace('ModeKind', Object.fromEntries(Object.keys(BLOCKS.mode.at).map((kind, at) => [kind, at]))),
 ]);

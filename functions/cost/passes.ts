@@ -9,5 +9,13 @@ export function guessSchedule({ users, ties, posts, homes }: Workload, { rounds 
   const heldOut = Math.min(seeds, GUESSES.heldOut);
   const folds = foldOf(Math.ceil((GUESSES.heldOutGroups * heldOut) / Math.max(1, seeds)) - 1) + 1;
   // With no file of ties, mentions make about one for each post.
-  return scheduleFor({ users, ties: 2 * (ties || posts), labels: seeds, heldOut, folds, rounds });
+  return scheduleFor({
+    users,
+    ties: 2 * (ties || posts),
+    labels: seeds,
+    writers: Math.min(users, posts),
+    heldOut,
+    folds,
+    rounds,
+  });
 }

@@ -1,9 +1,13 @@
 import { all, exponentials, LANES, logarithms, minus, plus, squaredLength, times, total } from '../simd';
 import {
+  allVotes,
   bandwidthOdds,
   candidateEntries,
   candidateInputs,
-  candidateOdds,
+  candidateSites,
+  candidateWeights,
+  elsewhereInputs,
+  elsewhereWeights,
   entryIsHome,
   entrySites,
   entryVoters,
@@ -13,18 +17,23 @@ import {
   entryZs,
   outputWeights,
   scaleKernels,
-  surroundings,
+  textRatios,
   votesAround,
 } from './buffers.generated';
 import {
   BAND_SHIFT,
   CANDIDATE_FEATURES,
   Candidate,
+  ELSEWHERE_FEATURES,
+  Elsewhere,
   INPUTS,
+  MOST_CANDIDATES,
   MOST_VOTES,
   SCALE_STRIDE,
   SCALES,
+  SCALES_A_CELL,
 } from './layout.generated';
+import { cellAndScale, densitiesOf, layOutSites } from './sites';
 
 // From the summed votes to each candidate's odds. The six scales take two vectors, with two lanes to spare.
 
@@ -34,6 +43,11 @@ type Floats = StaticArray<f32>;
 const hiddenWeights: usize = outputWeights + 4 * (1 + SCALES) * INPUTS;
 /** The bits that hold an entry's number. */
 const ENTRY_MASK: u64 = (1 << (32 - clz(MOST_VOTES))) - 1;
+
+/** A site whose priority is under this share of the first one's is no candidate. */
+const LEAST_PRIORITY: f64 = 0.002;
+/** Below this share of labelled users around them, a user is ever more remote from any real evidence. */
+const NEAR_LABEL_SHARE: f32 = 0.03;
 
 const BLOCK_KM: f32 = 100;
 const blocks: usize = memory.data(4 * MOST_VOTES, 16);
@@ -46,7 +60,8 @@ function blockCoordinates(column: usize, first: i32): v128 {
 }
 
 /** Ranks sites by their own votes and by those of their block of space, which takes no comparing of pairs. */
-export function shortlist(size: i32, hash: i32, most: i32, leastShare: f64): i32 {
+export function shortlist(size: i32, hash: i32): i32 {
+  layOutSites(entrySites, size, entryXs, entryYs, entryZs);
   const weights = changetype<Floats>(entryWeights);
   const blockOf = changetype<Ints>(blocks);
   const sums = changetype<Floats>(blockVotes);
@@ -69,16 +84,19 @@ export function shortlist(size: i32, hash: i32, most: i32, leastShare: f64): i32
     ranks[entry] = (reinterpret<u64>(priority) & ~ENTRY_MASK) | entry;
     highest = max(highest, ranks[entry]);
   }
-  const lowest = reinterpret<u64>(reinterpret<f64>(highest) * leastShare);
+  const lowest = reinterpret<u64>(reinterpret<f64>(highest) * LEAST_PRIORITY);
   let left = 0;
   for (let entry = 0; entry < size; entry++) {
     sums[blockOf[entry]] = 0;
     ranks[left] = ranks[entry];
     left += i32(ranks[entry] >= lowest);
   }
-  const count = min(most, left);
+  const count = min(MOST_CANDIDATES, left);
   for (let candidate = 0; candidate < count; candidate++) {
-    changetype<Ints>(candidateEntries)[candidate] = i32(highest & ENTRY_MASK);
+    const entry = i32(highest & ENTRY_MASK);
+    changetype<Ints>(candidateEntries)[candidate] = entry;
+    changetype<Ints>(candidateSites)[candidate] = changetype<Ints>(entrySites)[entry];
+    changetype<Floats>(textRatios)[candidate] = 1;
     let next: u64 = 0;
     for (let i = 0; i < left; i++) next = max(next, select<u64>(ranks[i], 0, ranks[i] < highest));
     highest = next;
@@ -120,10 +138,13 @@ function storeScales(inputs: usize, feature: i32, near: v128, far: v128): void {
 function describe(candidate: i32, degree: f32, logTotal: f32, remoteness: f32, toShare: f32): void {
   const entry = changetype<Ints>(candidateEntries)[candidate];
   const around = votesAround + 4 * SCALE_STRIDE * candidate;
-  const density = surroundings + 4 * SCALE_STRIDE * candidate;
+  const place = cellAndScale(changetype<Ints>(candidateSites)[candidate]);
+  const density = densitiesOf(place / SCALES_A_CELL);
   const at = candidateInputs + 4 * INPUTS * candidate;
   const voters = f32(changetype<Ints>(entryVoters)[entry]);
-  const logs = logarithms(f32x4(changetype<Floats>(entryWeights)[entry], voters, load<f32>(density, 4 * SCALES), 1));
+  const logs = logarithms(
+    f32x4(changetype<Floats>(entryWeights)[entry], voters, changetype<Floats>(textRatios)[candidate], 1),
+  );
   const ownVotes = f32x4.extract_lane(logs, 0);
   const text = f32x4.extract_lane(logs, 2);
   const nearGain = minus(logarithms(v128.load(around)), all(ownVotes));
@@ -137,7 +158,7 @@ function describe(candidate: i32, degree: f32, logTotal: f32, remoteness: f32, t
   inputs[Candidate.allVotes] = logTotal;
   inputs[Candidate.text] = text;
   inputs[Candidate.textAgainst] = select<f32>(text, 0, text < 0);
-  inputs[Candidate.looseness] = load<f32>(density, 4 * (SCALES + 1));
+  inputs[Candidate.looseness] = f32(place & (SCALES_A_CELL - 1)) / 3;
   inputs[Candidate.remoteness] = remoteness;
   const nearDensity = v128.load(density);
   const farDensity = v128.load(density, 16);
@@ -163,29 +184,43 @@ function dot(weights: usize, inputs: usize, length: i32): f32 {
   return total(sum);
 }
 
-/** Fills the candidates' inputs and odds. `degree`, `logTotal` and `remoteness` are features that all of them share. */
+/** Fills the candidates' inputs, and their weights and the remainder's, which add up to 1. */
 export function weighCandidates(
   count: i32,
   size: i32,
   inputCount: i32,
-  degree: f32,
-  logTotal: f32,
-  remoteness: f32,
-  allVotes: f32,
+  friends: f32,
+  hasText: f32,
+  labelShare: f32,
 ): void {
+  const votes = load<f32>(allVotes);
+  const logs = logarithms(f32x4(friends, votes, NEAR_LABEL_SHARE / (labelShare + 1e-7), 1));
+  const degree = f32x4.extract_lane(logs, 0) - 1;
+  const logTotal = f32x4.extract_lane(logs, 1);
+  const remoteness = max<f32>(0, f32x4.extract_lane(logs, 2) / 2);
+  const elsewhere = changetype<Floats>(elsewhereInputs);
+  elsewhere[Elsewhere.constant] = 1;
+  elsewhere[Elsewhere.allVotes] = logTotal;
+  elsewhere[Elsewhere.degree] = degree;
+  elsewhere[Elsewhere.hasText] = hasText;
   for (let candidate = 0; candidate < count; candidate++) sumVotesAround(candidate, size);
-  for (let candidate = 0; candidate < count; candidate++)
-    describe(candidate, degree, logTotal, remoteness, 2 / allVotes);
+  for (let candidate = 0; candidate < count; candidate++) describe(candidate, degree, logTotal, remoteness, 2 / votes);
   for (let candidate = 0; candidate < count; candidate++) {
     const inputs = candidateInputs + 4 * INPUTS * candidate;
     for (let unit = 0; unit < inputCount - CANDIDATE_FEATURES; unit++) {
       const sum = reinterpret<i32>(dot(hiddenWeights + 4 * CANDIDATE_FEATURES * unit, inputs, CANDIDATE_FEATURES));
       store<i32>(inputs + 4 * (CANDIDATE_FEATURES + unit), max(sum, 0));
     }
-    store<f32>(candidateOdds + 4 * candidate, dot(outputWeights, inputs, inputCount));
+    store<f32>(candidateWeights + 4 * candidate, dot(outputWeights, inputs, inputCount));
   }
-  for (let at = 0; at < 4 * count; at += 16)
-    v128.store(candidateOdds + at, exponentials(v128.load(candidateOdds + at)));
+  const weights = changetype<Floats>(candidateWeights);
+  weights[count] = dot(elsewhereWeights, elsewhereInputs, ELSEWHERE_FEATURES);
+  for (let at = 0; at <= 4 * count; at += 16)
+    v128.store(candidateWeights + at, exponentials(v128.load(candidateWeights + at)));
+  let sum: f32 = 0;
+  for (let at = 0; at <= count; at++) sum += weights[at];
+  for (let at = 0; at <= 4 * count; at += 16)
+    v128.store(candidateWeights + at, times(v128.load(candidateWeights + at), all(1 / sum)));
 }
 
 export function weighBandwidths(candidate: i32, inputCount: i32): void {

@@ -1,16 +1,13 @@
-import { all, minus, plus, squaredLength, times, total } from '../simd';
-import {
-  componentWeights,
-  componentXs,
-  componentYs,
-  componentZs,
-  modeComponents,
-  modeProbabilities,
-} from './buffers.generated';
+import { all, line, minus, plus, squaredLength, times, total } from '../simd';
+import { componentSites, componentWeights, modeProbabilities, modeSites } from './buffers.generated';
 import { MOST_MERGED } from './layout.generated';
+import { layOutSites } from './sites';
 
 // A posterior's few likeliest neighbourhoods, for shared/fusion/modes.ts.
 
+const componentXs: usize = memory.data(4 * MOST_MERGED, 16);
+const componentYs: usize = memory.data(4 * MOST_MERGED, 16);
+const componentZs: usize = memory.data(4 * MOST_MERGED, 16);
 /** For each pair of components, how much one counts toward the other's heading a mode. */
 const pulls: usize = memory.data(4 * MOST_MERGED * (MOST_MERGED + 4), 16);
 
@@ -19,16 +16,19 @@ const FINER: f32 = 14;
 /** A component joins a mode within one and a half times the scale, where the pull is about this. */
 const JOINS: f32 = 0.05;
 
-/** `(1 + x)^-2` */
-function kernelOf(ratios: v128): v128 {
-  const base = plus(ratios, all(1));
-  return f32x4.div(all(1), times(base, base));
+/** The mean of `(1 + x)^-2` for a ratio and for `FINER` times it. */
+function pullOf(ratios: v128): v128 {
+  const coarse = line(ratios, 1, 1);
+  const fine = line(ratios, FINER, 1);
+  const both = times(coarse, fine);
+  return f32x4.div(times(all(0.5), plus(times(coarse, coarse), times(fine, fine))), times(both, both));
 }
 
 /** Greedily: the component with the most weight around it heads a mode, and takes its neighbours out of the running. */
 export function findModes(size: i32, most: i32, leastMode: f32, perSquaredScale: f32): i32 {
   const rowBytes = 16 * ((size + 3) >> 2);
   v128.store(componentWeights + 4 * size, all(0));
+  layOutSites(componentSites, size, componentXs, componentYs, componentZs);
   for (let own = 0; own < size; own++) {
     const x = v128.load32_splat(componentXs + 4 * own);
     const y = v128.load32_splat(componentYs + 4 * own);
@@ -39,11 +39,7 @@ export function findModes(size: i32, most: i32, leastMode: f32, perSquaredScale:
         minus(v128.load(componentYs + at), y),
         minus(v128.load(componentZs + at), z),
       );
-      const ratios = times(squared, all(perSquaredScale));
-      v128.store(
-        pulls + own * rowBytes + at,
-        times(all(0.5), plus(kernelOf(ratios), kernelOf(times(ratios, all(FINER))))),
-      );
+      v128.store(pulls + own * rowBytes + at, pullOf(times(squared, all(perSquaredScale))));
     }
   }
   for (let mode = 0; mode < most; mode++) {
@@ -66,7 +62,7 @@ export function findModes(size: i32, most: i32, leastMode: f32, perSquaredScale:
       taken = plus(taken, joining);
       v128.store(componentWeights + at, minus(weights, joining));
     }
-    store<i32>(modeComponents + 4 * mode, head);
+    store<i32>(modeSites + 4 * mode, load<i32>(componentSites + 4 * head));
     store<f32>(modeProbabilities + 4 * mode, total(taken));
   }
   return most;

@@ -75,6 +75,11 @@ export class Kernel {
     return new Int32Array(this.memory.buffer, start, length).fill(0, 0, Math.max(0, this.everUsed - start) / 4);
   }
 
+  floats(length: number): Float32Array {
+    const { buffer, byteOffset } = this.ints(length);
+    return new Float32Array(buffer, byteOffset, length);
+  }
+
   /** The array itself if it holds `length` values, else a new one with its first `kept`. */
   withRoom(array: Int32Array, length: number, kept = 0): Int32Array {
     if (length <= array.length) return array;

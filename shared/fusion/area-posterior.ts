@@ -10,7 +10,7 @@ import { SCALES } from './prior/scales.ts';
 export const MOST_AREAS = 14;
 const LEAST_PROBABILITY = 0.025;
 /** A component adds nothing to an area for less than this. */
-const LEAST_PART = 0.0015;
+const LEAST_PART = 0.003;
 /** A country is so wide that a good point elsewhere is worth more than its name, unless it has this percent. */
 const SURE_COUNTRY = 75;
 /** Steps in a map from the model's probabilities to calibrated ones. */
@@ -31,6 +31,9 @@ export class AreaPosterior {
   private readonly masses = new Float32Array(this.tree.ends.length);
   private readonly touched = new Int32Array(Math.ceil(AREA_LEVELS.length / LEAST_PART) + 1024);
   private touches = 0;
+  private readonly slots = new Int32Array(Math.ceil(1 / LEAST_PART) + 1);
+  private readonly slotWeights = new Float64Array(this.slots.length);
+  private tables = 0;
   private readonly probabilities = new Float64Array(MOST_AREAS);
 
   /** `calibration` has `PROBABILITY_STEPS + 1` values for each level. */
@@ -129,11 +132,26 @@ export class AreaPosterior {
       else {
         for (let scale = 0; scale < SCALES; scale++) {
           const weight = weights[at] * bandwidths[at * SCALES + scale];
-          if (weight >= LEAST_PART) this.addTable(areas, areas.around(area, scale), weight, bounds[at]);
+          if (weight < LEAST_PART) continue;
+          if (bounds[at] === WORLD) this.weighTable(areas.around(area, scale), weight);
+          else this.addTable(areas, areas.around(area, scale), weight, bounds[at]);
         }
       }
     }
+    while (this.tables > 0) this.addTable(areas, this.slots[--this.tables], this.slotWeights[this.tables], WORLD);
     return atSea;
+  }
+
+  /** Near components share their tables, so each is added only once. */
+  private weighTable(slot: number, weight: number): void {
+    const { slots, slotWeights } = this;
+    let at = this.tables - 1;
+    while (at >= 0 && slots[at] !== slot) at--;
+    if (at >= 0) slotWeights[at] += weight;
+    else {
+      slots[this.tables] = slot;
+      slotWeights[this.tables++] = weight;
+    }
   }
 
   private addTable(areas: AreaShapes, slot: number, weight: number, bound: number): void {

@@ -1,6 +1,8 @@
 import { hashFraction, mixHashes } from '../bytes/hash.ts';
 import { LEVEL } from '../geo/area-levels.ts';
 import { SHAPE, SPREAD_OF, WORLD, widenTo } from '../geo/area-tree.ts';
+import type { Scratch } from './evidence/scratch.ts';
+import { LEAST_BLOB, MOST_BLOBS } from './evidence/scratch.ts';
 import type { Posterior } from './posterior.ts';
 import type { AreaShapes } from './prior/area-shapes.ts';
 import { SCALES } from './prior/scales.ts';
@@ -8,9 +10,6 @@ import { RING, RING_FIELD } from './prior/seed-density.ts';
 import { cellOf, finestScaleOf, SITE } from './prior/sites.ts';
 import type { SpatialPrior } from './prior/spatial-prior.ts';
 
-/** A weight, x, y, z and a typical squared distance from that centre. */
-export const BLOB = 5;
-const LEAST_BLOB = 0.003;
 /** Of those who live where no seed does, this share is put in the rest of the collection's main country. */
 const UNSEEDED_AT_HOME = 0.5;
 /** The most of a blob's own distance that a draw goes, as a share of its users. */
@@ -18,14 +17,18 @@ const DRAWN_SHARE = 0.95;
 
 /** The posterior in terms of distances: each scale of each component, and each piece of an area, as a round blob. */
 export class Blobs {
-  readonly values = new Float64Array(Math.ceil(1 / LEAST_BLOB + 1) * BLOB);
-  end = 0;
-  /** For each blob, the piece of an area that it is, or -1. */
-  private readonly nodes = new Int32Array(this.values.length / BLOB);
+  count = 0;
+  /** For each blob, the piece of an area that it is, or -1. Its weight, centre and typical squared spread are in the buffers. */
+  private readonly nodes = new Int32Array(MOST_BLOBS);
+  private readonly buffers: Scratch['floats'];
+
+  constructor({ floats }: Scratch) {
+    this.buffers = floats;
+  }
 
   fill({ size, sites, weights, isArea, bandwidths, remainder, unseeded, prior }: Posterior, drift: number): void {
     const { areas, siteAreas } = prior;
-    this.end = 0;
+    this.count = 0;
     for (let component = 0; component < size; component++) {
       const site = sites[component];
       if (weights[component] < LEAST_BLOB) continue;
@@ -36,7 +39,11 @@ export class Blobs {
       this.addRings(prior, site, weights[component], bandwidths, component * SCALES, drift);
     }
     this.addArea(areas, WORLD, remainder);
-    if (unseeded === 0) return;
+    if (unseeded > 0) this.addUnseeded(areas, unseeded);
+    for (let spare = this.count; spare < this.count + 3; spare++) this.buffers.blobWeights[spare] = 0;
+  }
+
+  private addUnseeded(areas: AreaShapes, unseeded: number): void {
     this.addNode(
       areas,
       widenTo(areas.tree, areas.piecesOf(WORLD)[0].peak, LEVEL.country),
@@ -46,26 +53,17 @@ export class Blobs {
     this.addNode(areas, WORLD, (1 - UNSEEDED_AT_HOME) * unseeded, -1);
   }
 
-  /** The typical squared distance of a blob's users from a point. */
-  squaredFrom(at: number, x: number, y: number, z: number): number {
-    const { values } = this;
-    const dx = values[at + 1] - x;
-    const dy = values[at + 2] - y;
-    const dz = values[at + 3] - z;
-    return dx * dx + dy * dy + dz * dz + values[at + 4];
-  }
-
   /** Draws a home: from the blob at a fraction of the way through the weights, and within it by a hash. False for the weight that no blob has. */
   draw(areas: AreaShapes, fraction: number, hash: number, home: Float64Array): boolean {
+    const { blobWeights, blobXs, blobYs, blobZs, blobSpreads } = this.buffers;
     let at = 0;
-    for (let left = fraction; at < this.end && left >= this.values[at]; at += BLOB) left -= this.values[at];
-    if (at === this.end) return false;
-    const node = this.nodes[at / BLOB];
-    const first = node < 0 ? at + 1 : areas.leafAt(node, hashFraction(mixHashes(hash, 1))) * SHAPE;
-    const shape = node < 0 ? this.values : areas.tree.shapes;
-    const [x, y, z] = [shape[first], shape[first + 1], shape[first + 2]];
+    for (let left = fraction; at < this.count && left >= blobWeights[at]; at++) left -= blobWeights[at];
+    if (at === this.count) return false;
+    const leaf = this.nodes[at] < 0 ? -1 : areas.leafAt(this.nodes[at], hashFraction(mixHashes(hash, 1)));
+    const [x, y, z, spread] =
+      leaf < 0 ? [blobXs[at], blobYs[at], blobZs[at], blobSpreads[at]] : areas.tree.shapes.subarray(leaf * SHAPE);
     const share = DRAWN_SHARE * hashFraction(mixHashes(hash, 2));
-    const km = Math.sqrt((-shape[first + SPREAD_OF] * Math.log(1 - share)) / Math.LN2);
+    const km = Math.sqrt((-spread * Math.log(1 - share)) / Math.LN2);
     const angle = 2 * Math.PI * hashFraction(mixHashes(hash, 3));
     const [ring, length] = [Math.hypot(x, y) || 1, Math.hypot(x, y, z) || 1];
     const [east, north] = [(km * Math.cos(angle)) / ring, (km * Math.sin(angle)) / length];
@@ -84,7 +82,9 @@ export class Blobs {
     first: number,
     drift: number,
   ): void {
-    const [at, finest, cell] = [site * SITE, finestScaleOf(sites, site), cellOf(sites, site) * SCALES];
+    const at = site * SITE;
+    const finest = finestScaleOf(sites, site);
+    const cell = cellOf(sites, site) * SCALES;
     let perUser = 0;
     for (let scale = SCALES - 1; scale >= finest; scale--) {
       const ring = (cell + scale) * RING;
@@ -95,11 +95,9 @@ export class Blobs {
       if (scale === finest && siteSpreads[site] > 0)
         this.add(share, sites[at], sites[at + 1], sites[at + 2], siteSpreads[site], -1);
       else {
-        const [x, y, z] = [
-          sites[at] + drift * rings[ring],
-          sites[at + 1] + drift * rings[ring + 1],
-          sites[at + 2] + drift * rings[ring + 2],
-        ];
+        const x = sites[at] + drift * rings[ring];
+        const y = sites[at + 1] + drift * rings[ring + 1];
+        const z = sites[at + 2] + drift * rings[ring + 2];
         // The spread is from the site, so the part of it that the drift has covered is taken out.
         const moved = drift * drift * (rings[ring] ** 2 + rings[ring + 1] ** 2 + rings[ring + 2] ** 2);
         this.add(
@@ -129,13 +127,13 @@ export class Blobs {
   }
 
   private add(weight: number, x: number, y: number, z: number, spread: number, node: number): void {
-    const { values, end } = this;
-    values[end] = weight;
-    values[end + 1] = x;
-    values[end + 2] = y;
-    values[end + 3] = z;
-    values[end + 4] = spread;
-    this.nodes[end / BLOB] = node;
-    this.end += BLOB;
+    const { buffers } = this;
+    const at = this.count++;
+    buffers.blobWeights[at] = weight;
+    buffers.blobXs[at] = x;
+    buffers.blobYs[at] = y;
+    buffers.blobZs[at] = z;
+    buffers.blobSpreads[at] = spread;
+    this.nodes[at] = node;
   }
 }

@@ -2,7 +2,8 @@ import { LEVEL } from '../geo/area-levels.ts';
 import { areaAt, SHAPE, WORLD } from '../geo/area-tree.ts';
 import { latLonOf } from '../geo/vectors.ts';
 import type { AreaPosterior } from './area-posterior.ts';
-import { BLOB, Blobs } from './blobs.ts';
+import { Blobs } from './blobs.ts';
+import type { Scratch } from './evidence/scratch.ts';
 import type { Posterior } from './posterior.ts';
 import { SITE } from './prior/sites.ts';
 
@@ -23,30 +24,33 @@ export const DEFAULT_RULE: DecisionRule = { toleranceKm: 25, drift: 0.5 };
 /** A component is tried as a start when it has this share of the heaviest one's weight. */
 const STARTING_SHARE = 0.2;
 const SHIFTS = 3;
-/** A second, finer tolerance is this much smaller when squared, and counts this much. */
-const [FINER, FINER_WORTH] = [1 / 36, 0.5];
-/** A third, wider one has a say in which place is chosen, and none in the point within it. */
-const [WIDER, WIDER_WORTH] = [25, 1];
-
 export const [LEAST_TOLERANCE_KM, MOST_TOLERANCE_KM] = [1, 70];
-/** For such a user, being within 100 miles counts this much. The point moves to the mean of what is within reach. */
-const [NEAR_KM, NEAR_WORTH, HEDGE_REACH_KM, LEAST_GAIN] = [161, 3, 260, 0.02];
+/** A hedge must be worth this much more than the point that it leaves. */
+const LEAST_GAIN = 0.02;
+
+function copyPoint(from: Float32Array, to: Float32Array, at = 0): void {
+  for (let axis = 0; axis < 3; axis++) to[axis] = from[at + axis];
+}
 
 /** Reused from user to user. */
 export class Decision {
-  readonly blobs = new Blobs();
+  readonly blobs: Blobs;
   /** In km from the Earth's centre; and the smallest area that holds it. */
-  readonly point = new Float64Array(3);
+  readonly point: Float32Array;
   area = WORLD;
   /** The site on which the answer rests, or -1 for the prior; and whether the point is that very site. */
   site = -1;
   isOnSite = false;
-  rule: DecisionRule;
-  private readonly start = new Float64Array(3);
+  rule = DEFAULT_RULE;
+  private readonly loops: Scratch['loops'];
+  private readonly start = new Float32Array(3);
+  private readonly hedged = new Float32Array(3);
   private best = 0.5;
 
-  constructor(rule: DecisionRule) {
-    this.rule = rule;
+  constructor(scratch: Scratch) {
+    this.blobs = new Blobs(scratch);
+    this.point = scratch.floats.point;
+    this.loops = scratch.loops;
   }
 
   choose(posterior: Posterior, areas: AreaPosterior): void {
@@ -71,10 +75,10 @@ export class Decision {
       this.tryStart(areas.tree.shapes, areas.likeliestAllowed() * SHAPE, areas.likeliestAllowed(), -1, false);
     const isUnsure = areas.namedPlace < 0 && areas.tree.levels[areas.namedZone] !== LEVEL.county;
     if (isUnsure && this.rule.toleranceKm >= MOST_TOLERANCE_KM && this.hedge() && this.adopt(areas)) return;
-    point.set(start);
-    for (let shift = 0; shift < SHIFTS; shift++) this.shift();
+    copyPoint(start, point);
+    for (let shift = 0; shift < SHIFTS; shift++) this.loops.shift(this.blobs.count, this.perTolerance());
     const moved = (point[0] - start[0]) ** 2 + (point[1] - start[1]) ** 2 + (point[2] - start[2]) ** 2;
-    if (moved < Math.max(0.25, this.rule.toleranceKm ** 2 / 400) || !this.adopt(areas)) point.set(start);
+    if (moved < Math.max(0.25, this.rule.toleranceKm ** 2 / 400) || !this.adopt(areas)) copyPoint(start, point);
   }
 
   /** Takes a point that has moved off its start, if it lies in the areas that are named. */
@@ -87,38 +91,23 @@ export class Decision {
     return true;
   }
 
-  /** Looks for a point among the places near the start that is clearly likelier to be within `NEAR_KM`. */
+  private perTolerance(): number {
+    return 1 / (this.rule.toleranceKm * this.rule.toleranceKm);
+  }
+
+  /** Looks for a point among the places near the start that is clearly likelier to be within 100 miles. */
   private hedge(): boolean {
-    const { blobs, point, start } = this;
-    const { values, end } = blobs;
-    const perTolerance = 1 / this.rule.toleranceKm ** 2;
-    let [x, y, z] = start;
-    let [best, isBetter] = [0, false];
-    for (let shift = 0; shift <= SHIFTS; shift++) {
-      let [worth, total, sumX, sumY, sumZ] = [0, 0, 0, 0, 0];
-      for (let at = 0; at < end; at += BLOB) {
-        const squared = blobs.squaredFrom(at, x, y, z);
-        const far = (squared * squared) / NEAR_KM ** 4;
-        worth += values[at] * (NEAR_WORTH / (1 + far * far) + 1 / (1 + squared * perTolerance));
-        const pull = squared < HEDGE_REACH_KM ** 2 ? values[at] : 0;
-        total += pull;
-        sumX += pull * values[at + 1];
-        sumY += pull * values[at + 2];
-        sumZ += pull * values[at + 3];
-      }
-      if (worth > best) {
-        best = shift === 0 ? worth + LEAST_GAIN : worth;
-        isBetter = shift > 0;
-        point[0] = x;
-        point[1] = y;
-        point[2] = z;
-      }
-      if (total === 0) break;
-      x = sumX / total;
-      y = sumY / total;
-      z = sumZ / total;
+    const { point, hedged, loops, blobs } = this;
+    copyPoint(this.start, point);
+    const least = loops.hedge(blobs.count, this.perTolerance()) + LEAST_GAIN;
+    let best = least;
+    for (let shift = 0; shift < SHIFTS; shift++) {
+      const [x, y, z] = [point[0], point[1], point[2]];
+      const worth = loops.hedge(blobs.count, this.perTolerance());
+      if (worth > best) [best, hedged[0], hedged[1], hedged[2]] = [worth, x, y, z];
     }
-    return isBetter;
+    copyPoint(hedged, point);
+    return best > least;
   }
 
   /** Tries the likeliest town of each heavy piece of an area. */
@@ -138,48 +127,13 @@ export class Decision {
   }
 
   private tryStart(places: Float32Array, at: number, area: number, site: number, isOnSite: boolean): void {
-    const { values, end } = this.blobs;
-    const [x, y, z] = [places[at], places[at + 1], places[at + 2]];
-    const perTolerance = 1 / this.rule.toleranceKm ** 2;
-    let worth = 0;
-    for (let blob = 0; blob < end; blob += BLOB) {
-      const squared = this.blobs.squaredFrom(blob, x, y, z) * perTolerance;
-      worth +=
-        values[blob] *
-        (1 / (1 + squared) + (FINER_WORTH * FINER) / (FINER + squared) + (WIDER_WORTH * WIDER) / (WIDER + squared));
-    }
+    copyPoint(places, this.point, at);
+    const worth = this.loops.worthOf(this.blobs.count, this.perTolerance());
     if (worth <= this.best) return;
     this.best = worth;
     this.area = area;
     this.site = site;
     this.isOnSite = isOnSite;
-    this.start[0] = x;
-    this.start[1] = y;
-    this.start[2] = z;
-  }
-
-  /** One step of mean shift, which never lowers the expected utility. */
-  private shift(): void {
-    const { blobs, point } = this;
-    const { values, end } = blobs;
-    const perTolerance = 1 / this.rule.toleranceKm ** 2;
-    let total = 0;
-    let x = 0;
-    let y = 0;
-    let z = 0;
-    for (let at = 0; at < end; at += BLOB) {
-      const squared = blobs.squaredFrom(at, point[0], point[1], point[2]) * perTolerance;
-      const pull =
-        values[at] *
-        (1 / ((1 + squared) * (1 + squared)) + (FINER_WORTH * FINER) / ((FINER + squared) * (FINER + squared)));
-      total += pull;
-      x += pull * values[at + 1];
-      y += pull * values[at + 2];
-      z += pull * values[at + 3];
-    }
-    if (total === 0) return;
-    point[0] = x / total;
-    point[1] = y / total;
-    point[2] = z / total;
+    copyPoint(this.point, this.start);
   }
 }

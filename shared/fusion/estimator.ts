@@ -11,6 +11,8 @@ import type { Evidence } from './evidence/evidence.ts';
 import { entriesOf, hasOwnEvidence, NO_EVIDENCE, oneReport, UNLABELLED } from './evidence/evidence.ts';
 import type { Likelihood, Subject } from './evidence/likelihood.ts';
 import {
+  FETCHED_ROWS,
+  fetchMessages,
   friendsLabelShare,
   isSeed,
   MESSAGE,
@@ -27,8 +29,7 @@ import { errorModelOf, REPORT } from './evidence/report-kinds.ts';
 import type { SelectionModel } from './evidence/selection.ts';
 import { NO_SELECTION, Selection } from './evidence/selection.ts';
 import { SelfReports } from './evidence/self-reports.ts';
-import type { Effort } from './evidence/ties.ts';
-import { FOR_ANSWERS, Ties } from './evidence/ties.ts';
+import { Ties } from './evidence/ties.ts';
 import { Words } from './evidence/words.ts';
 import { defaultWeights } from './features.ts';
 import { takeAround, writeModes } from './modes.ts';
@@ -41,7 +42,8 @@ import { EVIDENCE_KINDS } from './reasons.ts';
 export interface FusionParameters {
   readonly weights: Float64Array;
   readonly errorModel: Float64Array;
-  readonly effort: Effort;
+  /** A round only has to find where the modes are, and does without. */
+  readonly usesHiddenLayer: boolean;
   readonly rule: DecisionRule;
   readonly selection: SelectionModel;
   /** A stratum has none where too few of its users could be checked. */
@@ -52,7 +54,7 @@ export function defaultParameters(): FusionParameters {
   return {
     weights: defaultWeights(),
     errorModel: errorModelOf(),
-    effort: FOR_ANSWERS,
+    usesHiddenLayer: true,
     rule: DEFAULT_RULE,
     selection: NO_SELECTION,
     calibrations: {},
@@ -80,8 +82,8 @@ export class Estimator {
   };
   // What `answer` leaves.
   readonly areas = new AreaPosterior();
-  readonly decision = new Decision(DEFAULT_RULE);
-  readonly errors = new ErrorDistribution();
+  readonly decision = new Decision(this.ties.scratch);
+  readonly errors = new ErrorDistribution(this.ties.scratch);
   /** For each kind of evidence, the logarithm of how much likelier it made the answer. */
   readonly credits: Record<EvidenceKind, number> = { ties: 0.5, words: 0.5, places: 0.5, profile: 0.5 };
   source: FusionSource = 'prior';
@@ -97,7 +99,7 @@ export class Estimator {
   use(prior: SpatialPrior, parameters: FusionParameters): this {
     this.posterior.prior = prior;
     this.parameters = parameters;
-    this.ties.use(parameters.weights, parameters.effort);
+    this.ties.use(parameters.weights, parameters.usesHiddenLayer);
     this.reports.errorModel = parameters.errorModel;
     this.selection.model = parameters.selection;
     this.decision.rule = parameters.rule;
@@ -122,7 +124,7 @@ export class Estimator {
     const { posterior, subject } = this;
     this.words.update(posterior, subject);
     this.ties.update(posterior, subject);
-    this.words.splitTelling(posterior);
+    this.words.splitTelling(posterior, subject);
     this.selection.update(posterior, subject);
     this.reports.update(posterior, subject);
   }
@@ -130,6 +132,7 @@ export class Estimator {
   /** Writes each row's next message into `next`, which starts as zeros. In `messages`, the rows start at `firstUser`. */
   passMessages(evidence: Evidence, firstUser: number, messages: Int32Array, fold: number, next: Int32Array): void {
     for (let row = 0; row < evidence.hashes.length; row++) {
+      if (row % FETCHED_ROWS === 0) fetchMessages(evidence, row, messages);
       if (evidence.offsets[row + 1] === evidence.offsets[row]) continue;
       this.focus(evidence, row, messages, fold, false);
       const own = (firstUser + row) * MESSAGE;
@@ -224,7 +227,7 @@ export class Estimator {
       areas.namedZone = areas.likeliestCountry;
       decision.choose(posterior, areas);
     }
-    this.errors.measure(decision.blobs, decision.point, posterior.prior.extentKm);
+    this.errors.measure(decision.blobs.count, posterior.prior.extentKm);
   }
 
   stratum(): Stratum {
@@ -240,7 +243,7 @@ export class Estimator {
       posterior,
     } = this;
     if (calibration === undefined) return Number.NaN;
-    const coverage = coverageAt(calibration, Math.log(errors.quantileKm(COVERAGE)));
+    const coverage = coverageAt(calibration, errors.logQuantile(COVERAGE));
     return Math.max(errors.quantileKm(coverage), site < 0 ? 0 : posterior.prior.siteRadiiKm[site]);
   }
 

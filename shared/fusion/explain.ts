@@ -1,3 +1,4 @@
+import { BestFew } from '../bytes/best-few.ts';
 import { IntList } from '../bytes/growing.ts';
 import { accumulate } from '../bytes/order.ts';
 import { type StringTable, stringReader, toStringTable } from '../bytes/string-table.ts';
@@ -5,7 +6,8 @@ import { liesWithin } from '../geo/area-tree.ts';
 import type { Tokens } from '../words/tokens.ts';
 import { MIN_WORD_USERS } from '../words/word-table.ts';
 import type { Estimator } from './estimator.ts';
-import { termFinder, tokensOf, wordKeys } from './evidence/terms.ts';
+import { tokensOf, wordKey } from './evidence/terms.ts';
+import { scorerOf } from './evidence/text-scorer.ts';
 import { regionOf } from './prior/spatial-prior.ts';
 import { EVIDENCE_KINDS, FIRST_DISTRICT, type Reasons, TOP_WORDS } from './reasons.ts';
 import type { TextModel } from './train/text-model.ts';
@@ -29,8 +31,9 @@ export class ReasonWriter {
   private readonly reading: Reading | undefined;
   /** For each word of the texts' vocabulary, its term, or -1 if it is unknown or too rare to show. */
   private readonly terms: Int32Array;
-  /** Each term's score under the prior, worked out on first use. */
-  private readonly baselines: Float32Array;
+  /** For each of those words, the last row that had it. */
+  private readonly lastRows: Int32Array;
+  private readonly said = new BestFew(TOP_WORDS);
 
   constructor(rows: number, reading: Reading | undefined) {
     this.reading = reading;
@@ -43,12 +46,12 @@ export class ReasonWriter {
       words: new Int32Array(reading ? rows * TOP_WORDS : 0).fill(-1),
       wordWeights: new Uint8Array(reading ? rows * TOP_WORDS : 0),
     };
-    this.baselines = new Float32Array(reading?.model.keys.length ?? 0).fill(Number.NaN);
-    this.terms = reading
-      ? Int32Array.from(wordKeys(reading.texts), termFinder(reading.model.keys)).map((term) =>
-          term >= 0 && reading.model.users[term] >= MIN_WORD_USERS ? term : -1,
-        )
-      : new Int32Array(0);
+    const find = reading && scorerOf(reading.model).find;
+    this.terms = (reading?.texts.hashes ?? new Int32Array(0)).map((_, word) => {
+      const term = reading && find ? find(wordKey(reading.texts, word)) : -1;
+      return term >= 0 && (reading as Reading).model.users[term] >= MIN_WORD_USERS ? term : -1;
+    });
+    this.lastRows = this.terms.map(() => -1);
   }
 
   /** `area` holds the user's point. Rows must come in order. */
@@ -103,27 +106,25 @@ export class ReasonWriter {
   }
 
   private writeWords(row: number, { posterior: { prior }, decision }: Estimator, { texts, model }: Reading): number {
-    const regions = prior.regionShares.length;
-    const region = regionOf(prior, decision.site);
-    const said: { word: number; weight: number }[] = [];
-    for (const word of new Set(tokensOf(texts, row))) {
-      const term = this.terms[word];
-      if (term < 0) continue;
-      if (Number.isNaN(this.baselines[term])) {
-        this.baselines[term] = prior.regionShares.reduce(
-          (sum, prior, other) => sum + prior * model.scores[term * regions + other],
-          0,
-        );
-      }
-      const weight = model.units[term] * (model.scores[term * regions + region] - this.baselines[term]);
-      if (weight >= LEAST_SUPPORT) said.push({ word, weight });
+    const { said, terms, lastRows } = this;
+    const scorer = scorerOf(model);
+    const [region, tokens] = [regionOf(prior, decision.site), tokensOf(texts, row)];
+    let [count, total] = [0, 0];
+    said.size = 0;
+    for (let at = 0; at < tokens.length; at++) {
+      const word = tokens[at];
+      if (terms[word] < 0 || lastRows[word] === row) continue;
+      lastRows[word] = row;
+      const weight = scorer.liftOf(terms[word], region);
+      if (weight < LEAST_SUPPORT) continue;
+      said.add(word, weight);
+      total += weight;
+      count++;
     }
-    const total = said.reduce((sum, { weight }) => sum + weight, 0);
-    said.sort((a, b) => b.weight - a.weight || a.word - b.word);
-    said.slice(0, TOP_WORDS).forEach(({ word, weight }, rank) => {
-      this.table.words[row * TOP_WORDS + rank] = word;
-      this.table.wordWeights[row * TOP_WORDS + rank] = toPercent(weight / total);
-    });
-    return said.length;
+    for (let rank = 0; rank < said.size; rank++) {
+      this.table.words[row * TOP_WORDS + rank] = said.items[rank];
+      this.table.wordWeights[row * TOP_WORDS + rank] = toPercent(said.worths[rank] / total);
+    }
+    return count;
   }
 }

@@ -2,10 +2,11 @@ import { packMode } from './evidence/messages.ts';
 import { MOST_MERGED, type Scratch } from './evidence/scratch.ts';
 import type { Posterior } from './posterior.ts';
 import { KERNELS, nearestScale, SCALES_KM } from './prior/scales.ts';
-import { kernelsBetween, SITE } from './prior/sites.ts';
+import { kernelsBetween } from './prior/sites.ts';
 
 /** A mode less likely than this is not passed on. */
 const LEAST_MODE = 0.02;
+const LEAST_COMPONENT = 0.003;
 
 /** The scale at which two guesses count as one: a metropolis and its region on a continent, a town in a small country. */
 const modeScale = (extentKm: number): number => Math.max(1, Math.min(4, nearestScale(extentKm / 15)));
@@ -24,23 +25,23 @@ export function takeAround({ size, sites, weights, prior }: Posterior, home: num
 
 /** Sums a posterior up as its few likeliest neighbourhoods, and writes them into a message from `at` on. */
 export function writeModes(
-  { loops, ints, floats }: Scratch,
+  scratch: Scratch,
   posterior: Posterior,
   message: Int32Array,
   at: number,
   most: number,
 ): void {
+  const { loops, ints, floats } = scratch;
   const { sites, weights, prior } = posterior;
-  const { componentWeights, componentXs, componentYs, componentZs, modeProbabilities } = floats;
-  const size = Math.min(posterior.size, MOST_MERGED);
-  for (let component = 0; component < size; component++) {
-    const site = sites[component] * SITE;
-    componentWeights[component] = weights[component];
-    componentXs[component] = prior.sites[site];
-    componentYs[component] = prior.sites[site + 1];
-    componentZs[component] = prior.sites[site + 2];
+  scratch.useSites(prior);
+  let size = 0;
+  for (let component = 0; component < posterior.size && size < MOST_MERGED; component++) {
+    ints.componentSites[size] = sites[component];
+    floats.componentWeights[size] = weights[component];
+    size += Number(weights[component] >= LEAST_COMPONENT || component === 0);
   }
-  const count = size && loops.findModes(size, most, LEAST_MODE, SCALES_KM[modeScale(prior.extentKm)] ** -2);
+  const width = SCALES_KM[modeScale(prior.extentKm)];
+  const count = size && loops.findModes(size, most, LEAST_MODE, 1 / (width * width));
   for (let mode = 0; mode < count; mode++)
-    message[at + mode] = packMode(sites[ints.modeComponents[mode]], Math.min(1, modeProbabilities[mode]));
+    message[at + mode] = packMode(ints.modeSites[mode], Math.min(1, floats.modeProbabilities[mode]));
 }

@@ -5,8 +5,6 @@ import { UNCALIBRATED } from './calibration.ts';
 import type { DecisionRule } from './decide.ts';
 import { defaultParameters } from './estimator.ts';
 import { NO_USAGE } from './evidence/settle-names.ts';
-import type { Effort } from './evidence/ties.ts';
-import { FOR_ANSWERS } from './evidence/ties.ts';
 import type { BlockName } from './features.ts';
 import { BLOCKS, CANDIDATE_FEATURES, defaultWeights, HIDDEN_AT, INPUTS, LAYOUT_HASH, OUTPUTS_AT } from './features.ts';
 import { nearestScale, SCALES } from './prior/scales.ts';
@@ -18,7 +16,7 @@ import type { TextModel } from './train/text-model.ts';
 interface Format1 extends TextModel {
   readonly format: 1;
   readonly weights: Float64Array;
-  readonly effort: Effort;
+  readonly effort: { readonly usesHiddenLayer: boolean };
   readonly aim: DecisionRule;
   readonly radius?: object;
   readonly sharpness: number;
@@ -59,7 +57,7 @@ function migrateWeights(old: Float64Array): Float64Array {
 }
 
 /** Its regions stand in for the counts of a prior, and a region's one spread for its scales. */
-function migrate({ weights, aim, radius, sharpness, regionSpreads, priors, ...same }: Format1): PublishedModel {
+function migrate({ weights, aim, radius, sharpness, regionSpreads, priors, effort, ...same }: Format1): PublishedModel {
   const regionBandwidths = new Float32Array(priors.length * SCALES);
   regionSpreads.forEach((spread, region) => {
     const scale = nearestScale(Math.sqrt(spread));
@@ -72,7 +70,7 @@ function migrate({ weights, aim, radius, sharpness, regionSpreads, priors, ...sa
     format: MODEL_FORMAT,
     layout: LAYOUT_HASH,
     weights: migrateWeights(weights),
-    effort: { ...FOR_ANSWERS, usesHiddenLayer: same.effort.usesHiddenLayer },
+    usesHiddenLayer: effort.usesHiddenLayer,
     rule: aim,
     usage: NO_USAGE,
     calibrations: radius ? { inferred: UNCALIBRATED } : {},

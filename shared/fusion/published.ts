@@ -42,7 +42,6 @@ export interface PublishedModel extends FusionParameters, TextModel, PublishedCo
   readonly lon: Float64Array;
   readonly regionRadiiKm: Float32Array;
   readonly regionBandwidths: Float32Array;
-  readonly regionShares: Float64Array;
   /** The share of users who are in none of those regions. */
   readonly unlabelledShare: number;
 }

@@ -7,6 +7,8 @@ export interface RunShape {
   /** Counted from both ends. */
   readonly ties: number;
   readonly labels: number;
+  /** Other users who have posts. */
+  readonly writers?: number;
   /** How many of them may be held out, and over how many inner folds. */
   readonly heldOut: number;
   readonly folds: number;
@@ -39,14 +41,14 @@ const LARGE = 4_000_000;
 export const foldOf = (heldOutGroup: number): number => Math.floor(heldOutGroup / GROUPS_A_FOLD);
 
 export function scheduleFor(shape: RunShape): Schedule {
-  const { users, ties, labels, heldOut, folds: possible, rounds: wanted, largeSize = LARGE } = shape;
+  const { users, ties, labels, writers = 0, heldOut, folds: possible, rounds: wanted, largeSize = LARGE } = shape;
   const size = ((users + ties) * LARGE) / largeSize;
   const needed = Math.min(Math.ceil((HELD_OUT_NEEDED * possible) / heldOut), Math.floor(SCARCE_FOLD_BUDGET / size));
   const affordable = Math.max(1, needed, Math.floor(FOLD_BUDGET / size));
   const folds = heldOut < FEWEST_TO_LEARN ? 0 : Math.min(affordable, possible);
-  // The more seeds a user has for friends, the sooner all that can be known has arrived.
-  const seedFriends = (labels / users) * (ties / users);
-  const usual = seedFriends > 3 ? 4 : seedFriends > 0.8 ? 5 : 7;
+  // The more friends a user has who are labelled or have words of their own, the sooner all that can be known has arrived.
+  const friends = (Math.min(users, labels + writers) / users) * (ties / users);
+  const usual = friends > 3 ? 4 : friends > 0.8 ? 5 : friends > 0.5 ? 6 : 7;
   const rounds = ties === 0 ? 0 : (wanted ?? usual) - 1;
   // Forking late costs the answer nothing only while the hidden seeds are a small part of all.
   const forks = size >= LARGE && folds === 1 && heldOut < labels / 8 && rounds >= 3;

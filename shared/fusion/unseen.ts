@@ -20,6 +20,7 @@ import { readTexts } from './evidence/read-texts.ts';
 import { NO_SELECTION } from './evidence/selection.ts';
 import { NameSettler, NO_USAGE } from './evidence/settle-names.ts';
 import { distinct, NO_MENTIONS, termReader } from './evidence/terms.ts';
+import { scorerOf } from './evidence/text-scorer.ts';
 import { ReasonWriter } from './explain.ts';
 import type { AreaCounts } from './prior/area-prior.ts';
 import { AreaShapes } from './prior/area-shapes.ts';
@@ -108,7 +109,7 @@ function evidenceOf(
   reading?: { model: PublishedModel; texts: Tokens },
 ): Evidence {
   const textOf = (model: PublishedModel, texts: Tokens): Text => ({
-    terms: termReader(texts, NO_MENTIONS)(0),
+    terms: termReader(texts, NO_MENTIONS, undefined, scorerOf(model).find)(0),
     model: { ...model, termSites: new Int32Array(0), termTraits: new Float32Array(0) },
     wrote: true,
   });
@@ -119,10 +120,7 @@ function evidenceOf(
     common: new Uint8Array(friends.length),
     hashes: Int32Array.of(hashText(text + friends.length)),
     ...reports,
-    ...(reading &&
-      readTexts(reading.model.regionShares, reading.model.inverseTemperature, 1, () =>
-        textOf(reading.model, reading.texts),
-      )),
+    ...(reading && readTexts(reading.model.inverseTemperature, 1, () => textOf(reading.model, reading.texts))),
   };
 }
 

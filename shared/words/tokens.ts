@@ -23,12 +23,13 @@ export interface Tokens extends TokenisedTexts {
 }
 
 const SPACE = 0x20;
-/** A slot of the form cache holds the form's hash, its length, where it first occurs, and where its words are kept. */
+/** A slot of the form cache holds two hashes of the form, its length, and its one word, or the complement of where its words are kept. */
 const SLOT = 4;
+const NO_WORDS = ~0;
 
 /**
  * Tokenises many texts. Nearly every whitespace-separated form has been met before, so each distinct one goes through
- * `tokenise` once, and its repeats are found by their bytes without making a string.
+ * `tokenise` once, and its repeats are found by 64 bits of hash without making a string.
  */
 export function tokeniseTexts(texts: StringTable, nounsOf = rememberNouns()): TokenisedTexts {
   const { offsets } = texts;
@@ -39,47 +40,52 @@ export function tokeniseTexts(texts: StringTable, nounsOf = rememberNouns()): To
   let slots: Int32Array = new Int32Array(1024 * SLOT);
   let forms = 0;
 
-  const learnForm = (start: number, end: number): void => {
-    const words = tokenise(bytes.toString('utf8', start, end), nounsOf);
-    formWords.push(words.length);
-    for (const word of words) {
-      const number = numbers.get(word) ?? numbers.size;
-      if (number === numbers.size) numbers.set(word, number);
-      formWords.push(number);
-    }
+  const numberOf = (word: string): number => {
+    if (!numbers.has(word)) numbers.set(word, numbers.size);
+    return numbers.get(word) as number;
   };
 
-  const findForm = (start: number, end: number): number => {
-    const hash = hashBytes(bytes, start, end);
-    const length = end - start;
+  const learnForm = (start: number, end: number): number => {
+    const words = tokenise(bytes.toString('utf8', start, end), nounsOf);
+    if (words.length === 1) return numberOf(words[0]);
+    formWords.push(words.length);
+    for (const word of words) formWords.push(numberOf(word));
+    return ~(formWords.length - 1 - words.length);
+  };
+
+  const findForm = (start: number, end: number, first: number, second: number): number => {
     const mask = slots.length - SLOT;
-    let slot = (hash * SLOT) & mask;
+    let slot = Math.imul(first, SLOT) & mask;
     for (; slots[slot + 1] !== 0; slot = (slot + SLOT) & mask) {
-      if (slots[slot] !== hash || slots[slot + 1] !== length) continue;
-      const known = slots[slot + 2] >>> 0;
-      let same = 0;
-      while (same < length && bytes[known + same] === bytes[start + same]) same++;
-      if (same === length) return slots[slot + 3];
+      if (slots[slot] === first && slots[slot + 1] === end - start && slots[slot + 2] === second)
+        return slots[slot + 3];
     }
-    const kept = formWords.length;
-    slots[slot] = hash;
-    slots[slot + 1] = length;
-    slots[slot + 2] = start;
+    if (isBareLinkOrMention(bytes, start, end)) return NO_WORDS;
+    const kept = learnForm(start, end);
+    slots[slot] = first;
+    slots[slot + 1] = end - start;
+    slots[slot + 2] = second;
     slots[slot + 3] = kept;
     if (++forms * 2 * SLOT > slots.length) slots = widen(slots);
-    learnForm(start, end);
     return kept;
   };
 
   const firstToken = new Uint32Array(offsets.length);
   const tokens = new IntList();
+  formWords.push(0);
   for (let text = 1; text < offsets.length; text++) {
     const textEnd = offsets[text];
     for (let start = offsets[text - 1], end = start; start < textEnd; start = ++end) {
-      while (end < textEnd && bytes[end] > SPACE) end++;
-      if (end === start || isBareLinkOrMention(bytes, start, end)) continue;
-      const kept = findForm(start, end);
-      for (let word = 1; word <= formWords.values[kept]; word++) tokens.push(formWords.values[kept + word]);
+      let first = 0;
+      let second = 0;
+      for (; end < textEnd && bytes[end] > SPACE; end++) {
+        first = Math.imul(first ^ bytes[end], 0x9e3779b1);
+        second = Math.imul(((second << 13) | (second >>> 19)) + bytes[end], 0x85ebca6b);
+      }
+      if (end === start) continue;
+      const kept = findForm(start, end, first ^ (first >>> 15), second);
+      if (kept >= 0) tokens.push(kept);
+      else for (let word = 1; word <= formWords.values[~kept]; word++) tokens.push(formWords.values[~kept + word]);
     }
     firstToken[text] = tokens.length;
   }
@@ -91,7 +97,7 @@ function widen(slots: Int32Array): Int32Array {
   const mask = wider.length - SLOT;
   for (let old = 0; old < slots.length; old += SLOT) {
     if (slots[old + 1] === 0) continue;
-    let slot = (slots[old] * SLOT) & mask;
+    let slot = Math.imul(slots[old], SLOT) & mask;
     while (wider[slot + 1] !== 0) slot = (slot + SLOT) & mask;
     for (let field = 0; field < SLOT; field++) wider[slot + field] = slots[old + field];
   }

@@ -16,7 +16,7 @@ import {
   siteOf,
   TRAIT,
 } from '../../shared/fusion/evidence/messages.ts';
-import { FOR_ANSWERS, Ties } from '../../shared/fusion/evidence/ties.ts';
+import { Ties } from '../../shared/fusion/evidence/ties.ts';
 import { Words } from '../../shared/fusion/evidence/words.ts';
 import { defaultWeights } from '../../shared/fusion/features.ts';
 import { Posterior } from '../../shared/fusion/posterior.ts';
@@ -165,7 +165,7 @@ test('the gradient agrees with finite differences of the likelihood', () => {
     subjectOf(evidence, messages),
   ];
   const measure = (weights, gradient = new Float64Array(weights.length)) => {
-    ties.use(weights, FOR_ANSWERS);
+    ties.use(weights, true);
     posterior.clear();
     words.update(posterior, subject);
     return gradientAdder(ties, gradient)(posterior, subject, 35, 0.9);
@@ -205,7 +205,7 @@ test('the kernels score a user as the plain reference does', () => {
   const prior = smallPrior(200);
   const weights = defaultWeights().map((weight, at) => weight + 0.3 * (random(at, 9) - 0.5));
   const [scorer, posterior] = [new Ties(), new Posterior(prior)];
-  scorer.use(weights, FOR_ANSWERS);
+  scorer.use(weights, true);
   const friend = fc.record({
     modes: fc.array(fc.tuple(fc.nat(11), between(0.01, 1)), { minLength: 1, maxLength: MODES }),
     isSeed: fc.boolean(),

@@ -21,8 +21,11 @@ export interface Reports {
 /** What users' words, and the accounts that they mention, say. */
 export interface TextEvidence {
   readonly firstLogRatio: Uint32Array;
-  /** For each region, the logarithm of how much likelier the text makes it, in `RATIO_STEPS_A_NAT`. */
+  /** For each region, the logarithm of how much likelier the text makes it, in `RATIO_STEPS_A_NAT`; or one 0, if it says nothing. */
   readonly logRatios: Int8Array;
+  /** The few regions that it speaks for most. */
+  readonly firstTelling: Uint32Array;
+  readonly tellingRegions: Uint8Array;
   readonly firstLandmark: Uint32Array;
   readonly landmarkSites: Int32Array;
   /** `LANDMARK` values each: see `landmarks.ts`. */
@@ -40,6 +43,8 @@ export interface Evidence extends Graph, Reports, TextEvidence {
 
 export const [ALWAYS_SHOWN, UNLABELLED] = [-1, -2];
 export const RATIO_STEPS_A_NAT = 10;
+const RATIOS = Float64Array.from({ length: 256 }, (_, at) => Math.exp((at - 128) / RATIO_STEPS_A_NAT));
+export const ratioOfSteps = (steps: number): number => RATIOS[steps + 128];
 export const LANDMARK = BLOCKS.landmark.size;
 
 export const NO_REPORTS: Reports = {
@@ -54,6 +59,8 @@ export const NO_REPORTS: Reports = {
 export const NO_TEXT: TextEvidence = {
   firstLogRatio: new Uint32Array(0),
   logRatios: new Int8Array(0),
+  firstTelling: new Uint32Array(0),
+  tellingRegions: new Uint8Array(0),
   firstLandmark: new Uint32Array(0),
   landmarkSites: new Int32Array(0),
   landmarks: new Float32Array(0),
@@ -100,6 +107,7 @@ const COLUMNS = {
   offsets: ['neighbours', 'kinds', 'counts', 'common'],
   firstReport: ['reportSites', 'reportKinds', 'reportFactors', 'reportStrengths', 'reportFolds'],
   firstLogRatio: ['logRatios'],
+  firstTelling: ['tellingRegions'],
   firstLandmark: ['landmarkSites', 'landmarks'],
 } as const;
 

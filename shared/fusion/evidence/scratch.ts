@@ -1,6 +1,7 @@
 import { type Constant, Kernel } from '../../bytes/kernel.ts';
 import { BLOCKS, INPUTS, OUTPUTS_AT, WEIGHTS } from '../features.ts';
 import { KERNELS } from '../prior/scales.ts';
+import type { SpatialPrior } from '../prior/spatial-prior.ts';
 import { LEVELS, MODES } from './messages.ts';
 
 // The buffers that the tie scorer shares with kernels/fusion. scripts/build-kernels.ts declares them there from this
@@ -12,6 +13,10 @@ export const MOST_LANDMARKS = 8;
 export const MOST_CANDIDATES = 12;
 /** Only this many components are merged into modes: in a round a posterior seldom has more. */
 export const MOST_MERGED = 48;
+/** No blob is lighter. */
+export const LEAST_BLOB = 0.004;
+export const MOST_BLOBS = 252;
+export const ERROR_BINS = 52;
 /** The kernels work on four values at a time, and may go that far past the last. */
 const SPARE = 4;
 export const MOST_TIES = 2 * MOST_FRIENDS + SPARE;
@@ -36,10 +41,12 @@ export const INT_BUFFERS = {
   entryVoters: MOST_VOTES,
   entryIsHome: MOST_VOTES,
   candidateEntries: MOST_CANDIDATES,
+  candidateSites: MOST_CANDIDATES,
   /** The fewest ties from the user to evidence. */
   fewestHops: 1,
-  /** By mode: the component that heads it. */
-  modeComponents: MODES,
+  /** By component of a posterior whose modes are wanted, its site; and by mode, the site that heads it. */
+  componentSites: MOST_MERGED,
+  modeSites: MODES,
 };
 
 export const FLOAT_BUFFERS = {
@@ -49,6 +56,7 @@ export const FLOAT_BUFFERS = {
   modeFactors: MODE_KINDS * LEVELS,
   /** Learnt: a row for the odds and for each scale, then one for each hidden unit. */
   outputWeights: WEIGHTS - OUTPUTS_AT,
+  elsewhereWeights: BLOCKS.elsewhere.size,
   scaleKernels: KERNELS.length + SPARE,
   /** A column for each feature. */
   tieFeatures: BLOCKS.tie.size * MOST_TIES,
@@ -59,44 +67,60 @@ export const FLOAT_BUFFERS = {
   entryXs: MOST_VOTES,
   entryYs: MOST_VOTES,
   entryZs: MOST_VOTES,
-  /** By candidate: the seeds' density at each scale, then how much likelier the text makes it, and its looseness. */
-  surroundings: SCALE_STRIDE * MOST_CANDIDATES,
-  /** By candidate: the votes around it at each scale; its features and hidden units; and its odds. */
+  /** By candidate: how much likelier the text makes it. */
+  textRatios: MOST_CANDIDATES,
+  elsewhereInputs: BLOCKS.elsewhere.size,
+  /** By candidate: the votes around it at each scale; its features and hidden units; and its weight, then the remainder's. */
   votesAround: SCALE_STRIDE * MOST_CANDIDATES,
   candidateInputs: INPUTS * MOST_CANDIDATES,
-  candidateOdds: MOST_CANDIDATES + SPARE,
+  candidateWeights: MOST_CANDIDATES + SPARE,
   /** The odds of each scale, for the candidate last asked about. */
   bandwidthOdds: SCALE_STRIDE,
   /** By component of a posterior whose modes are wanted. */
   componentWeights: MOST_MERGED + SPARE,
-  componentXs: MOST_MERGED,
-  componentYs: MOST_MERGED,
-  componentZs: MOST_MERGED,
   modeProbabilities: MODES,
+  /** By blob: see `Blobs`. */
+  blobWeights: MOST_BLOBS + SPARE,
+  blobXs: MOST_BLOBS + SPARE,
+  blobYs: MOST_BLOBS + SPARE,
+  blobZs: MOST_BLOBS + SPARE,
+  blobSpreads: MOST_BLOBS + SPARE,
+  /** The point being tried, and the weight in each bin of distance from it: see `ErrorDistribution`. */
+  point: 4,
+  errorBins: ERROR_BINS,
 };
 
 interface Loops extends Record<keyof typeof INT_BUFFERS | keyof typeof FLOAT_BUFFERS, Constant> {
   listVotes(ties: number, degree: number, home: number): number;
   countVotes(votes: number): number;
-  shortlist(size: number, hash: number, most: number, leastShare: number): number;
+  useSites(sites: number, logDensities: number): void;
+  shortlist(size: number, hash: number): number;
   weighCandidates(
     count: number,
     size: number,
     inputCount: number,
     degree: number,
-    logTotal: number,
-    remoteness: number,
-    allVotes: number,
+    hasText: number,
+    labelShare: number,
   ): void;
   weighBandwidths(candidate: number, inputCount: number): void;
   findModes(size: number, most: number, leastMode: number, perSquaredScale: number): number;
+  worthOf(blobs: number, perTolerance: number): number;
+  shift(blobs: number, perTolerance: number): void;
+  hedge(blobs: number, perTolerance: number): number;
+  binErrors(blobs: number, extentKm: number): void;
+  binOf(squared: number): number;
 }
 
 export interface Scratch {
   readonly loops: Loops;
   readonly ints: Record<keyof typeof INT_BUFFERS, Int32Array>;
   readonly floats: Record<keyof typeof FLOAT_BUFFERS, Float32Array>;
+  /** Gives the kernels a prior's sites, and the density around them. */
+  useSites(prior: Pick<SpatialPrior, 'sites' | 'logDensities'>): void;
 }
+
+const MOST_COPIES = 16;
 
 export function createScratch(): Scratch {
   const kernel = new Kernel();
@@ -108,8 +132,29 @@ export function createScratch(): Scratch {
         new type(kernel.ownBytes as unknown as ArrayBuffer, loops[name as keyof typeof INT_BUFFERS].value, length),
       ]),
     );
+  // The folds of a run share their sites, and learning goes back and forth among them.
+  const copies = new Map<Float32Array, number>();
+  let inUse: Float32Array | undefined;
+  const copyOf = (table: Float32Array): number => {
+    if (!copies.has(table)) {
+      const copy = kernel.floats(table.length + SPARE);
+      copy.set(table);
+      copies.set(table, copy.byteOffset);
+    }
+    return copies.get(table) as number;
+  };
+  const useSites: Scratch['useSites'] = ({ sites, logDensities }) => {
+    if (logDensities === inUse) return;
+    if (!copies.has(sites) || copies.size > MOST_COPIES) {
+      copies.clear();
+      kernel.clear();
+    }
+    inUse = logDensities;
+    loops.useSites(copyOf(sites), copyOf(logDensities));
+  };
   const scratch = {
     loops,
+    useSites,
     ints: views(Int32Array, INT_BUFFERS),
     floats: views(Float32Array, FLOAT_BUFFERS),
   } as Scratch;

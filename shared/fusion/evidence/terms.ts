@@ -1,4 +1,3 @@
-import { withRoom } from '../../bytes/growing.ts';
 import { hashBytes, mixHashes } from '../../bytes/hash.ts';
 import { lowerBound } from '../../bytes/search.ts';
 import { stringReader } from '../../bytes/string-table.ts';
@@ -16,7 +15,7 @@ const keyOf = (kind: number, first: number, second: number): number =>
   kind * KIND_UNIT + (second >>> 14) * 2 ** 32 + (first >>> 0);
 
 /** Pieces of words carry dialect, and pairs of words names. They help short texts; long ones have words enough. */
-const SHORT_TEXT_TOKENS = 120;
+const SHORT_TEXT_TOKENS = 40;
 const PIECE_LENGTHS = [3, 4];
 const MOST_TOKENS = 6000;
 const MOST_ACCOUNTS = 500;
@@ -42,10 +41,12 @@ function piecesOf(word: string): number[] {
   return keys;
 }
 
-/** The key of each word of a vocabulary. The second hash leaves out the first byte, so that it fails independently. */
-export function wordKeys({ bytes, offsets, hashes }: Tokens): Float64Array {
-  return Float64Array.from(hashes, (hash, word) =>
-    keyOf(TERM.word, hash, mixHashes(hashBytes(bytes, offsets[word] + 1, offsets[word + 1]), bytes[offsets[word]])),
+/** The second hash leaves out the first byte, so that it fails independently. */
+export function wordKey({ bytes, offsets, hashes }: Tokens, word: number): number {
+  return keyOf(
+    TERM.word,
+    hashes[word],
+    mixHashes(hashBytes(bytes, offsets[word] + 1, offsets[word + 1]), bytes[offsets[word]]),
   );
 }
 
@@ -67,47 +68,67 @@ function withoutNames(tokens: Int32Array, wordAt: (word: number) => string, name
   });
 }
 
-/** Gives a row's terms, some more than once. The array is reused by the next call. */
+/** Gives a row's terms, each once. The array is reused by the next call. */
+export type TermReader = (row: number) => Float64Array;
+
+/** `numberOf` turns each key into what the reader gives, or into -1 to leave it out. It is asked only once for each word. */
 export function termReader(
   texts: Tokens | undefined,
   mentions: Mentions,
-  hiddenNames?: ReadonlyMap<number, readonly string[]>,
-): (row: number) => Float64Array {
-  const keys = texts ? wordKeys(texts) : new Float64Array(0);
-  const wordAt = texts && stringReader(texts);
-  const pieces = new Array<number[] | undefined>(keys.length);
-  const lastRow = new Int32Array(keys.length).fill(-1);
-  let terms: Float64Array = new Float64Array(1024);
-  let count = 0;
+  hiddenNames: ReadonlyMap<number, readonly string[]> | undefined,
+  numberOf: (key: number) => number,
+): TermReader {
+  const [wordAt, hashes] = texts ? [stringReader(texts), texts.hashes] : [String, NO_TOKENS];
+  /** For each word, its term, and the last call that met it, or 0. */
+  const words = new Float64Array(2 * hashes.length);
+  const pieces = new Map<number, number[]>();
+  const terms = new Float64Array(MOST_TOKENS + MOST_ACCOUNTS);
   let calls = 0;
-  const add = (key: number): void => {
-    if (count === terms.length) terms = withRoom(terms, count + 1);
-    terms[count++] = key;
+
+  const addWords = (tokens: Int32Array, call: number): number => {
+    let count = 0;
+    for (let at = 0; at < tokens.length; at++) {
+      const word = 2 * tokens[at];
+      if (words[word + 1] === 0) words[word] = numberOf(wordKey(texts as Tokens, tokens[at]));
+      terms[count] = words[word];
+      count += Number(words[word + 1] !== call) & Number(words[word] >= 0);
+      words[word + 1] = call;
+    }
+    return count;
+  };
+
+  const addPairsAndPieces = (tokens: Int32Array, first: number): number => {
+    let count = first;
+    for (let at = 0; at < tokens.length; at++) {
+      const word = tokens[at];
+      if (!pieces.has(word))
+        pieces.set(
+          word,
+          piecesOf(wordAt(word))
+            .map(numberOf)
+            .filter((term) => term >= 0),
+        );
+      for (const piece of pieces.get(word) as number[]) terms[count++] = piece;
+      if (at === 0) continue;
+      const before = hashes[tokens[at - 1]];
+      terms[count] = numberOf(keyOf(TERM.pair, mixHashes(before, hashes[word]), mixHashes(hashes[word], before)));
+      count += Number(terms[count] >= 0);
+    }
+    return first + distinct(terms.subarray(first, count).sort()).length;
   };
 
   return (row) => {
-    count = 0;
-    calls++;
     const hidden = hiddenNames?.get(row);
     let tokens = texts ? tokensOf(texts, row) : NO_TOKENS;
-    if (hidden && wordAt) tokens = withoutNames(tokens, wordAt, hidden);
-    for (let at = 0; at < tokens.length && texts && wordAt; at++) {
-      const word = tokens[at];
-      const isShort = tokens.length <= SHORT_TEXT_TOKENS;
-      if (isShort && at > 0) {
-        const [before, after] = [texts.hashes[tokens[at - 1]], texts.hashes[word]];
-        add(keyOf(TERM.pair, mixHashes(before, after), mixHashes(after, before)));
-      }
-      if (lastRow[word] === calls) continue;
-      lastRow[word] = calls;
-      add(keys[word]);
-      if (!isShort) continue;
-      pieces[word] ??= piecesOf(wordAt(word));
-      for (const piece of pieces[word]) add(piece);
-    }
+    if (hidden) tokens = withoutNames(tokens, wordAt, hidden);
+    let count = addWords(tokens, ++calls);
+    if (tokens.length <= SHORT_TEXT_TOKENS) count = addPairsAndPieces(tokens, count);
     const first = lowerBound(mentions.rows, row);
     for (let at = first; mentions.rows[at] === row && at < first + MOST_ACCOUNTS; at++) {
-      add(TERM.account * KIND_UNIT + (mentions.accounts[at] % KIND_UNIT));
+      terms[count] = numberOf(
+        TERM.account * KIND_UNIT + mentions.accounts[at] - KIND_UNIT * kindOf(mentions.accounts[at]),
+      );
+      count += Number(terms[count] >= 0);
     }
     return terms.subarray(0, count);
   };

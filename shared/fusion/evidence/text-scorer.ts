@@ -1,86 +1,109 @@
-import { IntList } from '../../bytes/growing.ts';
 import { Kernel } from '../../bytes/kernel.ts';
 import { bytesOf } from '../../bytes/pack.ts';
 import type { TextModel } from '../train/text-model.ts';
 import { termFinder } from './terms.ts';
 
-/** See kernels/fusion/text.ts. */
-interface Loops {
-  sumRows(table: number, width: number, rows: number, factors: number, count: number, sums: number): void;
+/** See kernels/fusion/text.ts. Arrays go by their addresses. */
+export interface TextLoops {
+  scoreText(...values: number[]): void;
+  findAtLeast(values: number, count: number, least: number, found: number): number;
+  toLogRatios(scores: number, factor: number, shares: number, bytes: number, ratios: number): number;
+  toBytes(row: number, factor: number, bytes: number, least: number, target: number): void;
+  largestSize(row: number, bytes: number): number;
+  learnText(...values: number[]): void;
 }
 
-const LARGEST_FACTOR = 2 ** 15 - 1;
-/** Factors that add up to this, times scores of a byte, stay within 32 bits. */
-const MOST_FACTORS = 2 ** 23;
+/** The kernels take sixteen regions at a time. */
+export const paddedWidth = (regions: number): number => 16 * Math.ceil(regions / 16);
 
-/** Reads texts with one model. */
-class TextScorer {
+/** Reads texts with one model, one at a time. */
+export class TextScorer {
+  /** After `temper`: for each region, the logarithm of how much likelier the text makes it. */
+  readonly logRatios: Float32Array;
+  /** After `findAtLeast`. */
+  readonly found: Int32Array;
+  /** A key's position in the model, or -1. */
+  readonly find: (key: number) => number;
   private readonly kernel = new Kernel();
-  private readonly loops = this.kernel.loops<Loops>();
+  private readonly loops = this.kernel.loops<TextLoops>();
   private readonly model: TextModel;
-  private readonly find: (key: number) => number;
   private readonly table: Int32Array;
-  private readonly known = new IntList();
-  /** For each term, the last text that had it. */
-  private readonly lastText: Int32Array;
-  private texts = 0;
-  private rows: Int32Array = new Int32Array(0);
-  private factors: Int32Array = new Int32Array(0);
-  private sums: Int32Array = new Int32Array(0);
+  /** Each term's value and unit. */
+  private readonly sizes: Float32Array;
+  private readonly meanScores: Float32Array;
+  /** A text's terms, and the kernel's room after them. */
+  private room: Int32Array = new Int32Array(0);
+  private readonly shares: Float32Array;
+  private readonly sums: Float32Array;
+  private readonly steps: Int8Array;
 
   constructor(model: TextModel) {
+    const { regionShares } = model;
+    const width = paddedWidth(regionShares.length);
     this.model = model;
     this.find = termFinder(model.keys);
-    this.lastText = new Int32Array(model.keys.length);
+    this.sizes = this.kernel.floats(2 * model.keys.length);
+    for (let at = 0; at < this.sizes.length; at++) this.sizes[at] = (at % 2 ? model.units : model.values)[at >> 1];
+    this.found = this.kernel.ints(width);
+    this.meanScores = new Float32Array(model.keys.length).fill(Number.NaN);
     this.table = this.kernel.ints((model.scores.length >> 2) + 16);
     bytesOf(this.table).set(bytesOf(model.scores));
+    [this.shares, this.sums, this.logRatios] = [width, width, width].map(this.kernel.floats, this.kernel);
+    const { buffer, byteOffset } = this.kernel.ints(width);
+    this.steps = new Int8Array(buffer, byteOffset, regionShares.length);
+    this.shares.set(regionShares);
   }
 
-  /** The positions in the model of those of a text's terms that it knows, each once. The next call reuses the array. */
-  know(terms: Float64Array): Int32Array {
-    const { known, lastText, find } = this;
-    const text = ++this.texts;
-    known.length = 0;
-    for (let at = 0; at < terms.length; at++) {
-      const term = find(terms[at]);
-      if (term < 0 || lastText[term] === text) continue;
-      lastText[term] = text;
-      known.push(term);
-    }
-    return known.view();
-  }
-
-  /** Scores each region for a text's known terms. */
-  score(known: Int32Array, scores: Float64Array): void {
-    this.rows = this.kernel.withRoom(this.rows, known.length + 1);
-    this.factors = this.kernel.withRoom(this.factors, known.length + 1);
-    this.sums = this.kernel.withRoom(this.sums, scores.length + 16);
-    const { rows, factors, sums } = this;
-    const { values, units } = this.model;
-    let [length, total, largest] = [1, 1e-30, 1e-30];
-    for (let at = 0; at < known.length; at++) {
-      const unit = units[known[at]];
-      length += values[known[at]] * values[known[at]];
-      total += unit;
-      if (unit > largest) largest = unit;
-    }
-    const scale = Math.min(LARGEST_FACTOR / largest, MOST_FACTORS / total);
-    for (let at = 0; at < known.length; at++) {
-      rows[at] = known[at];
-      factors[at] = units[known[at]] * scale + 0.5;
-    }
-    // An odd last term is paired with nothing.
-    rows[known.length] = factors[known.length] = 0;
-    this.loops.sumRows(
-      this.table.byteOffset,
-      scores.length,
-      rows.byteOffset,
-      factors.byteOffset,
-      known.length,
+  /** Takes a text's terms, each once, as positions in the model. */
+  read(terms: Float64Array): void {
+    const count = terms.length;
+    this.room = this.kernel.withRoom(this.room, 3 * count + 4);
+    const { room, table, sizes, steps, sums } = this;
+    for (let at = 0; at < count; at++) room[at] = terms[at];
+    this.loops.scoreText(
+      room.byteOffset,
+      count,
+      table.byteOffset,
+      sizes.byteOffset,
+      steps.length,
+      room.byteOffset + 4 * count,
       sums.byteOffset,
     );
-    const back = 1 / (scale * Math.sqrt(length));
-    for (let region = 0; region < scores.length; region++) scores[region] = sums[region] * back;
+  }
+
+  /** How much more a term adds to a region's score than to that of a typical user's region. */
+  liftOf(term: number, region: number): number {
+    const { scores, units, regionShares } = this.model;
+    const first = term * regionShares.length;
+    if (Number.isNaN(this.meanScores[term])) {
+      let mean = 0;
+      for (let other = 0; other < regionShares.length; other++) mean += regionShares[other] * scores[first + other];
+      this.meanScores[term] = mean;
+    }
+    return units[term] * (scores[first + region] - this.meanScores[term]);
+  }
+
+  /** Fills `logRatios`, and gives the divergence in nats of the text's probabilities from the regions' shares. */
+  temper(inverseTemperature: number): number {
+    const { sums, shares, logRatios } = this;
+    return this.loops.toLogRatios(
+      sums.byteOffset,
+      inverseTemperature,
+      shares.byteOffset,
+      shares.byteLength,
+      logRatios.byteOffset,
+    );
+  }
+
+  /** `logRatios` in whole steps, of at least `least`. The next call reuses the array. */
+  inSteps(stepsANat: number, least: number): Int8Array {
+    this.loops.toBytes(this.logRatios.byteOffset, stepsANat, this.logRatios.byteLength, least, this.steps.byteOffset);
+    return this.steps;
+  }
+
+  /** Lists the regions that have at least so many of those steps, and counts them. */
+  findAtLeast(least: number): number {
+    return this.loops.findAtLeast(this.steps.byteOffset, this.steps.length, least, this.found.byteOffset);
   }
 }
 
@@ -88,7 +111,6 @@ const scorers = new WeakMap<Int8Array, TextScorer>();
 
 /** A scorer holds a copy of the model's scores, so one is kept for as long as they are. */
 export function scorerOf(model: TextModel): TextScorer {
-  const scorer = scorers.get(model.scores) ?? new TextScorer(model);
-  scorers.set(model.scores, scorer);
-  return scorer;
+  if (!scorers.has(model.scores)) scorers.set(model.scores, new TextScorer(model));
+  return scorers.get(model.scores) as TextScorer;
 }

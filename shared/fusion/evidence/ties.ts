@@ -1,28 +1,14 @@
-import { boundedExp, dot } from '../algebra.ts';
 import { BLOCKS, CANDIDATE_FEATURES, defaultWeights, INPUTS, OUTPUTS_AT } from '../features.ts';
 import type { Posterior } from '../posterior.ts';
-import { KERNELS, roughLog, SCALES } from '../prior/scales.ts';
-import { cellOf, finestScaleOf, kernelsBetween, SITE } from '../prior/sites.ts';
+import { KERNELS, SCALES } from '../prior/scales.ts';
+import { cellOf, kernelsBetween } from '../prior/sites.ts';
 import type { SpatialPrior } from '../prior/spatial-prior.ts';
 import type { EvidenceKind } from '../reasons.ts';
 import { entriesOf, reportedSite } from './evidence.ts';
 import { Inbox } from './inbox.ts';
 import type { Likelihood, Subject } from './likelihood.ts';
-import { createScratch, MOST_CANDIDATES, SCALE_STRIDE } from './scratch.ts';
+import { createScratch, MOST_CANDIDATES } from './scratch.ts';
 
-export interface Effort {
-  readonly candidates: number;
-  /** A candidate whose priority is under this share of the first one's is dropped. */
-  readonly leastPriority: number;
-  readonly usesHiddenLayer: boolean;
-}
-
-/** A round only has to find where the modes are, which takes less than the answer does. */
-export const FOR_ROUNDS: Effort = { candidates: 8, leastPriority: 0.002, usesHiddenLayer: false };
-export const FOR_ANSWERS: Effort = { candidates: MOST_CANDIDATES, leastPriority: 0, usesHiddenLayer: true };
-
-/** Below this share of labelled users around them, a user is ever more remote from any real evidence. */
-const NEAR_LABEL_SHARE = 0.03;
 /** A candidate lighter than this is not worth working out bandwidths for. */
 const LEAST_WEIGHT = 0.02;
 const EVEN_ODDS = new Float32Array(SCALES).fill(1);
@@ -38,9 +24,7 @@ export class Ties implements Likelihood {
   readonly weights = defaultWeights();
   readonly scratch = createScratch();
   readonly inbox = new Inbox(this.weights, this.scratch);
-  readonly elsewhereInputs = new Float64Array(BLOCKS.elsewhere.size);
   inputCount = 0;
-  private effort = FOR_ANSWERS;
   /** The candidates as they were before any later evidence changed them. */
   private readonly voted = {
     size: 0,
@@ -48,11 +32,11 @@ export class Ties implements Likelihood {
     shares: new Float64Array(MOST_CANDIDATES * SCALES),
   };
 
-  use(weights: Float64Array, effort: Effort): void {
+  use(weights: Float64Array, usesHiddenLayer: boolean): void {
     this.weights.set(weights);
-    this.effort = effort;
-    this.inputCount = effort.usesHiddenLayer ? INPUTS : CANDIDATE_FEATURES;
+    this.inputCount = usesHiddenLayer ? INPUTS : CANDIDATE_FEATURES;
     this.scratch.floats.outputWeights.set(weights.subarray(OUTPUTS_AT));
+    this.scratch.floats.elsewhereWeights.set(weights.subarray(BLOCKS.elsewhere.start, OUTPUTS_AT));
     this.inbox.layOutWeights();
   }
 
@@ -71,28 +55,27 @@ export class Ties implements Likelihood {
 
   /** Adds the candidates to a posterior that has only a remainder, with bandwidths for those of at least `leastWeight`. */
   score(posterior: Posterior, { evidence, row, messages, home, labelShare, fold }: Subject, leastWeight: number): void {
-    const { inbox, effort, elsewhereInputs } = this;
-    const { loops, floats } = this.scratch;
+    const { inbox } = this;
+    const { loops, ints, floats } = this.scratch;
+    this.scratch.useSites(posterior.prior);
     inbox.collect(evidence, row, messages, home < 0 ? reportedSite(evidence, row, fold) : home);
     if (inbox.size === 0) return;
-    const { at } = BLOCKS.elsewhere;
-    const degree = roughLog(evidence.offsets[row + 1] - evidence.offsets[row] || 1) - 1;
-    const allVotes = roughLog(inbox.total);
-    const remoteness = inbox.landmarkTotal > 0 ? 0 : Math.max(0, roughLog(NEAR_LABEL_SHARE / (labelShare + 1e-7)) / 2);
-    elsewhereInputs[at.constant] = 1;
-    elsewhereInputs[at.allVotes] = allVotes;
-    elsewhereInputs[at.degree] = degree;
-    elsewhereInputs[at.hasText] = entriesOf(evidence.firstLogRatio, row) > 0 ? 1 : 0;
-    posterior.remainder = boundedExp(
-      dot(this.weights, BLOCKS.elsewhere.start, elsewhereInputs, 0, elsewhereInputs.length),
+    const count = loops.shortlist(inbox.size, evidence.hashes[row]);
+    for (let candidate = 0; candidate < count && posterior.text !== undefined; candidate++)
+      floats.textRatios[candidate] = posterior.text.ratioAt(ints.candidateSites[candidate]);
+    const degree = evidence.offsets[row + 1] - evidence.offsets[row] || 1;
+    const hasText = entriesOf(evidence.firstLogRatio, row) > 0 ? 1 : 0;
+    loops.weighCandidates(
+      count,
+      inbox.size,
+      this.inputCount,
+      degree,
+      hasText,
+      inbox.landmarkTotal > 0 ? 1 : labelShare,
     );
-    this.layOutSites(posterior.prior.sites);
-    const count = loops.shortlist(inbox.size, evidence.hashes[row], effort.candidates, effort.leastPriority);
-    this.addCandidates(posterior, count);
-    loops.weighCandidates(count, inbox.size, this.inputCount, degree, allVotes, remoteness, inbox.total);
     for (let candidate = 0; candidate < count; candidate++)
-      posterior.weights[candidate] = floats.candidateOdds[candidate];
-    posterior.normalise();
+      posterior.add(ints.candidateSites[candidate], floats.candidateWeights[candidate]);
+    posterior.remainder = floats.candidateWeights[count];
     for (let candidate = 0; candidate < count && leastWeight <= 1; candidate++) {
       const isWorthIt = posterior.weights[candidate] >= leastWeight;
       if (isWorthIt) loops.weighBandwidths(candidate, this.inputCount);
@@ -113,31 +96,6 @@ export class Ties implements Likelihood {
     const byLandmarks = Math.min(1, inbox.landmarkTotal / inbox.total);
     credits.ties += inbox.friends > 0 ? lift * (1 - byLandmarks) : 0;
     credits.words += lift * byLandmarks;
-  }
-
-  private layOutSites(sites: Float32Array): void {
-    const { entrySites } = this.scratch.ints;
-    const { entryXs, entryYs, entryZs } = this.scratch.floats;
-    for (let entry = 0, { size } = this.inbox; entry < size; entry++) {
-      const at = entrySites[entry] * SITE;
-      entryXs[entry] = sites[at];
-      entryYs[entry] = sites[at + 1];
-      entryZs[entry] = sites[at + 2];
-    }
-  }
-
-  private addCandidates(posterior: Posterior, count: number): void {
-    const { entrySites, candidateEntries } = this.scratch.ints;
-    const { surroundings } = this.scratch.floats;
-    const { sites, logDensities } = posterior.prior;
-    for (let candidate = 0; candidate < count; candidate++) {
-      const site = entrySites[candidateEntries[candidate]];
-      const [from, to] = [cellOf(sites, site) * SCALES, candidate * SCALE_STRIDE];
-      for (let scale = 0; scale < SCALES; scale++) surroundings[to + scale] = logDensities[from + scale];
-      surroundings[to + SCALES] = posterior.textRatioAt(site);
-      surroundings[to + SCALES + 1] = finestScaleOf(sites, site) / 3;
-      posterior.add(site, 0);
-    }
   }
 }
 

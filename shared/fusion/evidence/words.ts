@@ -3,14 +3,9 @@ import { MOST_REGIONS } from '../prior/regions.ts';
 import { SCALES } from '../prior/scales.ts';
 import { regionOf, type SpatialPrior } from '../prior/spatial-prior.ts';
 import type { EvidenceKind } from '../reasons.ts';
-import { entriesOf, RATIO_STEPS_A_NAT } from './evidence.ts';
+import { entriesOf, ratioOfSteps } from './evidence.ts';
 import type { Likelihood, Subject } from './likelihood.ts';
 
-const RATIOS = Float64Array.from({ length: 256 }, (_, at) => Math.exp((at - 128) / RATIO_STEPS_A_NAT));
-
-/** A round passes on this many regions at most, and only those that the words make half as likely again. */
-const TELLING_REGIONS = 4;
-const TELLING_LOG_RATIO = Math.ceil(Math.log(1.5) * RATIO_STEPS_A_NAT);
 /** For the answer, every region with this much of the posterior is a component. */
 const LEAST_WEIGHT = 0.003;
 
@@ -22,14 +17,9 @@ export class Words implements Likelihood {
   /** The regions that have become components are no longer part of the remainder, and `unsplit` is the share that is. */
   private readonly isSplit = new Uint8Array(MOST_REGIONS);
   private unsplit = 0.5;
-  private readonly telling = new Int32Array(MOST_REGIONS);
 
   update(posterior: Posterior, { evidence: { firstLogRatio, logRatios }, row }: Subject): void {
-    const regions = entriesOf(firstLogRatio, row);
-    if (regions === 0) return;
-    let at = firstLogRatio[row];
-    while (at < firstLogRatio[row + 1] && logRatios[at] === 0) at++;
-    if (at === firstLogRatio[row + 1]) return;
+    if (entriesOf(firstLogRatio, row) <= 1) return;
     this.logRatios = logRatios;
     this.first = firstLogRatio[row];
     this.prior = posterior.prior;
@@ -44,26 +34,9 @@ export class Words implements Likelihood {
   }
 
   /** Moves the few regions that the words speak for out of the remainder, so that they can be passed on, and meet other evidence. */
-  splitTelling(posterior: Posterior): void {
-    if (posterior.text === undefined) return;
-    const { telling, logRatios, first } = this;
-    const { regionShares } = posterior.prior;
-    let count = 0;
-    for (let region = 0; region < regionShares.length; region++) {
-      telling[count] = region;
-      count += Number(logRatios[first + region] >= TELLING_LOG_RATIO);
-    }
-    for (let split = 0; split < TELLING_REGIONS && count > 0; split++) {
-      let [found, most] = [0, 0];
-      for (let at = 0; at < count; at++) {
-        const share = regionShares[telling[at]] * this.ratioOf(telling[at]);
-        if (share <= most) continue;
-        most = share;
-        found = at;
-      }
-      this.split(posterior, telling[found]);
-      telling[found] = telling[--count];
-    }
+  splitTelling(posterior: Posterior, { evidence: { firstTelling, tellingRegions }, row }: Subject): void {
+    for (let at = 0; at < entriesOf(firstTelling, row); at++)
+      this.split(posterior, tellingRegions[firstTelling[row] + at]);
   }
 
   /** Moves every other region of any weight out too, after which the remainder is as the prior. */
@@ -82,7 +55,7 @@ export class Words implements Likelihood {
   }
 
   private ratioOf(region: number): number {
-    return RATIOS[this.logRatios[this.first + region] + 128];
+    return ratioOfSteps(this.logRatios[this.first + region]);
   }
 
   private split(posterior: Posterior, region: number): void {

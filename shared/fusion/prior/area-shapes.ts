@@ -12,13 +12,15 @@ import { SCALES, SCALES_KM } from './scales.ts';
 // and over a whole area it is the prior within that area. Both are sums over the area tree, made when first needed.
 
 /** A table lists the areas with at least this probability. */
-const LEAST_ENTRY = 0.01;
+const LEAST_ENTRY = 0.015;
 /** A node is opened while it might hold this share of the sum. */
-const LEAST_OPENED = 0.005;
+const LEAST_OPENED = 0.01;
 /** Keeps Z above zero at sea, for each km² of a kernel. */
 const EMPTY_MASS = 1e-11;
 /** Those who name only a region live where its people do, more than where the collection's finer reports are. */
 const OWN_PRIOR_SHARE = 0.2;
+/** An area whose spread is under this share of a kernel's scale is as good as a point. */
+const MOST_BLUR = 0.6;
 const [AREA_PIECES, WORLD_PIECES] = [8, 24];
 /** A node's slots: for each scale and then for the whole area, where its table starts and ends. */
 const SLOTS = 2 * (SCALES + 1);
@@ -40,6 +42,8 @@ export class AreaShapes {
   bounds: Int32Array = new Int32Array(64 * SLOTS);
   /** Z for each table, in the same layout. */
   private masses: Float32Array = new Float32Array(64 * SLOTS);
+  /** For each slot of a kernel, the one that holds its table. */
+  private tables: Int32Array = new Int32Array(64 * SLOTS);
   private readonly slotsOf: Int32Array;
   private used = SLOTS;
   private readonly pieces = new Map<number, Piece[]>();
@@ -62,8 +66,16 @@ export class AreaShapes {
   /** The position in `bounds` of the table for a kernel around some point of an area. */
   around(area: number, scale: number): number {
     const slot = (this.slotsOf[area] || this.reserve(area)) + 2 * scale;
-    if (this.masses[slot] === 0) this.sumKernel(area, scale, slot);
-    return slot;
+    if (this.tables[slot] === 0) {
+      // A kernel much wider than the area around this one is the same from anywhere in that.
+      const parent = this.tree.parents[area];
+      const isWide =
+        parent !== WORLD && this.tree.shapes[parent * SHAPE + SPREAD_OF] < (MOST_BLUR * SCALES_KM[scale]) ** 2;
+      if (!isWide) this.sumKernel(area, scale, slot);
+      const table = isWide ? this.around(parent, scale) : slot;
+      this.tables[slot] = table;
+    }
+    return this.tables[slot];
   }
 
   /** Z: the prior's mass under that kernel. */
@@ -179,6 +191,7 @@ export class AreaShapes {
     this.used += SLOTS;
     this.bounds = withRoom(this.bounds, this.used);
     this.masses = withRoom(this.masses, this.used);
+    this.tables = withRoom(this.tables, this.used);
     return this.slotsOf[area];
   }
 

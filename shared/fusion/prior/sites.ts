@@ -11,7 +11,7 @@ import { kernelsAt, nearestScale } from './scales.ts';
 /** A site's x, y and z, in km from the Earth's centre, and its cell. Rounds read nothing else of it, so its finest scale is the cell's fraction. */
 export const SITE = 4;
 const CELL_OF = 3;
-const SCALES_A_CELL = 8;
+export const SCALES_A_CELL = 8;
 
 /** A site is a place that a message can name: a seed's home, a place that some user reports, or a text region's centre. */
 export interface Sites {

@@ -107,7 +107,8 @@ export function gradientAdder(ties: Ties, gradient: Float64Array): AddGradient {
     const likelihood = ratio + (1 - confidence) / confidence;
     const believed = ratio / likelihood;
     const elsewhereSlope = open / likelihood - believed * posterior.remainder;
-    addScaled(gradient, BLOCKS.elsewhere.start, elsewhereSlope, ties.elsewhereInputs, 0, BLOCKS.elsewhere.size);
+    for (let at = 0; at < BLOCKS.elsewhere.size; at++)
+      gradient[BLOCKS.elsewhere.start + at] += elsewhereSlope * floats.elsewhereInputs[at];
     let totalSlope = elsewhereSlope * model[BLOCKS.elsewhere.start + BLOCKS.elsewhere.at.allVotes];
     voteSlopes.fill(0, 0, inbox.size);
     for (let candidate = 0; candidate < posterior.size; candidate++) {

@@ -2,7 +2,6 @@ import { mixHashes } from '../../bytes/hash.ts';
 import type { Estimator } from '../estimator.ts';
 import type { Evidence } from '../evidence/evidence.ts';
 import type { ReportGroup } from '../evidence/report-kinds.ts';
-import type { Effort } from '../evidence/ties.ts';
 import { defaultWeights, INPUTS, OUTPUTS_AT } from '../features.ts';
 import type { SpatialPrior } from '../prior/spatial-prior.ts';
 import { gradientAdder } from './gradient.ts';
@@ -42,7 +41,7 @@ export function learnWeights(
   estimator: Estimator,
   start: Float64Array,
   examples: readonly Example[],
-  effort: Effort,
+  usesHiddenLayer: boolean,
   visits: number,
 ): Float64Array {
   const model = start.slice();
@@ -50,7 +49,7 @@ export function learnWeights(
   const defaults = defaultWeights();
   const [gradient, means, squares] = Array.from({ length: 3 }, () => new Float64Array(model.length));
   const { posterior, ties, words } = estimator;
-  ties.use(model, effort);
+  ties.use(model, usesHiddenLayer);
   const addGradient = gradientAdder(ties, gradient);
   const pull = (PRIOR_PRECISION * BATCH) / examples.length;
   const pool = examples.flatMap((example) => new Array<Example>(example.draws).fill(example));
@@ -73,7 +72,7 @@ export function learnWeights(
       model[at] += ((at < OUTPUTS_AT + INPUTS ? rate : rate / 2) * means[at]) / (Math.sqrt(squares[at]) + 1e-3);
       gradient[at] = 0;
     }
-    ties.use(model, effort);
+    ties.use(model, usesHiddenLayer);
   }
   return model;
 }

@@ -9,6 +9,7 @@ import type { DecisionRule } from '../decide.ts';
 import { DEFAULT_RULE, LEAST_TOLERANCE_KM, MOST_TOLERANCE_KM } from '../decide.ts';
 import type { Estimator, FusionParameters } from '../estimator.ts';
 import { entriesOf, NO_REPORTS } from '../evidence/evidence.ts';
+import { createScratch } from '../evidence/scratch.ts';
 import { SITE } from '../prior/sites.ts';
 import type { Check } from './calibrate.ts';
 import { calibrate } from './calibrate.ts';
@@ -41,7 +42,7 @@ function predict<T>(
   });
 }
 
-const squaredFrom = (point: Float64Array, places: ArrayLike<number>, at: number): number =>
+const squaredFrom = (point: Float32Array, places: ArrayLike<number>, at: number): number =>
   (point[0] - places[at]) ** 2 + (point[1] - places[at + 1]) ** 2 + (point[2] - places[at + 2]) ** 2;
 
 /**
@@ -49,7 +50,7 @@ const squaredFrom = (point: Float64Array, places: ArrayLike<number>, at: number)
  * so what it says of the home is the posterior with that report put back.
  */
 function checker(estimator: Estimator): (example: Example) => Check & { stratum: Stratum } {
-  const [truth, truthBlobs, home] = [new AreaPosterior(), new Blobs(), new Float64Array(3)];
+  const [truth, truthBlobs, home] = [new AreaPosterior(), new Blobs(createScratch()), new Float64Array(3)];
   const { posterior, areas, errors, decision } = estimator;
   const { tree } = areas;
   return ({ label, group, prior, evidence, row }) => {
@@ -74,7 +75,7 @@ function checker(estimator: Estimator): (example: Example) => Check & { stratum:
     return {
       stratum: estimator.stratum(),
       group,
-      logRadius: Math.log(errors.quantileKm(COVERAGE)),
+      logRadius: errors.logQuantile(COVERAGE),
       ranks: Array.from({ length: DRAWS }, (_, draw) => rankOf(draw)),
       areas: Array.from(areas.nodes.subarray(0, areas.size), (node, at) => ({
         level: tree.levels[node],
@@ -110,7 +111,7 @@ export function tune(
 ): { parameters: FusionParameters; checked: { seeds: number; anchors: number } } {
   const halves = [1, 0].map((other) => {
     const taught = examples.filter((example) => halfOf(example) === other);
-    return learnWeights(estimator, start.weights, taught, start.effort, PASSES * taught.length);
+    return learnWeights(estimator, start.weights, taught, start.usesHiddenLayer, PASSES * taught.length);
   });
   const withRule = (rule: DecisionRule): FusionParameters[] =>
     halves.map((weights) => ({ ...start, weights, rule, calibrations: { reporting: UNCALIBRATED } }));

@@ -1,6 +1,7 @@
 import { lowerBound } from '../../../bytes/search.ts';
 import { districtPercents } from '../../../fusion/districts.ts';
 import type { Estimator } from '../../../fusion/estimator.ts';
+import { FETCHED_ROWS, fetchMessages } from '../../../fusion/evidence/messages.ts';
 import { ReasonWriter } from '../../../fusion/explain.ts';
 import { LEVEL } from '../../../geo/area-levels.ts';
 import { areaAt, WORLD, widenTo } from '../../../geo/area-tree.ts';
@@ -73,6 +74,7 @@ export const answer: StepWork = async (run, shard) => {
   };
 
   for (let row = 0; row < rows; row++) {
+    if (row % FETCHED_ROWS === 0) fetchMessages(evidence, row, messages);
     const label = labelOf[row];
     if (label >= 0 && labels.isSeed[label]) {
       if (labels.sites[label] >= seeds.lat.length) describeSeed(row, labels.sites[label]);

@@ -4,16 +4,18 @@ import { countingNumbers } from '../../../bytes/order.ts';
 import type { Evidence } from '../../../fusion/evidence/evidence.ts';
 import { ALWAYS_SHOWN, NO_TEXT, pickRows, UNLABELLED } from '../../../fusion/evidence/evidence.ts';
 import { withSites } from '../../../fusion/evidence/keyed-reports.ts';
+import type { Text } from '../../../fusion/evidence/read-texts.ts';
 import { readTexts } from '../../../fusion/evidence/read-texts.ts';
+import { scorerOf } from '../../../fusion/evidence/text-scorer.ts';
 import { GRAPH, loadCensus, POSTS, USERS } from '../../../run/load.ts';
 import type { Run, StepWork } from '../../../run/step.ts';
 import { readParts } from '../../../run/store.ts';
 import { hasText } from '../words/load.ts';
 import { loadCommon } from './common.ts';
-import { labelsByRow, loadPrior } from './folds.ts';
+import { labelsByRow } from './folds.ts';
 import { loadInverseTemperature, loadTermModel } from './lexicon.ts';
 import { HELD_OUT, LABELS, loadPlan, OWN_EVIDENCE, SETTLED_REPORTS, SITE_KEYS, TEXT_EVIDENCE } from './objects.ts';
-import { loadTermReader } from './terms.ts';
+import { loadTermReaders } from './terms.ts';
 
 /** Unlabelled users to set beside the held-out ones, for learning whether the labels are bunched. */
 const UNLABELLED_WANTED = 6000;
@@ -55,21 +57,19 @@ async function whoWrote(run: Run, shard: number): Promise<Uint8Array> {
 }
 
 async function saveTexts(run: Run, shard: number, labelOf: Int32Array): Promise<void> {
-  const [{ folds, rounds }, labels, inverseTemperature, termsOf, wrote, { offsets }] = await Promise.all([
+  const [{ folds, rounds }, labels, inverseTemperature, readerWith, wrote, { offsets }] = await Promise.all([
     loadPlan(run),
     LABELS.recall(run),
     loadInverseTemperature(run),
-    loadTermReader(run, shard),
+    loadTermReaders(run, shard),
     whoWrote(run, shard),
     GRAPH.load(run, shard),
   ]);
-  // Only small runs have several inner folds, and they can afford to keep each row's terms between them.
-  const kept: Float64Array[] = [];
-  const keptTermsOf = (row: number): Float64Array => {
-    kept[row] ??= termsOf(row).slice();
-    return kept[row];
-  };
-  const models = await readParts(folds + 1, (fold) => loadTermModel(run, fold));
+  const readers = await readParts(folds + 1, async (fold) => {
+    const model = await loadTermModel(run, fold);
+    const termsOf = readerWith(scorerOf(model).find);
+    return (row: number): Text => ({ terms: termsOf(row), model, wrote: wrote[row] === 1 });
+  });
   for (let fold = 0; fold <= folds; fold++) {
     // A model that learnt from a user's label would only give it back, so an anchor is read by the fold that holds them
     // out, if any does. And an inner fold needs only its own held-out users, and whoever can pass something on to them.
@@ -78,11 +78,8 @@ async function saveTexts(run: Run, shard: number, labelOf: Int32Array): Promise<
       if (label < 0) return fold === folds || (rounds > 0 && offsets[row + 1] > offsets[row]) ? fold : -1;
       return labels.folds[label] === fold || (fold === folds && !labels.isSeed[label]) ? labels.folds[label] : -1;
     };
-    const { regionShares } = await loadPrior(run, fold);
-    const texts = readTexts(regionShares, inverseTemperature, labelOf.length, (row) =>
-      readerOf(row) < 0
-        ? undefined
-        : { terms: folds > 1 ? keptTermsOf(row) : termsOf(row), model: models[readerOf(row)], wrote: wrote[row] === 1 },
+    const texts = readTexts(inverseTemperature, labelOf.length, (row) =>
+      readerOf(row) < 0 ? undefined : readers[readerOf(row)](row),
     );
     await TEXT_EVIDENCE.save(run, texts, fold, shard);
   }

@@ -4,7 +4,6 @@ import type { FusionParameters } from '../../../fusion/estimator.ts';
 import { defaultParameters } from '../../../fusion/estimator.ts';
 import { entriesOf, hasOwnEvidence, UNLABELLED } from '../../../fusion/evidence/evidence.ts';
 import { REPORT_GROUPS } from '../../../fusion/evidence/report-kinds.ts';
-import { FOR_ROUNDS } from '../../../fusion/evidence/ties.ts';
 import { defaultWeights, untrainedWeights } from '../../../fusion/features.ts';
 import type { Case, Example } from '../../../fusion/train/learn.ts';
 import { learnWeights } from '../../../fusion/train/learn.ts';
@@ -73,7 +72,7 @@ export async function loadRoundParameters(run: Run, round: number): Promise<Fusi
   return {
     ...start,
     weights,
-    effort: FOR_ROUNDS,
+    usesHiddenLayer: false,
   };
 }
 
@@ -86,7 +85,7 @@ export const learnRound: StepWork = async (run) => {
     await loadEstimator(run, 0, start),
     start.weights,
     examples,
-    start.effort,
+    start.usesHiddenLayer,
     PASSES_A_ROUND * examples.length,
   );
   await ROUND_WEIGHTS.save(run, { weights }, run.round);

@@ -48,11 +48,11 @@ export const learnTerms: StepWork = async (run, fold) => {
     mostTerms,
   );
   const model: TermModel = { ...fitTextModel(corpus, prior), ...findLandmarks(corpus, prior) };
-  const [scorer, scores] = [scorerOf(model), new Float64Array(prior.regionShares.length)];
+  const scorer = scorerOf(model);
   const trial: number[] = [];
   for (const { home, confidence, terms } of documents.filter((document) => document.isHidden)) {
-    scorer.score(scorer.know(terms), scores);
-    tryTemperatures(scores, prior.regionShares, regionOf(prior, home), confidence, trial);
+    scorer.read(terms.map(scorer.find).filter((term) => term >= 0));
+    tryTemperatures(scorer, regionOf(prior, home), confidence, trial);
   }
   await TERM_MODELS.save(run, model, fold);
   await TEMPERATURE_TRIALS.save(run, { trial }, fold);

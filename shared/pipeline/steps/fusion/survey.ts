@@ -20,7 +20,7 @@ import { LABEL_WORDS, REPORT_MODEL, SETTLED_REPORTS } from './objects.ts';
 import { reportSettler } from './prior.ts';
 import type { UnsettledReports } from './reports.ts';
 import { FOUND_REPORTS, SEED_PLACES, usesOfRow } from './reports.ts';
-import { hasTerms, loadTermReader } from './terms.ts';
+import { hasTerms, loadTermReaders } from './terms.ts';
 
 /** What mapping the labels needs of a shard. Its labels have keys in place of sites: NaN for an exact home. */
 export interface ShardSummary extends Omit<Labels, 'sites'> {
@@ -69,11 +69,12 @@ async function sampleDocuments(
   labels: readonly Label[],
   hashes: Int32Array,
 ): Promise<Documents> {
-  const [census, { labelled }, termsOf] = await Promise.all([
+  const [census, { labelled }, readerWith] = await Promise.all([
     loadCensus(run),
     REPORT_MODEL.recall(run),
-    loadTermReader(run, shard),
+    loadTermReaders(run, shard),
   ]);
+  const termsOf = readerWith((key) => key);
   const share = Math.min(
     MOST_SEEDS / labelled,
     Math.max(SAMPLED_POSTS / (census.postsWithText + 1), FEWEST_SEEDS / labelled),

@@ -1,3 +1,4 @@
+import type { TermReader } from '../../../fusion/evidence/terms.ts';
 import { NO_MENTIONS, termReader } from '../../../fusion/evidence/terms.ts';
 import { loadCensus, MENTIONED } from '../../../run/load.ts';
 import type { Census } from '../../../run/shards.ts';
@@ -13,11 +14,15 @@ export async function loadTexts(run: Run, shard: number): Promise<Tokens | undef
 }
 
 /** Reads each row's words and mentioned accounts, but for the words that are a user's label. */
-export async function loadTermReader(run: Run, shard: number): Promise<(row: number) => Float64Array> {
-  const { references } = await loadCensus(run);
-  return termReader(
-    await loadTexts(run, shard),
-    references > 0 ? await MENTIONED.load(run, shard) : NO_MENTIONS,
-    new Map((await LABEL_WORDS.load(run, shard)).names),
-  );
+export async function loadTermReaders(
+  run: Run,
+  shard: number,
+): Promise<(numberOf: (key: number) => number) => TermReader> {
+  const [{ references }, texts, { names }] = await Promise.all([
+    loadCensus(run),
+    loadTexts(run, shard),
+    LABEL_WORDS.load(run, shard),
+  ]);
+  const mentions = references > 0 ? await MENTIONED.load(run, shard) : NO_MENTIONS;
+  return (numberOf) => termReader(texts, mentions, new Map(names), numberOf);
 }
