@@ -66,7 +66,7 @@ for (const { name, title, connect } of PAGES) {
 </head>
 <body>
 <main><noscript>This page draws its figures with JavaScript.</noscript></main>
-<!--\n${licences(metafile).replace(/-{2,}/g, '-')}-->
+<!--\n${licences(Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs))).replace(/-{2,}/g, '-')}-->
 <script type="module">${script}</script>
 `,
   );

@@ -1,10 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Metafile } from 'esbuild';
 
 /** The licences of the bundled packages, which ask to travel with their code. */
-export function licences({ outputs }: Metafile): string {
-  const files = Object.values(outputs).flatMap(({ inputs }) => Object.keys(inputs));
+export function licences(files: readonly string[]): string {
   const folders = new Set(files.flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []));
   return [...folders]
     .flatMap((folder) =>
