@@ -229,8 +229,9 @@ test('the kernels score a user as the plain reference does', () => {
       const evidence = { ...NO_EVIDENCE, ...ties, kinds, counts, common };
       posterior.clear();
       scorer.score(posterior, subjectOf(evidence, messages), 0);
-      const plain = scorePlainly(weights, prior, evidence, messages);
-      expect(posterior.size).toBe(plain.candidates.length);
+      const shortlist = [...posterior.sites.subarray(0, posterior.size)];
+      const plain = scorePlainly(weights, prior, evidence, messages, shortlist);
+      expect(shortlist).toEqual(expect.arrayContaining(plain.wellSupported));
       expect(posterior.remainder).toBeCloseTo(plain.elsewhere, 3);
       for (const { site, weight, bandwidths } of plain.candidates) {
         const at = posterior.sites.indexOf(site);

@@ -76,13 +76,14 @@ function votesOf(weights, { neighbours, kinds, counts, common }, messages) {
   });
 }
 
-/** Scores the one user of `evidence`, who has no text and labelled users around them, with every site that got a vote as a candidate. */
-export function scorePlainly(weights, prior, evidence, messages) {
+/** Scores the one user of `evidence`, who has no text and labelled users around them, given the shortlist of sites. */
+export function scorePlainly(weights, prior, evidence, messages, shortlist) {
   const votes = votesOf(weights, evidence, messages);
   const total = sum(votes.map(({ weight }) => weight));
   const shared = { constant: 1, degree: Math.log(evidence.neighbours.length) - 1, allVotes: Math.log(total) };
-  const candidates = [...new Set(votes.map(({ site }) => site))].map((site) => {
-    const here = votes.filter((vote) => vote.site === site);
+  const votesAt = (site) => votes.filter((vote) => vote.site === site);
+  const candidates = shortlist.map((site) => {
+    const here = votesAt(site);
     const ownVotes = Math.log(sum(here.map(({ weight }) => weight)));
     const around = byScale((scale) =>
       sum(votes.map((vote) => vote.weight * KERNELS[kernelsBetween(prior.sites, site, vote.site) + scale])),
@@ -116,6 +117,9 @@ export function scorePlainly(weights, prior, evidence, messages) {
   ]);
   return {
     elsewhere,
+    wellSupported: votes
+      .map(({ site }) => site)
+      .filter((site) => sum(votesAt(site).map(({ weight }) => weight)) > total / 8),
     candidates: candidates.map(({ site, bandwidths }, at) => ({ site, bandwidths, weight: shares[at] })),
   };
 }

@@ -61,8 +61,10 @@ test('lookup --explain prints the runners-up, the evidence and the words', async
 
 test('a planted word places an unseen user at its centre, rounded, in the documented shape', async () => {
   const usersOf = ({ word }) => Number(text('words.csv').match(`\n${word},.*`)?.[0].split(',')[5] ?? 0);
-  const [planted] = world.words.toSorted((a, b) => usersOf(b) - usersOf(a));
+  const [planted, ...others] = world.words.toSorted((a, b) => usersOf(b) - usersOf(a)).slice(0, 8);
   const call = await apiOf(folderOf(results));
+  for (const other of others)
+    expect(kmBetween((await call('POST', '/locate', { text: other.word })).json.estimate, other)).toBeLessThan(100);
   const { json } = await call('POST', '/locate', { text: `${planted.word}!\nmore ${planted.word}` });
   expect(kmBetween(json.estimate, planted)).toBeLessThan(100);
   expect(json.estimate.explanation.words[0].word).toBe(planted.word);

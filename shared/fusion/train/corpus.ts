@@ -1,7 +1,7 @@
 import { IntList } from '../../bytes/growing.ts';
-import { termFinder } from '../evidence/terms.ts';
+import { kindOf, TERM, termFinder } from '../evidence/terms.ts';
 
-/** A seed's terms, and the site of their home. */
+/** A seed's terms, ascending, and the site of their home. */
 export interface Document {
   readonly home: number;
   readonly terms: Float64Array;
@@ -18,7 +18,10 @@ export interface Corpus {
   readonly terms: Int32Array;
 }
 
-/** Keeps the terms of at least two documents, and raises that bar until no more than `mostTerms` pass. */
+/**
+ * Keeps the terms of at least two documents, and raises that bar until no more than `mostTerms` pass. Only short texts
+ * have pairs and pieces. Where those are the minority, what the few taught would drown a word that the many taught.
+ */
 export function toCorpus(documents: readonly Document[], mostTerms: number): Corpus {
   const all = new Float64Array(documents.reduce((sum, { terms }) => sum + terms.length, 0));
   let filled = 0;
@@ -27,8 +30,10 @@ export function toCorpus(documents: readonly Document[], mostTerms: number): Cor
     filled += terms.length;
   }
   all.sort();
+  const short = documents.filter(({ terms }) => kindOf(terms[terms.length - 1]) >= TERM.pair).length;
+  const lastKind = 2 * short >= documents.length ? TERM.piece : TERM.account;
   const counts = new IntList();
-  for (let first = 0, end = 1; first < all.length; first = end++) {
+  for (let first = 0, end = 1; first < all.length && kindOf(all[first]) <= lastKind; first = end++) {
     while (end < all.length && all[end] === all[first]) end++;
     if (end - first < 2) continue;
     all[counts.length] = all[first];
