@@ -14,17 +14,21 @@ interface MappedWord {
   readonly lat: number;
   readonly lon: number;
   readonly users: number;
-  readonly groups: readonly UserGroup[];
+  /** Undefined if the run did not keep them. */
+  readonly groups?: readonly UserGroup[];
 }
 
+const CENTRE = 'The centre is the mean position of its posts, so it may lie where nobody used the word.';
+
 function captionOf({ users, groups }: MappedWord): string {
+  if (groups === undefined) return CENTRE;
   const left = groups.reduce((rest, group) => rest - group[2], users);
   const rule = `the map shows only the largest groups, each of at least ${MIN_GROUP_USERS} users who are near one another`;
   const shown =
     left === 0
       ? `All its ${count(users)} users are shown`
       : `Not shown: ${count(left)} of its ${count(users)} users, since ${rule}`;
-  return `${shown}. The centre is the mean position of its posts, so it may lie where nobody used the word.`;
+  return `${shown}. ${CENTRE}`;
 }
 
 /** Fitted to the word's users, with at least `leastKm` around its centre. */
@@ -34,12 +38,13 @@ export function wordMap(
   leastKm: number,
   heights: readonly [number, number],
 ): HTMLElement {
-  const title = `Where “${word.word}” is used`;
+  const { groups = [] } = word;
+  const title = word.groups ? `Where “${word.word}” is used` : `The centre of “${word.word}”`;
   const scene = {
     description: title,
-    extent: extentOf([...word.groups, ...rimOf(word, leastKm)]),
+    extent: extentOf([...groups, ...rimOf(word, leastKm)]),
     layers: [
-      circleLayer(word.groups, backdrop),
+      circleLayer(groups, backdrop),
       pinLayer([{ ...word, label: 'The centre', radiusPx: 6 }], {
         name: 'centre',
         colour: RED,

@@ -7,6 +7,8 @@ import { SOURCE, SOURCES } from '../../shared/run/shards.ts';
 
 /** The explorer may zoom anywhere, so it names every town of this size. */
 const LABELLED_PEOPLE = 15_000;
+/** Some 3,000 rows of `words.csv`. */
+const WORD_CHARACTERS = 120_000;
 const INFERRED: readonly unknown[] = SOURCES.slice(SOURCE.ties);
 
 /** One of the first users, and if it can be, an author whose home was inferred. */
@@ -18,24 +20,27 @@ async function exampleUser(run: RunReader): Promise<string | undefined> {
   return undefined;
 }
 
-/** The first of `words.csv`. A word holds no comma or quote. */
-async function exampleWord({ storage }: RunReader): Promise<string | undefined> {
+/** The local words come first in `words.csv`. A word holds no comma or quote. */
+async function firstWords({ storage }: RunReader): Promise<string[]> {
+  const decoder = new TextDecoder();
+  let text = '';
   for await (const chunk of (await storage.openFile('words.csv'))?.open() ?? []) {
-    return /\n([^,]+),/.exec(new TextDecoder().decode(chunk))?.[1];
+    text += decoder.decode(chunk, { stream: true });
+    if (text.length >= WORD_CHARACTERS) break;
   }
-  return undefined;
+  return Array.from(text.slice(0, WORD_CHARACTERS).matchAll(/\n([^,]+),/g), ([, word]) => word);
 }
 
 export async function explorerPage(run: RunReader): Promise<Response> {
   const { options, counts, authors, calibration } = run.record;
-  // A damaged run still gets its page, where a lookup then names the damage.
-  const [user, word] = await Promise.all([exampleUser, exampleWord].map((find) => find(run).catch(() => undefined)));
   const page = await renderExplorer({
     ...{ options, counts, authors, calibration },
     layers: run.layers,
     labels: labelsOfTowns(LABELLED_PEOPLE),
     files: Object.keys(DOWNLOADS).filter((name) => wroteFile(run.record, name)),
-    example: { user, word },
+    // A damaged run still gets its page, where a lookup then names the damage.
+    exampleUser: await exampleUser(run).catch(() => undefined),
+    words: await firstWords(run).catch(() => []),
   });
   return new Response(page, {
     headers: { ...PRIVATE_HEADERS, 'content-type': 'text/html; charset=utf-8', 'x-frame-options': 'DENY' },

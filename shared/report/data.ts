@@ -69,6 +69,8 @@ export interface ExplorerData extends Pick<RunRecord, 'options' | 'counts' | 'au
   readonly labels: readonly PlaceLabel[];
   /** Those of the API's downloads that the run wrote. */
   readonly files: readonly string[];
-  /** Something of this run to look up. */
-  readonly example: { readonly user?: string; readonly word?: string };
+  /** Someone of this run to look up. */
+  readonly exampleUser?: string;
+  /** The first of `words.csv`, to offer as an example or in place of one that was typed otherwise. */
+  readonly words: readonly string[];
 }

@@ -101,7 +101,7 @@ test('the address holds the question, through Back, Forward and a reload', async
   await page.getByLabel('User id').press('Enter');
   const twin = await said();
   expect(twin).toMatch(/^Lyon(?!.*Omaha)/s);
-  const profile = await ask('Text', { 'profile’s location': 'Little Rock, AR' });
+  const profile = await ask('Someone new', { 'profile’s location': 'Little Rock, AR' });
   expect(profile).toMatch(/^Little Rock, Arkansas/);
   await page.reload();
   expect([await said(), await page.getByLabel('profile’s location').inputValue()]).toEqual([
@@ -130,18 +130,29 @@ test('an id is sought as typed on every layer, and each miss says why', async ()
 
 test('friends may be parted in any way, and whatever did not count is named', async () => {
   const { ask } = await explore(folderOf(layered));
-  const text = await ask('Text', { 'friends’ ids': 'Jo Lee\nbob,cy lost; nobody', 'someone wrote': 'hella cold' });
+  const text = await ask('Someone new', {
+    'friends’ ids': 'Jo Lee\nbob,cy lost; nobody',
+    'someone wrote': 'hella cold',
+  });
   for (const part of [
     'Located friends: 3.',
     'Not in the run on twitter: “nobody”.',
     'not located: “lost”.',
     'no model of words',
+    'were not checked on this run',
   ]) {
     expect(text).toContain(part);
   }
-  expect(await ask('Text', { 'friends’ ids': '' })).toMatch(/^Nothing here points.*no model of words/s);
-  expect(await ask('Text', { 'someone wrote': 'I live in Little Rock, Arkansas' })).toMatch(
+  expect(await ask('Someone new', { 'friends’ ids': '' })).toMatch(/^Nothing here points.*no model of words/s);
+  expect(await ask('Someone new', { 'someone wrote': 'I live in Little Rock, Arkansas' })).toMatch(
     /Arkansas, United States.*Placed by their words/s,
+  );
+});
+
+test('someone new is placed by a bio alone', async () => {
+  const { ask } = await explore(folderOf(fused));
+  expect(await ask('Someone new', { 'Their bio': 'Nurse, living in Little Rock, Arkansas' })).toMatch(
+    /Arkansas, United States.*Placed by their profile.*Little Rock\s+\d+%/s,
   );
 });
 
@@ -165,6 +176,7 @@ test('a word is headlined where it is used, which need not be its centre', async
   expect(text).toContain('Not shown: 3 of its 12 users');
   expect(await page.locator('.users circle').getAttribute('data-label')).toBe('9 users near Chicago');
   await figureOf(page, 'fades with distance').locator('svg').waitFor();
+  expect(await ask('Word', { 'A word': 'Söda' })).toMatch(/no such word.*Did you mean:\s+soda$/s);
   for (const word of ['..', HOSTILE]) expect(await ask('Word', { 'A word': word })).toContain('no such word');
   for (const length of [300, 20_000])
     expect(await ask('Word', { 'A word': 'x'.repeat(length) })).toMatch(/at most 200|too long/);
@@ -197,5 +209,5 @@ test('a run of format 1 shows its runners-up, and its words without their places
   );
   await page.getByRole('button', { name: 'Word', exact: true }).click();
   await page.locator('.example a:visible').click();
-  expect(await said()).toMatch(/is a local word.*did not keep where/s);
+  expect(await said()).toMatch(/is a local word.*did not keep where.*: Philadelphia(?!.*Not shown)/s);
 });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { chanceBand } from '../../web/evaluation/chance.ts';
-import { wordSearch } from '../../web/run/word-search.ts';
+import { wordSearch } from '../../web/word-search.ts';
 
 test.each([10, 30, 100, 500])('an honest radius stays in the band of %i users about 19 times in 20', (users) => {
   const [low, high] = chanceBand(users);

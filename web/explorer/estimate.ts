@@ -90,7 +90,9 @@ export function showEstimate(estimate: Estimate, ...notes: Child[]): Child[] {
       pinLayer([point], { name: isKnown ? 'home' : 'best guess', colour: RED, mark: 'dot' }),
     ],
   };
-  const caption = likely.length > 0 && 'A ring is larger where the area is likelier.';
+  const caption =
+    likely.length > 0 &&
+    'A ring is larger where the area is likelier. The table lists each area under the one that it is part of, and leaves out the least likely.';
   return [
     html('h2', {}, headingOf(estimate)),
     headlines(figures.filter((one) => one !== undefined)),

@@ -9,6 +9,7 @@ import { answerWord } from './word.ts';
 export interface Question {
   /** As the address gives it. */
   readonly tab: string;
+  readonly title: string;
   readonly form: HTMLFormElement;
   answer(asked: Asked): Promise<Child[]>;
 }
@@ -28,24 +29,32 @@ function layerChoice(label: string, otherwise: string): Child {
   return run.layers.length > 1 && html('label', {}, label, choice);
 }
 
-function question(tab: string, answer: Question['answer'], example: Asked, ...fields: Child[]): Question {
+function question(
+  tab: string,
+  title: string,
+  answer: Question['answer'],
+  example: Asked,
+  ...fields: Child[]
+): Question {
   const [value] = Object.values(example);
   const offer = value && html('p', { class: 'note example' }, 'For example: ', linkTo({ tab, ...example }, value));
   const submit = html('button', { type: 'submit' }, 'Look up');
-  return { tab, answer, form: html('form', { class: 'stack' }, ...fields, submit, offer) };
+  return { tab, title, answer, form: html('form', { class: 'stack' }, ...fields, submit, offer) };
 }
 
 export const QUESTIONS: readonly Question[] = [
   question(
     'user',
+    'User',
     answerUser,
-    { id: run.example.user },
+    { id: run.exampleUser },
     line('User id', 'id', { required: '' }),
     layerChoice('Layer', 'all layers'),
   ),
-  question('word', answerWord, { word: run.example.word }, line('A word', 'word', { required: '' })),
+  question('word', 'Word', answerWord, { word: run.words[0] }, line('A word', 'word', { required: '' })),
   question(
     'text',
+    'Someone new',
     answerUnseen,
     { location: 'Little Rock, AR' },
     note('Place someone who is not in the run. Any one field is enough.'),

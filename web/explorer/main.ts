@@ -1,7 +1,7 @@
 import { describeAuthors, describeCalibration } from '../../shared/run/wording.ts';
 import { button, type Child, fill, html } from '../dom.ts';
 import { figure } from '../figure.ts';
-import { capitalised, count } from '../format.ts';
+import { count } from '../format.ts';
 import { INHABITED_WORLD } from '../map/extent.ts';
 import { createMap, MAP_CREDIT } from '../map/map.ts';
 import { note, showPage, warnings } from '../page.ts';
@@ -58,17 +58,17 @@ function go(asked: Asked): void {
   void follow();
 }
 
-const tabs = QUESTIONS.map(({ tab, form }) => {
+const tabs = QUESTIONS.map(({ tab, title, form }) => {
   form.addEventListener('submit', (event) => {
     event.preventDefault();
     go({ tab, ...(Object.fromEntries(new FormData(form)) as Asked) });
   });
-  return button(capitalised(tab), () => go({ ...lastAsked.get(tab), tab }));
+  return button(title, () => go({ ...lastAsked.get(tab), tab }));
 });
 addEventListener('hashchange', follow);
 addEventListener('erased', async (event) => {
   const { tab, id } = askedInAddress();
-  if (id === run.example.user) QUESTIONS[0].form.querySelector('.example')?.remove();
+  if (id === run.exampleUser) QUESTIONS[0].form.querySelector('.example')?.remove();
   history.replaceState(null, '', addressOf({ tab }));
   await follow();
   show(html('p', {}, (event as CustomEvent<string>).detail));

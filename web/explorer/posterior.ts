@@ -63,7 +63,7 @@ export function candidatesOf(spot: Spot, { areas, unseeded, probability, runners
   const elsewhere = listed.reduce((left, one) => left - (one.depth === 0 ? one.probability : 0), 1 - unseeded);
   const rest = [
     { name: 'Somewhere that no known home is near', probability: unseeded, depth: 0 },
-    { name: 'Anywhere else', probability: elsewhere, depth: 0 },
+    { name: areas.length > 0 ? 'Any other country' : 'Anywhere else', probability: elsewhere, depth: 0 },
   ];
   return [...listed, ...rest.filter((one) => one.probability >= 0.005)];
 }

@@ -13,6 +13,8 @@ import { hasWordModel, layerName, layersNamed, run } from './run.ts';
 export const NO_WORD_MODEL =
   'This run has no model of words, so text counts only where it names a place, as in “I live in Little Rock, Arkansas”.';
 
+const DEFAULT_MODEL = `The ${run.options.method} method cannot place someone new, so this is fusion’s answer with its default settings. Its radius and probabilities were not checked on this run.`;
+
 /** An id may itself hold a comma or a space, so text is cut at each of these in turn only while it is nobody's id. */
 const SEPARATORS = [/\r?\n/, /\s*[,;\t]\s*/, /[\s"'[\]]+/];
 
@@ -76,5 +78,6 @@ export async function answerUnseen(asked: Asked): Promise<Child[]> {
   const unused = warnings(passedOver(asked, friends, answer));
   if (answer.estimate === null) return [html('h2', {}, 'Nothing here points to a place'), unused];
   const how = `Placed by ${describeSource(answer.estimate.source)}.${asked.friends ? ` Located friends: ${count(answer.friends_located)}.` : ''}`;
-  return [...showEstimate(answer.estimate, note(how), unused), saveButton('estimate', answer)];
+  const unchecked = run.options.method !== 'fusion' && note(DEFAULT_MODEL);
+  return [...showEstimate(answer.estimate, note(how), unchecked, unused), saveButton('estimate', answer)];
 }

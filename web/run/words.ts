@@ -7,7 +7,7 @@ import { extentOf, sizeOf } from '../map/extent.ts';
 import { EQUATOR_KM } from '../map/view.ts';
 import { type Column, columns, note, section, table } from '../page.ts';
 import { wordMap } from '../word-map.ts';
-import { wordSearch } from './word-search.ts';
+import { wordSearch } from '../word-search.ts';
 
 const TITLE = 'Local words';
 /** The table's first rows, of which the best attested is shown to begin with. */

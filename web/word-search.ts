@@ -1,4 +1,4 @@
-import type { LocalWord } from '../../shared/report/data.ts';
+import type { LocalWord } from '../shared/report/data.ts';
 
 /** Letters that Unicode does not take apart, as they are typed without them. */
 const PLAIN_LETTERS: Readonly<Record<string, string>> = {
@@ -32,7 +32,9 @@ const isStem = (word: string): boolean => word.normalize('NFD').length >= 4;
  * Gives the words that match a query, the closest first: the word itself; the word with an ending, as in 애월에서 or
  * "zagrebu"; words that hold the query; and words whose place does.
  */
-export function wordSearch(words: readonly LocalWord[]): (typed: string) => LocalWord[] {
+export function wordSearch<Word extends Pick<LocalWord, 'word' | 'near'>>(
+  words: readonly Word[],
+): (typed: string) => Word[] {
   const entries = words.map((word) => ({ word, text: folded(word.word), near: folded(word.near) }));
   return (typed) => {
     const query = folded(typed);
