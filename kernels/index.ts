@@ -4,6 +4,7 @@ export * from './fusion/blobs';
 export * from './fusion/buffers.generated';
 export * from './fusion/candidates';
 export * from './fusion/modes';
+export * from './fusion/pool';
 export { useSites } from './fusion/sites';
 export * from './fusion/text';
 export * from './fusion/votes';

@@ -58,7 +58,7 @@ async function driveIn<T>(
   if (keepWorkIfSame(workFolder, [VERSION, process.version, job, work.dependsOn], [INPUT_FOLDER]))
     settings.onResume?.();
   const memoryBytes = memoryGb === undefined ? machineMemoryBytes() : memoryGb * 2 ** 30;
-  const walker = createWalker(workFolder, job, { ...settings, threads, memoryBytes, signal });
+  const walker = createWalker(workFolder, { ...job, threads }, { ...settings, threads, memoryBytes, signal });
   const result = await work.run(walker, job).finally(walker.close);
   if (out !== undefined && work.out) {
     // The folder may have been filled by someone else since the run began.

@@ -13,6 +13,7 @@ export function guessSchedule({ users, ties, posts, homes }: Workload, { rounds 
     users,
     ties: 2 * (ties || posts),
     labels: seeds,
+    posts,
     writers: Math.min(users, posts),
     heldOut,
     folds,

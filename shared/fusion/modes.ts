@@ -5,8 +5,8 @@ import { KERNELS, nearestScale, SCALES_KM } from './prior/scales.ts';
 import { kernelsBetween } from './prior/sites.ts';
 
 /** A mode less likely than this is not passed on. */
-const LEAST_MODE = 0.02;
-const LEAST_COMPONENT = 0.003;
+const LEAST_MODE = 0.04;
+const LEAST_COMPONENT = 0.006;
 
 /** The scale at which two guesses count as one: a metropolis and its region on a continent, a town in a small country. */
 const modeScale = (extentKm: number): number => Math.max(1, Math.min(4, nearestScale(extentKm / 15)));

@@ -7,14 +7,15 @@ export interface RunShape {
   /** Counted from both ends. */
   readonly ties: number;
   readonly labels: number;
-  /** Other users who have posts. */
+  readonly posts?: number;
+  /** Unlabelled users who have posts. */
   readonly writers?: number;
   /** How many of them may be held out, and over how many inner folds. */
   readonly heldOut: number;
   readonly folds: number;
   /** `--rounds`. */
   readonly rounds?: number;
-  /** Users and ends of ties from which a run is large. */
+  /** Users, ends of ties and posts from which a run is large. */
   readonly largeSize?: number;
 }
 
@@ -31,9 +32,9 @@ export interface Schedule {
 const GROUPS_A_FOLD = 2;
 /** With fewer held-out seeds there is nothing to learn or to calibrate. */
 const FEWEST_TO_LEARN = 20;
-/** Users and ties, summed over the inner folds. */
+/** Users, ties and posts, summed over the inner folds. */
 const FOLD_BUDGET = 1_000_000;
-/** The radius needs this many held-out seeds to hold within a few points, which is worth a larger budget. */
+/** The radius needs this many held-out seeds to hold within two points, and half as many within three, which is worth a larger budget. */
 const [HELD_OUT_NEEDED, SCARCE_FOLD_BUDGET] = [1800, 20_000_000];
 const LARGE = 4_000_000;
 
@@ -41,9 +42,11 @@ const LARGE = 4_000_000;
 export const foldOf = (heldOutGroup: number): number => Math.floor(heldOutGroup / GROUPS_A_FOLD);
 
 export function scheduleFor(shape: RunShape): Schedule {
-  const { users, ties, labels, writers = 0, heldOut, folds: possible, rounds: wanted, largeSize = LARGE } = shape;
-  const size = ((users + ties) * LARGE) / largeSize;
-  const needed = Math.min(Math.ceil((HELD_OUT_NEEDED * possible) / heldOut), Math.floor(SCARCE_FOLD_BUDGET / size));
+  const { users, ties, labels, posts = 0, writers = 0, heldOut, folds: possible } = shape;
+  const { rounds: wanted, largeSize = LARGE } = shape;
+  const size = ((users + ties + posts) * LARGE) / largeSize;
+  const enough = size < FOLD_BUDGET ? HELD_OUT_NEEDED : HELD_OUT_NEEDED / 2;
+  const needed = Math.min(Math.ceil((enough * possible) / heldOut), Math.floor(SCARCE_FOLD_BUDGET / size));
   const affordable = Math.max(1, needed, Math.floor(FOLD_BUDGET / size));
   const folds = heldOut < FEWEST_TO_LEARN ? 0 : Math.min(affordable, possible);
   // The more friends a user has who are labelled or have words of their own, the sooner all that can be known has arrived.
@@ -56,6 +59,9 @@ export function scheduleFor(shape: RunShape): Schedule {
   const lastHiddenRound = folds === 0 ? 0 : forks ? forkRound : rounds;
   return { folds, rounds, lastHiddenRound, forkRound };
 }
+
+/** The fold whose text model a fold reads with. One that forks loses little by keeping the inner fold's, and saves reading all text again. */
+export const textFoldOf = ({ forkRound }: Schedule, fold: number): number => (forkRound > 0 ? 0 : fold);
 
 export function foldsInRound({ folds, lastHiddenRound, forkRound }: Schedule, round: number): number[] {
   const all = Array.from({ length: folds + 1 }, (_, fold) => fold);

@@ -1,4 +1,4 @@
-import { foldsInRound } from '../fusion/schedule.ts';
+import { foldsInRound, textFoldOf } from '../fusion/schedule.ts';
 import { everyShard, loadCensus } from '../run/load.ts';
 import { type Method, WORD_BASELINES, WORD_METHODS } from '../run/methods.ts';
 import type { PartCount, Run } from '../run/step.ts';
@@ -48,8 +48,8 @@ export const onceWhileHiding: PartCount = async (run) =>
   Number(run.round <= (await loadFusionPlan(run)).lastHiddenRound);
 
 export const everyFoldWithTerms: PartCount = async (run) => {
-  const { hasTerms, folds } = await loadFusionPlan(run);
-  return hasTerms ? folds + 1 : 0;
+  const plan = await loadFusionPlan(run);
+  return plan.hasTerms ? textFoldOf(plan, plan.folds) + 1 : 0;
 };
 
 export const everyFoldOfEveryShard: PartCount = async (run) =>

@@ -32,7 +32,9 @@ export interface Job {
   readonly feedApps?: StoredFile;
   readonly options: Options;
   readonly formerLayers?: FormerLayers;
-  /** From this many users and ends of ties, fusion uses its schedule for large runs. Only tests set it. */
+  /** How many parts can run at once, where that is known. It changes no result. */
+  readonly threads?: number;
+  /** From this many users, ends of ties and posts, fusion uses its schedule for large runs. Only tests set it. */
   readonly largeRunSize?: number;
 }
 

@@ -20,8 +20,12 @@ export function pieceBytesFor(job: Job): number {
 }
 
 /** How many shards a run has, given its inputs' size once decompressed. */
-export function shardsFor(textBytes: number): number {
-  const forCores = Math.min(FEW_PARTS, 2 * Math.floor(textBytes / ONE_PART_BYTES));
+export function shardsFor(textBytes: number, job?: Job): number {
+  const bytesOf = (files: Job['inputs']): number => files.reduce((sum, file) => sum + file.bytes, 0);
+  const isText = job && 2 * bytesOf(job.inputs.filter(({ kind }) => kind === 'posts')) > bytesOf(job.inputs);
+  // Each shard of text learns the vocabulary anew, so there are no more of them than keep the threads busy.
+  const threads = (isText && job.threads) || FEW_PARTS;
+  const forCores = Math.min(threads, 2 * Math.floor(textBytes / ONE_PART_BYTES));
   return Math.min(MAX_SHARDS, Math.max(1, forCores, Math.ceil(textBytes / SHARD_BYTES)));
 }
 

@@ -228,7 +228,7 @@ test('the kernels score a user as the plain reference does', () => {
       const ties = { offsets: Uint32Array.of(0, friends.length), neighbours: Int32Array.from(friends.keys()) };
       const evidence = { ...NO_EVIDENCE, ...ties, kinds, counts, common };
       posterior.clear();
-      scorer.score(posterior, subjectOf(evidence, messages), 0);
+      scorer.score(posterior, subjectOf(evidence, messages), 'whole');
       const shortlist = [...posterior.sites.subarray(0, posterior.size)];
       const plain = scorePlainly(weights, prior, evidence, messages, shortlist);
       expect(shortlist).toEqual(expect.arrayContaining(plain.wellSupported));

@@ -1,4 +1,5 @@
 import type { Adjacency } from '../../graph/adjacency.ts';
+import { FETCHED_ROWS } from './messages.ts';
 
 // Counting common friends exactly needs every other shard's ties. Instead each user publishes a sample of their
 // friends as 16-bit tags, which a neighbour checks against their own friends. It is exact, but for a rare clash of
@@ -29,11 +30,13 @@ export function countCommonFriends(
   const common = new Uint8Array(neighbours.length);
   const isFriend = new Uint8Array(65536);
   for (let row = 0; row < offsets.length - 1; row++) {
+    // Reading the counts of many rows' friends in a bare loop lets the cache misses overlap.
+    const fetched = row % FETCHED_ROWS === 0 ? offsets[Math.min(row + FETCHED_ROWS, offsets.length - 1)] : 0;
     const first = offsets[row];
+    for (let tie = first; tie < fetched; tie++) common[tie] = Math.min(sketches[neighbours[tie] * width], width - 1);
     const end = offsets[row + 1];
+    if (end - first === 1) common[first] = 0;
     if (end - first < 2) continue;
-    // Reading each friend's count in a bare loop lets the cache misses overlap.
-    for (let tie = first; tie < end; tie++) common[tie] = Math.min(sketches[neighbours[tie] * width], width - 1);
     for (let tie = first; tie < end; tie++) isFriend[tagOf(neighbours[tie])] = 1;
     for (let tie = first; tie < end; tie++) {
       const at = neighbours[tie] * width;

@@ -14,8 +14,8 @@ export const MOST_CANDIDATES = 12;
 /** Only this many components are merged into modes: in a round a posterior seldom has more. */
 export const MOST_MERGED = 48;
 /** No blob is lighter. */
-export const LEAST_BLOB = 0.004;
-export const MOST_BLOBS = 252;
+export const LEAST_BLOB = 0.008;
+export const MOST_BLOBS = 128;
 export const ERROR_BINS = 52;
 /** The kernels work on four values at a time, and may go that far past the last. */
 const SPARE = 4;
@@ -104,6 +104,8 @@ interface Loops extends Record<keyof typeof INT_BUFFERS | keyof typeof FLOAT_BUF
     labelShare: number,
   ): void;
   weighBandwidths(candidate: number, inputCount: number): void;
+  poolCandidates(count: number): void;
+  widenBandwidths(candidate: number): void;
   findModes(size: number, most: number, leastMode: number, perSquaredScale: number): number;
   worthOf(blobs: number, perTolerance: number): number;
   shift(blobs: number, perTolerance: number): void;

@@ -11,6 +11,8 @@ export const TERM = { word: 0, account: 1, pair: 2, piece: 3 } as const;
 const KIND_UNIT = 2 ** 50;
 
 export const kindOf = (key: number): number => Math.floor(key / KIND_UNIT);
+/** Whether ascending keys include pairs or pieces of words. */
+export const hasPieces = (keys: Float64Array): boolean => kindOf(keys[keys.length - 1]) >= TERM.pair;
 const keyOf = (kind: number, first: number, second: number): number =>
   kind * KIND_UNIT + (second >>> 14) * 2 ** 32 + (first >>> 0);
 
@@ -77,6 +79,7 @@ export function termReader(
   mentions: Mentions,
   hiddenNames: ReadonlyMap<number, readonly string[]> | undefined,
   numberOf: (key: number) => number,
+  withPieces = true,
 ): TermReader {
   const [wordAt, hashes] = texts ? [stringReader(texts), texts.hashes] : [String, NO_TOKENS];
   /** For each word, its term, and the last call that met it, or 0. */
@@ -122,7 +125,7 @@ export function termReader(
     let tokens = texts ? tokensOf(texts, row) : NO_TOKENS;
     if (hidden) tokens = withoutNames(tokens, wordAt, hidden);
     let count = addWords(tokens, ++calls);
-    if (tokens.length <= SHORT_TEXT_TOKENS) count = addPairsAndPieces(tokens, count);
+    if (withPieces && tokens.length <= SHORT_TEXT_TOKENS) count = addPairsAndPieces(tokens, count);
     const first = lowerBound(mentions.rows, row);
     for (let at = first; mentions.rows[at] === row && at < first + MOST_ACCOUNTS; at++) {
       terms[count] = numberOf(

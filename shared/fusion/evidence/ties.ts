@@ -13,6 +13,9 @@ import { createScratch, MOST_CANDIDATES } from './scratch.ts';
 const LEAST_WEIGHT = 0.02;
 const EVEN_ODDS = new Float32Array(SCALES).fill(1);
 
+/** A round needs only the candidates' weights. Meeting a self-report takes each one's bandwidths too, and an answer only the heavy ones'. */
+type Detail = 'weights' | 'whole' | 'pooled';
+
 /**
  * Ties, and the landmarks in a text, which vote as friends do. The best-supported sites are the candidates:
  *
@@ -42,7 +45,7 @@ export class Ties implements Likelihood {
 
   update(posterior: Posterior, subject: Subject): void {
     const hasReports = subject.home < 0 && entriesOf(subject.evidence.firstReport, subject.row) > 0;
-    this.score(posterior, subject, hasReports ? 0 : subject.isFinal ? LEAST_WEIGHT : Number.POSITIVE_INFINITY);
+    this.score(posterior, subject, hasReports ? 'whole' : subject.isFinal ? 'pooled' : 'weights');
     if (!subject.isFinal) return;
     const { voted } = this;
     voted.size = posterior.size;
@@ -53,8 +56,8 @@ export class Ties implements Likelihood {
     }
   }
 
-  /** Adds the candidates to a posterior that has only a remainder, with bandwidths for those of at least `leastWeight`. */
-  score(posterior: Posterior, { evidence, row, messages, home, labelShare, fold }: Subject, leastWeight: number): void {
+  /** Adds the candidates to a posterior that has only a remainder. */
+  score(posterior: Posterior, { evidence, row, messages, home, labelShare, fold }: Subject, detail: Detail): void {
     const { inbox } = this;
     const { loops, ints, floats } = this.scratch;
     this.scratch.useSites(posterior.prior);
@@ -73,13 +76,18 @@ export class Ties implements Likelihood {
       hasText,
       inbox.landmarkTotal > 0 ? 1 : labelShare,
     );
-    for (let candidate = 0; candidate < count; candidate++)
-      posterior.add(ints.candidateSites[candidate], floats.candidateWeights[candidate]);
     posterior.remainder = floats.candidateWeights[count];
-    for (let candidate = 0; candidate < count && leastWeight <= 1; candidate++) {
-      const isWorthIt = posterior.weights[candidate] >= leastWeight;
+    const pools = detail === 'pooled';
+    if (pools) loops.poolCandidates(count);
+    for (let candidate = 0; candidate < count; candidate++) {
+      const weight = floats.candidateWeights[candidate];
+      if (pools && weight === 0) continue;
+      const component = posterior.add(ints.candidateSites[candidate], weight);
+      if (detail === 'weights') continue;
+      const isWorthIt = !pools || weight >= LEAST_WEIGHT;
       if (isWorthIt) loops.weighBandwidths(candidate, this.inputCount);
-      posterior.setBandwidths(candidate, isWorthIt ? floats.bandwidthOdds : EVEN_ODDS, 0);
+      if (isWorthIt && pools) loops.widenBandwidths(candidate);
+      posterior.setBandwidths(component, isWorthIt ? floats.bandwidthOdds : EVEN_ODDS, 0);
     }
   }
 

@@ -1,5 +1,5 @@
 import { IntList } from '../../bytes/growing.ts';
-import { kindOf, TERM, termFinder } from '../evidence/terms.ts';
+import { hasPieces, kindOf, TERM, termFinder } from '../evidence/terms.ts';
 
 /** A seed's terms, ascending, and the site of their home. */
 export interface Document {
@@ -30,7 +30,7 @@ export function toCorpus(documents: readonly Document[], mostTerms: number): Cor
     filled += terms.length;
   }
   all.sort();
-  const short = documents.filter(({ terms }) => kindOf(terms[terms.length - 1]) >= TERM.pair).length;
+  const short = documents.filter(({ terms }) => hasPieces(terms)).length;
   const lastKind = 2 * short >= documents.length ? TERM.piece : TERM.account;
   const counts = new IntList();
   for (let first = 0, end = 1; first < all.length && kindOf(all[first]) <= lastKind; first = end++) {

@@ -88,14 +88,15 @@ function checker(estimator: Estimator): (example: Example) => Check & { stratum:
   };
 }
 
-function chooseRule(errorsKmWith: (rule: DecisionRule) => number[]): DecisionRule {
-  const errorsKm = Float64Array.from(errorsKmWith(DEFAULT_RULE)).sort();
+/** `errorsKmWith` gives, for each example, its error under each of some rules. */
+function chooseRule(errorsKmWith: (rules: DecisionRule[]) => number[][]): DecisionRule {
+  const errorsKm = Float64Array.from(errorsKmWith([DEFAULT_RULE]).flat()).sort();
   if (errorsKm.length < FEWEST_FOR_A_RULE) return DEFAULT_RULE;
   const toleranceKm = Math.max(LEAST_TOLERANCE_KM, Math.min(MOST_TOLERANCE_KM, errorsKm[errorsKm.length >> 1]));
-  const losses = DRIFTS.map((drift) =>
-    errorsKmWith({ toleranceKm, drift }).reduce((sum, km) => sum + Math.log(km + toleranceKm / 5), 0),
-  );
-  return { toleranceKm, drift: DRIFTS[losses.indexOf(Math.min(...losses))] };
+  const rules = DRIFTS.map((drift) => ({ toleranceKm, drift }));
+  const tried = errorsKmWith(rules);
+  const losses = rules.map((_, at) => tried.reduce((sum, km) => sum + Math.log(km[at] + toleranceKm / 5), 0));
+  return rules[losses.indexOf(Math.min(...losses))];
 }
 
 /**
@@ -115,9 +116,15 @@ export function tune(
   });
   const withRule = (rule: DecisionRule): FusionParameters[] =>
     halves.map((weights) => ({ ...start, weights, rule, calibrations: { reporting: UNCALIBRATED } }));
-  const rule = chooseRule((tried) =>
-    predict(estimator, examples, withRule(tried), ({ prior, label }) =>
-      Math.sqrt(squaredFrom(estimator.decision.point, prior.sites, label * SITE)),
+  const { decision, posterior, areas } = estimator;
+  const rule = chooseRule((rules) =>
+    predict(estimator, examples, withRule(rules[0]), ({ prior, label }) =>
+      rules.map((tried, at) => {
+        decision.rule = tried;
+        if (at > 0) decision.choose(posterior, areas);
+        decision.rule = rules[0];
+        return Math.sqrt(squaredFrom(decision.point, prior.sites, label * SITE));
+      }),
     ),
   );
   const checks = predict(estimator, examples, withRule(rule), checker(estimator));

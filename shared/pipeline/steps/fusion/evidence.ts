@@ -6,7 +6,9 @@ import { ALWAYS_SHOWN, NO_TEXT, pickRows, UNLABELLED } from '../../../fusion/evi
 import { withSites } from '../../../fusion/evidence/keyed-reports.ts';
 import type { Text } from '../../../fusion/evidence/read-texts.ts';
 import { readTexts } from '../../../fusion/evidence/read-texts.ts';
+import { hasPieces } from '../../../fusion/evidence/terms.ts';
 import { scorerOf } from '../../../fusion/evidence/text-scorer.ts';
+import { textFoldOf } from '../../../fusion/schedule.ts';
 import { GRAPH, loadCensus, POSTS, USERS } from '../../../run/load.ts';
 import type { Run, StepWork } from '../../../run/step.ts';
 import { readParts } from '../../../run/store.ts';
@@ -22,11 +24,12 @@ const UNLABELLED_WANTED = 6000;
 const SAMPLE_SALT = 0x756e6c62;
 
 export async function loadEvidence(run: Run, fold: number, shard: number): Promise<Evidence> {
+  const plan = await loadPlan(run);
   const [graph, common, own, text] = await Promise.all([
     GRAPH.load(run, shard),
     loadCommon(run, shard),
     OWN_EVIDENCE.load(run, shard),
-    (await loadPlan(run)).hasTerms ? TEXT_EVIDENCE.load(run, fold, shard) : NO_TEXT,
+    plan.hasTerms ? TEXT_EVIDENCE.load(run, textFoldOf(plan, fold), shard) : NO_TEXT,
   ]);
   return merged({ ...graph, ...common }, { ...own, ...text });
 }
@@ -57,7 +60,7 @@ async function whoWrote(run: Run, shard: number): Promise<Uint8Array> {
 }
 
 async function saveTexts(run: Run, shard: number, labelOf: Int32Array): Promise<void> {
-  const [{ folds, rounds }, labels, inverseTemperature, readerWith, wrote, { offsets }] = await Promise.all([
+  const [plan, labels, inverseTemperature, readerWith, wrote, { offsets }] = await Promise.all([
     loadPlan(run),
     LABELS.recall(run),
     loadInverseTemperature(run),
@@ -65,18 +68,19 @@ async function saveTexts(run: Run, shard: number, labelOf: Int32Array): Promise<
     whoWrote(run, shard),
     GRAPH.load(run, shard),
   ]);
-  const readers = await readParts(folds + 1, async (fold) => {
+  const open = textFoldOf(plan, plan.folds);
+  const readers = await readParts(open + 1, async (fold) => {
     const model = await loadTermModel(run, fold);
-    const termsOf = readerWith(scorerOf(model).find);
+    const termsOf = readerWith(scorerOf(model).find, hasPieces(model.keys));
     return (row: number): Text => ({ terms: termsOf(row), model, wrote: wrote[row] === 1 });
   });
-  for (let fold = 0; fold <= folds; fold++) {
+  for (let fold = 0; fold <= open; fold++) {
     // A model that learnt from a user's label would only give it back, so an anchor is read by the fold that holds them
     // out, if any does. And an inner fold needs only its own held-out users, and whoever can pass something on to them.
     const readerOf = (row: number): number => {
       const label = labelOf[row];
-      if (label < 0) return fold === folds || (rounds > 0 && offsets[row + 1] > offsets[row]) ? fold : -1;
-      return labels.folds[label] === fold || (fold === folds && !labels.isSeed[label]) ? labels.folds[label] : -1;
+      if (label < 0) return fold === open || (plan.rounds > 0 && offsets[row + 1] > offsets[row]) ? fold : -1;
+      return labels.folds[label] === fold || (fold === open && !labels.isSeed[label]) ? labels.folds[label] : -1;
     };
     const texts = readTexts(inverseTemperature, labelOf.length, (row) =>
       readerOf(row) < 0 ? undefined : readers[readerOf(row)](row),

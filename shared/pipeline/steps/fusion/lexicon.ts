@@ -2,6 +2,7 @@ import { lowerBound } from '../../../bytes/search.ts';
 import type { TermModel } from '../../../fusion/evidence/read-texts.ts';
 import { scorerOf } from '../../../fusion/evidence/text-scorer.ts';
 import { regionOf } from '../../../fusion/prior/spatial-prior.ts';
+import { textFoldOf } from '../../../fusion/schedule.ts';
 import { toCorpus } from '../../../fusion/train/corpus.ts';
 import { findLandmarks } from '../../../fusion/train/landmarks.ts';
 import { bestInverseTemperature, fitTextModel, tryTemperatures } from '../../../fusion/train/text-model.ts';
@@ -21,7 +22,7 @@ const TEMPERATURE_TRIALS = workingObject<{ trial: number[] }>('trial', 'temperat
 
 /** Fits one fold's term model to the labelled users that it sees, and tries it on those that it hides. */
 export const learnTerms: StepWork = async (run, fold) => {
-  const [{ shards }, labels, { folds }, prior] = await Promise.all([
+  const [{ shards }, labels, plan, prior] = await Promise.all([
     loadCensus(run),
     LABELS.recall(run),
     loadPlan(run),
@@ -57,11 +58,12 @@ export const learnTerms: StepWork = async (run, fold) => {
   await TERM_MODELS.save(run, model, fold);
   await TEMPERATURE_TRIALS.save(run, { trial }, fold);
   const landmarks = model.termSites.filter((site) => site >= 0).length;
-  return { terms: fold === folds ? model.keys.length : 0, landmarks: fold === folds ? landmarks : 0 };
+  return fold === textFoldOf(plan, plan.folds) ? { terms: model.keys.length, landmarks } : { terms: 0, landmarks: 0 };
 };
 
-export function loadTermModel(run: Run, fold: number): Promise<TermModel> {
-  return run.remember(`fusion-terms-${fold}`, scopedKey(run, 'trial'), () => TERM_MODELS.load(run, fold));
+export async function loadTermModel(run: Run, fold: number): Promise<TermModel> {
+  const own = textFoldOf(await loadPlan(run), fold);
+  return run.remember(`fusion-terms-${own}`, scopedKey(run, 'trial'), () => TERM_MODELS.load(run, own));
 }
 
 export async function loadInverseTemperature(run: Run): Promise<number> {

@@ -121,6 +121,7 @@ export const mapLabels: StepWork = async (run) => {
     users: census.users,
     ties: total('ties'),
     labels: isSeed.length,
+    posts: census.postsWithText,
     writers: census.postsWithText > 0 ? total('postingOthers') : 0,
     heldOut: wantedFolds.reduce((count, fold) => count + Number(fold >= 0), 0),
     folds: model.folds,

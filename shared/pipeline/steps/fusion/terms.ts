@@ -17,12 +17,12 @@ export async function loadTexts(run: Run, shard: number): Promise<Tokens | undef
 export async function loadTermReaders(
   run: Run,
   shard: number,
-): Promise<(numberOf: (key: number) => number) => TermReader> {
+): Promise<(numberOf: (key: number) => number, withPieces?: boolean) => TermReader> {
   const [{ references }, texts, { names }] = await Promise.all([
     loadCensus(run),
     loadTexts(run, shard),
     LABEL_WORDS.load(run, shard),
   ]);
   const mentions = references > 0 ? await MENTIONED.load(run, shard) : NO_MENTIONS;
-  return (numberOf) => termReader(texts, mentions, new Map(names), numberOf);
+  return (numberOf, withPieces) => termReader(texts, mentions, new Map(names), numberOf, withPieces);
 }

@@ -51,7 +51,7 @@ export async function plan(run: Run): Promise<Counts> {
   const files = await loadSplitFiles(run);
   const pieces = files.flatMap((file) => file.pieces);
   const textBytes = pieces.reduce((sum, piece) => sum + piece.bytes, 0);
-  const shards = job.options.shards ?? shardsFor(textBytes);
+  const shards = job.options.shards ?? shardsFor(textBytes, job);
   const boundaries = chooseBoundaries(
     files.flatMap((file) => file.sample),
     shards,
