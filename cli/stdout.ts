@@ -38,7 +38,9 @@ export function printLine(line: string): void {
 }
 
 /** For output too large to hold: it goes at the reader's pace. */
-export async function printChunks(chunks: AsyncIterable<string | Uint8Array>): Promise<void> {
+export async function printChunks(
+  chunks: AsyncIterable<string | Uint8Array> | Iterable<string | Uint8Array>,
+): Promise<void> {
   for await (const chunk of chunks) {
     if (!print(chunk)) await new Promise((resolve) => process.stdout.once('drain', resolve));
   }

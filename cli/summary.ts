@@ -21,5 +21,5 @@ export function printSummary(record: RunRecord, out: string, seconds: number): v
   printLine(`  input:   ${listed({ users, seeds, ties, posts, feeds, excluded })}`);
   printLine(`  source:  ${listed(record.locatedBySource)}`);
   printLine(`  checks:  ${describeCalibration(record)}`);
-  printLine(`  results: ${out} (locations.csv, run.json, report.html)`);
+  printLine(`  results: ${out} (locations.csv, run.json, report.html, methods.md)`);
 }

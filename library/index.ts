@@ -12,8 +12,11 @@ import { inputsSchema, optionsSchema, parseWith } from '../shared/run/options.ts
 import { evaluationInputsSchema, evaluationSchema } from '../shared/validation/settings.ts';
 import { type HomeRow, type Input, type LibraryInputs, nameArrays } from './inputs.ts';
 
+export type { AggregateRequest } from '../local/aggregate.ts';
+export type { AreaRow, AreaTable } from '../shared/counts/rows.ts';
 export { UserError } from '../shared/errors.ts';
 export type { UnseenAnswer, UserRow, WordRow } from '../shared/lookup/answers.ts';
+export type { ValueRow } from '../shared/lookup/area-table.ts';
 export type { Progress } from '../shared/run/driver.ts';
 export type { RunRecord } from '../shared/run/record.ts';
 export type { HomeRow, Id, Input, PostRow, ProfileRow, TieRow } from './inputs.ts';

@@ -1,7 +1,10 @@
 import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
+import type { AreaTable } from '../shared/counts/rows.ts';
 import { createReader, type RunReader, readRecord } from '../shared/lookup/reader.ts';
 import type { Dataset, RunStorage } from '../shared/lookup/storage.ts';
+import type { TableFormat } from '../shared/output/areas/settings.ts';
+import type { AggregateRequest } from './aggregate.ts';
 import { type FolderStorage, openStorage } from './folder-storage.ts';
 import { folderTombstones } from './folder-tombstones.ts';
 import { explainSystemError } from './system-errors.ts';
@@ -16,6 +19,9 @@ export interface OpenRun extends RunReader, Closable {
    * it. It tells how many accounts that makes, so 0 means that the ids are nobody's.
    */
   erase(ids: string | readonly string[], options?: { readonly layer?: string }): Promise<number>;
+  /** What `whereabouts aggregate` does: the table, or with `format` the text of its file. */
+  aggregate(request: AggregateRequest & { readonly format: TableFormat }): Promise<string>;
+  aggregate(request?: AggregateRequest): Promise<AreaTable>;
 }
 
 export interface FolderDataset extends Dataset, Closable {
@@ -56,7 +62,9 @@ export async function openRun(givenFolder: string): Promise<OpenRun> {
       await (await import('./remove-rows.ts')).removeErasedRows(folder);
       return erasures.reduce((sum, { erased }) => sum + erased, 0);
     };
-    return { ...reader, erase, close };
+    const aggregate = async (request: AggregateRequest = {}) =>
+      (await import('./aggregate.ts')).aggregateOnRequest(reader, request);
+    return { ...reader, erase, aggregate: aggregate as OpenRun['aggregate'], close };
   } catch (error) {
     await close();
     throw error;

@@ -1,14 +1,16 @@
 import { mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
+import { packSummary, SUMMARY_FILE } from '../shared/counts/summary.ts';
 import { UserError } from '../shared/errors.ts';
 import { accountOf } from '../shared/input/account-key.ts';
 import { sqlPath, sqlText } from '../shared/input/duckdb.ts';
 import { DamageError, RECORD_FILE } from '../shared/lookup/checked-storage.ts';
+import { loadSummary } from '../shared/lookup/cohorts.ts';
 import { withoutErased } from '../shared/lookup/erased-filter.ts';
 import { addressOf, lastNotAfter, type PageIndex } from '../shared/lookup/page-index.ts';
 import { removeFromPage } from '../shared/lookup/pages.ts';
-import { createReader, type RunReader, readCatalogue } from '../shared/lookup/reader.ts';
+import { createReader, type RunReader } from '../shared/lookup/reader.ts';
 import type { PageAddress } from '../shared/lookup/storage.ts';
 import { parquetChunks } from '../shared/output/parquet.ts';
 import { summing } from '../shared/run/checksums.ts';
@@ -104,7 +106,9 @@ async function rewrite(folder: string, run: RunReader, erased: ReadonlySet<strin
       `Erased people are hidden, but may still be in ${changed.join(' and ')}, which changed after the run. Delete that from ${folder}, and erase again.`,
     );
   }
-  for (const [name, addresses] of pagesOf((await readCatalogue(run.storage)).users, erased)) {
+  const summary = await loadSummary(run, erased);
+  if (summary) await replace(SUMMARY_FILE, packSummary(summary));
+  for (const [name, addresses] of pagesOf(run.catalogue.users, erased)) {
     const file = (await run.storage.readFile(name)) as Uint8Array;
     for (const { start, end } of addresses) removeFromPage(file.subarray(start, end), erased);
     await replace(name, [file]);

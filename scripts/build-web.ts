@@ -11,6 +11,7 @@ import { licences } from './licences.ts';
 const PAGES = [
   { name: 'run', title: 'Whereabouts: where the users live', connect: "'none'" },
   { name: 'evaluation', title: 'Whereabouts: evaluation', connect: "'none'" },
+  { name: 'counts', title: 'Whereabouts: counts by area', connect: "'none'" },
   { name: 'explorer', title: 'Whereabouts explorer', connect: "'self'" },
 ];
 

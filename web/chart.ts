@@ -4,7 +4,7 @@ import { type Child, fill, html, onWidth, svg } from './dom.ts';
 import { figure } from './figure.ts';
 import { count, shortened } from './format.ts';
 import { drawKey, type KeyEntry } from './key.ts';
-import { BLUE, FONT, INK, MUTED, textWidth } from './theme.ts';
+import { BLUE, FONT, INK, MUTED, PALE_BLUE, textWidth } from './theme.ts';
 
 const FONT_PX = 12;
 
@@ -76,28 +76,40 @@ export function chart(
   return figure(title, caption, body);
 }
 
-/** Named bars, top to bottom as given, each with its value written at its end. */
+/** Named bars, top to bottom as given, each with its value written at its end, and a line over its interval if it has one. */
 export function barChart(
   title: string,
   caption: string,
-  bars: readonly (readonly [name: string, value: number])[],
-  colourOf: (bar: number) => string = () => BLUE,
+  bars: readonly (readonly [name: string, value: number, low?: number, high?: number])[],
+  colourOf: (bar: number) => string = (bar) => (bars[bar][2] === bars[bar][3] ? BLUE : PALE_BLUE),
+  show = count,
 ): HTMLElement {
   const optionsAt = (width: number): Plot.PlotOptions => {
     const names = bars.map(([name]) => shortened(name, Math.floor(width / 12)));
+    const figures = bars.map(
+      ([, value, low = 0, high = 0]) => `${show(value)}${low === high ? '' : ` (${show(low)} to ${show(high)})`}`,
+    );
     const position = (_: unknown, bar: number): number => bar;
     return {
       height: bars.length * 22 + 8,
       marginTop: 4,
       marginBottom: 4,
       marginLeft: Math.max(...names.map((name) => textWidth(name, FONT_PX))) + 10,
-      marginRight: textWidth(count(Math.max(...bars.map(([, value]) => value))), FONT_PX) + 10,
+      marginRight: Math.max(...figures.map((text) => textWidth(text, FONT_PX))) + 10,
       color: { type: 'identity' },
       x: { axis: null },
       y: { type: 'band', label: null, padding: 0.25, tickFormat: (bar: number) => names[bar] },
       marks: [
         Plot.barX(bars, { x: '1', y: position, fill: (_, bar) => colourOf(bar) }),
-        Plot.text(bars, { x: '1', y: position, text: (bar) => count(bar[1]), dx: 5, textAnchor: 'start', fill: MUTED }),
+        Plot.ruleY(bars, { x1: '2', x2: '3', y: position, stroke: INK }),
+        Plot.text(bars, {
+          x: (bar) => Math.max(0, bar[3] ?? bar[1]),
+          y: position,
+          text: figures,
+          dx: 5,
+          textAnchor: 'start',
+          fill: MUTED,
+        }),
       ],
     };
   };

@@ -1,5 +1,5 @@
 import { svg } from './dom.ts';
-import { INK, textWidth } from './theme.ts';
+import { INK, MUTED, textWidth } from './theme.ts';
 
 const FONT_PX = 12;
 const ROW_PX = 20;
@@ -20,7 +20,8 @@ export interface KeyEntry {
 function swatchOf({ colour, mark = 'line', dashes = 'none', radiusPx = 4 }: KeyEntry): [SVGElement, number] {
   const stroke = { stroke: colour, 'stroke-dasharray': dashes };
   if (mark === 'line') return [svg('line', { x2: SWATCH_PX, 'stroke-width': 2.5, ...stroke }), SWATCH_PX];
-  if (mark === 'box') return [svg('rect', { y: -6, width: 12, height: 12, fill: colour }), 12];
+  if (mark === 'box')
+    return [svg('rect', { y: -6, width: 12, height: 12, fill: colour, stroke: MUTED, 'stroke-width': 0.4 }), 12];
   const paint = mark === 'dot' ? { fill: colour } : { fill: 'none', 'stroke-width': 1.3, ...stroke };
   return [svg('circle', { cx: radiusPx + 1, r: radiusPx, ...paint }), 2 * radiusPx + 2];
 }

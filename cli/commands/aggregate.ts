@@ -1,35 +1,33 @@
 import type { Command } from 'commander';
 import * as z from 'zod';
-import { GROUPINGS } from '../../shared/output/aggregate.ts';
+import { aggregateSchema } from '../../shared/output/areas/settings.ts';
 import { addFlags, readFlags } from '../flags.ts';
 
-const flagsSchema = z.object({
-  by: z
-    .enum(Object.keys(GROUPINGS) as (keyof typeof GROUPINGS)[])
-    .default('country')
-    .describe('what to count by'),
-  minSize: z.int().min(1).default(5).describe('leave out groups of fewer authors'),
-  maxRadius: z
-    .number()
-    .positive()
-    .optional()
-    .meta({ description: 'leave out authors with a wider radius, or none', value: 'km' }),
-  json: z.boolean().default(false).describe('print a JSON object a line, rather than CSV'),
+export const aggregateFlags = aggregateSchema.extend({
+  json: z.boolean().default(false).describe('the same as --format jsonl'),
+  out: z.string().optional().meta({
+    description: 'a new file to write, in the format that its name ends in (default: CSV on stdout)',
+    value: 'file',
+  }),
 });
+
+export type AggregateFlags = z.output<typeof aggregateFlags>;
 
 const EXAMPLES = `
 Examples:
-  whereabouts aggregate run --by country
-  whereabouts aggregate run --by county --max-radius 50 --min-size 20 > counties.csv`;
+  whereabouts aggregate run --by region
+  whereabouts aggregate run --by county --within US-IA --out iowa.html
+  whereabouts aggregate run --by region --values support.csv > support-by-state.csv
+  whereabouts aggregate run --by county --posts tweets.jsonl.gz --match '\\bflu\\b|fever' --per week`;
 
 export function registerAggregate(program: Command): void {
   const command = program
     .command('aggregate')
-    .description("count a run's authors by country, region, county, place or area")
+    .description("estimate a run's authors, or a rate among them, by country, region, county, place or area")
     .argument('<dir>', "the run's folder");
-  addFlags(command, flagsSchema)
+  addFlags(command, aggregateFlags)
     .addHelpText('after', EXAMPLES)
     .action(async (folder, flags) =>
-      (await import('../output/aggregate.ts')).printAggregate(folder, readFlags(flagsSchema, flags)),
+      (await import('../output/aggregate.ts')).printAggregate(folder, readFlags(aggregateFlags, flags)),
     );
 }

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { jobFileSchema } from '../../functions/run/job-schema.ts';
 import { addFlags, readFlags } from '../flags.ts';
+import { aggregateFlags } from './aggregate.ts';
 import { withLookupFlags } from './lookup.ts';
 
 const EXAMPLES = `
@@ -10,6 +11,7 @@ Examples:
   whereabouts cloud submit study --edges edges.csv --seeds seeds.csv --max-cost-usd 2
   whereabouts cloud status study --wait
   whereabouts cloud lookup study 1234 5678
+  whereabouts cloud aggregate study --by county --within US-IA
   whereabouts cloud download study --out run
   whereabouts cloud erase study 1234
   whereabouts cloud list study
@@ -51,6 +53,13 @@ export function registerCloud(program: Command): void {
 
   withLookupFlags(onDataset('lookup', 'show where users of the published run live, or where a word is used')).action(
     async (dataset, ids, flags) => (await import('../cloud/lookup.ts')).lookup(dataset, ids, flags),
+  );
+
+  addFlags(
+    onDataset('aggregate', "estimate the published run's authors, or a rate among them, by area"),
+    aggregateFlags,
+  ).action(async (dataset, flags) =>
+    (await import('../cloud/lookup.ts')).aggregate(dataset, readFlags(aggregateFlags, flags), flags),
   );
 
   onDataset('download', "copy a run's folder to this machine, without erased users")

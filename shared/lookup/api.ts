@@ -39,7 +39,7 @@ function handlerOf(route: Route, service: Service): MiddlewareHandler {
   return async ({ req }) => {
     const input = route.method === 'post' ? await readJsonBody(req.raw) : readParameters(req.url, pathParameter);
     const answer = await route.handle(checkInput(route.input, input), service);
-    return route.answer ? jsonResponse(answer) : (answer as Response);
+    return answer instanceof Response ? answer : jsonResponse(answer);
   };
 }
 

@@ -1,7 +1,7 @@
 import { pack, packChunks, unpack } from '../bytes/pack.ts';
 import { lowerBound } from '../bytes/search.ts';
 import { type StringTable, stringReader, toStringTable } from '../bytes/string-table.ts';
-import type { StoredAreas } from '../geo/area-tree.ts';
+import type { StoredNodes } from '../counts/summary.ts';
 import type { PageIndex } from './page-index.ts';
 import { PAGE_FOLDER } from './pages.ts';
 
@@ -31,10 +31,8 @@ export interface Catalogue {
   readonly likelyAreas?: LikelyAreas;
 }
 
-/** The areas that the posteriors list, by ascending number. */
-export interface LikelyAreas extends StoredAreas {
-  readonly ids: Int32Array;
-}
+/** The areas that the posteriors list. */
+export type LikelyAreas = StoredNodes;
 
 /** Tables of their own, each packed whole inside the catalogue. */
 const NESTED = ['users', 'words', 'places', 'zones', 'likelyAreas'] as const;

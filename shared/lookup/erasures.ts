@@ -39,7 +39,7 @@ function refuseImpossible(id: string): void {
 }
 
 /** An id as it was meant, if it came with spaces around it or with the apostrophe that `locations.csv` gives it. */
-function asMeant(id: string): string {
+export function asMeant(id: string): string {
   const trimmed = id.trim() || id;
   return trimmed.startsWith("'") && guardFormula(trimmed.slice(1)) === trimmed ? trimmed.slice(1) : trimmed;
 }

@@ -42,6 +42,16 @@ export function addressOf({ files, firstPage, ends }: PageIndex, position: numbe
   return { file: files[file], page, start: (page === 0 ? 0 : ends[position - 1]) + LENGTH_BYTES, end: ends[position] };
 }
 
+const PAGES_A_BATCH = 16;
+
+/** All the pages in order, a few at a time. */
+export async function* everyPage(storage: RunStorage, index: PageIndex): AsyncIterable<Uint8Array[]> {
+  for (let first = 0; first < index.ends.length; first += PAGES_A_BATCH) {
+    const length = Math.min(PAGES_A_BATCH, index.ends.length - first);
+    yield await storage.readPages(Array.from({ length }, (_, at) => addressOf(index, first + at)));
+  }
+}
+
 /** A reader at each key's value, where there is one. A page that several keys share is fetched once. */
 export async function findValues(
   storage: RunStorage,

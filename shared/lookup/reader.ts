@@ -8,7 +8,7 @@ import { checkedStorage, DamageError, parseRecord, RECORD_FILE } from './checked
 import { spotAt, toUsage } from './describe.ts';
 import { createErasures, type Erasure } from './erasures.ts';
 import { reportingDamage } from './format-1-damage.ts';
-import { addressOf, findValues } from './page-index.ts';
+import { everyPage, findValues } from './page-index.ts';
 import { readPage } from './pages.ts';
 import type { RunStorage, Tombstones } from './storage.ts';
 import { unseenLocator } from './unseen-user.ts';
@@ -29,6 +29,7 @@ export interface RunReader {
   readonly record: RunRecord;
   /** The run's files and pages, checked against their checksums. Erased users may still be in them. */
   readonly storage: RunStorage;
+  readonly catalogue: Catalogue;
   /** The inputs' tags, with '' for inputs that have none. */
   readonly layers: readonly string[];
   user(id: string, options?: LookupOptions): Promise<UserRow | undefined>;
@@ -46,8 +47,6 @@ export interface RunReader {
   /** The keys of the erased accounts that this run holds, and of the accounts that it links to them. */
   erasedKeys(): Promise<ReadonlySet<string>>;
 }
-
-const PAGES_A_BATCH = 16;
 
 export const readRecord = async (storage: RunStorage): Promise<RunRecord> =>
   parseRecord(await storage.readFile(RECORD_FILE));
@@ -105,13 +104,9 @@ export async function createReader(stored: RunStorage, tombstones: Tombstones): 
 
   async function* rowBatches(): AsyncIterable<UserRow[]> {
     const erased = await erasures.held();
-    const pages = catalogue.users.ends.length;
-    for (let first = 0; first < pages; first += PAGES_A_BATCH) {
-      const length = Math.min(PAGES_A_BATCH, pages - first);
+    for await (const pages of everyPage(storage, catalogue.users)) {
       const rows: UserRow[] = [];
-      for (const page of await storage.readPages(
-        Array.from({ length }, (_, at) => addressOf(catalogue.users, first + at)),
-      )) {
+      for (const page of pages) {
         readPage(page, (key, value) => {
           if (erased.size === 0 || !erased.has(key)) rows.push(toRow(key, readUser(value, decimals, false), false));
         });
@@ -130,6 +125,7 @@ export async function createReader(stored: RunStorage, tombstones: Tombstones): 
   const reader: RunReader = {
     record,
     storage,
+    catalogue,
     layers,
     users,
     user: async (id, options) => (await users([id], options))[0],

@@ -1,4 +1,5 @@
 import { lowerBound } from '../bytes/search.ts';
+import type { Author } from '../counts/tally.ts';
 import type { Grounds, Reasons, StoredPosterior } from '../fusion/reasons.ts';
 import { EVIDENCE_KINDS, TOP_WORDS, weightsOf } from '../fusion/reasons.ts';
 import type { Location } from '../run/columns.ts';
@@ -147,6 +148,33 @@ function readLocation(value: ByteReader, scale: number, hasPercents: boolean): L
   };
 }
 
+const readLinks = (value: ByteReader, parts: number): string[] =>
+  parts & HAS.links ? Array.from({ length: value.unsigned() }, () => value.text()) : [];
+
+/** Reads a user as counts see them into `author`, and gives their other accounts. It is quicker than `readUser`. */
+export function readAuthor(value: ByteReader, author: Author, nodeOf: (node: number) => number): readonly string[] {
+  const parts = value.unsigned();
+  const hasPercents = (parts & HAS.percents) !== 0;
+  author.flags = parts & ((1 << FLAG_BITS) - 1);
+  author.posts = value.unsigned();
+  const location = parts & HAS.location ? readLocation(value, 1, hasPercents) : undefined;
+  author.source = location?.source ?? -1;
+  author.radiusKm = location?.radiusKm ?? Number.NaN;
+  author.place = location?.place ?? -1;
+  author.zone = location?.zone ?? -1;
+  author.district = location?.area ?? -1;
+  const linkedKeys = readLinks(value, parts);
+  author.hasPosterior = hasPercents && (parts & HAS.reasons) !== 0;
+  if (author.hasPosterior) {
+    const { areas, percents, unseeded } = readPosterior(value);
+    author.areas = areas.map(nodeOf);
+    author.percents = percents;
+    author.end = areas.length;
+    author.unseeded = unseeded;
+  }
+  return linkedKeys;
+}
+
 export function readUser(value: ByteReader, decimals: number, explain: boolean): UserRecord {
   const scale = 10 ** decimals;
   const parts = value.unsigned();
@@ -155,7 +183,7 @@ export function readUser(value: ByteReader, decimals: number, explain: boolean):
     flags: parts & ((1 << FLAG_BITS) - 1),
     posts: value.unsigned(),
     location: parts & HAS.location ? readLocation(value, scale, hasPercents) : undefined,
-    linkedKeys: parts & HAS.links ? Array.from({ length: value.unsigned() }, () => value.text()) : [],
+    linkedKeys: readLinks(value, parts),
     reasons: explain && parts & HAS.reasons ? readReasons(value, hasPercents, scale) : undefined,
   };
 }

@@ -17,14 +17,18 @@ function reasoningOf({ likelyAreas, decimals }: Catalogue, reasons: NonNullable<
   return { probability: reasons.probability, runners_up: runners, areas: [], unseeded: 0, ...reasons.grounds };
 }
 
-/** Turns a run's stored records into the rows that callers see. */
-export function rowMaker(catalogue: Catalogue): (key: string, record: UserRecord, explain: boolean) => UserRow {
-  const naming: RowNaming = {
+export function namingOf(catalogue: Catalogue): RowNaming {
+  return {
     layered: catalogue.layers.some((layer) => layer !== ''),
     areaNames: catalogue.areas,
     placeName: nameReader(catalogue.places, (text) => text),
     zoneOf: nameReader<Zone>(catalogue.zones, JSON.parse),
   };
+}
+
+/** Turns a run's stored records into the rows that callers see. */
+export function rowMaker(catalogue: Catalogue): (key: string, record: UserRecord, explain: boolean) => UserRow {
+  const naming = namingOf(catalogue);
   return (key, { flags, posts, location, reasons }, explain) => {
     const row = toResultRow(naming, key, flags, posts, location);
     if (!explain) return row;

@@ -276,7 +276,16 @@ const WRITE: readonly Stage[] = [
     'writeParquet',
     'parse',
   ),
-  onTrial('catalogue', 'Indexing the pages', once, () => import('./steps/lookup/catalogue.ts'), 'writeCatalogue'),
+  {
+    name: 'catalogue',
+    title: 'Indexing the pages',
+    scope: 'trial',
+    host: 'compute',
+    ...together(
+      work(once, () => import('./steps/lookup/catalogue.ts'), 'writeCatalogue'),
+      work(once, () => import('./steps/counts/summary.ts'), 'writeSummary'),
+    ),
+  },
 ];
 
 const RECORDED: readonly Stage[] = [...PREPARE, ...LOCATE, ...WRITE];

@@ -1,3 +1,4 @@
+import type { AreaTable } from '../counts/rows.ts';
 import type { InputRecord, RunRecord } from '../run/record.ts';
 import type { WordProfile } from '../words/word-table.ts';
 
@@ -20,8 +21,29 @@ export interface UserMap {
 }
 
 export interface Ranking {
-  readonly level: 'places' | 'regions' | 'countries';
-  readonly entries: readonly (readonly [name: string, users: number])[];
+  readonly level: 'places' | 'regions' | 'countries' | 'areas';
+  /** A plain count is its own interval. */
+  readonly entries: readonly (readonly [name: string, authors: number, low: number, high: number])[];
+}
+
+/** A table of `aggregate`, to be drawn. A shape is rings of longitude and latitude; a point is a ring of one. */
+export interface Choropleth {
+  readonly table: AreaTable;
+  readonly shapes: readonly number[][][][];
+  readonly shapeOfRow: readonly number[];
+}
+
+export interface CountsPage extends Choropleth {
+  /** The pattern of a topic. */
+  readonly match?: string;
+  readonly labels: readonly PlaceLabel[];
+  readonly version: string;
+}
+
+export interface AreaFigures {
+  readonly rankings: readonly Ranking[];
+  /** Null for a run without posteriors, or with no area to show. */
+  readonly choropleth: Choropleth | null;
 }
 
 export interface RadiusSpread {
@@ -50,7 +72,6 @@ export interface RunFigures {
   readonly map: UserMap;
   /** The most important first. */
   readonly labels: readonly PlaceLabel[];
-  readonly rankings: readonly Ranking[];
   /** Of users who are not seeds. Null if none has a radius. */
   readonly radii: RadiusSpread | null;
   /** The first local words, and how many there are in all. */
@@ -58,7 +79,7 @@ export interface RunFigures {
   readonly localWordCount: number;
 }
 
-export interface RunReport extends Omit<RunRecord, 'inputs' | 'steps'>, RunFigures {
+export interface RunReport extends Omit<RunRecord, 'inputs' | 'steps'>, RunFigures, AreaFigures {
   /** The first files, and how many there are in all. */
   readonly inputs: readonly InputRecord[];
   readonly inputCount: number;

@@ -5,7 +5,7 @@ import type { Counted } from './tally.ts';
 // rest pass up to a grid of twice the side, and so on. Each user is in one group only, so no two figures can be
 // subtracted to leave an individual, as the levels of an ordinary map pyramid can.
 
-export const MAX_GROUPS = 30_000;
+export const MAX_GROUPS = 20_000;
 
 /** Users who find no company within a cell of this side are left off the map. */
 const WIDEST_CELL_DEGREES = 11;

@@ -1,10 +1,8 @@
 import { loadTowns, placeName } from '../geo/gazetteer/towns.ts';
-import { type Zone, zoneOf } from '../geo/gazetteer/zones.ts';
 import { roundCoordinate } from '../geo/round.ts';
-import { MIN_GROUP_USERS, type PlaceLabel, type Ranking } from './data.ts';
+import type { PlaceLabel } from './data.ts';
 import type { UserTallies } from './user-tallies.ts';
 
-const RANKED = 10;
 const MAX_USERS_PLACES = 2500;
 
 export interface LivedTown {
@@ -40,30 +38,4 @@ export function mapLabels(towns: readonly LivedTown[]): PlaceLabel[] {
   const { population } = loadTowns();
   const fame = ({ town, users }: LivedTown): number => users * (population[town] + 1000);
   return towns.toSorted((a, b) => fame(b) - fame(a)).map(({ town }) => labelOf(town));
-}
-
-function rankZones(usersByZone: Uint32Array, nameOf: (zone: Zone) => string): Ranking['entries'] {
-  const users = new Map<string, number>();
-  usersByZone.forEach((count, zone) => {
-    const name = count === 0 ? '' : nameOf(zoneOf(zone));
-    if (name !== '') users.set(name, (users.get(name) ?? 0) + count);
-  });
-  return [...users]
-    .filter(([, count]) => count >= MIN_GROUP_USERS)
-    .sort((a, b) => b[1] - a[1] || (a[0] < b[0] ? -1 : 1))
-    .slice(0, RANKED);
-}
-
-export function rankPlaces(towns: readonly LivedTown[], zones: Uint32Array): Ranking[] {
-  const countries = rankZones(zones, ({ country }) => country);
-  const within = (name: string, { countryCode }: Zone): string =>
-    name !== '' && countries.length > 1 ? `${name}, ${countryCode}` : name;
-  const places = towns
-    .slice(0, RANKED)
-    .map(({ town, users }) => [within(placeName(town), zoneOf(loadTowns().zones[town])), users] as const);
-  return [
-    { level: 'places', entries: places },
-    { level: 'regions', entries: rankZones(zones, (zone) => within(zone.region, zone)) },
-    { level: 'countries', entries: countries },
-  ];
 }

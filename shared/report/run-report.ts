@@ -4,9 +4,9 @@ import { wordRecord } from '../lookup/word-record.ts';
 import { placeOf } from '../lookup/wording.ts';
 import type { RunRecord } from '../run/record.ts';
 import type { WordProfile, WordTable } from '../words/word-table.ts';
-import type { LocalWord, RunFigures, RunReport } from './data.ts';
+import type { AreaFigures, LocalWord, RunFigures, RunReport } from './data.ts';
 import { cellDegrees, groupCells } from './map-groups.ts';
-import { mapLabels, rankPlaces, townsByUsers } from './places.ts';
+import { mapLabels, townsByUsers } from './places.ts';
 import { spreadOfRadii } from './radii.ts';
 import { shareable } from './shareable.ts';
 import type { UserTallies } from './user-tallies.ts';
@@ -41,7 +41,6 @@ export function buildFigures(tallies: UserTallies, decimals: number, fitted?: Fi
   const degrees = cellDegrees(decimals);
   const { groups, leastUsers } = groupCells(cells, degrees);
   const people = cells.counts.reduce((sum, users) => sum + users, 0);
-  const towns = townsByUsers(tallies);
   const words = fitted ? localWords(fitted, decimals) : [];
   return {
     map: {
@@ -50,15 +49,14 @@ export function buildFigures(tallies: UserTallies, decimals: number, fitted?: Fi
       groups,
       unmapped: groups.reduce((left, group) => left - group[2], people),
     },
-    labels: mapLabels(towns),
-    rankings: rankPlaces(towns, tallies.zones),
+    labels: mapLabels(townsByUsers(tallies)),
     radii: spreadOfRadii(tallies.radii),
     words,
     localWordCount: fitted?.table.localCount ?? 0,
   };
 }
 
-export function buildRunReport(record: RunRecord, figures: RunFigures): RunReport {
+export function buildRunReport(record: RunRecord, figures: RunFigures & AreaFigures): RunReport {
   const { steps: _steps, files: _files, ...summary } = record;
   const { inputs, warnings } = shareable(record.inputs, record.warnings.slice(0, MAX_WARNINGS));
   return {

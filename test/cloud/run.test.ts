@@ -73,6 +73,13 @@ describe('a generated world with posts, submitted with the default method', () =
     expect(JSON.parse(stdout)).toEqual(rows[9]);
   });
 
+  test('counts by area as the local command does, by API and by command', async () => {
+    const { stdout } = await command(folder, 'aggregate', 'local', '--by', 'region');
+    expect(stdout).toMatch(/authors_low.*\n.+/);
+    expect(await (await study.api('/areas?by=region&format=csv')).text()).toBe(stdout);
+    expect((await command(folder, 'cloud', 'aggregate', 'study', '--by', 'region')).stdout).toBe(stdout);
+  });
+
   test('locates an unseen user from Korean text and friends', async () => {
     const friend = rows.find((row) => row.source === 'given');
     const { estimate } = await (

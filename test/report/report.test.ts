@@ -1,7 +1,11 @@
 import { expect, test } from 'vitest';
 import { toStringTable } from '../../shared/bytes/string-table.ts';
 import { generateWorld } from '../../shared/generate/in-memory.ts';
+import { outlineOf } from '../../shared/geo/gazetteer/outlines.ts';
 import { loadTowns } from '../../shared/geo/gazetteer/towns.ts';
+import { zoneCoded } from '../../shared/geo/gazetteer/zone-codes.ts';
+import { REPORT_POSITIONS } from '../../shared/report/area-figures.ts';
+import { toChoropleth } from '../../shared/report/choropleth.ts';
 import { renderRunReport } from '../../shared/report/html.ts';
 import { cellOf, MAX_GROUPS } from '../../shared/report/map-groups.ts';
 import { buildFigures, buildRunReport } from '../../shared/report/run-report.ts';
@@ -51,7 +55,7 @@ test('with every list past its limit, the file is under 5 MB', async () => {
     cells.add(cellOf(-10 - (at % 200) / 10, -100 - Math.floor(at / 200) / 10, 50), 12_345);
   const radii = SOURCES.map(() => counts(200_000));
   const places = counts(loadTowns().lat.length);
-  const tallies = { cells, places, nameablePlaces: [...places.keys()], zones: counts(1000), radii };
+  const tallies = { cells, places, nameablePlaces: [...places.keys()], radii };
   const many = (length, value) => Array(length).fill(value);
   const figures = {
     lat: -33.8765432,
@@ -78,7 +82,12 @@ test('with every list past its limit, the file is under 5 MB', async () => {
     inputs: many(5000, { ...run.record.inputs[0], name: 'x'.repeat(200), badLines }),
     warnings: many(5000, 'x'.repeat(400)),
   };
-  const largest = buildRunReport(record, buildFigures(tallies, record.options.decimals, { table, profiles }));
+  const shapes = async () => ['CA', 'RU', 'US', 'ID', 'CL', 'NO'].map((code) => outlineOf(zoneCoded(code)));
+  const choropleth = await toChoropleth({ table: { rows: many(260, 'x'.repeat(300)) }, shapes }, REPORT_POSITIONS);
+  const largest = buildRunReport(record, {
+    ...buildFigures(tallies, record.options.decimals, { table, profiles }),
+    choropleth,
+  });
   expect(largest.map.groups).toHaveLength(MAX_GROUPS);
   expect(Buffer.concat(await renderRunReport(largest)).length).toBeLessThan(5e6);
 });

@@ -41,7 +41,7 @@ export function extentOf(points: readonly WeightedPoint[], leftOut = 0): Extent 
 
 export const sizeOf = ({ left, right, top, bottom }: Extent): number => Math.max(right - left, bottom - top);
 
-function pointsAround(points: readonly WeightedPoint[], extent: Extent): WeightedPoint[] {
+export function pointsAround(points: readonly WeightedPoint[], extent: Extent): WeightedPoint[] {
   const [middleX, middleY] = [(extent.left + extent.right) / 2, (extent.top + extent.bottom) / 2];
   const reach = sizeOf(extent) * 0.8;
   return points.filter(([lat, lon]) => {

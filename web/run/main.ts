@@ -15,8 +15,8 @@ const { counts, options, radii } = report;
 const backdrop = await loadBackdrop(report.labels);
 
 const figures: [string, string][] = [
-  [count(counts.users), 'users'],
-  [share(report.coverage), 'have a best guess'],
+  [count(counts.users), 'accounts in all'],
+  [share(report.coverage), 'of those have a best guess'],
   [count(counts.seeds), 'known homes'],
 ];
 if (radii) figures.push([`${distance(radii.medianKm)} km`, 'median radius']);

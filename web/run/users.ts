@@ -1,7 +1,10 @@
+import { describeTotals } from '../../shared/counts/totals.ts';
 import { percent } from '../../shared/lookup/wording.ts';
 import { MIN_GROUP_USERS, type RunReport, type UserMap } from '../../shared/report/data.ts';
 import type { UserGroup } from '../../shared/words/word-table.ts';
 import { barChart } from '../chart.ts';
+import { areaMap } from '../counts/map.ts';
+import { type Measure, measuresOf } from '../counts/measures.ts';
 import { type Child, html } from '../dom.ts';
 import { figure } from '../figure.ts';
 import { count } from '../format.ts';
@@ -17,8 +20,9 @@ function captionOf({ leastUsers, unmapped }: UserMap): string {
   const sentences = [
     `A circle's area shows its users, of whom there are at least ${leastUsers}.`,
     'Each user counts at their best guess, so those known only to a region or a country pile up at a few points.',
-    unmapped > 0 && `Not shown: ${count(unmapped)} who live too far from others to form a group.`,
-    'Feeds are left out.',
+    unmapped > 0 &&
+      `Not shown: ${unmapped < MIN_GROUP_USERS ? 'a few' : count(unmapped)} who live too far from others to form a group.`,
+    'Only authors with some evidence of their own are shown: no feeds, and no accounts that were only mentioned.',
   ];
   return sentences.filter(Boolean).join(' ');
 }
@@ -54,11 +58,15 @@ function userMaps(map: UserMap, backdrop: Backdrop): HTMLElement[] {
 }
 
 export function usersSection(report: RunReport, backdrop: Backdrop): Child {
+  const { choropleth } = report;
+  const caption = `${choropleth ? 'Estimated authors, with 95% intervals' : 'Authors, at their best guesses'}. An area is left out if subtracting it would single out a few people.`;
   const rankings = report.rankings.filter(({ entries }) => entries.length > 1);
   return html(
     'section',
     {},
+    choropleth && areaMap(choropleth, backdrop, measuresOf(choropleth.table).at(-1) as Measure),
+    choropleth && note([describeTotals(choropleth.table), ...choropleth.table.notes].join(' ')),
+    columns(...rankings.map(({ level, entries }) => barChart(`Top ${level}`, caption, entries))),
     ...userMaps(report.map, backdrop),
-    columns(...rankings.map(({ level, entries }) => barChart(`Top ${level}`, '', entries))),
   );
 }

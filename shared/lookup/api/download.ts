@@ -12,6 +12,7 @@ export const DOWNLOADS: Readonly<Record<string, string>> = {
   'locations.parquet': 'application/vnd.apache.parquet',
   'words.csv': 'text/csv; charset=utf-8',
   'run.json': 'application/json',
+  'methods.md': 'text/markdown; charset=utf-8',
   'report.html': 'text/html; charset=utf-8',
 };
 

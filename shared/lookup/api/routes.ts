@@ -85,6 +85,18 @@ function byQuery<Input extends z.ZodObject>(byPath: Route<Input>): Route<Input> 
 const statusOf = async (dataset: Dataset, run?: string): Promise<RunStatus> =>
   found(await dataset.status(run), run === undefined ? 'No run has started yet.' : 'There is no run of that name.');
 
+const getAreas = route({
+  name: 'getAreas',
+  method: 'get',
+  path: '/areas',
+  summary: 'How many authors live in each area, with 95% intervals',
+  input: schemas.areasParameters,
+  answer: schemas.areasAnswer,
+  refusals: { ...NO_RUN, 413: 'The table is larger, or needs more users read, than this deployment allows.' },
+  handle: async (input, { dataset, reader }) =>
+    (await import('./areas.ts')).answerAreas(input, dataset, await reader()),
+});
+
 export const ROUTES: readonly Route[] = [
   getUser,
   byQuery(getUser),
@@ -114,6 +126,14 @@ export const ROUTES: readonly Route[] = [
     answer: schemas.locateAnswer,
     refusals: { 409: `${NO_RUN[409]} Or only text was given, and the run has no model of words.` },
     handle: async (person, { reader }) => (await reader()).locate(person),
+  }),
+  getAreas,
+  route({
+    ...getAreas,
+    name: 'getRates',
+    method: 'post',
+    summary: "The mean of some users' values in each area, corrected for misplacement",
+    input: schemas.areasRequest,
   }),
   route({
     name: 'getStatus',

@@ -1,4 +1,6 @@
 import * as z from 'zod';
+import { FIGURES } from '../../counts/rows.ts';
+import { areaQuerySchema, GROUPINGS, MIN_SIZE } from '../../counts/settings.ts';
 import { AREA_LEVELS } from '../../geo/area-levels.ts';
 import { MAX_ID_BYTES } from '../../input/records.ts';
 import type { Column, ColumnSpec, ResultRow } from '../../run/columns.ts';
@@ -41,6 +43,24 @@ export const locateRequest = z
   .refine(({ friends, layer: _, ...texts }) => Object.values(texts).some((text) => text?.trim()) || friends?.length, {
     error: 'expected text, friends, a location or a bio',
   });
+
+const areaParameters = {
+  by: areaQuerySchema.shape.by.describe('By default `country`, or the level below `within`.'),
+  within: areaQuerySchema.shape.within.describe('A country or region, such as US-IA, whose every area is listed.'),
+  min_size: z.coerce.number().int().min(1).default(MIN_SIZE).describe('Areas of fewer authors are suppressed.'),
+  max_radius: z.coerce
+    .number()
+    .positive()
+    .optional()
+    .describe('Leaves out authors with a wider radius in km, or none.'),
+  format: z.enum(['csv', 'jsonl', 'geojson']).optional().describe('A file of the rows, in place of the JSON answer.'),
+};
+export const areasParameters = z.strictObject(areaParameters);
+export const areasRequest = z.strictObject({
+  ...areaParameters,
+  values: z.array(z.strictObject({ user_id: id, value: z.union([z.number(), z.boolean(), z.null()]), layer })).min(1),
+  layer,
+});
 
 const CELLS = { VARCHAR: z.string(), DOUBLE: z.number(), BIGINT: z.int(), INTEGER: z.literal([0, 1]) };
 
@@ -125,6 +145,24 @@ export const locateAnswer = z.object({
     .describe('Null when there is no evidence.'),
   friends_located: z.int(),
 }) satisfies z.ZodType<UnseenAnswer>;
+
+const areaNames = [...new Set(Object.values(GROUPINGS).flat())].map((name) => [name, z.string().nullable().optional()]);
+const areaFigures = Object.entries(FIGURES).map(([name, about]) => [
+  name,
+  z.number().nullable().optional().describe(about),
+]);
+
+export const areasAnswer = z.object({
+  by: z.string(),
+  within: z.string().optional(),
+  min_size: z.int(),
+  max_radius: z.number().optional(),
+  basis: z.enum(['estimate', 'count']).describe('`count` for a run without posteriors.'),
+  columns: z.array(z.string()).describe('The fields that every row has.'),
+  rows: z.array(z.object(Object.fromEntries([...areaNames, ...areaFigures]))).describe('The largest first.'),
+  totals: z.record(z.string(), z.int()).describe('Where the authors went, shown or not.'),
+  notes: z.array(z.string()),
+});
 
 export const statusAnswer = z.looseObject({
   run: z.string(),

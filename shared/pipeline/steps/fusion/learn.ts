@@ -11,6 +11,7 @@ import { tune } from '../../../fusion/train/tune.ts';
 import { loadCensus } from '../../../run/load.ts';
 import type { Run, StepWork } from '../../../run/step.ts';
 import { refuseMaxRadius } from '../calibrate/calibrate.ts';
+import { saveHeldOutSeeds } from '../counts/held-out.ts';
 import { loadEstimator, loadMessages, loadPrior } from './folds.ts';
 import { HELD_OUT, LABELS, loadPlan, PARAMETERS, REPORT_MODEL, ROUND_WEIGHTS } from './objects.ts';
 
@@ -100,6 +101,7 @@ export const learnAnswers: StepWork = async (run) => {
   const { parameters, checked } = tune(await loadEstimator(run, 0, start), start, examples, unlabelled);
   if (checked.seeds + checked.anchors < FEWEST_TO_CALIBRATE) refuseMaxRadius(run, checked.seeds + checked.anchors);
   await PARAMETERS.save(run, parameters);
+  await saveHeldOutSeeds(run, await loadEstimator(run, 0, parameters), examples);
   return {
     examples: examples.length,
     checkedOnSeeds: checked.seeds,

@@ -1,5 +1,7 @@
 import type { Areas } from '../../../geo/gazetteer/areas.ts';
-import type { ResultLayout } from '../../../run/columns.ts';
+import { placeName } from '../../../geo/gazetteer/towns.ts';
+import { zoneOf } from '../../../geo/gazetteer/zones.ts';
+import type { ResultLayout, RowNaming } from '../../../run/columns.ts';
 import { everyShard, USERS } from '../../../run/load.ts';
 import { workingObject } from '../../../run/objects.ts';
 import type { Rows } from '../../../run/rows.ts';
@@ -36,6 +38,8 @@ export async function loadLayout(run: Run): Promise<ResultLayout> {
   const layered = inputs.some(({ layer }) => layer !== '');
   return { decimals: options.decimals, layered, areaNames: await loadAreaNames(run) };
 }
+
+export const loadNaming = async (run: Run): Promise<RowNaming> => ({ ...(await loadLayout(run)), placeName, zoneOf });
 
 /** Each shard's rows in turn, which is the whole table in order. */
 export async function* streamRows(run: Run): AsyncIterable<Rows> {

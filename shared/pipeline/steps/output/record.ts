@@ -1,5 +1,6 @@
 import { FEWEST_TO_CALIBRATE } from '../../../calibrate/fit.ts';
-import type { Checksums } from '../../../run/checksums.ts';
+import { describeMethods, METHODS_FILE } from '../../../report/methods.ts';
+import { type Checksums, checksumOf } from '../../../run/checksums.ts';
 import { loadCensus } from '../../../run/load.ts';
 import { workingObject } from '../../../run/objects.ts';
 import { loadReceipt } from '../../../run/parts.ts';
@@ -7,6 +8,7 @@ import { RUN_FORMAT, type RunRecord, type StepRecord } from '../../../run/record
 import type { Counts, Run, Stage, StepWork } from '../../../run/step.ts';
 import { sumCounts } from '../../../sum-counts.ts';
 import { VERSION } from '../../../version.ts';
+import { STUDY_FACTS } from '../counts/objects.ts';
 import type { Intake } from '../input/count.ts';
 import { INTAKE } from '../input/count.ts';
 
@@ -75,7 +77,7 @@ function warningsOn(
   return warnings;
 }
 
-/** The step that writes `run.json`, given the stages that come before it. */
+/** The step that writes `run.json` and `methods.md`, given the stages that come before it. */
 export function recordRun(earlier: readonly Stage[]): StepWork {
   return async (run) => {
     const files: Checksums = {};
@@ -111,6 +113,10 @@ export function recordRun(earlier: readonly Stage[]): StepWork {
       steps,
       files,
     };
+    const uncounted = withPrefix(countsOf('write'), 'uncounted:');
+    const methods = Buffer.from(describeMethods(record, await STUDY_FACTS.load(run), uncounted));
+    Object.assign(files, { [METHODS_FILE]: checksumOf(methods) });
+    await run.store.putResult(METHODS_FILE, [methods]);
     await RUN_RECORD.save(run, record);
     await run.store.putResult('run.json', [Buffer.from(`${JSON.stringify(record, null, 2)}\n`)]);
     return {};

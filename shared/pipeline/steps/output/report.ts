@@ -4,6 +4,7 @@ import { buildFigures, buildRunReport } from '../../../report/run-report.ts';
 import { UserTallies } from '../../../report/user-tallies.ts';
 import { workingObject } from '../../../run/objects.ts';
 import type { Counts, Run } from '../../../run/step.ts';
+import { AREA_FIGURES } from '../counts/objects.ts';
 import { loadWordProfiles, loadWordTable } from '../words/load.ts';
 import { streamRows } from './load.ts';
 import { RUN_RECORD } from './record.ts';
@@ -21,7 +22,7 @@ export async function drawFigures(run: Run): Promise<Counts> {
 }
 
 export async function writeReport(run: Run): Promise<Counts> {
-  const figures = await FIGURES.load(run);
+  const figures = { ...(await FIGURES.load(run)), ...(await AREA_FIGURES.load(run)) };
   await run.store.putResult(REPORT_FILE, await renderRunReport(buildRunReport(await RUN_RECORD.load(run), figures)));
   return {};
 }

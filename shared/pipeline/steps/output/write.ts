@@ -94,6 +94,17 @@ function countAuthors({ places, zones }: Located, flags: Uint8Array): Counts {
   return Object.fromEntries(Object.entries(counts).map(([level, count]) => [`authors:${level}`, count]));
 }
 
+/** The accounts that are no author, each under the first reason that applies. */
+function countOthers(flags: Uint8Array): Counts {
+  let [aliases, mentioned, feeds] = [0, 0, 0];
+  for (let row = 0; row < flags.length; row++) {
+    if (flags[row] & USER.alias) aliases++;
+    else if (!(flags[row] & USER.author)) mentioned++;
+    else if (flags[row] & USER.feed) feeds++;
+  }
+  return { 'uncounted:aliases': aliases, 'uncounted:mentioned': mentioned, 'uncounted:feeds': feeds };
+}
+
 function roundInPlace({ lat, lon, radiusKm }: Located, decimals: number): void {
   for (let row = 0; row < lat.length; row++) {
     lat[row] = roundCoordinate(lat[row], decimals);
@@ -109,5 +120,5 @@ export const writeRows: StepWork = async (run, shard) => {
   roundInPlace(located, run.job.options.decimals);
   const { points: _, ...rows } = located;
   await WRITTEN_ROWS.save(run, rows, shard);
-  return { ...countLocated(located, users.posts), ...countAuthors(located, users.flags) };
+  return { ...countLocated(located, users.posts), ...countAuthors(located, users.flags), ...countOthers(users.flags) };
 };

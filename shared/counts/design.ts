@@ -1,0 +1,91 @@
+import { SOURCE } from '../run/shards.ts';
+import type { Area, TableAreas } from './areas.ts';
+import { addTo } from './geography.ts';
+import type { Author } from './tally.ts';
+
+// The sums of a regression of authors' values on their posteriors. A row has the probability of each area, at the
+// table's level and at those above it, and what else sets authors apart: see `COVARIATES`.
+
+/** A constant; being a seed; and the logarithm of one more than the posts. */
+export const COVARIATES = 3;
+
+/** Sums over the authors, each weighted by a probability p of being in one area. */
+export interface Column {
+  readonly area: Area;
+  /** Σ p · each covariate. The first is Σ p. */
+  readonly covariates: Float64Array;
+  /** Σ p² and Σ p · value. */
+  squared: number;
+  values: number;
+  /** Σ p · q, for the probability q of each area with a smaller id. */
+  readonly overlaps: Map<Area, number>;
+}
+
+export class Design {
+  readonly columns = new Map<Area, Column>();
+  /** Over all authors: each product of two covariates, each covariate times the value, and the value's square. */
+  readonly products = new Float64Array(COVARIATES ** 2);
+  readonly values = new Float64Array(COVARIATES);
+  squaredValues = 0;
+  /** Every value is summed less this one, so that a large offset costs no digits. */
+  origin = Number.NaN;
+  isBinary = true;
+  private readonly areas: TableAreas;
+  private readonly covariates = new Float64Array(COVARIATES).fill(1);
+
+  constructor(areas: TableAreas) {
+    this.areas = areas;
+  }
+
+  add(author: Author, givenValue: number): void {
+    if (Number.isNaN(this.origin)) this.origin = givenValue;
+    this.isBinary &&= givenValue === 0 || givenValue === 1;
+    const [value, { covariates, products }] = [givenValue - this.origin, this];
+    const [areas, probabilities] = this.rowOf(author);
+    covariates[1] = Number(author.source < SOURCE.ties);
+    covariates[2] = Math.log1p(author.posts);
+    this.squaredValues += value * value;
+    for (let first = 0; first < COVARIATES; first++) {
+      this.values[first] += covariates[first] * value;
+      for (let second = 0; second < COVARIATES; second++)
+        products[first * COVARIATES + second] += covariates[first] * covariates[second];
+    }
+    for (let at = 0; at < areas.length; at++) {
+      const [column, probability] = [this.columnOf(areas[at]), probabilities[at]];
+      column.squared += probability * probability;
+      column.values += probability * value;
+      for (let covariate = 0; covariate < COVARIATES; covariate++)
+        column.covariates[covariate] += probability * covariates[covariate];
+      for (let other = 0; other < areas.length; other++)
+        if (areas[other].id < areas[at].id) addTo(column.overlaps, areas[other], probability * probabilities[other]);
+    }
+  }
+
+  /** Distinct areas, and the author's probability of each. */
+  private rowOf(author: Author): [Area[], number[]] {
+    const areas: Area[] = [];
+    const probabilities: number[] = [];
+    for (let area = author.hasPosterior ? undefined : this.areas.ofHome(author); area; area = area.parent) {
+      areas.push(area);
+      probabilities.push(1);
+    }
+    for (let at = author.first; author.hasPosterior && at < author.end; at++) {
+      const area = this.areas.ofNode(author.areas[at]);
+      if (area === undefined) continue;
+      if (!areas.includes(area)) probabilities[areas.push(area) - 1] = 0;
+      probabilities[areas.indexOf(area)] += author.percents[at] / 100;
+    }
+    return [areas, probabilities];
+  }
+
+  /** The areas around it get theirs first. */
+  private columnOf(area: Area): Column {
+    let column = this.columns.get(area);
+    if (column === undefined) {
+      if (area.parent) this.columnOf(area.parent);
+      column = { area, covariates: new Float64Array(COVARIATES), squared: 0, values: 0, overlaps: new Map() };
+      this.columns.set(area, column);
+    }
+    return column;
+  }
+}

@@ -1,0 +1,121 @@
+import { LEVEL } from '../geo/area-levels.ts';
+import { WORLD } from '../geo/area-tree.ts';
+import { addTo, type Geography, pathOf } from './geography.ts';
+
+// Seeds may be a lopsided sample: in some areas a larger share of the users are seeds. A held-out seed's posterior is
+// made like anyone's, so if the seeds of each area are given the right weight, their posteriors average what the other
+// users' do. This is estimation under label shift (Saerens et al. 2002; Lipton et al. 2018). For an area a within its
+// parent, with s its share of the other users' posteriors and z_i = p_i(a) − s · p_i(parent), the log weight δ solves
+//
+//   e^δ · Σ_{seeds in a} w_i z_i + Σ_{other seeds} w_i z_i = 0
+//
+// The prior on δ is a spike at 0 and a normal slab, so a random sample keeps its weights of 1.
+
+/** A held-out seed in one geography. */
+export interface Probe {
+  readonly home: number;
+  /** The probability that their out-of-fold posterior gives each area that it lists, and `WORLD`. */
+  readonly posterior: ReadonlyMap<number, number>;
+}
+
+/** The posterior mean and variance of an area's δ. A seed's weight is e to the sum of δ over the areas that hold it. */
+export type Seeding = ReadonlyMap<number, { readonly logWeight: number; readonly variance: number }>;
+
+/** An area is tested if it holds this many held-out seeds, and the rest of its parent does too. */
+const FEWEST_SEEDS = 8;
+const SWEEPS = 5;
+const SLAB_VARIANCE = 1;
+/** The share of areas that are lopsided is learnt for each level, from this guess, which counts as that many areas. */
+const [USUAL_SHARE, IMAGINED_AREAS] = [0.03, 10];
+/** Friends' posteriors err together, so sums of them vary more than if they were independent. */
+const DESIGN_EFFECT = 2;
+
+const GRID = Array.from({ length: 33 }, (_, at) => (at - 16) / 4);
+const SLAB = GRID.map((logWeight) => Math.exp(-(logWeight ** 2) / (2 * SLAB_VARIANCE)));
+const SLAB_TOTAL = SLAB.reduce((sum, density) => sum + density);
+
+interface Test {
+  readonly area: number;
+  /** The seeds in the area or with any z, by their position. */
+  readonly terms: { readonly seed: number; readonly z: number; readonly isInside: boolean }[];
+  logWeight: number;
+  variance: number;
+  probability: number;
+}
+
+/** The likelihood of each δ of the grid, by Fieller's statistic, which stays flat where posteriors tell little. */
+function likelihoods({ terms, logWeight }: Test, weights: Float64Array): number[] {
+  const [inside, outside] = [0, 1].map(() => ({ sum: 0, squares: 0, weight: 0, seeds: 0 }));
+  const undone = Math.exp(-logWeight);
+  for (const { seed, z, isInside } of terms) {
+    const side = isInside ? inside : outside;
+    const weight = weights[seed] * (isInside ? undone : 1);
+    side.sum += weight * z;
+    side.squares += (weight * z) ** 2;
+    side.weight += weight;
+    side.seeds++;
+  }
+  // Half a seed more with z = 1 on each side keeps a few small terms from seeming exact.
+  const [within, without] = [inside, outside].map(
+    ({ squares, weight, seeds }) => squares + (weight / (seeds || 1)) ** 2 / 2,
+  );
+  return GRID.map((tried) => {
+    const factor = Math.exp(tried);
+    const squared = (factor * inside.sum + outside.sum) ** 2 / (DESIGN_EFFECT * (factor ** 2 * within + without));
+    return Math.max(Number.MIN_VALUE * 1e20, Math.exp(-squared / 2));
+  });
+}
+
+function judge(test: Test, weights: Float64Array, priorShare: number): Omit<Test, 'area' | 'terms'> {
+  const likelihood = likelihoods(test, weights);
+  const masses = likelihood.map((value, at) => (priorShare * value * SLAB[at]) / SLAB_TOTAL);
+  const moment = (power: number): number => masses.reduce((sum, mass, at) => sum + mass * GRID[at] ** power, 0);
+  const total = moment(0) + (1 - priorShare) * likelihood[GRID.indexOf(0)];
+  const logWeight = moment(1) / total;
+  return { logWeight, variance: moment(2) / total - logWeight ** 2, probability: moment(0) / total };
+}
+
+function listTests(geography: Geography, probes: readonly Probe[], listed: (area: number) => number): Test[] {
+  const paths = probes.map(({ home }) => pathOf(geography, home));
+  const seeds = new Map([[WORLD, probes.length]]);
+  for (const area of paths.flat()) addTo(seeds, area, 1);
+  return [...seeds]
+    .sort(([a], [b]) => a - b)
+    .flatMap(([area, count]) => {
+      if (area === WORLD || count < FEWEST_SEEDS || geography.levelOf(area) > LEVEL.county) return [];
+      const parent = geography.parentOf(area);
+      if ((seeds.get(parent) as number) - count < FEWEST_SEEDS || listed(parent) <= 0) return [];
+      const share = listed(area) / listed(parent);
+      const terms: Test['terms'] = [];
+      probes.forEach(({ posterior }, seed) => {
+        const z = (posterior.get(area) ?? 0) - share * (posterior.get(parent) ?? 0);
+        const isInside = paths[seed].includes(area);
+        if (isInside || z !== 0) terms.push({ seed, z, isInside });
+      });
+      return [{ area, terms, logWeight: 0, variance: 0, probability: 0 }];
+    });
+}
+
+/** `listed` gives the sum of the other users' posteriors for an area. */
+export function fitSeeding(geography: Geography, probes: readonly Probe[], listed: (area: number) => number): Seeding {
+  const tests = listTests(geography, probes, listed);
+  const weights = new Float64Array(probes.length).fill(1);
+  const levelOf = ({ area }: Test): number => geography.levelOf(area);
+  let shares = [LEVEL.country, LEVEL.region, LEVEL.county].map(() => USUAL_SHARE);
+  for (let sweep = 0; sweep < SWEEPS; sweep++) {
+    // One oversampled area makes all the others look undersampled, so the plainest case is settled first.
+    const evidence = new Map(tests.map((test) => [test, likelihoods(test, weights)[GRID.indexOf(0)]]));
+    for (const test of tests.toSorted((a, b) => (evidence.get(a) as number) - (evidence.get(b) as number))) {
+      const judged = judge(test, weights, shares[levelOf(test)]);
+      const factor = Math.exp(judged.logWeight - test.logWeight);
+      for (const { seed, isInside } of test.terms) if (isInside) weights[seed] *= factor;
+      Object.assign(test, judged);
+    }
+    shares = shares.map((_, level) => {
+      const own = tests.filter((test) => levelOf(test) === level);
+      const lopsided = own.reduce((sum, { probability }) => sum + probability, 0);
+      return (lopsided + USUAL_SHARE * IMAGINED_AREAS) / (own.length + IMAGINED_AREAS);
+    });
+  }
+  return new Map(tests.map(({ area, logWeight, variance }) => [area, { logWeight, variance }]));
+}

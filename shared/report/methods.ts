@@ -1,0 +1,127 @@
+import { FEWEST_TO_CALIBRATE } from '../calibrate/fit.ts';
+import type { Validation } from '../counts/validation.ts';
+import { percent } from '../lookup/wording.ts';
+import type { RunRecord } from '../run/record.ts';
+import type { Counts } from '../run/step.ts';
+import { describeAuthors, describeCalibration, grouped } from '../run/wording.ts';
+
+// methods.md: what a paper should say of a run. It holds no path, no id and no place.
+
+export const METHODS_FILE = 'methods.md';
+
+const JURGENS =
+  "Jurgens D (2013). That's what friends are for: inferring location in online social media platforms based on social relationships. ICWSM, 273–282.";
+const RYOO = 'Ryoo K, Moon S (2014). Inferring Twitter user locations with 10 km accuracy. WWW Companion, 643–648.';
+const ON_COUNTS = [
+  'Angelopoulos AN, Bates S, Fannjiang C, Jordan MI, Zrnic T (2023). Prediction-powered inference. Science 382, 669–674.',
+  'Fay RE, Herriot RA (1979). Estimates of income for small places. Journal of the American Statistical Association 74, 269–277.',
+  'Saerens M, Latinne P, Decaestecker C (2002). Adjusting the outputs of a classifier to new a priori probabilities. Neural Computation 14, 21–41.',
+];
+const ON_PLACES =
+  'Place names: GeoNames (CC BY 4.0). Borders: Natural Earth and the US Census Bureau. Populations: the US Census Bureau and Wikidata.';
+
+/** These change how a run is done or written, and not what it finds. */
+const IMMATERIAL = ['method', 'shards', 'format', 'encoding', 'columns', 'renamedLayers'];
+
+const SEED_KINDS = {
+  given: 'given by the researchers',
+  gps: 'from GPS posts',
+  box: 'from the places tagged on posts',
+  profile: 'from profiles',
+};
+
+function approachOf(method: RunRecord['options']['method']): [wording: string, references: string[]] {
+  if (method === 'fusion')
+    return [
+      'It gives each user a probability distribution over places, from whichever of their ties, words, profile and tagged places the data holds, with weights learnt from the data. It builds on Jurgens (2013) and Ryoo and Moon (2014). An area is named for a user only if it is likelier than not.',
+      [...ON_COUNTS, JURGENS, RYOO],
+    ];
+  if (method.endsWith('words')) return ['It places users by local words (Ryoo and Moon 2014).', [RYOO]];
+  return ['It passes known homes along ties, by spatial label propagation (Jurgens 2013).', [JURGENS]];
+}
+
+function flagsOf({ options }: RunRecord): string {
+  return Object.entries(options)
+    .filter(([name, value]) => !IMMATERIAL.includes(name) && value !== undefined && value !== false)
+    .map(([name, value]) => `--${name.replace(/[A-Z]/g, '-$&').toLowerCase()}${value === true ? '' : ` ${value}`}`)
+    .join(' ');
+}
+
+function flowOf({ counts, authors }: RunRecord, { aliases, mentioned, feeds }: Counts, unlocated: number): string {
+  const people = Object.values(authors ?? {}).reduce((sum, count) => sum + count, 0);
+  const stages = [
+    ['Accounts in the input', counts.users + counts.excluded],
+    counts.excluded > 0 && ['Less those who were excluded or erased', counts.excluded],
+    aliases > 0 && ["Less a person's further accounts", aliases],
+    ['Less those who were only mentioned, quoted or reposted', mentioned],
+    ['Less bots and feeds', feeds],
+    ['Authors', people],
+    ['Less those with no estimate', unlocated],
+    ['Authors in the counts', people - unlocated],
+  ].filter((stage): stage is [string, number] => stage !== false);
+  return ['| Stage | Number |', '|---|---:|', ...stages.map(([name, count]) => `| ${name} | ${grouped(count)} |`)].join(
+    '\n',
+  );
+}
+
+function seedsOf({ counts, locatedBySource }: RunRecord): string {
+  const kinds = Object.entries(SEED_KINDS).filter(([kind]) => locatedBySource[kind] > 0);
+  const listed = kinds.map(([kind, wording]) => `${grouped(locatedBySource[kind])} ${wording}`).join(', ');
+  return counts.seeds === 0 ? 'No home was known beforehand.' : `Accounts with a known home (seeds): ${listed}.`;
+}
+
+function validationOf(validation: readonly Validation[]): string[] {
+  return validation
+    .filter(({ seeds }) => seeds >= FEWEST_TO_CALIBRATE)
+    .map(
+      ({ level, seeds, named, right, expected }) =>
+        `A ${level} was named for ${percent(named / seeds)} of ${grouped(seeds)} held-out seeds${level === 'county' ? ' in the US' : ''}${named < FEWEST_TO_CALIBRATE ? '' : `; it was right for ${percent(right / named)} of those, where the stated probabilities averaged ${percent(expected / named)}`}.`,
+    );
+}
+
+/** What the run's tally adds to its record. */
+export interface StudyFacts {
+  readonly unlocated: number;
+  readonly validation: readonly Validation[];
+  /** The notes of a table by region. */
+  readonly notes: readonly string[];
+}
+
+/** `uncounted` has the accounts that are no author, by reason. */
+export function describeMethods(
+  record: RunRecord,
+  { unlocated, validation, notes }: StudyFacts,
+  uncounted: Counts,
+): string {
+  const { version, options, counts } = record;
+  const [approach, references] = approachOf(options.method);
+  const checks = validationOf(validation);
+  const citing =
+    options.method === 'fusion'
+      ? 'Where held-out seeds correct a count, the correction is prediction-powered (Angelopoulos et al. 2023), shrunken in small areas (Fay and Herriot 1979), and reweights seeds that are not a random sample (Saerens et al. 2002).'
+      : '';
+  const blocks = [
+    '# Methods',
+    `Home locations were estimated with Whereabouts ${version}, by its method \`${options.method}\`. ${approach} The options were \`${flagsOf(record)}\`.`,
+    '## From collected to counted users',
+    `The input held ${grouped(counts.posts)} posts and ${grouped(counts.ties)} ties. ${seedsOf(record)}`,
+    flowOf(record, uncounted, unlocated),
+    `${describeAuthors(record)} An author with an estimate enters the counts even if no area is named for them.`,
+    '## Validation',
+    [
+      describeCalibration(record),
+      'A radius is meant to hold the true home for 68% of users.',
+      ...checks,
+      checks.length > 0
+        ? 'These seeds also served for the calibration, and may be easier to place than other users.'
+        : 'This run gives no figure for its accuracy against known homes.',
+    ].join(' '),
+    '## Counts by area',
+    [...notes, checks.length > 0 && citing].filter(Boolean).join(' '),
+    '## References',
+    [...references.filter((line) => checks.length > 0 || !ON_COUNTS.includes(line)), ON_PLACES]
+      .map((line) => `- ${line}`)
+      .join('\n'),
+  ];
+  return `${blocks.join('\n\n')}\n`;
+}
