@@ -1,11 +1,14 @@
 import { accuracyOf } from '../shared/evaluate/accuracy.ts';
 import { checkRadii } from '../shared/evaluate/radius.ts';
 import { percent } from '../shared/lookup/wording.ts';
+import { COUNT_STUDIES } from './accuracy/counts.ts';
 import { DATASETS } from './accuracy/datasets.ts';
 import { type Outcome, runSplit } from './accuracy/run.ts';
-import { STUDIES } from './accuracy/studies.ts';
+import { STUDIES as LOCATION_STUDIES } from './accuracy/studies.ts';
 
 // Runs the built command on public data with some homes left out, and scores its locations.csv against them.
+
+const STUDIES = { ...LOCATION_STUDIES, ...COUNT_STUDIES };
 
 const HEADINGS = [
   'Data',

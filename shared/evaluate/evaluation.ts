@@ -170,6 +170,17 @@ export interface Agreement extends AgreementGroup {
   readonly by_level: readonly AgreementGroup[];
 }
 
+/** A table of `aggregate` under fusion, against the true one. Each figure is the mean over folds. */
+export interface Misplacement {
+  readonly by: ScoredLevel;
+  /** The located authors with a known home in an area of that level, whether it was hidden or not. */
+  readonly users: number;
+  /** Half the summed absolute difference between the two tables' shares. */
+  readonly misplaced: number;
+  /** The same for a table of the visible seeds only. */
+  readonly seeds_alone: number | null;
+}
+
 export interface Evaluation {
   readonly product: 'whereabouts';
   readonly format: number;
@@ -212,6 +223,7 @@ export interface Evaluation {
   /** The distances at which every curve is sampled, ascending. */
   readonly curve_km: readonly number[];
   readonly methods: readonly MethodScore[];
+  readonly misplacement: readonly Misplacement[];
   /** A group is the kind that was hidden: `places`, `profile` or `words`. */
   readonly agreement: readonly Agreement[];
   readonly analyses: Analyses;

@@ -5,6 +5,7 @@ import {
   type Evaluation,
   type Interval,
   type MethodScore,
+  type Misplacement,
   WITHIN_KM,
 } from './evaluation.ts';
 
@@ -59,6 +60,15 @@ export const HIDDEN_WORDING: Readonly<Record<string, string>> = {
   words: 'place names in posts',
 };
 
+function misplacementBlocks(levels: readonly Misplacement[]): string[] {
+  if (levels.length === 0) return [];
+  const rows = levels.map((row) => [row.by, count(row.users), percent(row.misplaced), percent(row.seeds_alone)]);
+  return [
+    'People misplaced: the share of users that a table of counts puts in another area than the true table does.',
+    align([['table by', 'users', 'aggregate', 'the seeds alone'], ...rows]),
+  ];
+}
+
 function agreementBlocks(agreement: readonly Agreement[]): string[] {
   if (agreement.length === 0) return [];
   const row = (label: string, group: AgreementGroup): string[] => [
@@ -107,7 +117,7 @@ function analysisLines({
 }
 
 /** An evaluation's main figures, for a terminal. */
-export function formatEvaluation({ design, methods, agreement, analyses }: Evaluation): string {
+export function formatEvaluation({ design, methods, misplacement, agreement, analyses }: Evaluation): string {
   const notes = [
     'Median and mean are over located users; in every share, an unlocated user is a miss.',
     ...(methods.some(({ kind }) => kind === 'oracle')
@@ -117,6 +127,7 @@ export function formatEvaluation({ design, methods, agreement, analyses }: Evalu
   return [
     design.description,
     ...(methods.length > 0 ? [errorTable(methods), radiusAndAreaTable(methods), notes.join('\n')] : []),
+    ...misplacementBlocks(misplacement),
     ...agreementBlocks(agreement),
     analysisLines(analyses).join('\n'),
   ]

@@ -1,7 +1,13 @@
 import { UserError } from '../errors.ts';
 import { CURVE_KM } from '../evaluate/accuracy.ts';
 import { byBand, byName, MIN_GROUP } from '../evaluate/breakdown.ts';
-import { EVALUATION_FORMAT, type Evaluation, type MethodScore, SCORED_LEVELS } from '../evaluate/evaluation.ts';
+import {
+  EVALUATION_FORMAT,
+  type Evaluation,
+  type MethodScore,
+  type Misplacement,
+  SCORED_LEVELS,
+} from '../evaluate/evaluation.ts';
 import { emptyOutcomes, type Scoring, scoreOutcomes } from '../evaluate/score.ts';
 import { isUrban } from '../geo/gazetteer/locality.ts';
 import { LOCATE, PREPARE, SEED_STAGES } from '../pipeline/stages.ts';
@@ -21,6 +27,7 @@ import { findTrueAreas, type TrueAreas } from './areas.ts';
 import { checkSettings, type Design, describeDesign, planDesign, tooFewHomes } from './design.ts';
 import { loadKnownHomes } from './known-homes.ts';
 import { type Layers, loadLayers } from './layers.ts';
+import { meanMisplacement, measureMisplacement } from './misplacement.ts';
 import { type Marking, markTrial } from './outcomes.ts';
 import { markSeedBaseline } from './seed-baselines.ts';
 import {
@@ -83,7 +90,7 @@ function warnOf(design: Design, settings: EvaluationSettings, { users, kinds }: 
   ].filter((warning) => warning !== false);
 }
 
-type Scores = Pick<Evaluation, 'design' | 'counts' | 'methods' | 'analyses' | 'warnings'>;
+type Scores = Pick<Evaluation, 'design' | 'counts' | 'methods' | 'misplacement' | 'analyses' | 'warnings'>;
 
 /** Hides known homes, runs each method without them, and scores it. */
 async function scoreMethods(driver: Driver, settings: EvaluationSettings, design: Design): Promise<Scores> {
@@ -107,10 +114,13 @@ async function scoreMethods(driver: Driver, settings: EvaluationSettings, design
   const methods: Evaluated[] = hasSeeds ? await chooseMethods(run, settings.methods, subjects) : ['fusion'];
   const areas = await findTrueAreas(run, subjects);
   const outcomes = methods.map(() => emptyOutcomes(scored));
+  const misplacement: Misplacement[] = [];
   // Fold by fold, since a fold's seeds and word model serve all of its methods.
   for (const [fold, view] of views.entries()) {
     for (const [index, method] of methods.entries()) {
       await runTrial(driver, method, { run: view, fold, subjects, areas, outcomes: outcomes[index] });
+      if (method === 'fusion')
+        misplacement.push(...(await measureMisplacement(driver, { ...view.trial, method }, design.truth)));
     }
   }
 
@@ -138,6 +148,7 @@ async function scoreMethods(driver: Driver, settings: EvaluationSettings, design
     methods: methods.map(
       (method, index): MethodScore => ({ method, kind: kindOf(method), ...scoreOutcomes(outcomes[index], scoring) }),
     ),
+    misplacement: meanMisplacement(misplacement),
     analyses: await analyse(driver, methods, design.truth, layers),
     warnings: warnOf(design, settings, subjects),
   };
@@ -157,7 +168,7 @@ function withoutHomes({ job }: Run, { users, posts, homes }: Census, known: numb
       no_evidence: 0,
       profile_homes: homes - known,
     },
-    ...{ methods: [], analyses: {}, warnings: [] },
+    ...{ methods: [], misplacement: [], analyses: {}, warnings: [] },
   };
 }
 
@@ -195,6 +206,7 @@ export async function evaluateJob(driver: Driver, settings: EvaluationSettings):
     counts: scores.counts,
     curve_km: CURVE_KM,
     methods: scores.methods,
+    misplacement: scores.misplacement,
     agreement,
     analyses: scores.analyses,
     warnings: [...warnings, ...scores.warnings],

@@ -8,6 +8,7 @@ import { analysesSection } from './analyses.ts';
 import { breakdownsSection } from './breakdowns.ts';
 import { calibrationSection } from './calibration.ts';
 import { styleMethods } from './methods.ts';
+import { misplacementSection } from './misplacement.ts';
 
 const evaluation = pageData<Evaluation>();
 const methods = styleMethods(evaluation.methods);
@@ -34,6 +35,7 @@ const UNSCORED = `Accuracy, who is placed well and calibration are all measured 
 const sections = isScored
   ? [
       accuracySection(methods, evaluation.curve_km),
+      misplacementSection(evaluation.misplacement),
       breakdownsSection(methods),
       calibrationSection(methods),
       agreementSection(agreement),

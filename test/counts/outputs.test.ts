@@ -1,0 +1,77 @@
+import { expect, test } from 'vitest';
+import { blankAuthor, Tally } from '../../shared/counts/tally.ts';
+import { misplacedShare } from '../../shared/evaluate/misplaced.ts';
+import { generateWorld } from '../../shared/generate/in-memory.ts';
+import { SOURCE, USER } from '../../shared/run/shards.ts';
+import { evaluateJob } from '../../shared/validation/evaluate-job.ts';
+import { createMemoryDriver } from '../support/memory-driver.ts';
+import { countBy, everyone, homesAt, runOf, seedTable } from './support.ts';
+
+const dataOf = (page) => JSON.parse(/id="data">(.*)<\/script>/.exec(page)[1]);
+const rankingOf = (run, level) => dataOf(run.text('report.html')).rankings.find((list) => list.level === level).entries;
+
+const world = generateWorld({ users: 1500, country: 'US', posts: 0, seedShare: 0.2 });
+const inputs = { edges: world.files['edges.tsv'], seeds: world.files['seeds.tsv'] };
+const run = await runOf(inputs);
+
+test('only people who wrote are counted, each once, and all others are accounted for', () => {
+  const tally = new Tally(true, 50);
+  const usual = { ...blankAuthor(), flags: USER.author, source: SOURCE.ties, radiusKm: 10, posts: 2, district: 0 };
+  const others = [{ flags: USER.author | USER.feed }, { flags: 0 }, { flags: USER.author | USER.alias }];
+  const unsure = [{ radiusKm: 51 }, { radiusKm: Number.NaN }];
+  for (const fields of [{}, { source: SOURCE.prior }, ...others, { source: -1 }, ...unsure])
+    tally.add({ ...usual, ...fields });
+  expect(tally.homes()).toMatchObject([{ district: 0, authors: 2, posts: 4 }]);
+  expect(tally.others).toMatchObject({ unlocated: 1, unsure: 2, byPrior: 1 });
+});
+
+test("the report's rankings and its map are the tables of aggregate", async () => {
+  const { rows } = await run.table({ by: 'region' });
+  expect(rankingOf(run, 'regions').map(([name, authors]) => [name.split(',')[0], authors])).toEqual(
+    rows.slice(0, 10).map(({ region, authors }) => [region, Math.round(authors)]),
+  );
+  const { table, shapes } = dataOf(run.text('report.html')).choropleth;
+  expect(table.rows).toEqual((await run.table({ within: 'US' })).rows);
+  expect(shapes).toHaveLength(table.rows.length);
+});
+
+test('no two totals of a report differ by one person, and the only mentioned are in none', async () => {
+  const homes = [...homesAt('d', 20, 41.59, -93.62), ...homesAt('a', 1, 42.03, -93.62), ...homesAt('o', 9, 41.26, -96)];
+  const posts = 'user_id,text\nd0,hi @ghost\nd1,hi @ghost';
+  const figuresOf = async (seeds) => {
+    const own = await runOf({ seeds: seedTable(seeds), posts });
+    return ['regions', 'places'].map((level) => rankingOf(own, level).map(([, authors]) => authors));
+  };
+  expect(await figuresOf(homes)).toEqual([[21, 9], [9]]);
+  expect(await figuresOf(homes.toSpliced(20, 1))).toEqual([
+    [20, 9],
+    [20, 9],
+  ]);
+});
+
+test('methods.md has the flow of users and what was validated, or says that only agreement was', async () => {
+  const text = run.text('methods.md');
+  expect(text).toContain(`${world.seeds.length} given by the researchers`);
+  expect(text).toContain('| Accounts in the input | 1,500 |');
+  expect(text).toMatch(/A region was named for \d+% of \d+ held-out seeds; it was right for \d+%/);
+  const { files } = generateWorld({ users: 600, country: 'US', posts: 0, seedShare: 0, profileShare: 0.5 });
+  const unseeded = (await runOf({ edges: files['edges.tsv'], profiles: files['profiles.tsv'] })).text('methods.md');
+  expect(unseeded).toMatch(/No home was known.*by agreement.*no figure for its accuracy/s);
+});
+
+test('evaluate finds the misplacement that aggregate shows against the truth', async () => {
+  const driver = await createMemoryDriver({ ...inputs, truth: world.files['truth.tsv'] });
+  const { misplacement } = await evaluateJob(driver, { methods: ['fusion'] });
+  const located = everyone(world).filter(({ userId }) => run.rows.get(userId).lat);
+  const seeds = new Set(world.seeds.map(({ userId }) => userId));
+  const [truth, alone] = [located, located.filter(({ userId }) => seeds.has(userId))].map((homes) =>
+    countBy(homes, ({ region }) => region),
+  );
+  const { rows } = await run.table({ by: 'region', minSize: 1 });
+  const found = misplacement.find(({ by }) => by === 'region');
+  expect(found.seeds_alone).toBeCloseTo(misplacedShare(alone, truth), 2);
+  expect(found.misplaced).toBeCloseTo(
+    misplacedShare(new Map(rows.map((row) => [row.region, row.authors])), truth),
+    1.7,
+  );
+});
