@@ -5,6 +5,10 @@ import { addFlags, readFlags } from '../flags.ts';
 
 const flagsSchema = optionsSchema.pick({ encoding: true, columns: true }).extend({
   out: z.string().optional().meta({ description: 'a new file to write (default: stdout)', value: 'file' }),
+  slim: z
+    .boolean()
+    .default(false)
+    .describe("write a table of only each post's id, time and author, with the author's columns"),
   layer: z.string().optional().describe("the posts' platform tag, in a run with several"),
 });
 
@@ -12,9 +16,11 @@ const EXAMPLES = `
 Examples:
   whereabouts annotate run posts.csv > located-posts.csv
   whereabouts annotate run tweets.jsonl.gz --out located-tweets.jsonl
+  whereabouts annotate run tweets.jsonl.gz --out located-tweets.csv
   whereabouts annotate run twitter=tweets.parquet --out located-tweets.parquet
 
-The posts keep their format and all their fields, and gain author_lat, author_lon, author_place and so on.`;
+The posts keep their format and all their fields, and gain author_lat, author_lon, author_place and so on.
+JSON or Parquet that goes to a .csv or .tsv file becomes a slim table, as with --slim.`;
 
 export function registerAnnotate(program: Command): void {
   const command = program

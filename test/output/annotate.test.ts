@@ -1,4 +1,4 @@
-import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
@@ -86,4 +86,21 @@ test('a failure leaves no file behind, and no file is replaced', () => {
   expect([mixed.status, mixed.stderr]).toEqual([1, expect.stringContaining('b.csv is not laid out like a.csv')]);
   expect(readdirSync(folder)).toEqual(['a.csv', 'b.csv']);
   expect(whereabouts(folder, 'annotate', RUN, 'a.csv', '--out', 'a.csv').stderr).toContain('already exists');
+});
+
+test('JSON that goes to a .csv file becomes a slim table, as any input does with --slim', () => {
+  const quoted_status = { id_str: '5', text: 'old', user: { id_str: LONG_ID } };
+  const tweet = { id_str: LONG_ID, created_at: 'Mon Jun 26 12:00:00 +0000 2017', text: 'secret', quoted_status };
+  const folder = folderWith({ 'tweets.jsonl': JSON.stringify({ ...tweet, user: { id_str: 'ann' } }) });
+  whereabouts(folder, 'annotate', RUN, 'tweets.jsonl', '--out', 'slim.csv');
+  const text = readFileSync(join(folder, 'slim.csv'), 'utf8');
+  expect(rowsOf(text)).toMatchObject([
+    { post_id: LONG_ID, created_at: '2017-06-26T12:00:00.000Z', user_id: 'ann', author_place: 'Omaha' },
+  ]);
+  const { stdout } = annotate({ 'posts.tsv': 'user_id\ttext\nann\tsecret\n=new\tsecret' }, '--slim');
+  expect(rowsOf(stdout)).toMatchObject([
+    { post_id: '', author_lat: '41.26' },
+    { user_id: "'=new", author_lat: '' },
+  ]);
+  expect(text + stdout).not.toContain('secret');
 });

@@ -8,6 +8,7 @@ import { hasAreas } from '../../run/columns.ts';
 import { fieldsToAdd } from './fields.ts';
 import { annotateParquet } from './parquet.ts';
 import { type Batch, readBatches } from './records.ts';
+import { slimHeader, slimRows } from './slim.ts';
 import { annotateText, headerOf } from './text.ts';
 
 export interface PostsFile {
@@ -20,6 +21,10 @@ export interface AnnotateSettings {
   readonly options: ReadOptions;
   /** An empty private folder, for Parquet. */
   readonly scratchFolder: string;
+  /** Whether the output is a slim table, whatever the input. */
+  readonly slim: boolean;
+  /** If the output is named like a table, its separator: posts that are no table then give a slim one. */
+  readonly separator?: string;
   onBatch(batch: Batch): void;
   onWarning(warning: string): void;
 }
@@ -32,22 +37,32 @@ async function holdsParquet(source: Source): Promise<boolean> {
 
 const layoutOf = ({ table }: Piece): string => JSON.stringify(table && [table.separator, table.width, table.header]);
 
-/** The posts of these files with their authors' locations added, as one file of the same format. */
+/** The posts of these files with their authors' locations added, as one file of the same format or as a slim table. */
 export async function* annotatePosts(
   run: RunReader,
   files: readonly PostsFile[],
   settings: AnnotateSettings,
 ): AsyncIterable<Uint8Array> {
   const fields = fieldsToAdd(hasAreas(run.record));
-  let first: Piece | undefined;
+  const { separator = ',' } = settings;
+  let [first, isSlim]: [Piece | undefined, boolean | undefined] = [undefined, undefined];
   for (const { source, path, layer } of files) {
     const batches = readBatches(source, { ...settings, findUsers: (ids) => run.users(ids, { layer }) });
-    if (files.length === 1 && (await holdsParquet(source))) {
+    if (!settings.slim && !settings.separator && files.length === 1 && (await holdsParquet(source))) {
       yield* annotateParquet(path, batches, fields, settings.scratchFolder);
       return;
     }
     for await (const batch of batches) {
       const { piece } = batch;
+      if (isSlim === undefined) {
+        const isTable = piece.table !== undefined && !piece.readAs.startsWith('Parquet');
+        isSlim = settings.slim || (settings.separator !== undefined && !isTable);
+        if (isSlim) yield Buffer.from(slimHeader(fields, separator));
+      }
+      if (isSlim) {
+        yield Buffer.from(slimRows(batch, fields, separator));
+        continue;
+      }
       if (piece.readAs.startsWith('Parquet')) {
         throw new UserError(`${piece.file}: Parquet is annotated one file at a time, and not inside gzip or zstd.`);
       }

@@ -2,6 +2,7 @@ import { judgeFile } from '../../input/judge-file.ts';
 import type { Piece, PieceReport } from '../../input/piece.ts';
 import { QUIET_SINK } from '../../input/quiet-sink.ts';
 import { readPiece } from '../../input/read-piece.ts';
+import type { Post } from '../../input/records.ts';
 import type { ReadOptions, Source } from '../../input/source.ts';
 import { splitFile } from '../../input/split.ts';
 import { asBuffer } from '../../input/stream/lines.ts';
@@ -15,6 +16,7 @@ export interface PostRecord {
   readonly cells?: readonly string[];
   /** The record's own author first, then those of the posts inside it. None for a notice. */
   readonly authorIds: readonly string[];
+  readonly posts: readonly Post[];
 }
 
 export interface Batch {
@@ -38,12 +40,19 @@ export async function* readBatches(source: Source, reading: Reading): AsyncItera
   for await (const { piece, bytes } of splitFile(source, reading.options, PIECE_BYTES)) {
     const text = asBuffer(bytes);
     const records: PostRecord[] = [];
-    let authorIds: string[] = [];
-    const sink = { ...QUIET_SINK, post: ({ userId }: { userId: string }) => void authorIds.push(userId) };
+    let posts: Post[] = [];
+    const sink = { ...QUIET_SINK, post: (post: Post) => void posts.push(post) };
     const report = await readPiece(piece, bytes, sink, reading.options, (start, end, line, cells) => {
       const isRegular = cells === undefined || (cells.count === piece.table?.width && piece.table.separator !== ' ');
-      records.push({ bytes: text.subarray(start, end), line, cells: isRegular ? undefined : cells.texts(), authorIds });
-      authorIds = [];
+      const authorIds = posts.map(({ userId }) => userId);
+      records.push({
+        bytes: text.subarray(start, end),
+        line,
+        cells: isRegular ? undefined : cells.texts(),
+        authorIds,
+        posts,
+      });
+      posts = [];
     });
     pieces.push(piece);
     reports.push(report);

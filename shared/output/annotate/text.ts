@@ -34,7 +34,7 @@ function rowStart({ bytes, cells }: PostRecord, table: TableLayout): Buffer {
 }
 
 /** An author's added cells, each after a separator, and the line's end. */
-function rowEnd(fields: readonly Field[], author: UserRow | undefined, separator: string): string {
+export function rowEnd(fields: readonly Field[], author: UserRow | undefined, separator: string): string {
   const cells = addedValues(fields, author).map((value) =>
     typeof value === 'string' ? quoteCell(guardFormula(value), separator) : (value ?? ''),
   );
