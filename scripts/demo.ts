@@ -1,15 +1,23 @@
-// Generates a small world, locates its users with the real command, and compares the answers with the true homes.
+// Generates a small capture in which nobody's home is known, makes a county map of it with the real command, and compares
+// the answers with the true homes.
 
 import { spawnSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { addTo } from '../shared/counts/geography.ts';
+import type { AreaRow } from '../shared/counts/rows.ts';
 import { accuracyOf } from '../shared/evaluate/accuracy.ts';
 import { geodesicKm } from '../shared/geo/distance.ts';
+import { localityAt } from '../shared/geo/gazetteer/locality.ts';
 import { percent } from '../shared/lookup/wording.ts';
 
 const COMMAND = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
-const [WORLD, RUN] = [join('demo', 'world'), join('demo', 'run')];
+const [WORLD, RUN, TABLE, MAP] = ['capture', 'run', 'counties.jsonl', 'counties.html'].map((name) =>
+  join('demo', name),
+);
+const WORLD_FLAGS = '--users 8000 --country US --seed-share 0 --profile-share 0.4 --rural-share 0.4 --posts 3';
+const SHOWN = 8;
 
 function whereabouts(...args: string[]): void {
   console.log(`\n$ whereabouts ${args.join(' ')}`);
@@ -17,34 +25,48 @@ function whereabouts(...args: string[]): void {
   if (status !== 0) process.exit(status ?? 1);
 }
 
+const linesOf = (path: string): string[] => readFileSync(path, 'utf8').trimEnd().split('\n');
+
 /** Both files begin with user_id, lat and lon, and a generated id needs no quotes. */
 function readPlaces(path: string): Map<string, [lat: number, lon: number]> {
-  const rows = readFileSync(path, 'utf8').trimEnd().split('\n').slice(1);
-  const located = rows.map((row) => row.split(/[,\t]/)).filter(([, lat]) => lat !== '');
-  return new Map(located.map(([id, lat, lon]) => [id, [Number(lat), Number(lon)]]));
+  const rows = linesOf(path).map((row) => row.split(/[,\t]/));
+  return new Map(rows.slice(1).flatMap(([id, lat, lon]) => (lat === '' ? [] : [[id, [Number(lat), Number(lon)]]])));
 }
 
 const truthFile = join(WORLD, 'truth.tsv');
-if (existsSync(truthFile)) console.log(`Using the world that is already in ${WORLD}.`);
-else whereabouts('generate', '--out', WORLD, '--users', '3000', '--country', 'US', '--seed-share', '0.1');
-whereabouts(
-  'infer',
-  ...['posts', 'edges', 'seeds'].flatMap((kind) => [`--${kind}`, join(WORLD, `${kind}.tsv`)]),
-  '--out',
-  RUN,
-);
+if (existsSync(truthFile)) console.log(`Using the capture that is already in ${WORLD}.`);
+else whereabouts('generate', '--out', WORLD, ...WORLD_FLAGS.split(' '));
+const inputs = ['posts', 'edges', 'profiles'].flatMap((kind) => [`--${kind}`, join(WORLD, `${kind}.tsv`)]);
+whereabouts('infer', ...inputs, '--out', RUN);
+for (const file of [TABLE, MAP]) {
+  rmSync(file, { force: true });
+  whereabouts('aggregate', RUN, '--by', 'county', '--within', 'US-CA', '--out', file);
+}
 
-const estimates = readPlaces(join(RUN, 'locations.csv'));
-const errors = Float64Array.from(readPlaces(truthFile), ([id, home]) => {
+const [homes, estimates] = [readPlaces(truthFile), readPlaces(join(RUN, 'locations.csv'))];
+const errors = Float64Array.from(homes, ([id, home]) => {
   const estimate = estimates.get(id);
   return estimate ? geodesicKm(...home, ...estimate) : Number.POSITIVE_INFINITY;
 });
-const { users, coverage, median_km, within_km } = accuracyOf(errors);
+const { median_km, within_km } = accuracyOf(errors);
+const truth = new Map<unknown, number>();
+for (const home of homes.values()) addTo(truth, localityAt(...home).countyCode, 1);
+const counties = linesOf(TABLE)
+  .slice(0, SHOWN)
+  .map((line): AreaRow => JSON.parse(line));
+const lines = [
+  ['county', 'authors', '95% interval', 'true count'],
+  ...counties.map((row) => [
+    row.county,
+    row.authors,
+    `${row.authors_low} to ${row.authors_high}`,
+    truth.get(row.county_code) ?? 0,
+  ]),
+].map(([name, ...figures]) => `  ${`${name}`.padEnd(16)}${figures.map((cell) => `${cell}`.padStart(16)).join('')}`);
 console.log(`
-Against the true homes of the ${users.toLocaleString('en')} users who are not seeds, in this synthetic world:
-  located        ${percent(coverage, 1)}
-  median error   ${median_km?.toFixed(1)} km
-  within 25 km   ${percent(within_km[25], 1)}
-  within 161 km  ${percent(within_km[161], 1)}
+In this synthetic world the run saw no home. Its median error is ${median_km?.toFixed(1)} km, and ${percent(within_km[161], 1)} of users are within 161 km.
 
-The table is ${join(RUN, 'locations.csv')}. Open the report: ${resolve(RUN, 'report.html')}`);
+${lines.join('\n')}
+
+Open the county map: ${resolve(MAP)}
+The run's report and methods are ${join(RUN, 'report.html')} and ${join(RUN, 'methods.md')}.`);
