@@ -6,6 +6,7 @@ import type { WordProfile } from '../words/word-table.ts';
 
 /** No place, on the map or in a list, is shown with fewer users. */
 export const MIN_GROUP_USERS = 5;
+export const MAPPED_RADIUS_KM = 50;
 
 /** `side` is that of the cell that the users lie in, in cells of the finest grid. */
 export type MapGroup = readonly [lat: number, lon: number, users: number, side: number];
@@ -18,6 +19,8 @@ export interface UserMap {
   readonly groups: readonly MapGroup[];
   /** Users too far from others to be in any group. */
   readonly unmapped: number;
+  /** Users with no town and a radius over `MAPPED_RADIUS_KM`. They would pile up in the middle of their regions. */
+  readonly vague: number;
 }
 
 export interface Ranking {

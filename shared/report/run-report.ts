@@ -48,6 +48,7 @@ export function buildFigures(tallies: UserTallies, decimals: number, fitted?: Fi
       leastUsers,
       groups,
       unmapped: groups.reduce((left, group) => left - group[2], people),
+      vague: tallies.vague,
     },
     labels: mapLabels(townsByUsers(tallies)),
     radii: spreadOfRadii(tallies.radii),

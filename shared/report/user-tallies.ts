@@ -3,13 +3,15 @@ import { isCounted } from '../counts/tally.ts';
 import { loadTowns } from '../geo/gazetteer/towns.ts';
 import type { Rows } from '../run/rows.ts';
 import { SOURCE, SOURCES } from '../run/shards.ts';
-import { MIN_GROUP_USERS } from './data.ts';
+import { MAPPED_RADIUS_KM, MIN_GROUP_USERS } from './data.ts';
 import { cellDegrees, cellOf } from './map-groups.ts';
 import { Counter } from './tally.ts';
 
 /** All that the report needs of the users, added up shard by shard. */
 export class UserTallies {
   readonly cells = new Counter();
+  /** Those who are in no cell: see `UserMap`. */
+  vague = 0;
   /** Users by the gazetteer's numbers. */
   readonly places: Uint32Array = new Uint32Array(loadTowns().lat.length);
   /** Those of `places` that have enough users to be named. */
@@ -17,14 +19,15 @@ export class UserTallies {
   /** For each source, users by their radius in tenths of a km. Seeds are left out. */
   readonly radii: Uint32Array[] = SOURCES.map(() => new Uint32Array(0));
 
-  /** Counts located authors. Those whom only the prior placed are all at one point, which the map leaves out. */
+  /** Counts located authors. */
   add({ lat, lon, flags, sources, radiusKm, places }: Rows, decimals: number): void {
     const cellsADegree = 1 / cellDegrees(decimals);
     const { cells, places: usersByPlace, radii } = this;
     for (let row = 0; row < lat.length; row++) {
       if (Number.isNaN(lat[row]) || !isCounted(flags[row])) continue;
       const source = sources[row];
-      if (source !== SOURCE.prior) {
+      if (source === SOURCE.prior || (places[row] < 0 && radiusKm[row] > MAPPED_RADIUS_KM)) this.vague++;
+      else {
         cells.add(cellOf(lat[row], lon[row], cellsADegree), 1);
         if (places[row] >= 0 && ++usersByPlace[places[row]] === MIN_GROUP_USERS) this.nameablePlaces.push(places[row]);
       }

@@ -94,5 +94,12 @@ test('radii are those of estimated people: not seeds, feeds or further accounts'
   bins.forEach(({ fromKm, toKm, users }, at) => {
     expect([fromKm <= radii[at], radii[at] < toKm, users]).toEqual([true, true, 1]);
   });
-  expect([...tallies.cells.view().counts]).toEqual([6]);
+  expect([...tallies.cells.view().counts]).toEqual([5]);
+});
+
+test('someone known only to a region is counted, and not mapped at its middle', () => {
+  const [lat, lon, sources, flags] = [42, -93, 4, 1].map((value) => Array(4).fill(value));
+  const tallies = new UserTallies();
+  tallies.add({ lat, lon, sources, flags, places: [-1, -1, -1, 7], radiusKm: [150, 20, Number.NaN, 150] }, 2);
+  expect([tallies.vague, ...tallies.cells.view().counts]).toEqual([1, 3]);
 });

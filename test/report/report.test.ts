@@ -23,7 +23,9 @@ const report = dataOf(run.text('report.html'));
 
 test("the report's counts are those of locations.csv, and it names no user", () => {
   const people = [...run.rows.values()].filter((row) => row.lat !== '' && row.feed === '0');
-  expect(report.map.groups.reduce((sum, group) => sum + group[2], report.map.unmapped)).toBe(people.length);
+  expect(report.map.groups.reduce((sum, group) => sum + group[2], report.map.unmapped + report.map.vague)).toBe(
+    people.length,
+  );
   const [[region, users]] = report.rankings.find(({ level }) => level === 'regions').entries;
   expect(people.filter((row) => row.region === region.replace(/, KR$/, ''))).toHaveLength(users);
   const data = JSON.stringify(report);

@@ -1,6 +1,6 @@
 import { describeTotals } from '../../shared/counts/totals.ts';
 import { percent } from '../../shared/lookup/wording.ts';
-import { MIN_GROUP_USERS, type RunReport, type UserMap } from '../../shared/report/data.ts';
+import { MAPPED_RADIUS_KM, MIN_GROUP_USERS, type RunReport, type UserMap } from '../../shared/report/data.ts';
 import type { UserGroup } from '../../shared/words/word-table.ts';
 import { barChart } from '../chart.ts';
 import { areaMap } from '../counts/map.ts';
@@ -16,13 +16,15 @@ import { columns, note } from '../page.ts';
 
 const STRAY_SHARE = 0.01;
 
-function captionOf({ leastUsers, unmapped }: UserMap): string {
+const howMany = (users: number): string => (users < MIN_GROUP_USERS ? 'a few' : count(users));
+
+function captionOf({ leastUsers, unmapped, vague }: UserMap): string {
   const sentences = [
     `A circle's area shows its users, of whom there are at least ${leastUsers}.`,
-    'Each user counts at their best guess, so those known only to a region or a country pile up at a few points.',
-    unmapped > 0 &&
-      `Not shown: ${unmapped < MIN_GROUP_USERS ? 'a few' : count(unmapped)} who live too far from others to form a group.`,
-    'Only authors with some evidence of their own are shown: no feeds, and no accounts that were only mentioned.',
+    'Each counts at their best guess.',
+    vague > 0 && `Not shown: ${howMany(vague)} with no known town and a radius over ${MAPPED_RADIUS_KM} km.`,
+    unmapped > 0 && `Not shown: ${howMany(unmapped)} who live too far from others to form a group.`,
+    'Feeds, and accounts that were only mentioned, are left out.',
   ];
   return sentences.filter(Boolean).join(' ');
 }
@@ -31,7 +33,9 @@ function captionOf({ leastUsers, unmapped }: UserMap): string {
 function userMaps(map: UserMap, backdrop: Backdrop): HTMLElement[] {
   if (map.groups.length === 0) {
     return [
-      note(`There is no map: it shows only groups of ${MIN_GROUP_USERS} or more users who live near one another.`),
+      note(
+        `There is no map: it shows only groups of ${MIN_GROUP_USERS} or more users who are known to live near one another.`,
+      ),
     ];
   }
   const groups = map.groups.map(([lat, lon, users, side]): UserGroup => [lat, lon, users, side * map.cellDegrees]);
@@ -45,7 +49,7 @@ function userMaps(map: UserMap, backdrop: Backdrop): HTMLElement[] {
   const crowded = crowdedPart(
     groups,
     whole,
-    groups.reduce((sum, [, , users]) => sum + users, map.unmapped),
+    groups.reduce((sum, [, , users]) => sum + users, map.unmapped + map.vague),
   );
   const isSideBySide = crowded !== undefined && whole.right - whole.left < whole.bottom - whole.top;
   const heights: [number, number] = isSideBySide ? [460, 460] : [220, 600];
