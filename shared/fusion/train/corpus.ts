@@ -18,44 +18,45 @@ export interface Corpus {
   readonly terms: Int32Array;
 }
 
+/** A hash table of how many documents have each key, which is made again at a larger size when it is half full. */
+function countKeys(documents: readonly Document[], size = 2 ** 16): { slots: Float64Array; counts: Int32Array } {
+  const [slots, counts] = [new Float64Array(size), new Int32Array(size)];
+  let used = 0;
+  for (const { terms } of documents) {
+    if (2 * (used + terms.length) > size) return countKeys(documents, 4 * size);
+    for (let at = 0; at < terms.length; at++) {
+      let slot = terms[at] & (size - 1);
+      while (counts[slot] > 0 && slots[slot] !== terms[at]) slot = (slot + 1) & (size - 1);
+      slots[slot] = terms[at];
+      used += Number(counts[slot]++ === 0);
+    }
+  }
+  return { slots, counts };
+}
+
 /**
  * Keeps the terms of at least two documents, and raises that bar until no more than `mostTerms` pass. Only short texts
  * have pairs and pieces. Where those are the minority, what the few taught would drown a word that the many taught.
  */
 export function toCorpus(documents: readonly Document[], mostTerms: number): Corpus {
-  const all = new Float64Array(documents.reduce((sum, { terms }) => sum + terms.length, 0));
-  let filled = 0;
-  for (const { terms } of documents) {
-    all.set(terms, filled);
-    filled += terms.length;
-  }
-  all.sort();
   const short = documents.filter(({ terms }) => hasPieces(terms)).length;
   const lastKind = 2 * short >= documents.length ? TERM.piece : TERM.account;
-  const counts = new IntList();
-  for (let first = 0, end = 1; first < all.length && kindOf(all[first]) <= lastKind; first = end++) {
-    while (end < all.length && all[end] === all[first]) end++;
-    if (end - first < 2) continue;
-    all[counts.length] = all[first];
-    counts.push(end - first);
-  }
-  const bar =
-    counts
-      .view()
-      .slice()
-      .sort()
-      .at(-mostTerms - 1) ?? 0;
-  const keys = all.subarray(0, counts.length).filter((_, term) => counts.values[term] > bar);
+  const { slots, counts } = countKeys(documents);
+  const isEligible = (slot: number): boolean => counts[slot] >= 2 && kindOf(slots[slot]) <= lastKind;
+  const bar = counts.filter((_, slot) => isEligible(slot)).sort().at(-mostTerms - 1) ?? 0;
+  const keys = slots.filter((_, slot) => isEligible(slot) && counts[slot] > bar).sort();
+  const users = new Int32Array(keys.length);
   const find = termFinder(keys);
   const firstTerm = new Uint32Array(documents.length + 1);
   const terms = new IntList();
   documents.forEach((document, at) => {
     for (let i = 0; i < document.terms.length; i++) {
       const term = find(document.terms[i]);
-      if (term >= 0) terms.push(term);
+      if (term < 0) continue;
+      terms.push(term);
+      users[term]++;
     }
     firstTerm[at + 1] = terms.length;
   });
-  const users = counts.view().filter((count) => count > bar);
   return { keys, users, homes: Int32Array.from(documents, ({ home }) => home), firstTerm, terms: terms.view() };
 }

@@ -17,7 +17,7 @@ import type { Case, Example } from './learn.ts';
 import { learnWeights } from './learn.ts';
 import { learnSelection } from './selection.ts';
 
-const PASSES = 5;
+const [PASSES, MOST_VISITS] = [5, 6000];
 const DRIFTS = [0, 0.5, 1];
 const [FEWEST_FOR_A_RULE, CHECKS_WANTED] = [200, 200];
 /** Draws of a home that is known only loosely. */
@@ -112,7 +112,7 @@ export function tune(
 ): { parameters: FusionParameters; checked: { seeds: number; anchors: number } } {
   const halves = [1, 0].map((other) => {
     const taught = examples.filter((example) => halfOf(example) === other);
-    return learnWeights(estimator, start.weights, taught, start.usesHiddenLayer, PASSES * taught.length);
+    return learnWeights(estimator, start.weights, taught, start.usesHiddenLayer, Math.min(MOST_VISITS, PASSES * taught.length));
   });
   const withRule = (rule: DecisionRule): FusionParameters[] =>
     halves.map((weights) => ({ ...start, weights, rule, calibrations: { reporting: UNCALIBRATED } }));
