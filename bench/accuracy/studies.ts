@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { accuracyOf } from '../../shared/evaluate/accuracy.ts';
 import { mean } from '../../shared/evaluate/statistics.ts';
 import { cellAround, taggedTweets } from '../../shared/generate/tags.ts';
 import { localityAt } from '../../shared/geo/gazetteer/locality.ts';
@@ -142,6 +143,26 @@ const fewSeeds: Study = (folder) =>
     }),
   );
 
+const COPIES = 9;
+
+/** The graph repeated under new ids, with the same seeds in each copy, is a large run of real structure. The first copy is scored. */
+const copies: Study = (folder) => {
+  const { inputs, truth } = brightkite(folder, () => 0.05);
+  const repeat = (text: string, ids: RegExp): string => {
+    const rows = text.slice(text.indexOf('\n') + 1);
+    return text + Array.from({ length: COPIES - 1 }, (_, copy) => rows.replace(ids, `${copy}-$&`)).join('');
+  };
+  const many = { edges: repeat(inputs.edges, /\d+/g), seeds: repeat(inputs.seeds, /^\d+/gm) };
+  const describe = (outcomes: readonly Outcome[]): string => {
+    const { median_km, within_km } = accuracyOf(Float64Array.from(outcomes, ({ errorKm }) => errorKm));
+    return `median ${median_km?.toFixed(1)} km; ${percent(within_km[161], 1)} within 161 km; ${held(surestFirst(outcomes))} inside the radius`;
+  };
+  return {
+    'One copy': describe(runSplit({ inputs, truth })),
+    [`${COPIES} copies`]: describe(runSplit({ inputs: many, truth })),
+  };
+};
+
 function withoutSeeds(outcomes: readonly Outcome[]): Record<string, string> {
   return {
     [`${outcomes.length} users, within 161 km`]: shareOf(outcomes, ({ errorKm }) => errorKm <= 161),
@@ -171,6 +192,7 @@ export const STUDIES: Readonly<Record<string, Study>> = {
   'box-seeds': boxSeeds,
   probabilities,
   'few-seeds': fewSeeds,
+  copies,
   'no-seeds-geotext': (folder) => withoutSeeds(runSplit(geotextWithoutSeeds(folder))),
   'no-seeds-stream': (folder) => withoutSeeds(runSplit(streamWithoutCoordinates(folder))),
 };

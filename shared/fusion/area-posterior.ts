@@ -10,7 +10,7 @@ import { SCALES } from './prior/scales.ts';
 export const MOST_AREAS = 14;
 const LEAST_PROBABILITY = 0.025;
 /** A component adds nothing to an area for less than this. */
-const LEAST_PART = 0.006;
+const LEAST_PART = 0.003;
 /** A country is so wide that a good point elsewhere is worth more than its name, unless it has this percent. */
 const SURE_COUNTRY = 75;
 /** Steps in a map from the model's probabilities to calibrated ones. */

@@ -14,8 +14,8 @@ export const MOST_CANDIDATES = 12;
 /** Only this many components are merged into modes: in a round a posterior seldom has more. */
 export const MOST_MERGED = 48;
 /** No blob is lighter. */
-export const LEAST_BLOB = 0.008;
-export const MOST_BLOBS = 128;
+export const LEAST_BLOB = 0.004;
+export const MOST_BLOBS = 252;
 export const ERROR_BINS = 52;
 /** The kernels work on four values at a time, and may go that far past the last. */
 const SPARE = 4;

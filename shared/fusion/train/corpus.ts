@@ -43,7 +43,11 @@ export function toCorpus(documents: readonly Document[], mostTerms: number): Cor
   const lastKind = 2 * short >= documents.length ? TERM.piece : TERM.account;
   const { slots, counts } = countKeys(documents);
   const isEligible = (slot: number): boolean => counts[slot] >= 2 && kindOf(slots[slot]) <= lastKind;
-  const bar = counts.filter((_, slot) => isEligible(slot)).sort().at(-mostTerms - 1) ?? 0;
+  const bar =
+    counts
+      .filter((_, slot) => isEligible(slot))
+      .sort()
+      .at(-mostTerms - 1) ?? 0;
   const keys = slots.filter((_, slot) => isEligible(slot) && counts[slot] > bar).sort();
   const users = new Int32Array(keys.length);
   const find = termFinder(keys);

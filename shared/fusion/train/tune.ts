@@ -112,7 +112,13 @@ export function tune(
 ): { parameters: FusionParameters; checked: { seeds: number; anchors: number } } {
   const halves = [1, 0].map((other) => {
     const taught = examples.filter((example) => halfOf(example) === other);
-    return learnWeights(estimator, start.weights, taught, start.usesHiddenLayer, Math.min(MOST_VISITS, PASSES * taught.length));
+    return learnWeights(
+      estimator,
+      start.weights,
+      taught,
+      start.usesHiddenLayer,
+      Math.min(MOST_VISITS, PASSES * taught.length),
+    );
   });
   const withRule = (rule: DecisionRule): FusionParameters[] =>
     halves.map((weights) => ({ ...start, weights, rule, calibrations: { reporting: UNCALIBRATED } }));
