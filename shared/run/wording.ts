@@ -7,15 +7,19 @@ import type { RunRecord } from './record.ts';
 export const grouped = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ',');
 
 /** How many authors a study can use, and at what level. Nothing for format 1. */
-export function describeAuthors({ authors }: Pick<RunRecord, 'authors'>): string | undefined {
+export function describeAuthors({ authors, options }: Pick<RunRecord, 'authors' | 'options'>): string | undefined {
   if (authors === undefined) return undefined;
   const { county, region, country, none } = authors;
+  const all = county + region + country + none;
+  // The other methods name wherever their point falls, however far off it may be.
+  if (options.method !== 'fusion')
+    return `${grouped(all)} authors: ${grouped(all - none)} given a point, and ${grouped(none)} not located.`;
   const levels = [
     `${grouped(county)} located to a county or town`,
     `${grouped(region)} only to a region`,
     `${grouped(country)} only to a country`,
   ];
-  return `${grouped(county + region + country + none)} authors: ${levels.join(', ')}, and ${grouped(none)} not at all.`;
+  return `${grouped(all)} authors: ${levels.join(', ')}, and ${grouped(none)} not at all.`;
 }
 
 /** What the radius and the probabilities rest on. */
