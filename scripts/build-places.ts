@@ -16,7 +16,7 @@ import { withCurrentRegions } from './places/regions.ts';
 import { buildSigns } from './places/signs.ts';
 import { readSettlements, SOURCE_PATHS } from './places/sources.ts';
 import { spellTown } from './places/spellings.ts';
-import { buildTowns, sortByCell } from './places/towns.ts';
+import { buildTowns, sortByCell, withoutEchoes } from './places/towns.ts';
 import { listZones } from './places/zone-list.ts';
 import { buildZones } from './places/zones.ts';
 
@@ -37,7 +37,7 @@ function fingerprint(): string {
 }
 
 function build(): Record<(typeof FILES)[number], object> {
-  const settlements = sortByCell(withCurrentRegions(readSettlements()));
+  const settlements = sortByCell(withCurrentRegions(withoutEchoes(readSettlements())));
   const [counties, provinces] = [readCensusAreas('counties'), readProvinces()];
   const list = listZones(settlements, counties, provinces);
   const lands = assignProvinces(list, provinces, settlements);

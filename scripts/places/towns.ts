@@ -77,6 +77,22 @@ function findCities(towns: Towns, settlements: readonly Settlement[], { zones }:
   return Int32Array.from(settlements, (_, town) => cityOf(town));
 }
 
+/** True cities that are named for a neighbour of their own size. */
+const TWINS = new Set(['Chino Hills', 'North Charleston']);
+const [LEAST_ECHOED, ECHO_KM] = [40_000, 20];
+
+/** GeoNames gives some American neighbourhoods their whole city's population: "New South Memphis" has more than Memphis. */
+export function withoutEchoes(settlements: readonly Settlement[]): Settlement[] {
+  const large = settlements.filter(({ countryCode, population }) => countryCode === 'US' && population >= LEAST_ECHOED);
+  const echoes = (town: Settlement, city: Settlement): boolean =>
+    town.name !== city.name &&
+    town.name.includes(city.name) &&
+    Math.abs(town.population / city.population - 1) < 0.2 &&
+    squaredKm(city.lat - town.lat, city.lon - town.lon, narrowingAt(town.lat)) < ECHO_KM ** 2;
+  const found = new Set(large.filter((town) => !TWINS.has(town.name) && large.some((city) => echoes(town, city))));
+  return settlements.map((town) => (found.has(town) ? { ...town, featureCode: 'PPLX', population: 0 } : town));
+}
+
 export function sortByCell(settlements: readonly Settlement[]): Settlement[] {
   const keys = Float64Array.from(settlements, ({ lat, lon }, at) => cellOf(lat, lon) * settlements.length + at);
   return Array.from(keys.sort(), (key) => settlements[key % settlements.length]);

@@ -39,6 +39,15 @@ test('a bio places its owner, and a team, a namesake or a verb does not', async 
   expect(rows.get('nurse').source).toBe('own-profile');
 });
 
+test('a location that names only the state does not weaken a bio that names a town in it', async () => {
+  const bio = 'Nurse living in Cedar Rapids';
+  const { rows } = await inferInMemory({
+    profiles: csv('user_id,location,description', [`a,Iowa,${bio}`, `b,,${bio}`]),
+  });
+  expect(placeOf(rows.get('a'))).toBe('Cedar Rapids, Iowa');
+  expect(+rows.get('a').p_region).toBeGreaterThanOrEqual(+rows.get('b').p_region);
+});
+
 test.each([
   ['Chicago, IL', 'Peoria, IL', 'Illinois'],
   ['Boston, MA', 'Worcester, MA', 'Massachusetts'],

@@ -17,6 +17,7 @@ test.each([
   ['western Omaha, beside Boys Town', 41.26, -96.12, { place: 'Omaha', region: 'Nebraska', countyCode: '31055' }],
   ['Sioux City, near the Missouri', 42.48, -96.39, { place: 'Sioux City', regionCode: 'IA', county: 'Woodbury' }],
   ['the far bank', 42.47, -96.42, { place: 'South Sioux City', regionCode: 'NE' }],
+  ["a neighbourhood that is listed with its whole city's people", 35.1, -90.03, { place: 'Memphis' }],
   ['a borough', 40.68, -73.95, { place: 'New York City', county: 'Kings' }],
   ['a district that GeoNames lists as a town', 51.536, -0.103, { place: 'London', countryCode: 'GB' }],
   ['a city within a metropolis', 34.02, -118.49, { place: 'Santa Monica' }],

@@ -1,4 +1,4 @@
-import { loadAreaTree, WORLD } from '../../geo/area-tree.ts';
+import { liesWithin, loadAreaTree, WORLD } from '../../geo/area-tree.ts';
 import type { AreaPrior } from '../prior/area-prior.ts';
 import type { FoundReport } from './find-reports.ts';
 import { factorOf } from './keyed-reports.ts';
@@ -32,6 +32,7 @@ const [MOST_SENSES, LEAST_SENSE] = [4, 0.005];
 /** A language or time zone that nearly everybody in the collection may have says nothing. */
 const MOST_LOCALE_MASS = 0.85;
 const LEAST_STRENGTH = 0.03;
+const LEAST_UNREFINED = 0.15;
 const MOST_MENTIONS = 6;
 const MOST_OF_A_FACTOR = 12;
 
@@ -69,6 +70,20 @@ export class NameSettler {
     return Math.min(MOST_LOCAL, mass / (fame + LEAST_FAME / TYPICAL_PEOPLE)) * Math.min(1, explained);
   }
 
+  /** "Iowa" as the location and "Cedar Rapids" in the bio are one report, not two rivals. This is what is left of the wider. */
+  private unrefined(name: PlaceName, area: number, all: readonly { name: PlaceName; strength: number }[]): number {
+    if (groupOf(name.kind) !== 'profile') return 1;
+    let refined = 0;
+    for (const { name: other, strength } of all) {
+      if (other.kind === name.kind || groupOf(other.kind) !== 'profile') continue;
+      for (const [at, share] of this.sharesOf(other).entries()) {
+        const inner = other.senses[at].area;
+        if (inner !== area && liesWithin(loadAreaTree(), inner, area)) refined += strength * share;
+      }
+    }
+    return Math.max(LEAST_UNREFINED, 1 - refined);
+  }
+
   /** A user's reports, in the order of their factors: those that they have already, and one for each likely sense of each name. */
   settle(others: readonly FoundReport[], uses: readonly NameUse[], names: readonly PlaceName[]): FoundReport[] {
     const reports = [...others];
@@ -94,7 +109,7 @@ export class NameSettler {
       const senses = this.sharesOf(name).map((share, at) => ({
         kind: name.senses[at].kind,
         key: name.senses[at].key,
-        strength: strength * share,
+        strength: strength * share * this.unrefined(name, name.senses[at].area, weighed),
         factor,
       }));
       reports.push(
