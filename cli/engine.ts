@@ -9,6 +9,9 @@ export function tuneEngineForWorkers(): void {
   setFlagsFromString('--no-concurrent-recompilation');
   // A part's objects all die with it, and would take the code compiled for their shapes with them.
   setFlagsFromString('--retain-maps-for-n-gc=1000');
+  // The data is in buffers, so the heap stays small, and would be collected in full each time that it grew a little.
+  setFlagsFromString('--initial-old-space-size=128');
+  setFlagsFromString('--min-semi-space-size=8');
   // Smaller compilations, for code that measures no slower.
   setFlagsFromString('--no-turbo-loop-peeling');
 }
