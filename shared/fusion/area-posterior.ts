@@ -35,18 +35,37 @@ export class AreaPosterior {
   private readonly slotWeights = new Float64Array(this.slots.length);
   private tables = 0;
   private readonly probabilities = new Float64Array(MOST_AREAS);
+  /** Of each listed area, from the tree; and for a place, its percent in all its counties together. */
+  private readonly levels = new Uint8Array(MOST_AREAS);
+  private readonly ends = new Int32Array(MOST_AREAS);
+  private readonly places = new Int32Array(MOST_AREAS);
+  private readonly wholes = new Uint8Array(MOST_AREAS);
+  /** The position of each one's parent, where the world's is `MOST_AREAS`; and for a parent, its parts' sum and its percents not yet given out. */
+  private readonly parents = new Uint8Array(MOST_AREAS);
+  private readonly ofParts = new Float64Array(MOST_AREAS + 1);
+  private readonly left = new Uint8Array(MOST_AREAS + 1);
 
   /** `calibration` has `PROBABILITY_STEPS + 1` values for each level. */
   summarise(posterior: Posterior, calibration?: Float32Array): void {
     const atSea = this.accumulate(posterior);
     this.keepLikeliest();
-    const { nodes, probabilities, masses, size } = this;
+    const { nodes, probabilities, masses, size, tree, levels, ends, parents, ofParts } = this;
+    ofParts[MOST_AREAS] = 0;
     for (let at = 0; at < size; at++) {
-      const mass = Math.min(1, masses[nodes[at]]);
-      const step = this.tree.levels[nodes[at]] * (PROBABILITY_STEPS + 1) + Math.round(mass * PROBABILITY_STEPS);
+      const node = nodes[at];
+      const mass = Math.min(1, masses[node]);
+      levels[at] = tree.levels[node];
+      ends[at] = tree.ends[node];
+      this.places[at] = tree.places[node];
+      const step = levels[at] * (PROBABILITY_STEPS + 1) + ((mass * PROBABILITY_STEPS + 0.5) | 0);
       probabilities[at] = calibration ? calibration[step] : mass;
+      let parent = at === 0 ? MOST_AREAS : at - 1;
+      while (parent < MOST_AREAS && node >= ends[parent]) parent = parents[parent];
+      parents[at] = parent;
+      ofParts[at] = 0;
+      ofParts[parent] += probabilities[at];
     }
-    this.fitInto(WORLD, 0, Math.round(100 * (1 - posterior.unseeded)));
+    this.round(Math.round(100 * (1 - posterior.unseeded)));
     this.name(100 * atSea);
   }
 
@@ -55,17 +74,16 @@ export class AreaPosterior {
     return this.masses[node];
   }
 
-  /** The percent of the area at a level around a node. A place's is summed over its counties. */
-  percentAround(node: number, level: number): number {
-    const { levels, places } = this.tree;
-    let percent = 0;
+  /** A byte for each level: the percent of the area around a node where that is over 50, else 0. */
+  namedPercents(node: number): number {
+    const place = this.tree.places[node];
+    let packed = 0;
     for (let at = 0; at < this.size; at++) {
-      const listed = this.nodes[at];
-      if (levels[listed] !== level) continue;
-      if (level === LEVEL.place ? places[listed] === places[node] : liesWithin(this.tree, node, listed))
-        percent += this.percents[at];
+      if (this.wholes[at] <= 50) continue;
+      const isAround = this.levels[at] === LEVEL.place ? place >= 0 && this.places[at] === place : this.holds(at, node);
+      if (isAround) packed |= this.wholes[at] << (8 * this.levels[at]);
     }
-    return percent;
+    return packed;
   }
 
   /** Whether a point in this area lies in every area that is named. */
@@ -77,19 +95,14 @@ export class AreaPosterior {
 
   /** Whether, at some level, the area around a node is the likeliest. */
   leadsAtSomeLevel(node: number): boolean {
-    const { levels } = this.tree;
-    let [leading, beaten] = [0, 0];
-    for (let own = 0; own < this.size; own++) {
-      if (!liesWithin(this.tree, node, this.nodes[own])) continue;
-      const level = levels[this.nodes[own]];
-      leading |= 1 << level;
-      for (let at = 0; at < this.size; at++) {
-        if (levels[this.nodes[at]] !== level) continue;
-        const percent = level === LEVEL.place ? this.percentAround(this.nodes[at], level) : this.percents[at];
-        if (percent > this.percents[own]) beaten |= 1 << level;
-      }
+    const { levels, size } = this;
+    for (let own = 0; own < size; own++) {
+      let leads = this.holds(own, node);
+      for (let at = 0; at < size && leads; at++)
+        leads = levels[at] !== levels[own] || this.wholes[at] <= this.percents[own];
+      if (leads) return true;
     }
-    return (leading & ~beaten) !== 0;
+    return false;
   }
 
   /** The likeliest of the smallest listed areas that `allows`. */
@@ -107,11 +120,16 @@ export class AreaPosterior {
   keepCountries(): void {
     let kept = 0;
     for (let at = 0; at < this.size; at++) {
-      if (this.tree.levels[this.nodes[at]] !== LEVEL.country) continue;
-      this.nodes[kept] = this.nodes[at];
-      this.percents[kept++] = this.percents[at];
+      if (this.levels[at] !== LEVEL.country) continue;
+      for (const column of [this.nodes, this.percents, this.wholes, this.levels, this.ends]) column[kept] = column[at];
+      kept++;
     }
     this.size = kept;
+  }
+
+  /** Whether the listed area at a position holds a node. */
+  holds(at: number, node: number): boolean {
+    return node >= this.nodes[at] && node < this.ends[at];
   }
 
   private addMass(node: number, mass: number): void {
@@ -155,29 +173,40 @@ export class AreaPosterior {
   }
 
   private addTable(areas: AreaShapes, slot: number, weight: number, bound: number): void {
-    const {
-      entryShares,
-      entryNodes: { values: entryNodes },
-    } = areas;
-    const [first, end] = [areas.bounds[slot], areas.bounds[slot + 1]];
+    const { entryShares, bounds } = areas;
+    const { masses, touched } = this;
+    const entryNodes = areas.entryNodes.values;
+    const end = bounds[slot + 1];
     let factor = weight;
+    let last = masses.length;
     if (bound !== WORLD) {
       for (let node = bound; node !== WORLD; node = this.tree.parents[node]) this.addMass(node, weight);
       factor = 0;
-      for (let entry = first; entry < end; entry++)
+      last = this.tree.ends[bound];
+      for (let entry = bounds[slot]; entry < end; entry++)
         if (entryNodes[entry] === bound) factor = weight / entryShares[entry];
     }
-    const last = this.tree.ends[bound];
-    for (let entry = first; entry < end && factor * entryShares[entry] >= LEAST_PART; entry++) {
+    let { touches } = this;
+    for (let entry = bounds[slot]; entry < end; entry++) {
       const node = entryNodes[entry];
-      if (node > bound && node < last) this.addMass(node, factor * entryShares[entry]);
+      const mass = factor * entryShares[entry];
+      if (mass < LEAST_PART) break;
+      if (node <= bound || node >= last) continue;
+      // Whether an area has been met before is too random to branch on.
+      touched[touches] = node;
+      touches += Number(masses[node] === 0);
+      masses[node] += mass;
     }
+    this.touches = touches;
   }
 
   private keepLikeliest(): void {
     const { nodes, masses, touched } = this;
     let size = 0;
-    for (let at = 0; at < this.touches; at++) if (masses[touched[at]] >= LEAST_PROBABILITY) nodes[size++] = touched[at];
+    for (let at = 0; at < this.touches; at++) {
+      nodes[size] = touched[at];
+      size += Number(masses[touched[at]] >= LEAST_PROBABILITY);
+    }
     while (size > MOST_AREAS) {
       // An area is at least as likely as its parts, and comes before them, so it outlasts them.
       let worst = 0;
@@ -196,35 +225,37 @@ export class AreaPosterior {
     this.size = size;
   }
 
-  /** Rounds an area's parts, which start at `first`, to percents that add up to no more than its own. Returns where they end. */
-  private fitInto(area: number, first: number, percent: number): number {
-    const { nodes, probabilities, percents, size } = this;
-    const { ends, parents } = this.tree;
-    let total = 0;
-    for (let at = first; at < size && nodes[at] < ends[area]; at++)
-      if (parents[nodes[at]] === area) total += probabilities[at];
-    const factor = Math.min(100, percent / total);
-    let [at, left] = [first, percent];
-    while (at < size && nodes[at] < ends[area]) {
-      percents[at] = Math.min(left, Math.round(probabilities[at] * factor));
-      left -= percents[at];
-      at = this.fitInto(nodes[at], at + 1, percents[at]);
+  /** Rounds each area's parts to percents that add up to no more than its own. */
+  private round(ofWorld: number): void {
+    const { probabilities, percents, parents, ofParts, left, wholes, levels, places, size } = this;
+    left[MOST_AREAS] = ofWorld;
+    for (let at = 0; at < size; at++) {
+      const parent = parents[at];
+      const factor = Math.min(100, (parent === MOST_AREAS ? ofWorld : percents[parent]) / ofParts[parent]);
+      wholes[at] = left[at] = percents[at] = Math.min(left[parent], (probabilities[at] * factor + 0.5) | 0);
+      left[parent] -= percents[at];
+      for (let other = 0; other < at && levels[at] === LEVEL.place; other++) {
+        if (levels[other] !== LEVEL.place || places[other] !== places[at]) continue;
+        wholes[at] += percents[other];
+        wholes[other] += percents[at];
+      }
     }
-    return at;
   }
 
   private name(percentAtSea: number): void {
-    const { levels, places } = this.tree;
+    const { levels, percents, nodes } = this;
     this.namedZone = this.likeliestCountry = WORLD;
     this.namedPlace = -1;
     let most = percentAtSea;
     for (let at = 0; at < this.size; at++) {
-      const [node, percent] = [this.nodes[at], this.percents[at]];
-      if (levels[node] === LEVEL.country && percent > most) [this.likeliestCountry, most] = [node, percent];
-      if (levels[node] !== LEVEL.place && percent > (levels[node] === LEVEL.country ? SURE_COUNTRY : 50))
-        this.namedZone = node;
-      if (levels[node] === LEVEL.place && percent > 10 && this.percentAround(node, LEVEL.place) > 50)
-        this.namedPlace = places[node];
+      if (levels[at] === LEVEL.place) {
+        if (this.wholes[at] > 50) this.namedPlace = this.places[at];
+        continue;
+      }
+      if (percents[at] > (levels[at] === LEVEL.country ? SURE_COUNTRY : 50)) this.namedZone = nodes[at];
+      if (levels[at] !== LEVEL.country || percents[at] <= most) continue;
+      this.likeliestCountry = nodes[at];
+      most = percents[at];
     }
   }
 }

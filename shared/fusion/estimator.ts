@@ -1,5 +1,4 @@
 import { COVERAGE } from '../calibrate/fit.ts';
-import { AREA_LEVELS, LEVEL } from '../geo/area-levels.ts';
 import { WORLD } from '../geo/area-tree.ts';
 import { AreaPosterior } from './area-posterior.ts';
 import type { Calibration, Stratum } from './calibration.ts';
@@ -245,16 +244,5 @@ export class Estimator {
     if (calibration === undefined) return Number.NaN;
     const coverage = coverageAt(calibration, errors.logQuantile(COVERAGE));
     return Math.max(errors.quantileKm(coverage), site < 0 ? 0 : posterior.prior.siteRadiiKm[site]);
-  }
-
-  /** A byte for each level: the percent of the area around a point's own where that is over 50, else 0. */
-  namedPercents(area = this.decision.area): number {
-    let packed = 0;
-    for (let level = 0; level < AREA_LEVELS.length; level++) {
-      const percent =
-        level === LEVEL.place && this.areas.tree.places[area] < 0 ? 0 : this.areas.percentAround(area, level);
-      if (percent > 50) packed |= Math.min(100, percent) << (8 * level);
-    }
-    return packed;
   }
 }

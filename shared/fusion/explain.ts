@@ -2,7 +2,6 @@ import { BestFew } from '../bytes/best-few.ts';
 import { IntList } from '../bytes/growing.ts';
 import { accumulate } from '../bytes/order.ts';
 import { type StringTable, stringReader, toStringTable } from '../bytes/string-table.ts';
-import { liesWithin } from '../geo/area-tree.ts';
 import type { Tokens } from '../words/tokens.ts';
 import { MIN_WORD_USERS } from '../words/word-table.ts';
 import type { Estimator } from './estimator.ts';
@@ -20,6 +19,8 @@ export interface Reading {
 
 /** A word counts as support when it adds this much to the answer's score. */
 const LEAST_SUPPORT = 0.1;
+/** In a word's own units, no region's score is farther from another's. */
+const MOST_LIFT = 254;
 
 const toPercent = (share: number): number => Math.round(100 * share);
 
@@ -29,7 +30,7 @@ export class ReasonWriter {
   private readonly areas = new IntList();
   private readonly percents = new IntList();
   private readonly reading: Reading | undefined;
-  /** For each word of the texts' vocabulary, its term, or -1 if it is unknown or too rare to show. */
+  /** For each word of the texts' vocabulary, its term, or -1 if it is unknown, too rare to show or too weak to count. */
   private readonly terms: Int32Array;
   /** For each of those words, the last row that had it. */
   private readonly lastRows: Int32Array;
@@ -49,7 +50,8 @@ export class ReasonWriter {
     const find = reading && scorerOf(reading.model).find;
     this.terms = (reading?.texts.hashes ?? new Int32Array(0)).map((_, word) => {
       const term = reading && find ? find(wordKey(reading.texts, word)) : -1;
-      return term >= 0 && (reading as Reading).model.users[term] >= MIN_WORD_USERS ? term : -1;
+      const { users, units } = (reading as Reading).model;
+      return term >= 0 && users[term] >= MIN_WORD_USERS && MOST_LIFT * units[term] >= LEAST_SUPPORT ? term : -1;
     });
     this.lastRows = this.terms.map(() => -1);
   }
@@ -66,7 +68,7 @@ export class ReasonWriter {
     table.own[row] = -1;
     for (let at = 0; at < areas.size; at++) {
       if (areas.percents[at] === 0) continue;
-      if (liesWithin(areas.tree, area, areas.nodes[at])) table.own[row] = this.areas.length - first;
+      if (areas.holds(at, area)) table.own[row] = this.areas.length - first;
       this.areas.push(areas.nodes[at]);
       this.percents.push(areas.percents[at]);
     }

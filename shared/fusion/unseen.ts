@@ -171,7 +171,7 @@ export function unseenEstimator(model: PublishedModel | undefined): (user: Unsee
     const reasons = writer.finish();
     const { lat, lon } = isOnSite ? sites[site] : latLonOf(point[0], point[1], point[2]);
     return {
-      ...{ lat, lon, area, support, source: estimator.source, percents: estimator.namedPercents() },
+      ...{ lat, lon, area, support, source: estimator.source, percents: estimator.areas.namedPercents(area) },
       radiusKm: estimator.radiusKm() || undefined,
       posterior: posteriorOfRow(reasons, 0),
       grounds: groundsOfRow(reasons, 0),

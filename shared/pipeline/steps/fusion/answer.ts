@@ -48,7 +48,7 @@ export const answer: StepWork = async (run, shard) => {
     estimates.points[row] = seeds.lat.length + row;
     estimates.extraLat[row] = lat;
     estimates.extraLon[row] = lon;
-    const percents = estimator.namedPercents(area);
+    const percents = estimator.areas.namedPercents(area);
     verdicts.percents[row] = percents;
     verdicts.places[row] = percentAt(percents, LEVEL.place) > 0 ? tree.places[area] : -1;
     let zone = widenTo(tree, area, LEVEL.county);
