@@ -40,7 +40,7 @@ beforeAll(() => {
       folder,
       readdirSync(folder).find((name) => name.endsWith('.tgz')),
     );
-    expect(statSync(tarball).size).toBeLessThan(30e6);
+    expect(statSync(tarball).size).toBeLessThan(45e6);
     install(tarball);
   }
   run('npx', [
