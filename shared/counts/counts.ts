@@ -42,7 +42,7 @@ const MODEL_ERRORS = {
   unchecked: { ofOdds: 0.8, ofAll: 0.25 },
 };
 const FEWEST_TO_CORRECT = 20;
-const NEGLIGIBLE = 0.01;
+const [NEGLIGIBLE, UNRANKED_SHARE] = [0.01, 1e-5];
 /** While this share of the held-out seeds are like the users to correct, all the other seeds are taken to be. */
 const NEARLY_ALL = 0.95;
 
@@ -78,7 +78,17 @@ function sampleOf(
   return weighSample(geography, homes, probes, listed);
 }
 
-export function countAuthors(cohort: Cohort, areas: TableAreas): Counts {
+/** The tables of one cohort by the gazetteer's areas all have the same sample. */
+const samples = new WeakMap<Cohort, Sample | undefined>();
+
+function rememberedSample(cohort: Cohort, areas: TableAreas, geography: Geography): Sample | undefined {
+  if (areas.by === 'area') return sampleOf(cohort, areas, geography);
+  if (!samples.has(cohort)) samples.set(cohort, sampleOf(cohort, areas, geography));
+  return samples.get(cohort);
+}
+
+/** `onlyLargest` is for a ranking: it passes over small towns. */
+export function countAuthors(cohort: Cohort, areas: TableAreas, onlyLargest = false): Counts {
   const { tally } = cohort;
   const byArea = new Map<Area, AreaCount>();
   const add = (area: Area, { authors, variance, sure, posts }: AreaEstimate, named: number): void => {
@@ -102,7 +112,7 @@ export function countAuthors(cohort: Cohort, areas: TableAreas): Counts {
   const strata = Object.values(STRATUM).filter((stratum) => tally.sum(stratum, WORLD, SUM.listed) > 0);
   if (strata.length === 0) return { byArea, authors: all, unseeded, corrected: 0 };
   const geography = areas.geography();
-  const sample = sampleOf(cohort, areas, geography);
+  const sample = rememberedSample(cohort, areas, geography);
   for (const stratum of strata) {
     all += tally.sum(stratum, WORLD, SUM.listed);
     const error =
@@ -113,10 +123,14 @@ export function countAuthors(cohort: Cohort, areas: TableAreas): Counts {
       geography,
       areas.level,
       (stratum === STRATUM.inferred && sample) || error,
+      onlyLargest,
     );
     unseeded -= (estimates.get(WORLD) as AreaEstimate).authors - tally.sum(stratum, WORLD, SUM.listed);
+    const least = onlyLargest
+      ? Math.max(NEGLIGIBLE, UNRANKED_SHARE * tally.sum(stratum, WORLD, SUM.listed))
+      : NEGLIGIBLE;
     for (const [node, estimate] of estimates) {
-      const area = estimate.authors >= NEGLIGIBLE ? areas.ofNode(node) : undefined;
+      const area = estimate.authors >= least ? areas.ofNode(node) : undefined;
       if (area) add(area, estimate, tally.sum(stratum, node, SUM.named));
     }
   }

@@ -1,3 +1,4 @@
+import { LEVEL } from '../geo/area-levels.ts';
 import { WORLD } from '../geo/area-tree.ts';
 import type { Geography } from './geography.ts';
 import type { Sample } from './sample.ts';
@@ -39,6 +40,8 @@ const VARIANCE_FACTOR = 1.9;
 const OWN_SHARE = { inWorld: 0.99, elsewhere: 0.2 };
 /** An area with fewer authors is not divided. */
 const FEWEST_AUTHORS = 0.1;
+/** τ is fitted on the children of this many of a level's largest areas. */
+const LARGEST_AREAS = 60;
 
 interface Part extends AreaEstimate {
   readonly area: number;
@@ -180,13 +183,17 @@ function wholeOf(sum: SumOf, unseeded: number, sample?: Sample): Part {
   return { area: WORLD, authors, mass, posts, relativeVariance, variance: 0, sure: 0, spread: 0, spreadPosts: 0 };
 }
 
-/** Every area down to a level that has any of the stratum's users. Without a sample, the posteriors are summed as they are. */
+/**
+ * Every area down to a level that has any of the stratum's users. Without a sample, the posteriors are summed as they are.
+ * With `onlyLargest`, only the largest areas are divided into towns, which is far quicker.
+ */
 export function estimateStratum(
   tally: Tally,
   stratum: Stratum,
   geography: Geography,
   finest: number,
   check: Sample | ModelError,
+  onlyLargest = false,
 ): ReadonlyMap<number, AreaEstimate> {
   const sample = 'homes' in check ? check : undefined;
   const sum: SumOf = (area, column) => tally.sum(stratum, area, column);
@@ -201,12 +208,15 @@ export function estimateStratum(
     waiting[level]?.push({ parent: part, areas });
   };
   settle(wholeOf(sum, tally.others.unseededPercents / 100, sample));
-  for (const level of waiting) {
-    const families = level.map(({ parent, areas }) => {
-      const children = spreadOver(parent, areas, geography, sum, sample);
-      return { parent, children, shares: sample ? sharesOf(parent, children, sum, sample) : [] };
-    });
-    const error = fitModelError(families.flatMap(({ shares }) => shares));
+  for (const [level, parents] of waiting.entries()) {
+    parents.sort((a, b) => b.parent.authors - a.parent.authors || a.parent.area - b.parent.area);
+    const families = parents
+      .slice(0, onlyLargest && level === LEVEL.place ? LARGEST_AREAS : undefined)
+      .map(({ parent, areas }) => {
+        const children = spreadOver(parent, areas, geography, sum, sample);
+        return { parent, children, shares: sample ? sharesOf(parent, children, sum, sample) : [] };
+      });
+    const error = fitModelError(families.slice(0, LARGEST_AREAS).flatMap(({ shares }) => shares));
     for (const { parent, children, shares } of families) {
       const estimates =
         'homes' in check

@@ -79,6 +79,12 @@ function listTests(geography: Geography, probes: readonly Probe[], listed: (area
   const paths = probes.map(({ home }) => pathOf(geography, home));
   const seeds = new Map([[WORLD, probes.length]]);
   for (const area of paths.flat()) addTo(seeds, area, 1);
+  // For each area, the seeds who live in it or whose posteriors list it.
+  const concerned = new Map<number, number[]>();
+  probes.forEach(({ posterior }, seed) => {
+    for (const area of new Set([...posterior.keys(), ...paths[seed]]))
+      if (seeds.has(area) && !concerned.get(area)?.push(seed)) concerned.set(area, [seed]);
+  });
   return [...seeds]
     .sort(([a], [b]) => a - b)
     .flatMap(([area, count]) => {
@@ -87,11 +93,12 @@ function listTests(geography: Geography, probes: readonly Probe[], listed: (area
       if ((seeds.get(parent) as number) - count < FEWEST_SEEDS || listed(parent) <= 0) return [];
       const share = listed(area) / listed(parent);
       const terms: Test['terms'] = [];
-      probes.forEach(({ posterior }, seed) => {
+      for (const seed of concerned.get(parent) ?? []) {
+        const { posterior } = probes[seed];
         const z = (posterior.get(area) ?? 0) - share * (posterior.get(parent) ?? 0);
         const isInside = paths[seed].includes(area);
         if (isInside || z !== 0) terms.push({ seed, z, isInside });
-      });
+      }
       return [{ area, terms, logWeight: 0, variance: 0, probability: 0 }];
     });
 }

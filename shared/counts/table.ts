@@ -30,6 +30,8 @@ export interface TableRequest extends Pick<AreaQuery, 'minSize' | 'maxRadius'> {
   readonly isEstimate: boolean;
   readonly hasText: boolean;
   readonly populations?: Populations;
+  /** Whether only the first rows are wanted, and neither the others nor the totals. */
+  readonly onlyLargest?: boolean;
   /** The polygons of `--areas`, if the run kept them. */
   loadDistricts(): Promise<Areas | undefined>;
 }
@@ -141,7 +143,7 @@ export async function tabulate(
   const { by, scope } = areas;
   const listed = scope === undefined ? [] : await listAll(request, scope);
   const measure = (cohort: Cohort | Valued): { counts: Counts; rates?: Rates; cells: Cell[] } => {
-    const counts = countAuthors(cohort, areas);
+    const counts = countAuthors(cohort, areas, request.onlyLargest);
     const rates = 'design' in cohort && counts.authors > 0 ? ratesOf(cohort, counts, request) : undefined;
     const met = [...counts.byArea.keys()].filter(({ level, zone }) => level === areas.level && areas.holds(zone));
     return {

@@ -60,7 +60,7 @@ export async function drawAreas(
     loadDistricts: async () => undefined,
   };
   const tableOf = (query: { by?: Grouping; within?: string }): Promise<MappedTable> =>
-    tabulate({ ...common, areas: new TableAreas(query, naming) }, cohort);
+    tabulate({ ...common, areas: new TableAreas(query, naming), onlyLargest: query.by === 'place' }, cohort);
   const levels = (Object.keys(LEVELS) as (keyof typeof LEVELS)[]).slice(0, naming.areaNames.length > 0 ? 4 : 3);
   const tables = await Promise.all(levels.map((by) => tableOf({ by })));
   const [countries, regions] = tables.map(({ table }) => table);

@@ -16,23 +16,39 @@ function ringsOf(geometry: Geometry | null): Shape {
   return geometry?.type === 'MultiPolygon' ? geometry.coordinates.flat() : [];
 }
 
-/** Snapping to one grid keeps neighbours' borders together. A shape that would vanish stays as a point. */
-function snapped(shape: Shape, step: number): Shape {
-  const rings = shape.map((ring) =>
-    ring
-      .map((position) => position.map((degrees) => Math.round(Math.round(degrees / step) * step * 1000) / 1000))
-      .filter(([lon, lat], at, all) => at === 0 || lon !== all[at - 1][0] || lat !== all[at - 1][1]),
-  );
-  const kept = rings.filter(({ length }) => length > 3);
-  return kept.length > 0 ? kept : shape.slice(0, 1).map(([first]) => [first]);
+/** Visits the positions of a ring on a grid, without repeats. One grid for all keeps neighbours' borders together. */
+function snap(ring: readonly Position[], step: number, visit: (column: number, row: number) => void): void {
+  let [lastColumn, lastRow] = [Number.NaN, Number.NaN];
+  for (const position of ring) {
+    const column = Math.round(position[0] / step);
+    const row = Math.round(position[1] / step);
+    if (column !== lastColumn || row !== lastRow) visit(column, row);
+    lastColumn = column;
+    lastRow = row;
+  }
 }
 
+function lengthAt(ring: readonly Position[], step: number): number {
+  let length = 0;
+  snap(ring, step, () => length++);
+  return length > 3 ? length : 0;
+}
+
+/** On the finest grid that leaves few enough positions. A shape that would vanish stays as a point. */
 function thinned(shapes: readonly Shape[], mostPositions: number): Shape[] {
-  const most = mostPositions + shapes.length;
-  for (let step = FINEST_DEGREES; ; step *= 2) {
-    const thin = shapes.map((shape) => snapped(shape, step));
-    if (thin.flat().reduce((sum, { length }) => sum + length, 0) <= most) return thin;
-  }
+  const rings = shapes.flat();
+  let step = FINEST_DEGREES;
+  while (rings.reduce((sum, ring) => sum + lengthAt(ring, step), 0) > mostPositions) step *= 2;
+  const degreesOf = (steps: number): number => Math.round(steps * step * 1000) / 1000;
+  return shapes.map((shape) => {
+    const kept = shape.filter((ring) => lengthAt(ring, step) > 0);
+    if (kept.length === 0) return shape.slice(0, 1).map(([first]) => [first]);
+    return kept.map((ring) => {
+      const thin: Position[] = [];
+      snap(ring, step, (column, row) => thin.push([degreesOf(column), degreesOf(row)]));
+      return thin;
+    });
+  });
 }
 
 export async function toChoropleth({ table, shapes }: MappedTable, mostPositions: number): Promise<Choropleth> {
