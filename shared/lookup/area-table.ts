@@ -55,10 +55,13 @@ export async function areaTable(run: RunReader, { observe, ...query }: AreaReque
   };
   if (observe === undefined) return tabulate(request, await allAuthors(run, query.maxRadius));
   const observations = await observe();
-  const { whole, periods, found } = await authorsWithValues(run, observations, areas, query.maxRadius);
   const { size } = observations.accounts;
+  if (size === 0) throw new UserError('No user was given a value.');
+  const { whole, periods, found } = await authorsWithValues(run, observations, areas, query.maxRadius);
   if (found === 0)
-    throw new UserError(`None of the ${grouped(size)} users given is an author of this run: are the ids the same?`);
+    throw new UserError(
+      `None of the ${grouped(size)} users given is an author of this run: are the ids the same, and did none gain a ".0"?`,
+    );
   const { table, shapes } = await tabulate(request, whole, periods);
   const strangers =
     found < size

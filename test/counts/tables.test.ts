@@ -74,6 +74,7 @@ test('a file of values reads the same however it was saved', async () => {
     lines('Survey 2\r\n\r\nValue;Author ID', ([id, value]) => `${`${value}`.replace('.', ',')};${id}`),
     lines('"","user_id","score"', ([id, value], at) => `"${at}","${id}",${value}`),
     `${lines('', (row) => row.join('\t'))}\np0\tNA\n`,
+    lines('user_id,value', (row) => row.join()).replaceAll('\n', ''),
     gzipSync(lines('user_id,value', (row) => row.join())),
   ]) {
     expect((await run.table({ by: 'county', values: fileOf(content) })).rows).toEqual(expected.rows);

@@ -29,11 +29,12 @@ function breaksOf(least: number, most: number, { column }: Measure): number[] {
 
 /** All the shapes but far islands and exclaves, which would shrink the rest. */
 function frameOf(shapes: Choropleth['shapes']): Extent {
-  const points = shapes.flatMap((rings) => {
+  const outlines = shapes.map((rings) => {
     const ring = greatest(rings, ({ length }) => length) ?? [];
     return ring.map(([lon, lat]): WeightedPoint => [lat, lon, 1 / ring.length]);
   });
-  return extentOf(pointsAround(points, extentOf(points, OUTLYING_SHARE)));
+  const core = extentOf(outlines.flat(), OUTLYING_SHARE);
+  return extentOf(outlines.filter((outline) => pointsAround(outline, core).length > 0).flat());
 }
 
 function hatching(id: string): SVGElement {

@@ -85,6 +85,7 @@ async function openTable(source: Source, table: NumberTable, encoding?: string):
 export async function readNumberTable(source: Source, table: NumberTable, encoding?: string): Promise<void> {
   const text = await openTable(source, table, encoding);
   try {
+    await text.fill(HEAD_BYTES);
     const layout = findLayout(sampleTable(text.bytes.subarray(0, HEAD_BYTES)), table);
     if (layout === undefined)
       throw new UserError(`${source.name}: could not tell its columns; expected ${table.wanted}.`);
