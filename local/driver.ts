@@ -1,4 +1,5 @@
 import { existsSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Driver, Progress } from '../shared/run/driver.ts';
@@ -82,7 +83,7 @@ async function drive<T>(work: LocalWork<T>, settings: LocalSettings): Promise<T>
     throw error;
   } finally {
     if (keepsWork || existsSync(previousFolder(workFolder))) release?.();
-    else rmSync(workFolder, { recursive: true, force: true });
+    else await rm(workFolder, { recursive: true, force: true });
   }
 }
 

@@ -262,6 +262,7 @@ const WRITE: readonly Stage[] = [
     scope: 'trial',
     host: 'compute',
     ...together(
+      work(once, () => import('./steps/counts/summary.ts'), 'writeSummary'),
       work(everyTextFormat, () => import('./steps/output/tables.ts'), 'writeTable'),
       work(once, () => import('./steps/output/report.ts'), 'drawFigures'),
       work(everyShard, () => import('./steps/lookup/pages.ts'), 'writeUserPages'),
@@ -276,16 +277,7 @@ const WRITE: readonly Stage[] = [
     'writeParquet',
     'parse',
   ),
-  {
-    name: 'catalogue',
-    title: 'Indexing the pages',
-    scope: 'trial',
-    host: 'compute',
-    ...together(
-      work(once, () => import('./steps/lookup/catalogue.ts'), 'writeCatalogue'),
-      work(once, () => import('./steps/counts/summary.ts'), 'writeSummary'),
-    ),
-  },
+  onTrial('catalogue', 'Indexing the pages', once, () => import('./steps/lookup/catalogue.ts'), 'writeCatalogue'),
 ];
 
 const RECORDED: readonly Stage[] = [...PREPARE, ...LOCATE, ...WRITE];

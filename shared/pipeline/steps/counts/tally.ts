@@ -1,4 +1,4 @@
-import { stringReader } from '../../../bytes/string-table.ts';
+import { type StringTable, stringReader } from '../../../bytes/string-table.ts';
 import type { HeldOutSeed } from '../../../counts/held-out.ts';
 import { type Author, blankAuthor, type PackedTally, Tally } from '../../../counts/tally.ts';
 import type { Reasons } from '../../../fusion/reasons.ts';
@@ -6,6 +6,7 @@ import { loadCensus } from '../../../run/load.ts';
 import { workingObject } from '../../../run/objects.ts';
 import type { Rows } from '../../../run/rows.ts';
 import type { Run } from '../../../run/step.ts';
+import { REASONS } from '../fusion/objects.ts';
 import { HELD_OUT_SEEDS } from './held-out.ts';
 
 export const TALLIES = workingObject<PackedTally & { heldOut: readonly HeldOutSeed[] }>('trial', 'tally');
@@ -34,7 +35,8 @@ export function authorReader(rows: Columns, reasons?: Reasons): (row: number) =>
   };
 }
 
-export async function saveTally(run: Run, shard: number, rows: Rows, reasons?: Reasons): Promise<void> {
+export async function saveTally(run: Run, shard: number, rows: Columns & StringTable): Promise<void> {
+  const reasons = run.trial.method === 'fusion' ? await REASONS.load(run, shard) : undefined;
   const [tally, authorAt, keyAt] = [
     new Tally(run.job.areas !== undefined),
     authorReader(rows, reasons),

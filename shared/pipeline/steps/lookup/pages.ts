@@ -5,7 +5,6 @@ import { buildPages, type PageFences, userPageFile } from '../../../lookup/pages
 import { userWriter } from '../../../lookup/user-record.ts';
 import { workingObject } from '../../../run/objects.ts';
 import type { Counts, Run } from '../../../run/step.ts';
-import { saveTally } from '../counts/tally.ts';
 import { REASONS } from '../fusion/objects.ts';
 import { PEOPLE } from '../input/pieces.ts';
 import { loadRows } from '../output/load.ts';
@@ -47,6 +46,6 @@ export async function writeUserPages(run: Run, shard: number): Promise<Counts> {
     zones: distinctIds([rows.zones]),
     likelyAreas: distinctIds(reasons ? [reasons.areas] : []).filter((area) => area < FIRST_DISTRICT),
   };
-  await Promise.all([PAGE_SUMMARIES.save(run, summary, shard), saveTally(run, shard, rows, reasons)]);
+  await PAGE_SUMMARIES.save(run, summary, shard);
   return { pages: fences.ends.length, pageBytes: file.length };
 }

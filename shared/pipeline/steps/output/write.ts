@@ -9,6 +9,7 @@ import { roundRadiusKm } from '../../../run/rows.ts';
 import { BY_POINT, type Located, SOURCES, USER } from '../../../run/shards.ts';
 import type { Counts, Run, StepWork } from '../../../run/step.ts';
 import { loadLocated } from '../calibrate/located.ts';
+import { saveTally } from '../counts/tally.ts';
 import { loadAreas, WRITTEN_ROWS } from './load.ts';
 
 const UNNAMED = -2;
@@ -119,6 +120,6 @@ export const writeRows: StepWork = async (run, shard) => {
   nameRows(located, await rememberNames(run), await loadAreas(run), run.trial.method === 'fusion');
   roundInPlace(located, run.job.options.decimals);
   const { points: _, ...rows } = located;
-  await WRITTEN_ROWS.save(run, rows, shard);
+  await Promise.all([WRITTEN_ROWS.save(run, rows, shard), saveTally(run, shard, { ...users, ...rows })]);
   return { ...countLocated(located, users.posts), ...countAuthors(located, users.flags), ...countOthers(users.flags) };
 };
