@@ -8,15 +8,12 @@ import type { Job } from '../shared/run/job.ts';
 import type { RunRecord } from '../shared/run/record.ts';
 import { type LocalSettings, runLocally } from './driver.ts';
 import { appendToErasedList, merge, readErasedList, type Tombstone } from './erased-list.ts';
-import { inheritedErasures } from './inherited-erasures.ts';
+import { inheritedErasures, previousRun } from './inherited-erasures.ts';
 import { whileLocked } from './lock.ts';
-import { readMarker } from './own-files.ts';
 import { localSource } from './source.ts';
 
 function excludeErased(job: Job, erased: readonly Tombstone[], out: string, inputFolder: string): Promise<Job> {
-  const record = readMarker(out, 'run.json');
-  const previous = record?.inputs && (record as RunRecord);
-  return withErasures(job, new Set(erased.map(({ key }) => key)), previous, {
+  return withErasures(job, new Set(erased.map(({ key }) => key)), previousRun(out), {
     openInput: (file) => localSource(file, 'posts').open(),
     async save(digest, bytes) {
       const location = join(inputFolder, `${digest}.jsonl`);

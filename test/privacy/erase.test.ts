@@ -261,6 +261,15 @@ describe('when layers change their names', () => {
     }
   });
 
+  test('a folder that was moved aside still tells what its layers are called', async () => {
+    const root = await studyWithAnnErased(tagged('twitter'), undefined, MORE);
+    const second = { edges: 'x=new.csv', seeds: 'x=homes.csv', follows: 'y=copy.csv' };
+    await inferIn(root, { ...second, renamedLayers: ['twitter=x'] });
+    renameSync(join(root, 'run'), join(root, 'old'));
+    await inferIn(root, second);
+    expect(anns(root)).toEqual(['y:ann']);
+  });
+
   test('a layer that sits out a run keeps its erasures, and takes no stranger with it', async () => {
     const other = { follows: 'y=new.csv', seeds: 'y=homes.csv' };
     const both = { ...other, edges: 'twitter=edges.csv' };
