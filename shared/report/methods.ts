@@ -3,7 +3,7 @@ import type { Validation } from '../counts/validation.ts';
 import { percent } from '../lookup/wording.ts';
 import type { RunRecord } from '../run/record.ts';
 import type { Counts } from '../run/step.ts';
-import { describeAuthors, describeCalibration, grouped } from '../run/wording.ts';
+import { describeCalibration, grouped } from '../run/wording.ts';
 
 // methods.md: what a paper should say of a run. It holds no path, no id and no place.
 
@@ -64,6 +64,22 @@ function flowOf({ counts, authors }: RunRecord, { aliases, mentioned, feeds }: C
   );
 }
 
+/** The closing summary's "not at all" is wider than the flow's "no estimate", so the difference is spelt out. */
+function levelsOf({ authors, options, locatedBySource }: RunRecord, unlocated: number): string | false {
+  if (authors === undefined || options.method !== 'fusion') return false;
+  const [county, region, country] = [authors.county, authors.region, authors.country].map(grouped);
+  const { prior = 0 } = locatedBySource;
+  return [
+    `Among the authors in the counts, the smallest area that could be named was a county or town for ${county}, a region for ${region} and a country for ${country}.`,
+    `None could be named for ${grouped(authors.none - unlocated)}.`,
+    'Each author is shared among areas by their probabilities, whatever is named.',
+    prior > 0 &&
+      `The estimates of ${grouped(prior)} of the accounts rest on no telling evidence, and follow the rest of the collection and the population.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
 function seedsOf({ counts, locatedBySource }: RunRecord): string {
   const kinds = Object.entries(SEED_KINDS).filter(([kind]) => locatedBySource[kind] > 0);
   const listed = kinds.map(([kind, wording]) => `${grouped(locatedBySource[kind])} ${wording}`).join(', ');
@@ -106,7 +122,7 @@ export function describeMethods(
     '## From collected to counted users',
     `The input held ${grouped(counts.posts)} posts and ${grouped(counts.ties)} ties. ${seedsOf(record)}`,
     flowOf(record, uncounted, unlocated),
-    `${describeAuthors(record)} An author with an estimate enters the counts even if no area is named for them.`,
+    levelsOf(record, unlocated),
     '## Validation',
     [
       describeCalibration(record),
@@ -123,5 +139,5 @@ export function describeMethods(
       .map((line) => `- ${line}`)
       .join('\n'),
   ];
-  return `${blocks.join('\n\n')}\n`;
+  return `${blocks.filter(Boolean).join('\n\n')}\n`;
 }

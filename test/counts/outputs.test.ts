@@ -59,6 +59,21 @@ test('methods.md has the flow of users and what was validated, or says that only
   expect(unseeded).toMatch(/No home was known.*by agreement.*no figure for its accuracy/s);
 });
 
+test('a run that rests on the prior says so, and its methods.md adds up', async () => {
+  const rows = Array.from({ length: 30 }, (_, at) => `u${at},good morning,en,${at < 3 ? '"Omaha, NE"' : ''}\n`);
+  const thin = await runOf({ posts: `user_id,text,lang,location\n${rows.join('')}quiet,hm,,\n` });
+  const { warnings, locatedBySource } = JSON.parse(thin.text('run.json'));
+  expect(locatedBySource.prior).toBeGreaterThanOrEqual(27);
+  expect(warnings.join()).toContain(`${locatedBySource.prior} gave no telling evidence`);
+  const text = thin.text('methods.md');
+  expect(text).toContain(`${locatedBySource.prior} of the accounts rest on no telling evidence`);
+  const levels = /town for (\d+), a region for (\d+) and a country for (\d+)\. None could be named for (\d+)/.exec(
+    text,
+  );
+  expect(text).toContain(`| Authors in the counts | ${levels.slice(1).reduce((sum, count) => sum + +count, 0)} |`);
+  expect(JSON.parse(run.text('run.json')).warnings.join()).not.toContain('telling');
+});
+
 test('evaluate finds the misplacement that aggregate shows against the truth', async () => {
   const driver = await createMemoryDriver({ ...inputs, truth: world.files['truth.tsv'] });
   const { misplacement } = await evaluateJob(driver, { methods: ['fusion'] });

@@ -6,6 +6,7 @@ import { workingObject } from '../../../run/objects.ts';
 import { loadReceipt } from '../../../run/parts.ts';
 import { RUN_FORMAT, type RunRecord, type StepRecord } from '../../../run/record.ts';
 import type { Counts, Run, Stage, StepWork } from '../../../run/step.ts';
+import { grouped } from '../../../run/wording.ts';
 import { sumCounts } from '../../../sum-counts.ts';
 import { VERSION } from '../../../version.ts';
 import { STUDY_FACTS } from '../counts/objects.ts';
@@ -50,7 +51,7 @@ function warningsOn(
   { counts }: Intake,
   { users, located, seeds }: RunRecord['counts'],
   calibration: Counts,
-  withoutRadius: number,
+  { withoutRadius, 'source:prior': byPrior = 0 }: Counts,
 ): string[] {
   const warnings: string[] = [];
   if (counts.conflictingSeeds > 0) {
@@ -66,7 +67,12 @@ function warningsOn(
   if (withoutRadius > 0) {
     const tested = calibration.checkedOnSeeds + (calibration.checkedByAgreement ?? 0);
     warnings.push(
-      `Too few seeds to calibrate radius_km, so ${withoutRadius} users have none: the method could be tested on ${tested}, expected ${FEWEST_TO_CALIBRATE} like them.`,
+      `Too few seeds to calibrate radius_km, so it is empty for ${grouped(withoutRadius)} of the located users. That takes ${FEWEST_TO_CALIBRATE} users like them whose homes can be held out, and this input has ${grouped(tested)}.`,
+    );
+  }
+  if (byPrior > located / 2) {
+    warnings.push(
+      `Of ${grouped(located)} located users, ${grouped(byPrior)} gave no telling evidence (source "prior"). Counts by area share them out mostly by population, and say little of where they live. Profiles, more posts or seeds would place them.`,
     );
   }
   if (calibration.unseededShare > BUNCHED_SHARE) {
@@ -109,7 +115,7 @@ export function recordRun(earlier: readonly Stage[]): StepWork {
       locatedByRound: locatedByRound(countsOf('write')),
       locatedBySource: withPrefix(countsOf('write'), 'source:'),
       skipped: sumCounts([...intake.inputs.map((input) => input.skipped), dropped]),
-      warnings: [...intake.warnings, ...warningsOn(intake, counts, checks, countsOf('write').withoutRadius)],
+      warnings: [...intake.warnings, ...warningsOn(intake, counts, checks, countsOf('write'))],
       steps,
       files,
     };
