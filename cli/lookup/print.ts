@@ -1,4 +1,5 @@
-import type { Reasoning, UserRow, WordRow } from '../../shared/lookup/answers.ts';
+import type { LikelyArea, Reasoning, UserRow, WordRow } from '../../shared/lookup/answers.ts';
+import { rivalsAt } from '../../shared/lookup/describe.ts';
 import type { Erasure } from '../../shared/lookup/erasures.ts';
 import { describeSource, percent, placeOf } from '../../shared/lookup/wording.ts';
 import { print } from '../stdout.ts';
@@ -16,13 +17,23 @@ function printRows<Row>(rows: readonly Row[], { json }: Style, linesOf: (row: Ro
   print(lines.map((line) => `${harmless(line)}\n`).join(''));
 }
 
-function reasonLines({ probability, runners_up, weights, words }: Reasoning): string[] {
+/** Where no town is named, the county is the smallest area that can be. */
+function nameOf(area: Parameters<typeof placeOf>[0] & { readonly county?: string | null }): string {
+  return placeOf({ ...area, place: area.place ?? (area.county ? `${area.county} (county)` : null) });
+}
+
+function reasonLines({ probability, runners_up, areas, weights, words }: Reasoning): string[] {
+  // A run of format 1 has no areas, and its runners-up have no level.
+  const level = (runners_up[0] as Partial<LikelyArea> | undefined)?.level;
+  const likeliest = (level ? rivalsAt(areas, level) : areas.toReversed()).find(
+    (area) => area.probability === probability,
+  );
   const evidence = Object.entries(weights).filter(([, share]) => share > 0);
   const lines = [
-    ['belief', percent(probability)],
+    ['belief', `${percent(probability)}${likeliest ? `  ${nameOf(likeliest)}` : ''}`],
     ...runners_up.map((spot) => [
       'runner-up',
-      `${percent(spot.probability)}  ${spot.lat}, ${spot.lon}  ${placeOf(spot)}`,
+      `${percent(spot.probability)}  ${spot.lat}, ${spot.lon}  ${nameOf(spot)}`,
     ]),
     ['evidence', evidence.map(([kind, share]) => `${kind} ${percent(share)}`).join(', ')],
     ['words', words.map(({ word, weight }) => `${word} ${percent(weight)}`).join(', ')],
@@ -37,7 +48,7 @@ function userLines(row: UserRow): string[] {
     account,
     `${row.lat}, ${row.lon}`,
     row.radius_km === null ? '' : `± ${row.radius_km} km`,
-    placeOf(row),
+    nameOf(row),
     row.area ? `[${row.area}]` : '',
     `(${row.source}${row.support ? `, support ${row.support}` : ''})`,
   ];

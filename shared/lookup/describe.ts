@@ -67,7 +67,7 @@ function likelyArea(
 }
 
 /** The areas of one level, the likeliest first, with a town that spans counties as one. */
-function rivalsAt(areas: readonly LikelyArea[], level: AreaLevel): LikelyArea[] {
+export function rivalsAt(areas: readonly LikelyArea[], level: AreaLevel): LikelyArea[] {
   const byName = new Map<string, LikelyArea>();
   for (const area of areas.filter((area) => area.level === level).sort((a, b) => b.probability - a.probability)) {
     const first = byName.get(nameOf(area));

@@ -59,6 +59,16 @@ test('lookup --explain prints the runners-up, the evidence and the words', async
   expect(stdout).toMatch(new RegExp(`runner-up .*${lat}, ${lon}.*evidence .*words \\d+%.*words +${word} \\d+%`, 's'));
 });
 
+test('lookup names the county of a user whose town is unknown, and the area that its belief is of', async () => {
+  const found = await explainedRows();
+  const inCounty = found.find(({ place, county }) => county && !place);
+  const vague = found.find(({ region, explanation }) => !region && explanation?.runners_up[0]?.level === 'place');
+  const { stdout } = whereabouts(folderOf(results), 'lookup', '.', inCounty.user_id, vague.user_id, '--explain');
+  expect(stdout).toContain(`km  ${inCounty.county} (county), `);
+  const [town] = vague.explanation.areas.filter(({ place }) => place).sort((a, b) => b.probability - a.probability);
+  expect(stdout).toContain(`belief     ${Math.round(100 * vague.explanation.probability)}%  ${town.place}, `);
+});
+
 test('a planted word places an unseen user at its centre, rounded, in the documented shape', async () => {
   const usersOf = ({ word }) => Number(text('words.csv').match(`\n${word},.*`)?.[0].split(',')[5] ?? 0);
   const [planted, ...others] = world.words.toSorted((a, b) => usersOf(b) - usersOf(a)).slice(0, 8);

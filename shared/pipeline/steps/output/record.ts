@@ -77,7 +77,7 @@ function warningsOn(
   }
   if (calibration.unseededShare > BUNCHED_SHARE) {
     warnings.push(
-      `The seeds are bunched: about ${Math.round(100 * calibration.unseededShare)}% of users seem to live where no seed does, and get wide radii and no names. Seeds from there would place them.`,
+      `The seeds are bunched: about ${Math.round(100 * calibration.unseededShare)}% of the users without a known home seem to live where no seed does, and get wide radii and no names. Seeds from there would place them.`,
     );
   }
   return warnings;
