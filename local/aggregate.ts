@@ -61,7 +61,8 @@ export async function aggregate(
   };
   const [source, ...others] = population === undefined ? [] : await findSources([population], 'population');
   if (others.length > 0) throw new UserError(`${population}: found ${others.length + 1} files, expected one.`);
-  const populations = given.populations ?? (source && (await (await readers()).readPopulations(source, encoding)));
+  const populations =
+    given.populations ?? (source && (await (await readers()).readPopulations(source, onWarning, encoding)));
   const hasRate = given.values !== undefined || values.length > 0 || match !== undefined;
   return areaTable(run, { ...settings, populations, observe: hasRate ? observe : undefined });
 }

@@ -28,6 +28,7 @@ export interface Counts {
   readonly byArea: ReadonlyMap<Area, AreaCount>;
   /** In any area or none. */
   readonly authors: number;
+  readonly posts: number;
   /** Of those, how many seem to live where no seed does, and so are in no area's count. */
   readonly unseeded: number;
   /** And how many the sample corrected. */
@@ -45,6 +46,18 @@ const FEWEST_TO_CORRECT = 20;
 const [NEGLIGIBLE, UNRANKED_SHARE] = [0.01, 1e-5];
 /** While this share of the held-out seeds are like the users to correct, all the other seeds are taken to be. */
 const NEARLY_ALL = 0.95;
+
+/** Past this share of those with an estimate, authors with no telling evidence would shape a table. */
+const MOST_BY_PRIOR = 0.1;
+
+/**
+ * The posterior of an author with no telling evidence mostly repeats the population. Seeds can correct that. Without
+ * enough of them such authors are left out, unless they are few. This is settled once, for all of a run's tables.
+ */
+export function mustOmitPrior({ tally, heldOut }: Cohort): boolean {
+  const alike = heldOut.filter(({ source }) => stratumOf(source) === STRATUM.inferred);
+  return alike.length < FEWEST_TO_CORRECT && tally.priorShare() > MOST_BY_PRIOR;
+}
 
 function allSeeds(tally: Tally, areas: TableAreas, geography: Geography): Map<number, number> {
   const homes = new Map<number, number>();
@@ -100,17 +113,18 @@ export function countAuthors(cohort: Cohort, areas: TableAreas, onlyLargest = fa
     count.posts += posts;
     count.named += named;
   };
-  let all = 0;
+  let [all, allPosts] = [0, 0];
   for (const home of tally.homes()) {
     const { authors, posts } = home;
     all += authors;
+    allPosts += posts;
     for (let area = areas.ofHome(home); area; area = area.parent)
       add(area, { authors, posts, variance: 0, sure: authors }, authors);
   }
-  let unseeded = tally.others.unseededPercents / 100;
+  let unseeded = tally.unseeded();
   all += unseeded;
   const strata = Object.values(STRATUM).filter((stratum) => tally.sum(stratum, WORLD, SUM.listed) > 0);
-  if (strata.length === 0) return { byArea, authors: all, unseeded, corrected: 0 };
+  if (strata.length === 0) return { byArea, authors: all, posts: allPosts, unseeded, corrected: 0 };
   const geography = areas.geography();
   const sample = rememberedSample(cohort, areas, geography);
   for (const stratum of strata) {
@@ -126,6 +140,7 @@ export function countAuthors(cohort: Cohort, areas: TableAreas, onlyLargest = fa
       onlyLargest,
     );
     unseeded -= (estimates.get(WORLD) as AreaEstimate).authors - tally.sum(stratum, WORLD, SUM.listed);
+    allPosts += (estimates.get(WORLD) as AreaEstimate).posts;
     const least = onlyLargest
       ? Math.max(NEGLIGIBLE, UNRANKED_SHARE * tally.sum(stratum, WORLD, SUM.listed))
       : NEGLIGIBLE;
@@ -137,6 +152,7 @@ export function countAuthors(cohort: Cohort, areas: TableAreas, onlyLargest = fa
   return {
     byArea,
     authors: all,
+    posts: allPosts,
     unseeded,
     corrected: sample ? tally.sum(STRATUM.inferred, WORLD, SUM.listed) : 0,
     sample,

@@ -207,7 +207,7 @@ export function estimateStratum(
     const level = areas.reduce((widest, area) => Math.min(widest, geography.levelOf(area)), finest + 1);
     waiting[level]?.push({ parent: part, areas });
   };
-  settle(wholeOf(sum, tally.others.unseededPercents / 100, sample));
+  settle(wholeOf(sum, tally.unseeded(), sample));
   for (const [level, parents] of waiting.entries()) {
     parents.sort((a, b) => b.parent.authors - a.parent.authors || a.parent.area - b.parent.area);
     const families = parents

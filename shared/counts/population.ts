@@ -2,25 +2,82 @@ import { UserError } from '../errors.ts';
 import { LEVEL } from '../geo/area-levels.ts';
 import { nameKey } from '../geo/gazetteer/name-key.ts';
 import { codeOf } from '../geo/gazetteer/zone-codes.ts';
-import { loadZones } from '../geo/gazetteer/zones.ts';
+import { loadZones, zoneOf } from '../geo/gazetteer/zones.ts';
 import { type Area, currentZone } from './areas.ts';
 
 /** A user's own figures, by an area's code or name. */
 export type Populations = ReadonlyMap<string, number>;
 
-/** A spreadsheet drops the zero that some FIPS codes begin with. */
-const keyOf = (text: string): string => (/^\d+$/.test(text.trim()) ? String(Number(text)) : nameKey(text) || text);
+/** A spreadsheet drops the zero that some FIPS codes begin with, and the Census Bureau may put "0500000US" before them. */
+function keyOf(text: string): string {
+  const [, code] = /^(?:\d{7}US)?(\d+)(?:\.0)?$/.exec(text.trim()) ?? [];
+  return code ? String(Number(code)) : nameKey(text) || text;
+}
+
+type State = Record<'name' | 'fips', string>;
+let states: Map<string, State> | undefined;
+
+/** A US state, by its name, its postal code or its FIPS code. */
+function stateOf(text: string): State | undefined {
+  states ??= new Map(
+    Array.from({ length: loadZones().counties }, (_, at) => zoneOf(at)).flatMap(
+      ({ region, regionCode, countyCode }) => {
+        const state = { name: region, fips: countyCode.slice(0, 2) };
+        return [region, regionCode, state.fips].map((spelling) => [keyOf(spelling), state] as const);
+      },
+    ),
+  );
+  return states.get(keyOf(text));
+}
+
+/** Stands between a name and its state where they came from two columns. */
+const JOINT = ',\u00a0';
+
+/** One spelling for an area whose state is in another column. The Census Bureau gives a state's total as its county 0. */
+export function withState(own: string, around: string, isCounty: boolean): string {
+  const state = stateOf(around);
+  if (own === '' || (isCounty && keyOf(own) === '0')) return state?.fips ?? around;
+  if (isCounty && state && /^\d{1,3}$/.test(keyOf(own))) return state.fips + keyOf(own).padStart(3, '0');
+  if (!isCounty && state && stateOf(own) === state) return `${state.name}, US`;
+  return around === '' || /^[\d.]+$|,/.test(own) ? own : own + JOINT + (state?.name ?? around);
+}
+
+/** What the Census Bureau puts after names. */
+const KINDS = {
+  county: [
+    'County',
+    'Parish',
+    'Borough',
+    'Census Area',
+    'City and Borough',
+    'Municipality',
+    'Municipio',
+    'Planning Region',
+  ],
+  place: ['city', 'town', 'village', 'borough', 'CDP'],
+};
+/** Baltimore, St. Louis and some cities of Virginia are in no county, and may share a name with one. */
+const INDEPENDENT_CITY = /^(24|29|32|51)[5-9]/;
 
 /** The ways to mean an area, the least ambiguous first. */
 function spellingsOf({ name, zone, level, district }: Area): string[] {
   if (district >= 0) return [name, /\(([^()]+)\)$/.exec(name)?.[1] ?? name];
-  const { country, countryCode, region, regionCode, county } = zone;
+  const { country, countryCode, region, regionCode, county, countyCode } = zone;
   const own = [country, region, county, name][level];
-  const full =
-    level === LEVEL.country ? [] : [region, regionCode, country, countryCode].map((around) => `${own}, ${around}`);
+  const kinds = [[], [], INDEPENDENT_CITY.test(countyCode) ? ['city'] : KINDS.county, KINDS.place][level];
+  const names = [...kinds.map((kind) => `${own} ${kind}`), own];
+  const arounds = [
+    ...(level > LEVEL.region ? [region, regionCode] : []),
+    ...(level > LEVEL.country ? [country, countryCode] : []),
+  ];
   const current = level === LEVEL.place ? -1 : currentZone(zone, level);
-  const short = level === LEVEL.region && countryCode === 'US' ? [regionCode] : [];
-  return [...(current < 0 ? [] : [codeOf(current)]), ...full, own, ...short];
+  const state = level === LEVEL.region && countryCode === 'US' ? stateOf(regionCode) : undefined;
+  return [
+    ...(current < 0 ? [] : [codeOf(current)]),
+    ...arounds.flatMap((around) => names.map((spelling) => `${spelling}, ${around}`)),
+    ...names,
+    ...(state ? [regionCode, state.fips, `${state.fips}000`] : []),
+  ];
 }
 
 /** The people of each area that has a figure: from `given`, or else the gazetteer's where that is a published one. */
@@ -34,7 +91,11 @@ export function populationsOf(areas: readonly Area[], given?: Populations): Map<
     }
     return found;
   }
-  const entries = new Map(Array.from(given, ([text, people]) => [keyOf(text), { text, people, isTaken: false }]));
+  // A district is in no state.
+  const spell = (text: string): string => (areas[0]?.district >= 0 ? text.split(JOINT)[0] : text);
+  const entries = new Map(
+    Array.from(given, ([text, people]) => [keyOf(spell(text)), { text, people, isTaken: false }]),
+  );
   for (const area of areas) {
     const entry = entries.get(
       spellingsOf(area)

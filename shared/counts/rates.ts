@@ -4,6 +4,7 @@ import { Fit, WHOLE } from './fit.ts';
 import { addTo } from './geography.ts';
 import { meanInterval, proportionInterval } from './intervals.ts';
 import { type Belief, FEWEST_WITNESSES, KAPPA, learnKappa, residualsOf, type Witness } from './kappa.ts';
+import { type Rest, sumOf } from './suppress.ts';
 
 // The mean of a value in each area. Averaging over the authors placed there would blur areas into each other, so values
 // are regressed on the posteriors (regression calibration: Carroll et al. 2006), with partial pooling:
@@ -26,7 +27,8 @@ export interface Rate {
   readonly high: number;
 }
 
-export type Rates = (area: Area) => Rate;
+/** The mean is of the area together with `rests`. */
+export type Rates = (area: Area, rests?: readonly Rest[]) => Rate;
 
 export interface RateSettings {
   readonly witnesses: readonly Witness[];
@@ -76,6 +78,14 @@ function fitMiss(
   return Math.max((usual * LEAST_MISS) ** 2, excess / expected);
 }
 
+/** The plain mean, weighted by p. */
+function meanOfRest({ columns, products, values, origin }: Design, { around, shown }: Rest): number | undefined {
+  const weightIn = (area?: Area): number => (area ? (columns.get(area)?.covariates[0] ?? 0) : products[0]);
+  const sumIn = (area?: Area): number => (area ? (columns.get(area)?.values ?? 0) : values[0]);
+  const weight = weightIn(around) - sumOf(shown, weightIn);
+  return weight > 1e-6 ? origin + (sumIn(around) - sumOf(shown, sumIn)) / weight : undefined;
+}
+
 export function fitRates(design: Design, { witnesses, hasText, minSize, authorsIn }: RateSettings): Rates {
   const fit = new Fit(design);
   const kind = hasText ? 'withText' : 'withoutText';
@@ -90,7 +100,7 @@ export function fitRates(design: Design, { witnesses, hasText, minSize, authorsI
   const reaches = regressed.map((mean, at) => (mean - plain[at]) ** 2);
   const [variances, checks] = [fit.variances(), checksOf(witnesses, fit, kappa.mean)];
   const miss = fitMiss(checks, reaches, variances, USUAL_MISS[kind]);
-  return (area) => {
+  return (area, rests = []) => {
     let [around, borrowing]: [Area | undefined, number] = [area, 0];
     for (; around && (design.columns.get(around)?.covariates[0] ?? 0) < minSize - 1e-9; around = around.parent)
       borrowing += fit.levelSpreads[around.level];
@@ -98,7 +108,9 @@ export function fitRates(design: Design, { witnesses, hasText, minSize, authorsI
     const [ofModel, [residual, ofSeeds] = [0, Number.POSITIVE_INFINITY]] = [miss * reaches[at], checks.get(at)];
     const trust = ofModel / (ofModel + ofSeeds);
     const variance = variances[at] + borrowing + (1 - trust) * ofModel;
-    const corrected = means[at] + trust * residual;
+    const own = means[at] + trust * residual;
+    const pull = sumOf(rests, (rest) => rest.authors * ((meanOfRest(design, rest) ?? own) - own));
+    const corrected = own + pull / (authorsIn(area) + sumOf(rests, ({ authors }) => authors) || 1);
     const mean = design.isBinary ? Math.max(0, Math.min(1, corrected)) : corrected;
     const [low, high] = meanInterval(mean, variance);
     if (!design.isBinary) return { mean, low, high };

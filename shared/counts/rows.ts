@@ -30,7 +30,10 @@ export type AreaRow = { readonly [Column in Name]?: string | null } & { readonly
 
 /** Where a table's authors went. With periods, these are of all periods together. */
 export interface Totals {
-  /** In the areas that are shown; in suppressed ones; and in none of the table's kind or outside `--within`. */
+  /**
+   * In the areas that are shown; in suppressed ones; and in none of the table's kind or outside `--within`. From
+   * `suppressed` to `unseeded`, they are rounded down to a multiple of the least size.
+   */
   readonly shown: number;
   readonly suppressed: number;
   readonly outside: number;
@@ -40,6 +43,8 @@ export interface Totals {
   readonly unlocated: number;
   /** Left out by `--max-radius`. */
   readonly unsure: number;
+  /** Those with no telling evidence: left out, or else counted. */
+  readonly unplaced: number;
   readonly by_prior: number;
 }
 

@@ -1,10 +1,9 @@
 import { UserError } from '../errors.ts';
 import { FIRST_DISTRICT } from '../fusion/reasons.ts';
-import { LEVEL } from '../geo/area-levels.ts';
 import { loadAreaTree, WORLD } from '../geo/area-tree.ts';
 import type { Areas } from '../geo/gazetteer/areas.ts';
-import { loadZones, zoneOf } from '../geo/gazetteer/zones.ts';
-import { type Area, currentZone, type TableAreas } from './areas.ts';
+import { zoneOf } from '../geo/gazetteer/zones.ts';
+import type { Area, TableAreas } from './areas.ts';
 import { type AreaCount, type Cohort, type Counts, countAuthors } from './counts.ts';
 import type { Design } from './design.ts';
 import { toProbe } from './held-out.ts';
@@ -16,7 +15,7 @@ import { fitRates, type Rates } from './rates.ts';
 import { type AreaTable, columnsOf, type MappedTable, type Totals, toRow } from './rows.ts';
 import type { AreaQuery } from './settings.ts';
 import { shapeOf, zonesOfDistrict } from './shapes.ts';
-import { blurLargest, type Cell, ZERO_BELOW } from './suppress.ts';
+import { type Cell, protect, reaches, sumOf, ZERO_BELOW } from './suppress.ts';
 
 /** A cohort whose authors each have a value. */
 export interface Valued extends Cohort {
@@ -39,9 +38,6 @@ export interface TableRequest extends Pick<AreaQuery, 'minSize' | 'maxRadius'> {
 const NOBODY: AreaCount = { authors: 0, variance: 0, sure: 0, posts: 0, named: 0 };
 /** Under this share, the authors who seem to live where no seed does are not worth widening an interval for. */
 const FEW_UNSEEDED = 0.02;
-
-const sumOf = <T>(items: readonly T[], of: (item: T) => number): number =>
-  items.reduce((sum, item) => sum + of(item), 0);
 
 /** Every area of the table's kind within its scope. A district is within it if most of its land is. */
 async function listAll({ areas, loadDistricts }: TableRequest, scope: number): Promise<Area[]> {
@@ -87,26 +83,8 @@ function toCell(area: Area, counts: Counts, minSize: number): Cell {
   const [low, high] = countInterval(authors - sure, variance);
   // Any of those who live where no seed does may be in an area without one.
   const unseeded = sure < ZERO_BELOW && counts.unseeded > FEW_UNSEEDED * counts.authors ? counts.unseeded : 0;
-  const state = authors >= minSize - 1e-9 ? 'shown' : authors < ZERO_BELOW ? 'zero' : 'suppressed';
+  const state = reaches(authors, minSize) ? 'shown' : authors < ZERO_BELOW ? 'zero' : 'suppressed';
   return { area, authors, low: sure + low, high: Math.min(counts.authors, sure + high + unseeded), posts, state };
-}
-
-/** Whether a reader can tell which of an area's parts the table leaves out, because it shows all the others. */
-function leavesOutOne({ zone, level }: Area, family: readonly Cell[]): boolean {
-  const parent = currentZone(zone, level);
-  const parts =
-    family[0].area.level === LEVEL.place ? 0 : loadZones().parents.filter((other) => other === parent).length;
-  return family.filter(({ state }) => state === 'shown').length === parts - 1;
-}
-
-function protect(cells: readonly Cell[], { areas, minSize, isEstimate }: TableRequest): Cell[] {
-  const families = new Map<Area | undefined, Cell[]>();
-  for (const cell of cells) if (!families.get(cell.area.parent)?.push(cell)) families.set(cell.area.parent, [cell]);
-  return [...families].flatMap(([parent, family]) =>
-    parent && (areas.scope !== undefined || (isEstimate && leavesOutOne(parent, family)))
-      ? blurLargest(family, minSize)
-      : family,
-  );
 }
 
 /** Hidden rows go by their names, so that their order tells nothing of their sizes. */
@@ -115,21 +93,23 @@ function inOrder(a: Cell, b: Cell): number {
   return second - first || (a.area.key < b.area.key ? -1 : 1);
 }
 
-function totalsOf(cells: readonly Cell[], counts: Counts, { tally: { others } }: Cohort): Totals {
-  const [inTable, named] = (['authors', 'named'] as const).map((figure) =>
-    sumOf(cells, ({ area }) => counts.byArea.get(area)?.[figure] ?? 0),
-  );
-  const shown = sumOf(cells, ({ state, authors }) => (state === 'shown' ? authors : 0));
-  const people = { shown, suppressed: inTable - shown, outside: counts.authors - counts.unseeded - inTable };
-  const estimated = Object.entries({ ...people, coarser: inTable - named, unseeded: counts.unseeded });
+/** Only the sum of the rows is exact among the figures that say where anyone lives, so no small group can be worked out. */
+function totalsOf(cells: readonly Cell[], counts: Counts, { tally }: Cohort, minSize: number): Totals {
+  const sum = (some: readonly Cell[], figure: keyof AreaCount): number =>
+    sumOf(some, ({ area }) => counts.byArea.get(area)?.[figure] ?? 0);
+  const roughly = (authors: number): number => minSize * Math.floor(Math.max(0, Math.round(authors)) / minSize);
+  const [shown, inTable] = [cells.filter(({ state }) => state === 'shown'), sum(cells, 'authors')];
+  const { unlocated, unsure, byPrior } = tally.others;
   return {
-    ...(Object.fromEntries(estimated.map(([name, count]) => [name, Math.max(0, Math.round(count))])) as Omit<
-      Totals,
-      'unlocated'
-    >),
-    unlocated: others.unlocated,
-    unsure: others.unsure,
-    by_prior: others.byPrior,
+    shown: Math.round(sumOf(shown, ({ authors }) => authors)),
+    suppressed: roughly(inTable - sum(shown, 'authors')),
+    outside: roughly(counts.authors - counts.unseeded - inTable),
+    coarser: roughly(inTable - sum(cells, 'named')),
+    unseeded: roughly(counts.unseeded),
+    unlocated,
+    unsure,
+    unplaced: tally.unplaced(),
+    by_prior: byPrior - tally.unplaced(),
   };
 }
 
@@ -142,24 +122,20 @@ export async function tabulate(
   const { areas, minSize, isEstimate, populations } = request;
   const { by, scope } = areas;
   const listed = scope === undefined ? [] : await listAll(request, scope);
+  const protection = { minSize, standIn: isEstimate ? minSize / 2 : Math.floor(minSize / 2) };
   const measure = (cohort: Cohort | Valued): { counts: Counts; rates?: Rates; cells: Cell[] } => {
     const counts = countAuthors(cohort, areas, request.onlyLargest);
     const rates = 'design' in cohort && counts.authors > 0 ? ratesOf(cohort, counts, request) : undefined;
     const met = [...counts.byArea.keys()].filter(({ level, zone }) => level === areas.level && areas.holds(zone));
-    return {
-      counts,
-      rates,
-      cells: [...new Set([...listed, ...met])].map((area) => toCell(area, counts, minSize)),
-    };
+    const exact = [...new Set([...listed, ...counts.byArea.keys()])].map((area) => toCell(area, counts, minSize));
+    const safe = protect(exact, { authors: counts.authors - counts.unseeded, posts: counts.posts }, protection);
+    return { counts, rates, cells: [...new Set([...listed, ...met])].map((area) => safe.get(area) as Cell) };
   };
   const all = measure(whole);
-  let isBlurred = false;
   const found = [...(periods ?? [[undefined, whole] as const])].flatMap(([period, cohort]) => {
     const { cells, rates } = cohort === whole ? all : measure(cohort);
-    const [exact, safe] = [new Set(cells), protect(cells, request)];
-    isBlurred ||= safe.some((cell) => !exact.has(cell));
-    const kept = safe.filter(({ state }) => scope !== undefined || state === 'shown');
-    return kept.sort(inOrder).map((cell) => ({ cell, period, rate: rates?.(cell.area) }));
+    const kept = cells.filter(({ state }) => scope !== undefined || state === 'shown');
+    return kept.sort(inOrder).map((cell) => ({ cell, period, rate: rates?.(cell.area, cell.rests) }));
   });
   const distinct = [...new Set(found.map(({ cell }) => cell.area))];
   const hasPopulation =
@@ -183,13 +159,13 @@ export async function tabulate(
     basis: isEstimate ? 'estimate' : 'count',
     columns,
     rows: found.map(({ cell, ...extras }) => toRow(columns, cell, { ...extras, population: people?.get(cell.area) })),
-    totals: totalsOf(all.cells, all.counts, whole),
+    totals: totalsOf(all.cells, all.counts, whole, minSize),
     notes: [
       ...(isEstimate ? describeCorrection(all.counts, areas) : [PLAIN_COUNTS]),
       all.rates &&
         `Means are ${isEstimate ? 'corrected for misplaced authors, and ' : ''}pooled: that of a small area leans toward the area around it.`,
-      isBlurred &&
-        `Where suppressed areas could be worked out by subtraction, the largest area beside them is moved by up to ${minSize / 2} authors.`,
+      found.some(({ cell }) => cell.rests) &&
+        `Where a group of under ${minSize} could be worked out by subtraction, the largest area beside it is moved by a few authors${all.rates ? ', and its mean includes the group' : ''}.`,
       lacking > 0 && `No population was given for ${lacking} of the ${distinct.length} areas.`,
     ].filter((note) => typeof note === 'string'),
   };

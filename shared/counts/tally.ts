@@ -64,6 +64,8 @@ export interface Home {
 export interface PackedTally {
   readonly areaKeys: Float64Array;
   readonly areaSums: Float64Array;
+  readonly priorKeys?: Float64Array;
+  readonly priorSums?: Float64Array;
   readonly homeKeys: Float64Array;
   readonly homeSums: Float64Array;
   readonly others: Tally['others'];
@@ -77,7 +79,11 @@ export const isCounted = (flags: number): boolean => (flags & (USER.author | USE
 export class Tally {
   /** Authors who are in no sum, by reason; and those in the sums whom no evidence placed. */
   readonly others = { unlocated: 0, unsure: 0, unseededPercents: 0, byPrior: 0 };
+  /** Whether the sums are given without the authors whom no evidence placed. */
+  omitsPrior = false;
   private readonly areaSums = new Sums(Object.keys(SUM).length);
+  /** Those of the inferred stratum whom only the prior placed are summed apart, so that they can be left out. */
+  private readonly priorSums = new Sums(Object.keys(SUM).length);
   private readonly homeSums = new Sums(2);
   private readonly hasDistricts: boolean;
   private readonly maxRadiusKm: number | undefined;
@@ -89,7 +95,7 @@ export class Tally {
     this.maxRadiusKm = maxRadiusKm;
   }
 
-  /** A `sign` of -1 takes the author out again. False for one who is in no area's sums. */
+  /** A `sign` of -1 takes the author out again. False for one who counts in no area. */
   add(author: Author, sign = 1): boolean {
     if (!isCounted(author.flags)) return false;
     const isUnsure = this.maxRadiusKm !== undefined && !(author.radiusKm <= this.maxRadiusKm);
@@ -105,20 +111,38 @@ export class Tally {
       homeSums.values[start] += sign;
       homeSums.values[start + 1] += sign * author.posts;
     }
-    return true;
+    return !(this.omitsPrior && author.source === SOURCE.prior);
   }
 
   /** In users, and for `SUM.posts` in posts. */
   sum(stratum: Stratum, area: number, column: number): number {
     const unit = column === SUM.named ? 1 : column === SUM.squared ? 1e4 : 100;
-    return this.areaSums.get(area * STRATA + stratum, column) / unit;
+    const key = area * STRATA + stratum;
+    return (this.areaSums.get(key, column) + (this.omitsPrior ? 0 : this.priorSums.get(key, column))) / unit;
+  }
+
+  /** How many authors are left out for want of telling evidence. */
+  unplaced(): number {
+    return this.omitsPrior ? this.others.byPrior : 0;
+  }
+
+  /** How many authors seem to live where no seed does. */
+  unseeded(): number {
+    const { unseededPercents, byPrior } = this.others;
+    return (unseededPercents - (this.omitsPrior ? 100 * byPrior - this.priorPercents() : 0)) / 100;
+  }
+
+  /** Of the authors who are in some area, the share whom only the prior placed. */
+  priorShare(): number {
+    const listed = Object.values(STRATUM).map((stratum) => this.areaSums.get(WORLD * STRATA + stratum, SUM.listed));
+    const percents = [...listed, ...this.homes().map(({ authors }) => 100 * authors)];
+    return this.priorPercents() / (percents.reduce((sum, part) => sum + part, this.priorPercents()) || 1);
   }
 
   /** The nodes of the area tree that any posterior lists. */
   nodes(): number[] {
-    return Array.from(this.areaSums.pack().keys, (key) => Math.floor(key / STRATA)).filter(
-      (area) => area < NO_DISTRICT,
-    );
+    const keys = [...this.areaSums.pack().keys, ...this.priorSums.pack().keys];
+    return keys.map((key) => Math.floor(key / STRATA)).filter((area) => area < NO_DISTRICT);
   }
 
   homes(): Home[] {
@@ -134,24 +158,37 @@ export class Tally {
 
   pack(): PackedTally {
     const [areas, homes] = [this.areaSums.pack(), this.homeSums.pack()];
-    const { others } = this;
-    return { areaKeys: areas.keys, areaSums: areas.values, homeKeys: homes.keys, homeSums: homes.values, others };
+    const [prior, { others }] = [this.priorSums.pack(), this];
+    return {
+      areaKeys: areas.keys,
+      areaSums: areas.values,
+      priorKeys: prior.keys,
+      priorSums: prior.values,
+      homeKeys: homes.keys,
+      homeSums: homes.values,
+      others,
+    };
   }
 
   /** `nodeOf` gives today's number for a node that was stored. */
   merge(packed: PackedTally, nodeOf = (area: number): number => area): this {
     const rename = (key: number): number => nodeOf(Math.floor(key / STRATA)) * STRATA + (key % STRATA);
     this.areaSums.merge({ keys: packed.areaKeys, values: packed.areaSums }, rename);
+    const { priorKeys: keys, priorSums: values } = packed;
+    if (keys && values) this.priorSums.merge({ keys, values }, rename);
     this.homeSums.merge({ keys: packed.homeKeys, values: packed.homeSums });
     for (const reason of Object.keys(this.others) as (keyof Tally['others'])[])
       this.others[reason] += packed.others[reason];
     return this;
   }
 
+  private priorPercents(): number {
+    return this.priorSums.get(WORLD * STRATA + STRATUM.inferred, SUM.listed);
+  }
+
   private addPosterior({ source, posts, areas, percents, first, end, unseeded }: Author, sign: number): void {
     const { parentEntries, unlisted } = this;
     const { parents } = loadAreaTree();
-    const stratum = stratumOf(source);
     // Entry 0 is the world, and the posterior's own areas follow.
     unlisted[0] = 100 - unseeded;
     let [at, inNoDistrict] = [first, 100 - unseeded];
@@ -163,21 +200,22 @@ export class Tally {
       unlisted[parent - first + 1] -= percents[at];
     }
     const firstDistrict = at;
-    this.addArea(WORLD, stratum, 100 - unseeded, posts, 0, sign);
+    this.addArea(WORLD, source, 100 - unseeded, posts, 0, sign);
     this.others.unseededPercents += sign * unseeded;
     for (at = first; at < end; at++) {
       const barred = at < firstDistrict ? Math.max(0, unlisted[parentEntries[at - first]]) : 0;
-      this.addArea(areas[at], stratum, percents[at], posts, barred, sign);
+      this.addArea(areas[at], source, percents[at], posts, barred, sign);
       if (at >= firstDistrict) inNoDistrict -= percents[at];
     }
     // A user whom only the prior placed has no districts drawn.
     if (this.hasDistricts && source !== SOURCE.prior && inNoDistrict > 0)
-      this.addArea(NO_DISTRICT, stratum, inNoDistrict, posts, 0, sign);
+      this.addArea(NO_DISTRICT, source, inNoDistrict, posts, 0, sign);
   }
 
-  private addArea(area: number, stratum: Stratum, percent: number, posts: number, barred: number, sign: number): void {
-    const start = this.areaSums.rowOf(area * STRATA + stratum);
-    const { values } = this.areaSums;
+  private addArea(area: number, source: number, percent: number, posts: number, barred: number, sign: number): void {
+    const sums = source === SOURCE.prior ? this.priorSums : this.areaSums;
+    const start = sums.rowOf(area * STRATA + stratumOf(source));
+    const { values } = sums;
     values[start + SUM.listed] += sign * percent;
     values[start + SUM.squared] += sign * percent * percent;
     values[start + SUM.posts] += sign * percent * posts;

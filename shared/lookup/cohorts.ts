@@ -1,5 +1,5 @@
 import type { TableAreas } from '../counts/areas.ts';
-import type { Cohort } from '../counts/counts.ts';
+import { type Cohort, mustOmitPrior } from '../counts/counts.ts';
 import { Design } from '../counts/design.ts';
 import type { Observations } from '../counts/observations.ts';
 import { digestOf, nodeFinder, SUMMARY_FILE, type Summary, unpackSummary } from '../counts/summary.ts';
@@ -15,8 +15,8 @@ import { readAuthor } from './user-record.ts';
 
 const KEYS_A_BATCH = 5000;
 
-const newTally = ({ catalogue }: RunReader, maxRadiusKm?: number): Tally =>
-  new Tally(catalogue.areas.length > 0, maxRadiusKm);
+const newTally = ({ catalogue }: RunReader, maxRadiusKm?: number, summary?: Summary): Tally =>
+  Object.assign(new Tally(catalogue.areas.length > 0, maxRadiusKm), { omitsPrior: summary?.tally.omitsPrior ?? false });
 
 /** Visits those of some accounts that the run has. Sorted keys share their pages. */
 async function visitAuthors(
@@ -41,7 +41,9 @@ export async function loadSummary(run: RunReader, erased: ReadonlySet<string>): 
   const alreadyOut = new Set(removed);
   const keys = [...erased].filter((key) => !alreadyOut.has(digestOf(key)));
   await visitAuthors(run, keys.sort(), (_, author) => tally.add(author, -1));
-  return { tally, heldOut: heldOut.filter(({ key }) => !erased.has(key)), removed: [...erased].map(digestOf).sort() };
+  const kept = heldOut.filter(({ key }) => !erased.has(key));
+  tally.omitsPrior = mustOmitPrior({ tally, heldOut: kept });
+  return { tally, heldOut: kept, removed: [...erased].map(digestOf).sort() };
 }
 
 /** Whether counting must read every user. */
@@ -59,7 +61,11 @@ export async function allAuthors(run: RunReader, maxRadiusKm?: number): Promise<
   const summary = await loadSummary(run, erased);
   const rest = { heldOut: summary?.heldOut ?? [], maxRadiusKm: tighterRadius(run, maxRadiusKm) };
   if (summary && !needsEveryUser(run, maxRadiusKm)) return { tally: summary.tally, ...rest };
-  const [tally, author, nodeOf] = [newTally(run, maxRadiusKm), blankAuthor(), nodeFinder(run.catalogue.likelyAreas)];
+  const [tally, author, nodeOf] = [
+    newTally(run, maxRadiusKm, summary),
+    blankAuthor(),
+    nodeFinder(run.catalogue.likelyAreas),
+  ];
   for await (const pages of everyPage(run.storage, run.catalogue.users)) {
     for (const page of pages) {
       readPage(page, (key, value) => {
@@ -98,11 +104,12 @@ export async function authorsWithValues(
 ): Promise<ValuedAuthors> {
   const { accounts, isAny, hasPeriods } = observations;
   const erased = await run.erasedKeys();
-  const seeds = new Map((await loadSummary(run, erased))?.heldOut.map((seed) => [seed.key, seed]));
+  const summary = await loadSummary(run, erased);
+  const seeds = new Map(summary?.heldOut.map((seed) => [seed.key, seed]));
   const given = [...accounts.keys()].filter((key) => !erased.has(key)).sort();
   const aliases = await aliasesAmong(run, given);
   const newCohort = () => ({
-    tally: newTally(run, maxRadiusKm),
+    tally: newTally(run, maxRadiusKm, summary),
     design: new Design(areas),
     heldOut: [] as Summary['heldOut'][number][],
     values: new Map<string, number>(),

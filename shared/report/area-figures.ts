@@ -15,30 +15,11 @@ export const REPORT_POSITIONS = 24_000;
 
 const LEVELS = { country: 'countries', region: 'regions', place: 'places', area: 'areas' } as const;
 
-/** A row of a ranking, its key, and that of the area around it. The world's is ''. */
-interface Ranked extends Record<'key' | 'parent', string> {
-  readonly entry: Ranking['entries'][number];
-}
-
-function toRanked(by: keyof typeof LEVELS, row: AreaRow, isAbroad: boolean): Ranked {
-  const path = by === 'area' ? [row.area] : [row.country, row.region, row.place].filter(Boolean);
+function toEntry(by: keyof typeof LEVELS, row: AreaRow, isAbroad: boolean): Ranking['entries'][number] {
   const around = by === 'place' ? row.region : by === 'region' && isAbroad && row.country_code;
   const name = [...new Set([row[by], around])].filter(Boolean).join(', ');
   const authors = row.authors ?? 0;
-  const [low, high] = [Math.floor(row.authors_low ?? authors), Math.ceil(row.authors_high ?? authors)];
-  return { key: path.join('\0'), parent: path.slice(0, -1).join('\0'), entry: [name, Math.round(authors), low, high] };
-}
-
-const isExact = ({ entry: [, , low, high] }: Ranked): boolean => low === high;
-
-/** Where an exact total less its exact parts would leave a few people, the smallest part is left out. */
-function withoutTelling(ranked: readonly Ranked[], exactTotals: ReadonlyMap<string, number>): Ranked[] {
-  const telling = [...exactTotals].flatMap(([parent, total]) => {
-    const parts = ranked.filter((part) => part.parent === parent);
-    const left = parts.reduce((rest, { entry }) => rest - entry[1], total);
-    return left > 0 && left < MIN_GROUP_USERS && parts.every(isExact) ? parts.slice(-1) : [];
-  });
-  return ranked.filter((part) => !telling.includes(part));
+  return [name, Math.round(authors), Math.floor(row.authors_low ?? authors), Math.ceil(row.authors_high ?? authors)];
 }
 
 /** The code of the US state, or else the country, that holds most of the authors. */
@@ -64,15 +45,13 @@ export async function drawAreas(
   const levels = (Object.keys(LEVELS) as (keyof typeof LEVELS)[]).slice(0, naming.areaNames.length > 0 ? 4 : 3);
   const tables = await Promise.all(levels.map((by) => tableOf({ by })));
   const [countries, regions] = tables.map(({ table }) => table);
-  const { shown, suppressed, outside, unseeded } = countries.totals;
-  const exactTotals = new Map([['', shown + suppressed + outside + unseeded]]);
-  const rankings = levels.map((by, at): Ranking => {
-    const ranked = tables[at].table.rows.slice(0, RANKED).map((row) => toRanked(by, row, countries.rows.length > 1));
-    const entries = withoutTelling(ranked, exactTotals).map(({ entry }) => entry);
-    // A total that is left out still bounds its own parts, through the total above it.
-    for (const { key, entry } of ranked.filter(isExact)) exactTotals.set(key, entry[1]);
-    return { level: LEVELS[by], entries };
-  });
+  const { shown, suppressed } = countries.totals;
+  const rankings = levels.map(
+    (by, at): Ranking => ({
+      level: LEVELS[by],
+      entries: tables[at].table.rows.slice(0, RANKED).map((row) => toEntry(by, row, countries.rows.length > 1)),
+    }),
+  );
   // Plain counts overstate cities, so they shade no map.
   if (!isEstimate || shown === 0) return { rankings, notes: regions.notes, choropleth: null };
   const within = focusOf(countries.rows, regions.rows, shown + suppressed);

@@ -17,7 +17,7 @@ export interface UserMap {
   readonly cellDegrees: number;
   readonly leastUsers: number;
   readonly groups: readonly MapGroup[];
-  /** Users too far from others to be in any group. */
+  /** Users too far from others to be in any group. Like each group's users, they are rounded down to a multiple of 5. */
   readonly unmapped: number;
   /** Users with no town and a radius over `MAPPED_RADIUS_KM`. They would pile up in the middle of their regions. */
   readonly vague: number;

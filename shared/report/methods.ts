@@ -47,7 +47,11 @@ function flagsOf({ options }: RunRecord): string {
     .join(' ');
 }
 
-function flowOf({ counts, authors }: RunRecord, { aliases, mentioned, feeds }: Counts, unlocated: number): string {
+function flowOf(
+  { counts, authors }: RunRecord,
+  { aliases, mentioned, feeds }: Counts,
+  { unlocated, unplaced }: StudyFacts,
+): string {
   const people = Object.values(authors ?? {}).reduce((sum, count) => sum + count, 0);
   const stages = [
     ['Accounts in the input', counts.users + counts.excluded],
@@ -57,7 +61,8 @@ function flowOf({ counts, authors }: RunRecord, { aliases, mentioned, feeds }: C
     ['Less bots and feeds', feeds],
     ['Authors', people],
     ['Less those with no estimate', unlocated],
-    ['Authors in the counts', people - unlocated],
+    unplaced > 0 && ['Less those with no telling evidence', unplaced],
+    ['Authors in the counts', people - unlocated - unplaced],
   ].filter((stage): stage is [string, number] => stage !== false);
   return ['| Stage | Number |', '|---|---:|', ...stages.map(([name, count]) => `| ${name} | ${grouped(count)} |`)].join(
     '\n',
@@ -65,16 +70,20 @@ function flowOf({ counts, authors }: RunRecord, { aliases, mentioned, feeds }: C
 }
 
 /** The closing summary's "not at all" is wider than the flow's "no estimate", so the difference is spelt out. */
-function levelsOf({ authors, options, locatedBySource }: RunRecord, unlocated: number): string | false {
+function levelsOf(
+  { authors, options, locatedBySource }: RunRecord,
+  { unlocated, unplaced }: StudyFacts,
+): string | false {
   if (authors === undefined || options.method !== 'fusion') return false;
   const [county, region, country] = [authors.county, authors.region, authors.country].map(grouped);
   const { prior = 0 } = locatedBySource;
   return [
-    `Among the authors in the counts, the smallest area that could be named was a county or town for ${county}, a region for ${region} and a country for ${country}.`,
+    `Among the authors with an estimate, the smallest area that could be named was a county or town for ${county}, a region for ${region} and a country for ${country}.`,
     `None could be named for ${grouped(authors.none - unlocated)}.`,
-    'Each author is shared among areas by their probabilities, whatever is named.',
+    'Each author in the counts is shared among areas by their probabilities, whatever is named.',
     prior > 0 &&
       `The estimates of ${grouped(prior)} of the accounts rest on no telling evidence, and follow the rest of the collection and the population.`,
+    unplaced > 0 && 'Too few seeds could be held out to correct such estimates, so the counts leave them out.',
   ]
     .filter(Boolean)
     .join(' ');
@@ -98,20 +107,18 @@ function validationOf(validation: readonly Validation[]): string[] {
 /** What the run's tally adds to its record. */
 export interface StudyFacts {
   readonly unlocated: number;
+  /** The authors with no telling evidence, if the counts leave them out. */
+  readonly unplaced: number;
   readonly validation: readonly Validation[];
   /** The notes of a table by region. */
   readonly notes: readonly string[];
 }
 
 /** `uncounted` has the accounts that are no author, by reason. */
-export function describeMethods(
-  record: RunRecord,
-  { unlocated, validation, notes }: StudyFacts,
-  uncounted: Counts,
-): string {
+export function describeMethods(record: RunRecord, facts: StudyFacts, uncounted: Counts): string {
   const { version, options, counts } = record;
   const [approach, references] = approachOf(options.method);
-  const checks = validationOf(validation);
+  const checks = validationOf(facts.validation);
   const citing =
     options.method === 'fusion'
       ? 'Where held-out seeds correct a count, the correction is prediction-powered (Angelopoulos et al. 2023), shrunken in small areas (Fay and Herriot 1979), and reweights seeds that are not a random sample (Saerens et al. 2002).'
@@ -121,8 +128,8 @@ export function describeMethods(
     `Home locations were estimated with Whereabouts ${version}, by its method \`${options.method}\`. ${approach} The options were \`${flagsOf(record)}\`.`,
     '## From collected to counted users',
     `The input held ${grouped(counts.posts)} posts and ${grouped(counts.ties)} ties. ${seedsOf(record)}`,
-    flowOf(record, uncounted, unlocated),
-    levelsOf(record, unlocated),
+    flowOf(record, uncounted, facts),
+    levelsOf(record, facts),
     '## Validation',
     [
       describeCalibration(record),
@@ -133,7 +140,7 @@ export function describeMethods(
         : 'This run gives no figure for its accuracy against known homes.',
     ].join(' '),
     '## Counts by area',
-    [...notes, checks.length > 0 && citing].filter(Boolean).join(' '),
+    [...facts.notes, checks.length > 0 && citing].filter(Boolean).join(' '),
     '## References',
     [...references.filter((line) => checks.length > 0 || !ON_COUNTS.includes(line)), ON_PLACES]
       .map((line) => `- ${line}`)

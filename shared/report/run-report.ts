@@ -4,7 +4,7 @@ import { wordRecord } from '../lookup/word-record.ts';
 import { placeOf } from '../lookup/wording.ts';
 import type { RunRecord } from '../run/record.ts';
 import type { WordProfile, WordTable } from '../words/word-table.ts';
-import type { AreaFigures, LocalWord, RunFigures, RunReport } from './data.ts';
+import { type AreaFigures, type LocalWord, MIN_GROUP_USERS, type RunFigures, type RunReport } from './data.ts';
 import { cellDegrees, groupCells } from './map-groups.ts';
 import { mapLabels, townsByUsers } from './places.ts';
 import { spreadOfRadii } from './radii.ts';
@@ -41,13 +41,15 @@ export function buildFigures(tallies: UserTallies, decimals: number, fitted?: Fi
   const degrees = cellDegrees(decimals);
   const { groups, leastUsers } = groupCells(cells, degrees);
   const people = cells.counts.reduce((sum, users) => sum + users, 0);
+  // An exact group, taken from the exact total of its area, could leave one person.
+  const roughly = (users: number): number => users - (users % MIN_GROUP_USERS);
   const words = fitted ? localWords(fitted, decimals) : [];
   return {
     map: {
       cellDegrees: degrees,
       leastUsers,
-      groups,
-      unmapped: groups.reduce((left, group) => left - group[2], people),
+      groups: groups.map(([lat, lon, users, side]) => [lat, lon, roughly(users), side]),
+      unmapped: roughly(groups.reduce((left, group) => left - group[2], people)),
       vague: tallies.vague,
     },
     labels: mapLabels(townsByUsers(tallies)),

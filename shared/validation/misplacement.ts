@@ -1,6 +1,6 @@
 import { positionOf } from '../bytes/columns.ts';
 import { type Area, TableAreas } from '../counts/areas.ts';
-import { countAuthors } from '../counts/counts.ts';
+import { countAuthors, mustOmitPrior } from '../counts/counts.ts';
 import { addTo } from '../counts/geography.ts';
 import { Tally } from '../counts/tally.ts';
 import { MIN_GROUP } from '../evaluate/breakdown.ts';
@@ -49,6 +49,7 @@ export async function measureMisplacement(driver: Driver, trial: Trial, truth: K
   const run = driver.view(trial);
   const [tallies, naming] = await Promise.all([tallyKnown(run, truth), loadNaming(run)]);
   const heldOut = (await HELD_OUT_SEEDS.load(run)).seeds.map((seed) => ({ ...seed, key: '' }));
+  tallies.estimated.omitsPrior = mustOmitPrior({ tally: tallies.estimated, heldOut });
   return SCORED_LEVELS.filter((by) => by !== 'area' || naming.areaNames.length > 0).flatMap((by) => {
     const areas = new TableAreas({ by }, naming);
     const [estimated, actual, seeds] = Object.values(tallies).map((tally) => {

@@ -48,7 +48,7 @@ describe('with random seeds', () => {
   });
 
   test("a state's counties add up to it, and all states to the located authors", async () => {
-    const { totals } = await even.table({ within: 'US-TX' });
+    const { totals } = await even.table({ within: 'US-TX', minSize: 1 });
     expect(totals.shown + totals.suppressed).toBeCloseTo(column(even.regions.rows, 'authors').get('Texas'), -0.6);
     const located = [...even.rows.values()].filter(({ lat }) => lat).length;
     expect(total(even.regions.rows) + even.regions.totals.suppressed + even.regions.totals.outside).toBeCloseTo(

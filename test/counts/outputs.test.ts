@@ -42,7 +42,10 @@ test('no two totals of a report differ by one person, and the only mentioned are
     const own = await runOf({ seeds: seedTable(seeds), posts });
     return ['regions', 'places'].map((level) => rankingOf(own, level).map(([, authors]) => authors));
   };
-  expect(await figuresOf(homes)).toEqual([[21, 9], [9]]);
+  expect(await figuresOf(homes)).toEqual([
+    [21, 9],
+    [19, 9],
+  ]);
   expect(await figuresOf(homes.toSpliced(20, 1))).toEqual([
     [20, 9],
     [20, 9],
@@ -67,10 +70,16 @@ test('a run that rests on the prior says so, and its methods.md adds up', async 
   expect(warnings.join()).toContain(`${locatedBySource.prior} gave no telling evidence`);
   const text = thin.text('methods.md');
   expect(text).toContain(`${locatedBySource.prior} of the accounts rest on no telling evidence`);
-  const levels = /town for (\d+), a region for (\d+) and a country for (\d+)\. None could be named for (\d+)/.exec(
-    text,
+  expect(text).toContain(
+    `| Less those with no telling evidence | ${locatedBySource.prior} |\n| Authors in the counts | 3 |`,
   );
-  expect(text).toContain(`| Authors in the counts | ${levels.slice(1).reduce((sum, count) => sum + +count, 0)} |`);
+  const values = rows.map((_, at) => ({ user_id: `u${at}`, value: Number(at >= 3) }));
+  for (const request of [{}, { values }]) {
+    const { rows: countries, totals } = await thin.table({ minSize: 1, ...request });
+    expect(countries).toMatchObject([{ country_code: 'US', ...('values' in request && { mean: 0 }) }]);
+    expect(totals).toMatchObject({ shown: 3, by_prior: 0, unplaced: expect.toSatisfy((authors) => authors >= 27) });
+  }
+  expect(rankingOf(thin, 'countries')).toEqual([]);
   expect(JSON.parse(run.text('run.json')).warnings.join()).not.toContain('telling');
 });
 

@@ -1,11 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { openRun } from '../../local/open-run.ts';
 import { countInterval, proportionInterval } from '../../shared/counts/intervals.ts';
-import { blurLargest } from '../../shared/counts/suppress.ts';
 import { generateWorld } from '../../shared/generate/in-memory.ts';
 import { areasAnswer } from '../../shared/lookup/api/schemas.ts';
 import { createApi } from '../../shared/lookup/api.ts';
@@ -42,18 +40,6 @@ test('--within lists every county, with zero and suppressed apart and in no tell
   ]);
   await expect(run.table({ by: 'county', within: 'FR' })).rejects.toThrow('no counties');
   await expect(run.table({ by: 'country', within: 'US-IA' })).rejects.toThrow('No country lies within Iowa');
-});
-
-test('a total less the shown parts says nothing of how many are suppressed', () => {
-  const cell = (authors, state) => ({ authors, low: authors, high: authors, posts: 2 * authors, state });
-  const property = fc.property(fc.integer({ min: 13, max: 60 }), fc.integer({ min: 1, max: 4 }), (total, hidden) => {
-    const [shown, same] = [hidden, 1].map(
-      (rest) => blurLargest([cell(total - rest, 'shown'), cell(rest, 'suppressed')], 5)[0],
-    );
-    expect(shown).toEqual(same);
-    expect(shown.low <= total - hidden && total - hidden <= shown.high).toBe(true);
-  });
-  fc.assert(property, { seed: 1 });
 });
 
 test('intervals agree with published ones', () => {
@@ -112,15 +98,6 @@ test('a pattern that would never end is refused', async () => {
   await expect(run.table({ posts, match: '^(a+)+$' })).rejects.toThrow('takes too long');
 });
 
-test('populations may be given by code or by name', async () => {
-  const { rows } = await run.table({
-    by: 'county',
-    population: fileOf('FIPS,Population\n19153,"400,000"\n"Linn, IA",200000'),
-  });
-  expect(rows.map(({ per_100k }) => per_100k)).toEqual([5, 5]);
-  await expect(run.table({ by: 'county', population: { Paris: 1 } })).rejects.toThrow('such as "19153"');
-});
-
 test('the API gives the same table, and leaves out whoever was erased', async () => {
   const own = await runOf({ seeds: seedTable(HOMES) });
   const api = createApi({ tombstones: own.tombstones, published: async () => own.storage });
@@ -146,14 +123,14 @@ test('the tally holds no trace of the erased, and counts them out once, before a
   const holds = () => ids.some((id) => readFileSync(join(folder, 'run/counts.bin')).includes(id));
   const everyone = ({ totals }) => totals.shown + totals.suppressed + totals.outside + totals.unlocated;
   const opened = await openRun(join(folder, 'run'));
-  const before = await opened.aggregate({ by: 'region' });
+  const before = await opened.aggregate({ by: 'region', minSize: 1 });
   await opened.hide(ids);
-  const hidden = await opened.aggregate({ by: 'region' });
+  const hidden = await opened.aggregate({ by: 'region', minSize: 1 });
   expect([holds(), Math.abs(everyone(before) - everyone(hidden) - 80) <= 2]).toEqual([true, true]);
   for (let time = 0; time < 2; time++) {
     await opened.erase(ids);
     const again = await openRun(join(folder, 'run'));
-    expect([holds(), await again.aggregate({ by: 'region' })]).toEqual([false, hidden]);
+    expect([holds(), await again.aggregate({ by: 'region', minSize: 1 })]).toEqual([false, hidden]);
     await again.close();
   }
   await opened.close();
@@ -164,6 +141,7 @@ test("a paper's method keeps its plain counts: namesakes apart, small groups hid
     ...homesAt('il', 6, 39.8, -89.64),
     ...homesAt('mo', 5, 37.21, -93.29),
     ...homesAt('fr', 4, 48.85, 2.35),
+    ...homesAt('de', 3, 52.52, 13.4),
   ];
   const folder = folderWith({
     'seeds.csv': seedTable(homes),
@@ -173,7 +151,7 @@ test("a paper's method keeps its plain counts: namesakes apart, small groups hid
   expect(whereabouts(folder, 'aggregate', 'run', '--by', 'place')).toMatchObject({
     stdout:
       'place,region,country,authors,posts\nSpringfield,Illinois,United States,6,2\nSpringfield,Missouri,United States,5,0\n',
-    stderr: expect.stringMatching(/4 in groups of under 5.*plain counts/s),
+    stderr: expect.stringMatching(/at least 5 in groups of under 5.*plain counts/s),
   });
   const byArea = whereabouts(folder, 'aggregate', 'run', '--by', 'area');
   expect([byArea.status, byArea.stderr]).toEqual([1, expect.stringContaining('--areas')]);

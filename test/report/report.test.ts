@@ -23,11 +23,14 @@ const report = dataOf(run.text('report.html'));
 
 test("the report's counts are those of locations.csv, and it names no user", () => {
   const people = [...run.rows.values()].filter((row) => row.lat !== '' && row.feed === '0');
-  expect(report.map.groups.reduce((sum, group) => sum + group[2], report.map.unmapped + report.map.vague)).toBe(
-    people.length,
-  );
+  const sizes = [...report.map.groups.map((group) => group[2]), report.map.unmapped];
+  const roundedOff = sizes.reduce((left, users) => left - users, people.length - report.map.vague);
+  expect(sizes.filter((users) => users % 5 !== 0)).toEqual([]);
+  expect(roundedOff).toSatisfy((users) => users >= 0 && users <= 4 * sizes.length);
   const [[region, users]] = report.rankings.find(({ level }) => level === 'regions').entries;
-  expect(people.filter((row) => row.region === region.replace(/, KR$/, ''))).toHaveLength(users);
+  // The largest region is moved, to hide the few who are in no shown one.
+  const exact = people.filter((row) => row.region === region.replace(/, KR$/, '')).length;
+  expect(Math.abs(users - exact)).toBeLessThanOrEqual(2);
   const data = JSON.stringify(report);
   expect(people.filter((row) => data.includes(row.user_id))).toEqual([]);
 });
@@ -46,7 +49,7 @@ test('it does not depend on the shards', async () => {
 test('a run of four people shows no place at all', async () => {
   const tiny = { seeds: 'user_id,lat,lon\na,41.25,-95.93\n', edges: 'source,target\na,b\na,c\na,d\n' };
   const data = dataOf((await inferInMemory(tiny, { method: 'median' })).text('report.html'));
-  expect(data.map).toMatchObject({ groups: [], unmapped: 4 });
+  expect(data.map).toMatchObject({ groups: [], unmapped: 0 });
   expect(JSON.stringify(data)).not.toMatch(/Omaha|Nebraska|41\.2/);
 });
 

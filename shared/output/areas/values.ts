@@ -1,5 +1,5 @@
 import { MAX_VALUE, Observations } from '../../counts/observations.ts';
-import type { Populations } from '../../counts/population.ts';
+import { type Populations, withState } from '../../counts/population.ts';
 import { accountKey } from '../../input/account-key.ts';
 import { BadRecord } from '../../input/bad-record.ts';
 import type { Source } from '../../input/source.ts';
@@ -9,7 +9,7 @@ import { checkId } from '../../input/values/ids.ts';
 import { numberIn } from '../../input/values/numbers.ts';
 import { chooseLayer } from '../../lookup/accounts.ts';
 import { asMeant } from '../../lookup/erasures.ts';
-import { readNumberTable } from './number-table.ts';
+import { type Key, readNumberTable } from './number-table.ts';
 
 const row = new TextRow();
 
@@ -43,10 +43,13 @@ export async function readValues(
       observations.add(accountKey(account), parseValue(number, separator));
       rows++;
     };
-    const keyColumn = (names: readonly string[]): number | undefined => nameColumns(names, 'exclude').columns.user_id;
+    const keyColumns = (names: readonly string[]): Key | undefined => {
+      const column = nameColumns(names, 'exclude').columns.user_id;
+      return column === undefined ? undefined : { column };
+    };
     await readNumberTable(
       source,
-      { wanted: 'a table of user_id and value', keyColumn, numberName: /^values?$/, take },
+      { wanted: 'a table of user_id and value', keyColumns, numberNames: [/^values?$/], take },
       encoding,
     );
   }
@@ -55,18 +58,46 @@ export async function readValues(
   return observations;
 }
 
-/** The best first. */
-const AREA_COLUMNS = [
-  /^(countycode|countyfips|fips|fipscode|geoid)$/,
-  /^(code|iso|isocode|areacode|id)$/,
-  /^(area|name|place)$/,
-  /^county$/,
-  /^(regioncode|region|state)$/,
-  /^(countrycode|country)$/,
+const STATE = /^(state(fips|fp|code|name|abbr|abbreviation)?|stname|stusps|st)$/;
+const REGION = /^region(code|name)?$/;
+
+/** The best first, each with the columns that may say which state it is in. */
+const AREA_COLUMNS: readonly (readonly RegExp[])[] = [
+  [/^(fips|fipscode|geoid)$/],
+  [/^county(code|fips|fp)$/, STATE],
+  [/^(code|iso|isocode|areacode)$/],
+  [/^(place|city|town)$/, STATE, REGION],
+  [/^(county|countyname|ctyname)$/, STATE, REGION],
+  [/^(area|name|areaname|geographicarea)$/, STATE],
+  [STATE],
+  [REGION],
+  [/^(countrycode|country)$/],
+  [/^id$/],
 ];
 
+/** The last are tidycensus's, and the Census Bureau's variables for the total population. */
+const POPULATION_COLUMNS = [
+  /^(total)?pop(ulation)?$/,
+  /^(total)?pop(ulation|est|estimate)?\d{4}$/,
+  /^(total)?(pop|people|residents)/,
+  /^(estimate|value|b01003001e|p1001n)$/,
+];
+
+function areaColumns(names: readonly string[]): Key | undefined {
+  const find = (pattern: RegExp): number => names.findIndex((name) => pattern.test(simplify(name)));
+  const [column, ...states] = AREA_COLUMNS.map((patterns) => patterns.map(find)).find(([own]) => own >= 0) ?? [];
+  if (column === undefined) return undefined;
+  const [state, isCounty] = [states.find((at) => at >= 0), /^(county|cty)/.test(simplify(names[column]))];
+  if (state === undefined) return { column };
+  return { column, around: { column: state, join: (own, around) => withState(own, around, isCounty) } };
+}
+
 /** Reads a table of areas' codes or names, and their `population`. */
-export async function readPopulations(source: Source, encoding?: string): Promise<Populations> {
+export async function readPopulations(
+  source: Source,
+  onWarning: (warning: string) => void,
+  encoding?: string,
+): Promise<Populations> {
   const populations = new Map<string, number>();
   const take = (area: string, text: string): void => {
     const people = parseNumber(
@@ -75,14 +106,15 @@ export async function readPopulations(source: Source, encoding?: string): Promis
     );
     if (people < 0) throw new BadRecord('population is negative');
     if ((populations.get(area) ?? people) !== people)
-      throw new BadRecord('the area has another population on an earlier line');
+      throw new BadRecord(
+        'the area has another population on an earlier line; keep one year and one variable, and tell namesakes apart by their codes',
+      );
     populations.set(area, people);
   };
-  const keyColumn = (names: readonly string[]): number | undefined =>
-    AREA_COLUMNS.map((pattern) => names.findIndex((name) => pattern.test(simplify(name)))).find(
-      (column) => column >= 0,
-    );
   const wanted = "a table of each area's code or name, and its population";
-  await readNumberTable(source, { wanted, keyColumn, numberName: /^(total)?(pop|people|residents)/, take }, encoding);
+  const table = { wanted, keyColumns: areaColumns, numberNames: POPULATION_COLUMNS, take };
+  const latest = await readNumberTable(source, table, encoding);
+  if (latest)
+    onWarning(`The populations are those of the latest year in the file, ${JSON.stringify(latest.slice(0, 40))}.`);
   return populations;
 }

@@ -1,4 +1,5 @@
 import { packChunks } from '../../../bytes/pack.ts';
+import { mustOmitPrior } from '../../../counts/counts.ts';
 import type { HeldOutSeed } from '../../../counts/held-out.ts';
 import { DISTRICTS_FILE, packSummary, SUMMARY_FILE } from '../../../counts/summary.ts';
 import { Tally } from '../../../counts/tally.ts';
@@ -22,8 +23,14 @@ export const writeSummary: StepWork = async (run) => {
   await run.store.putResult(SUMMARY_FILE, packSummary({ tally, heldOut, removed: [] }));
   if (districts) await run.store.putResult(DISTRICTS_FILE, packChunks(districts));
   const cohort = { tally, heldOut, maxRadiusKm: run.job.options.maxRadius };
+  tally.omitsPrior = mustOmitPrior(cohort);
   const { notes, ...figures } = await drawAreas(cohort, await loadNaming(run), run.trial.method === 'fusion');
-  const facts = { notes, unlocated: tally.others.unlocated, validation: validateNames(heldOut) };
+  const facts = {
+    notes,
+    unlocated: tally.others.unlocated,
+    unplaced: tally.unplaced(),
+    validation: validateNames(heldOut),
+  };
   await Promise.all([AREA_FIGURES.save(run, figures), STUDY_FACTS.save(run, facts)]);
   return {};
 };
