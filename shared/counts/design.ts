@@ -1,6 +1,5 @@
 import { SOURCE } from '../run/shards.ts';
 import type { Area, TableAreas } from './areas.ts';
-import { addTo } from './geography.ts';
 import type { Author } from './tally.ts';
 
 // The sums of a regression of authors' values on their posteriors. A row has the probability of each area, at the
@@ -17,8 +16,8 @@ export interface Column {
   /** Σ p² and Σ p · value. */
   squared: number;
   values: number;
-  /** Σ p · q, for the probability q of each area with a smaller id. */
-  readonly overlaps: Map<Area, number>;
+  /** Σ p · q, for the probability q of each area with a smaller id. The array is by that id, and has holes. */
+  readonly overlaps: number[];
 }
 
 export class Design {
@@ -30,7 +29,11 @@ export class Design {
   /** Every value is summed less this one, so that a large offset costs no digits. */
   origin = Number.NaN;
   isBinary = true;
-  private readonly areas: TableAreas;
+  readonly areas: TableAreas;
+  /** The author at hand's distinct areas, by their columns, and their probability of each. */
+  private readonly row: Column[] = [];
+  private readonly probabilities: number[] = [];
+  private readonly byNode = new Map<number, Column | null>();
   private readonly covariates = new Float64Array(COVARIATES).fill(1);
 
   constructor(areas: TableAreas) {
@@ -40,8 +43,8 @@ export class Design {
   add(author: Author, givenValue: number): void {
     if (Number.isNaN(this.origin)) this.origin = givenValue;
     this.isBinary &&= givenValue === 0 || givenValue === 1;
-    const [value, { covariates, products }] = [givenValue - this.origin, this];
-    const [areas, probabilities] = this.rowOf(author);
+    const [value, { covariates, products, row, probabilities }] = [givenValue - this.origin, this];
+    const length = this.fillRow(author);
     covariates[1] = Number(author.source < SOURCE.ties);
     covariates[2] = Math.log1p(author.posts);
     this.squaredValues += value * value;
@@ -50,32 +53,49 @@ export class Design {
       for (let second = 0; second < COVARIATES; second++)
         products[first * COVARIATES + second] += covariates[first] * covariates[second];
     }
-    for (let at = 0; at < areas.length; at++) {
-      const [column, probability] = [this.columnOf(areas[at]), probabilities[at]];
+    for (let at = 0; at < length; at++) {
+      const column = row[at];
+      const probability = probabilities[at];
       column.squared += probability * probability;
       column.values += probability * value;
       for (let covariate = 0; covariate < COVARIATES; covariate++)
         column.covariates[covariate] += probability * covariates[covariate];
-      for (let other = 0; other < areas.length; other++)
-        if (areas[other].id < areas[at].id) addTo(column.overlaps, areas[other], probability * probabilities[other]);
+      const { area, overlaps } = column;
+      for (let other = 0; other < length; other++) {
+        const { id } = row[other].area;
+        if (id < area.id) overlaps[id] = (overlaps[id] ?? 0) + probability * probabilities[other];
+      }
     }
   }
 
-  /** Distinct areas, and the author's probability of each. */
-  private rowOf(author: Author): [Area[], number[]] {
-    const areas: Area[] = [];
-    const probabilities: number[] = [];
+  /** Gives the row's length. */
+  private fillRow(author: Author): number {
+    const { row, probabilities } = this;
+    let length = 0;
     for (let area = author.hasPosterior ? undefined : this.areas.ofHome(author); area; area = area.parent) {
-      areas.push(area);
-      probabilities.push(1);
+      row[length] = this.columnOf(area);
+      probabilities[length++] = 1;
     }
     for (let at = author.first; author.hasPosterior && at < author.end; at++) {
-      const area = this.areas.ofNode(author.areas[at]);
-      if (area === undefined) continue;
-      if (!areas.includes(area)) probabilities[areas.push(area) - 1] = 0;
-      probabilities[areas.indexOf(area)] += author.percents[at] / 100;
+      const column = this.columnOfNode(author.areas[at]);
+      if (column === null) continue;
+      let entry = 0;
+      while (entry < length && row[entry] !== column) entry++;
+      if (entry === length) probabilities[length++] = 0;
+      row[entry] = column;
+      probabilities[entry] += author.percents[at] / 100;
     }
-    return [areas, probabilities];
+    return length;
+  }
+
+  private columnOfNode(node: number): Column | null {
+    let column = this.byNode.get(node);
+    if (column === undefined) {
+      const area = this.areas.ofNode(node);
+      column = area ? this.columnOf(area) : null;
+      this.byNode.set(node, column);
+    }
+    return column;
   }
 
   /** The areas around it get theirs first. */
@@ -83,7 +103,7 @@ export class Design {
     let column = this.columns.get(area);
     if (column === undefined) {
       if (area.parent) this.columnOf(area.parent);
-      column = { area, covariates: new Float64Array(COVARIATES), squared: 0, values: 0, overlaps: new Map() };
+      column = { area, covariates: new Float64Array(COVARIATES), squared: 0, values: 0, overlaps: [] };
       this.columns.set(area, column);
     }
     return column;

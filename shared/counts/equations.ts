@@ -18,7 +18,7 @@ export class Equations {
   private readonly entries: number[] = [];
   readonly positions: ReadonlyMap<Column['area'] | undefined, number>;
 
-  constructor({ columns, products, values }: Design) {
+  constructor({ areas, columns, products, values }: Design) {
     this.columns = [...columns.values()];
     this.size = COVARIATES + columns.size;
     this.positions = new Map(this.columns.map(({ area }, at) => [area, COVARIATES + at]));
@@ -33,7 +33,8 @@ export class Equations {
       parents[row] = positions.get(area.parent) ?? -1;
       covariates.forEach((sum, covariate) => void entries.push(row, covariate, sum, sum));
       entries.push(row, row, squared, covariates[0]);
-      for (const [other, sum] of overlaps) entries.push(row, positions.get(other) as number, sum, 0);
+      for (const [id, sum] of Object.entries(overlaps))
+        entries.push(row, positions.get(areas.all[Number(id)]) as number, sum, 0);
       for (let outer = parents[row]; outer >= 0; outer = parents[outer]) entries.push(row, outer, 0, covariates[0]);
     });
   }

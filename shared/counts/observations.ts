@@ -57,11 +57,13 @@ export class Observations {
     this.sums[cell] -= value;
   }
 
-  /** Calls `visit` with the sum of an account's values in each period, and how many there are. */
-  visit(key: string, visit: (period: string, sum: number, count: number) => void): void {
+  /** Calls `visit` with the sum of an account's values in each period, and how many there are. False if it was given none. */
+  visit(key: string, visit: (period: string, sum: number, count: number) => void): boolean {
     const { before, periods, counts } = this.cells;
-    for (let cell = this.accounts.get(key) ?? -1; cell >= 0; cell = before.values[cell])
+    const last = this.accounts.get(key) ?? -1;
+    for (let cell = last; cell >= 0; cell = before.values[cell])
       if (counts.values[cell] > 0) visit(this.periods[periods.values[cell]], this.sums[cell], counts.values[cell]);
+    return last >= 0;
   }
 
   private numberOf(period: string): number {

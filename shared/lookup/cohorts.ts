@@ -127,19 +127,25 @@ export async function authorsWithValues(
   };
   let found = 0;
   const people = aliases.size === 0 ? given : [...new Set([...given, ...aliases.keys()])].sort();
+  // The values of the person at hand: in each period, and in all together.
+  const own = new Map<string, [sum: number, count: number]>();
+  let [wholeSum, wholeCount] = [0, 0];
+  const add = (period: string, sum: number, count: number): void => {
+    wholeSum += sum;
+    wholeCount += count;
+    if (period === '') return;
+    const [earlierSum, earlierCount] = own.get(period) ?? [0, 0];
+    own.set(period, [earlierSum + sum, earlierCount + count]);
+  };
   await visitAuthors(run, people, (key, author) => {
     if (!isCounted(author.flags)) return;
-    const own = new Map<string, [sum: number, count: number]>();
-    const add = (period: string, sum: number, count: number): void => {
-      const [earlierSum, earlierCount] = own.get(period) ?? [0, 0];
-      own.set(period, [earlierSum + sum, earlierCount + count]);
-      if (period !== '') add('', sum, count);
-    };
-    for (const account of [key, ...(aliases.get(key) ?? [])]) {
-      observations.visit(account, add);
-      found += Number(accounts.has(account));
-    }
+    wholeSum = wholeCount = 0;
+    found += Number(observations.visit(key, add));
+    for (const alias of aliases.get(key) ?? []) found += Number(observations.visit(alias, add));
+    if (wholeCount > 0) enrol('', key, author, wholeSum, wholeCount);
+    if (own.size === 0) return;
     for (const [period, [sum, count]] of own) enrol(period, key, author, sum, count);
+    own.clear();
   });
   const [[, whole], ...periods] = [...cohorts].sort(([a], [b]) => (a < b ? -1 : 1));
   return { whole, periods: hasPeriods ? new Map(periods) : undefined, found };
