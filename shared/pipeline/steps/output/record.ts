@@ -45,7 +45,7 @@ function locatedByRound(written: Counts): number[] {
   return totals;
 }
 
-const BUNCHED_SHARE = 0.05;
+const BUNCHED_SHARE = 0.1;
 
 function warningsOn(
   { counts }: Intake,
