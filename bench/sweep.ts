@@ -12,6 +12,7 @@ const SHAPES: Record<string, string[]> = {
   'one-city': ['--cities', '1', ...NO_POSTS],
   'most-seeds': ['--seed-share', '0.8', ...NO_POSTS],
   'long-ids': ['--ids', 'long', ...NO_POSTS],
+  'no-seeds': ['--country', 'US', '--seed-share', '0', '--profile-share', '0.4', '--posts', '3'],
   korean: ['--country', 'KR', '--language', 'korean', '--posts', '2'],
 };
 
@@ -24,25 +25,29 @@ const { values } = parseArgs({
 });
 
 /** The commands to time in a world, in an order in which each finds what it needs. */
-function commandsIn(world: string, withOthers: boolean): [string, string[]][] {
-  const [edges, seeds, posts, run] = ['edges.tsv', 'seeds.tsv', 'posts.tsv', 'run'].map((name) => join(world, name));
-  const hasPosts = existsSync(posts);
-  const inputs = ['--edges', edges, '--seeds', seeds, ...(hasPosts ? ['--posts', posts] : [])];
-  const methods = values.methods
-    .split(',')
-    .filter((method) => hasPosts || !WORD_METHODS.some((name) => name === method));
-  const infers = methods.map((method): [string, string[]] => [
+function commandsIn(world: string, shape: string): [string, string[]][] {
+  const [run, posts, truth] = ['run', 'posts.tsv', 'truth.tsv'].map((name) => join(world, name));
+  const kinds = ['edges', 'posts', shape === 'no-seeds' ? 'profiles' : 'seeds'];
+  const files = kinds.map((kind) => [`--${kind}`, join(world, `${kind}.tsv`)]).filter(([, path]) => existsSync(path));
+  const infer = (method: string): [string, string[]] => [
     method,
-    ['infer', ...inputs, '--method', method, '--out', run],
-  ]);
-  if (!withOthers) return infers;
+    ['infer', ...files.flat(), '--method', method, '--out', run],
+  ];
+  if (shape !== 'no-seeds') {
+    const methods = values.methods.split(',');
+    return methods.filter((method) => existsSync(posts) || !WORD_METHODS.some((name) => name === method)).map(infer);
+  }
+  const [user, byCounty] = [readFileSync(truth, 'utf8').split(/[\t\n]/, 4)[3], ['aggregate', run, '--by', 'county']];
   return [
-    ...infers,
-    ['lookup', ['lookup', run, readFileSync(seeds, 'utf8').split(/[\t\n]/, 4)[3]]],
-    ['aggregate', ['aggregate', run, '--by', 'region']],
+    infer('fusion'),
+    ['lookup', ['lookup', run, user]],
+    ['aggregate', byCounty],
+    ['aggregate, a map', [...byCounty, '--within', 'US', '--format', 'html']],
+    ['aggregate, a topic', [...byCounty, '--posts', posts, '--match', 'chicago']],
     ['annotate', ['annotate', run, posts]],
-    ['inspect', ['inspect', edges, seeds, posts]],
-    ['evaluate', ['evaluate', ...inputs, '--methods', 'median', '--folds', '2']],
+    ['inspect', ['inspect', ...files.map(([, path]) => path)]],
+    ['evaluate', ['evaluate', ...files.flat(), '--methods', 'fusion']],
+    ['erase', ['erase', run, user]],
   ];
 }
 
@@ -55,7 +60,7 @@ for (const shape of values.shapes.split(',')) {
         table[name] = { ...table[name], [size]: +timeProgram(COMMAND, ...args).seconds.toFixed(2) };
       };
       time('generate', ['generate', '--out', world, '--users', size, ...SHAPES[shape]]);
-      for (const [name, args] of commandsIn(world, shape === 'korean')) time(name, args);
+      for (const [name, args] of commandsIn(world, shape)) time(name, args);
     });
   }
   console.log(shape);
