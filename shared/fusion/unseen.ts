@@ -109,7 +109,7 @@ function evidenceOf(
   reading?: { model: PublishedModel; texts: Tokens },
 ): Evidence {
   const textOf = (model: PublishedModel, texts: Tokens): Text => ({
-    terms: termReader(texts, NO_MENTIONS, undefined, scorerOf(model).find)(0),
+    terms: termReader(texts, NO_MENTIONS, undefined, scorerOf(model))(0),
     model: { ...model, termSites: new Int32Array(0), termTraits: new Float32Array(0) },
     wrote: true,
   });

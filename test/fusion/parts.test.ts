@@ -228,7 +228,7 @@ test('the kernels score a user as the plain reference does', () => {
       const ties = { offsets: Uint32Array.of(0, friends.length), neighbours: Int32Array.from(friends.keys()) };
       const evidence = { ...NO_EVIDENCE, ...ties, kinds, counts, common };
       posterior.clear();
-      scorer.score(posterior, subjectOf(evidence, messages), 'whole');
+      scorer.score(posterior, subjectOf(evidence, messages), false);
       const shortlist = [...posterior.sites.subarray(0, posterior.size)];
       const plain = scorePlainly(weights, prior, evidence, messages, shortlist);
       expect(shortlist).toEqual(expect.arrayContaining(plain.wellSupported));
@@ -236,9 +236,20 @@ test('the kernels score a user as the plain reference does', () => {
       for (const { site, weight, bandwidths } of plain.candidates) {
         const at = posterior.sites.indexOf(site);
         expect(posterior.weights[at]).toBeCloseTo(weight, 3);
+        scorer.scratch.loops.weighBandwidths(at, scorer.inputCount);
+        posterior.setBandwidths(at, scorer.scratch.floats.bandwidthOdds, 0);
         for (const [scale, share] of bandwidths.entries())
           expect(posterior.bandwidths[at * SCALES + scale]).toBeCloseTo(share, 3);
       }
+      // Pooling keeps all the weight, and every heavy candidate.
+      posterior.clear();
+      scorer.score(posterior, subjectOf(evidence, messages), true);
+      const pooled = new Map(
+        Array.from({ length: posterior.size }, (_, at) => [posterior.sites[at], posterior.weights[at]]),
+      );
+      expect([...pooled.values()].reduce((sum, weight) => sum + weight, plain.elsewhere)).toBeCloseTo(1, 3);
+      for (const { site, weight } of plain.candidates.filter((candidate) => candidate.weight > 0.11))
+        expect(pooled.get(site)).toBeGreaterThan(weight - 0.001);
     }),
     { seed: 1, numRuns: 60 },
   );

@@ -70,21 +70,30 @@ function withoutNames(tokens: Int32Array, wordAt: (word: number) => string, name
   });
 }
 
-/** Gives a row's terms, each once. The array is reused by the next call. */
+/** Gives a row's terms. The array is reused by the next call. */
 export type TermReader = (row: number) => Float64Array;
 
-/** `numberOf` turns each key into what the reader gives, or into -1 to leave it out. It is asked only once for each word. */
+/** The terms that a model knows: their ascending keys, and the position of each among those, or -1. */
+export interface Vocabulary {
+  readonly keys: Float64Array;
+  find(key: number): number;
+}
+
+/** With a vocabulary, it gives each known term once, as its position. Without, it gives keys, some more than once. */
 export function termReader(
   texts: Tokens | undefined,
   mentions: Mentions,
   hiddenNames: ReadonlyMap<number, readonly string[]> | undefined,
-  numberOf: (key: number) => number,
-  withPieces = true,
+  vocabulary?: Vocabulary,
 ): TermReader {
   const [wordAt, hashes] = texts ? [stringReader(texts), texts.hashes] : [String, NO_TOKENS];
+  const numberOf = vocabulary?.find ?? ((key: number): number => key);
+  const withPieces = vocabulary === undefined || hasPieces(vocabulary.keys);
   /** For each word, its term, and the last call that met it, or 0. */
   const words = new Float64Array(2 * hashes.length);
-  const pieces = new Map<number, number[]>();
+  const pieces = new Array<number[] | undefined>(withPieces ? hashes.length : 0).fill(undefined);
+  /** For each term of the vocabulary, the last call that met it. */
+  const met = new Int32Array(withPieces ? (vocabulary?.keys.length ?? 0) : 0);
   const terms = new Float64Array(MOST_TOKENS + MOST_ACCOUNTS);
   let calls = 0;
 
@@ -104,20 +113,25 @@ export function termReader(
     let count = first;
     for (let at = 0; at < tokens.length; at++) {
       const word = tokens[at];
-      if (!pieces.has(word))
-        pieces.set(
-          word,
-          piecesOf(wordAt(word))
-            .map(numberOf)
-            .filter((term) => term >= 0),
-        );
-      for (const piece of pieces.get(word) as number[]) terms[count++] = piece;
+      pieces[word] ??= piecesOf(wordAt(word))
+        .map(numberOf)
+        .filter((term) => term >= 0);
+      const own = pieces[word];
+      for (let piece = 0; piece < own.length; piece++) terms[count++] = own[piece];
       if (at === 0) continue;
       const before = hashes[tokens[at - 1]];
       terms[count] = numberOf(keyOf(TERM.pair, mixHashes(before, hashes[word]), mixHashes(hashes[word], before)));
       count += Number(terms[count] >= 0);
     }
-    return first + distinct(terms.subarray(first, count).sort()).length;
+    if (vocabulary === undefined) return count;
+    let kept = first;
+    for (let at = first; at < count; at++) {
+      const term = terms[at] | 0;
+      terms[kept] = term;
+      kept += Number(met[term] !== calls);
+      met[term] = calls;
+    }
+    return kept;
   };
 
   return (row) => {

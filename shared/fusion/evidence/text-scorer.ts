@@ -1,7 +1,7 @@
 import { Kernel } from '../../bytes/kernel.ts';
 import { bytesOf } from '../../bytes/pack.ts';
 import type { TextModel } from '../train/text-model.ts';
-import { termFinder } from './terms.ts';
+import { termFinder, type Vocabulary } from './terms.ts';
 
 /** See kernels/fusion/text.ts. Arrays go by their addresses. */
 export interface TextLoops {
@@ -17,7 +17,8 @@ export interface TextLoops {
 export const paddedWidth = (regions: number): number => 16 * Math.ceil(regions / 16);
 
 /** Reads texts with one model, one at a time. */
-export class TextScorer {
+export class TextScorer implements Vocabulary {
+  readonly keys: Float64Array;
   /** After `temper`: for each region, the logarithm of how much likelier the text makes it. */
   readonly logRatios: Float32Array;
   /** After `findAtLeast`. */
@@ -41,6 +42,7 @@ export class TextScorer {
     const { regionShares } = model;
     const width = paddedWidth(regionShares.length);
     this.model = model;
+    this.keys = model.keys;
     this.find = termFinder(model.keys);
     this.sizes = this.kernel.floats(2 * model.keys.length);
     for (let at = 0; at < this.sizes.length; at++) this.sizes[at] = (at % 2 ? model.units : model.values)[at >> 1];

@@ -13,9 +13,6 @@ import { createScratch, MOST_CANDIDATES } from './scratch.ts';
 const LEAST_WEIGHT = 0.02;
 const EVEN_ODDS = new Float32Array(SCALES).fill(1);
 
-/** A round needs only the candidates' weights. Meeting a self-report takes each one's bandwidths too, and an answer only the heavy ones'. */
-type Detail = 'weights' | 'whole' | 'pooled';
-
 /**
  * Ties, and the landmarks in a text, which vote as friends do. The best-supported sites are the candidates:
  *
@@ -45,7 +42,7 @@ export class Ties implements Likelihood {
 
   update(posterior: Posterior, subject: Subject): void {
     const hasReports = subject.home < 0 && entriesOf(subject.evidence.firstReport, subject.row) > 0;
-    this.score(posterior, subject, hasReports ? 'whole' : subject.isFinal ? 'pooled' : 'weights');
+    this.score(posterior, subject, hasReports || subject.isFinal);
     if (!subject.isFinal) return;
     const { voted } = this;
     voted.size = posterior.size;
@@ -56,8 +53,12 @@ export class Ties implements Likelihood {
     }
   }
 
-  /** Adds the candidates to a posterior that has only a remainder. */
-  score(posterior: Posterior, { evidence, row, messages, home, labelShare, fold }: Subject, detail: Detail): void {
+  /** Adds the candidates to a posterior that has only a remainder. A round needs only their weights, unless they are to meet a self-report. */
+  score(
+    posterior: Posterior,
+    { evidence, row, messages, home, labelShare, fold }: Subject,
+    withBandwidths: boolean,
+  ): void {
     const { inbox } = this;
     const { loops, ints, floats } = this.scratch;
     this.scratch.useSites(posterior.prior);
@@ -77,17 +78,17 @@ export class Ties implements Likelihood {
       inbox.landmarkTotal > 0 ? 1 : labelShare,
     );
     posterior.remainder = floats.candidateWeights[count];
-    const pools = detail === 'pooled';
-    if (pools) loops.poolCandidates(count);
+    if (withBandwidths) loops.poolCandidates(count);
     for (let candidate = 0; candidate < count; candidate++) {
       const weight = floats.candidateWeights[candidate];
-      if (pools && weight === 0) continue;
+      if (withBandwidths && weight === 0) continue;
       const component = posterior.add(ints.candidateSites[candidate], weight);
-      if (detail === 'weights') continue;
-      const isWorthIt = !pools || weight >= LEAST_WEIGHT;
-      if (isWorthIt) loops.weighBandwidths(candidate, this.inputCount);
-      if (isWorthIt && pools) loops.widenBandwidths(candidate);
-      posterior.setBandwidths(component, isWorthIt ? floats.bandwidthOdds : EVEN_ODDS, 0);
+      if (!withBandwidths) continue;
+      if (weight >= LEAST_WEIGHT) {
+        loops.weighBandwidths(candidate, this.inputCount);
+        loops.widenBandwidths(candidate);
+      }
+      posterior.setBandwidths(component, weight >= LEAST_WEIGHT ? floats.bandwidthOdds : EVEN_ODDS, 0);
     }
   }
 

@@ -19,7 +19,7 @@ export interface Corpus {
 }
 
 /** A hash table of how many documents have each key, which is made again at a larger size when it is half full. */
-function countKeys(documents: readonly Document[], size = 2 ** 16): { slots: Float64Array; counts: Int32Array } {
+function countKeys(documents: readonly Document[], size: number): { slots: Float64Array; counts: Int32Array } {
   const [slots, counts] = [new Float64Array(size), new Int32Array(size)];
   let used = 0;
   for (const { terms } of documents) {
@@ -41,7 +41,7 @@ function countKeys(documents: readonly Document[], size = 2 ** 16): { slots: Flo
 export function toCorpus(documents: readonly Document[], mostTerms: number): Corpus {
   const short = documents.filter(({ terms }) => hasPieces(terms)).length;
   const lastKind = 2 * short >= documents.length ? TERM.piece : TERM.account;
-  const { slots, counts } = countKeys(documents);
+  const { slots, counts } = countKeys(documents, 2 ** Math.ceil(Math.log2(1000 + 16 * documents.length)));
   const isEligible = (slot: number): boolean => counts[slot] >= 2 && kindOf(slots[slot]) <= lastKind;
   const bar =
     counts

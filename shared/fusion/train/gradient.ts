@@ -99,7 +99,7 @@ export function gradientAdder(ties: Ties, gradient: Float64Array): AddGradient {
   };
 
   return (posterior, subject, label, confidence) => {
-    ties.score(posterior, subject, 'weights');
+    ties.score(posterior, subject, false);
     if (posterior.size === 0) return 0;
     const open = posterior.remainder * posterior.textRatioAt(label);
     let ratio = open;

@@ -18,7 +18,8 @@ export interface Landmarks {
 }
 
 const SAMPLE = 40;
-const TRIED_SCALES = [1, 2, 3];
+/** The scales that are tried. */
+const [FINEST, WIDEST] = [1, 3];
 /** The log likelihood ratio that a gathering needs. Words are many, and most gatherings of theirs are chance. */
 const LEAST_GAIN = [7, 2];
 
@@ -41,25 +42,32 @@ export function findLandmarks({ keys, users, homes, firstTerm, terms }: Corpus, 
   });
   const termSites = new Int32Array(eligible).fill(-1);
   const termTraits = new Float32Array(eligible * LANDMARK);
-  const near = new Float64Array(SCALES);
+  /** For each of a term's sample and each scale, the kernel summed over the others: a user is no evidence for their own place. */
+  const around = new Float64Array(SAMPLE * SCALES);
   for (let term = 0; term < eligible; term++) {
     const sample = samples.subarray(term * SAMPLE, term * SAMPLE + sizes[term]);
     const kind = kindOf(keys[term]);
     let best = LEAST_GAIN[kind];
-    for (const site of sample) {
-      // A user is no evidence for their own place, so the sums start one short.
-      near.fill(-1);
-      for (let other = 0; other < sample.length; other++) {
-        const kernels = kernelsBetween(prior.sites, site, sample[other]);
-        for (let i = 0; i < TRIED_SCALES.length; i++) near[TRIED_SCALES[i]] += KERNELS[kernels + TRIED_SCALES[i]];
+    around.fill(0, 0, sample.length * SCALES);
+    for (let one = 1; one < sample.length; one++) {
+      for (let other = 0; other < one; other++) {
+        const kernels = kernelsBetween(prior.sites, sample[one], sample[other]);
+        for (let scale = FINEST; scale <= WIDEST; scale++) {
+          around[one * SCALES + scale] += KERNELS[kernels + scale];
+          around[other * SCALES + scale] += KERNELS[kernels + scale];
+        }
       }
-      for (const scale of TRIED_SCALES) {
+    }
+    for (let one = 0; one < sample.length; one++) {
+      const site = sample[one];
+      for (let scale = FINEST; scale <= WIDEST; scale++) {
+        const near = around[one * SCALES + scale];
         const mass = prior.masses[cellOf(prior.sites, site) * SCALES + scale];
-        const gain = gainOf(near[scale], sample.length - 1, Math.min(0.99, (mass + 1) / prior.seeds));
+        const gain = gainOf(near, sample.length - 1, Math.min(0.99, (mass + 1) / prior.seeds));
         if (gain <= best) continue;
         best = gain;
         termSites[term] = site;
-        const [share, count] = [Math.log((near[scale] + 0.5) / sample.length), Math.log(users[term]) - 2];
+        const [share, count] = [Math.log((near + 0.5) / sample.length), Math.log(users[term]) - 2];
         const features = {
           word: 1 - kind,
           account: kind,

@@ -6,7 +6,6 @@ import { ALWAYS_SHOWN, NO_TEXT, pickRows, UNLABELLED } from '../../../fusion/evi
 import { withSites } from '../../../fusion/evidence/keyed-reports.ts';
 import type { Text } from '../../../fusion/evidence/read-texts.ts';
 import { readTexts } from '../../../fusion/evidence/read-texts.ts';
-import { hasPieces } from '../../../fusion/evidence/terms.ts';
 import { scorerOf } from '../../../fusion/evidence/text-scorer.ts';
 import { textFoldOf } from '../../../fusion/schedule.ts';
 import { GRAPH, loadCensus, POSTS, USERS } from '../../../run/load.ts';
@@ -71,7 +70,7 @@ async function saveTexts(run: Run, shard: number, labelOf: Int32Array): Promise<
   const open = textFoldOf(plan, plan.folds);
   const readers = await readParts(open + 1, async (fold) => {
     const model = await loadTermModel(run, fold);
-    const termsOf = readerWith(scorerOf(model).find, hasPieces(model.keys));
+    const termsOf = readerWith(scorerOf(model));
     return (row: number): Text => ({ terms: termsOf(row), model, wrote: wrote[row] === 1 });
   });
   for (let fold = 0; fold <= open; fold++) {

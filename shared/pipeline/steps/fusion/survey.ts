@@ -74,7 +74,7 @@ async function sampleDocuments(
     REPORT_MODEL.recall(run),
     loadTermReaders(run, shard),
   ]);
-  const termsOf = readerWith((key) => key);
+  const termsOf = readerWith();
   const share = Math.min(
     MOST_SEEDS / labelled,
     Math.max(SAMPLED_POSTS / (census.postsWithText + 1), FEWEST_SEEDS / labelled),

@@ -1,4 +1,4 @@
-import type { TermReader } from '../../../fusion/evidence/terms.ts';
+import type { TermReader, Vocabulary } from '../../../fusion/evidence/terms.ts';
 import { NO_MENTIONS, termReader } from '../../../fusion/evidence/terms.ts';
 import { loadCensus, MENTIONED } from '../../../run/load.ts';
 import type { Census } from '../../../run/shards.ts';
@@ -14,15 +14,12 @@ export async function loadTexts(run: Run, shard: number): Promise<Tokens | undef
 }
 
 /** Reads each row's words and mentioned accounts, but for the words that are a user's label. */
-export async function loadTermReaders(
-  run: Run,
-  shard: number,
-): Promise<(numberOf: (key: number) => number, withPieces?: boolean) => TermReader> {
+export async function loadTermReaders(run: Run, shard: number): Promise<(vocabulary?: Vocabulary) => TermReader> {
   const [{ references }, texts, { names }] = await Promise.all([
     loadCensus(run),
     loadTexts(run, shard),
     LABEL_WORDS.load(run, shard),
   ]);
   const mentions = references > 0 ? await MENTIONED.load(run, shard) : NO_MENTIONS;
-  return (numberOf, withPieces) => termReader(texts, mentions, new Map(names), numberOf, withPieces);
+  return (vocabulary) => termReader(texts, mentions, new Map(names), vocabulary);
 }
