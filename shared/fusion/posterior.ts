@@ -48,7 +48,6 @@ export class Posterior {
   readonly responsibilities = new Float64Array(MOST_COMPONENTS * SCALES);
   prior: SpatialPrior;
   private readonly gains = new Float64Array(MOST_COMPONENTS * SCALES);
-  private readonly reaching = new Float64Array(2 * SCALES);
 
   constructor(prior: SpatialPrior) {
     this.prior = prior;
@@ -123,7 +122,8 @@ export class Posterior {
     let total = this.remainder + this.unseeded;
     for (let component = 0; component < size; component++) {
       const kept = component < first ? weights[component] : 0;
-      const [start, end] = [component * SCALES, (component + 1) * SCALES];
+      const start = component * SCALES;
+      const end = start + SCALES;
       let weight = 0;
       for (let at = start; at < end; at++) weight += gains[at] += kept * bandwidths[at];
       for (let at = start; at < end && weight > 0; at++) bandwidths[at] = gains[at] / weight;
@@ -158,7 +158,8 @@ export class Posterior {
 
   private meetKernelsAndArea(kernels: number, whole: number, both: number, kernelsAreNew: boolean): void {
     const { areas, sites, siteAreas } = this.prior;
-    const [site, area] = [this.sites[kernels], siteAreas[this.sites[whole]]];
+    const site = this.sites[kernels];
+    const area = siteAreas[this.sites[whole]];
     const spread = areas.tree.shapes[area * SHAPE + SPREAD_OF];
     const reachKm = AREA_REACH * Math.sqrt(spread);
     const isInside = areas.holds(area, siteAreas[site]);
@@ -183,27 +184,31 @@ export class Posterior {
     }
   }
 
+  /** b·g of one scale of a component, at a site whose kernels start at `kernels`. */
+  private reachOf(component: number, scale: number, kernels: number): number {
+    const share = this.bandwidths[component * SCALES + scale] * KERNELS[kernels + scale];
+    return share < 1e-9 ? 0 : share / this.prior.areas.massAround(this.prior.siteAreas[this.sites[component]], scale);
+  }
+
+  /** Each scale of one gains by the wider scales of the other, so those are summed from the widest down. */
   private meetKernels(old: number, added: number, both: number): void {
-    const { bandwidths, reaching } = this;
-    const { areas, sites, siteAreas } = this.prior;
-    const kernels = kernelsBetween(sites, this.sites[old], this.sites[added]);
-    const [oldAt, newAt] = [old * SCALES, added * SCALES];
-    // b·g of each at the other's site.
-    for (let side = 0; side < 2; side++) {
-      const component = side === 0 ? old : added;
-      for (let scale = 0; scale < SCALES; scale++) {
-        const share = bandwidths[component * SCALES + scale] * KERNELS[kernels + scale];
-        reaching[side * SCALES + scale] =
-          share < 1e-9 ? 0 : share / areas.massAround(siteAreas[this.sites[component]], scale);
-      }
-    }
-    for (let wide = 0; wide < SCALES; wide++) {
-      const [ofOld, ofNew] = [both * reaching[wide], both * reaching[SCALES + wide]];
-      for (let narrow = 0; narrow <= wide && ofOld + ofNew > 0; narrow++) {
-        const overlap = narrow < wide ? 1 : EQUAL_OVERLAP;
-        this.credit(oldAt + narrow, newAt + wide, overlap * ofNew * bandwidths[oldAt + narrow]);
-        this.credit(newAt + narrow, newAt + narrow, overlap * ofOld * bandwidths[newAt + narrow]);
-      }
+    const { bandwidths, gains, responsibilities } = this;
+    const kernels = kernelsBetween(this.prior.sites, this.sites[old], this.sites[added]);
+    let widerOld = 0;
+    let widerNew = 0;
+    let narrowerOld = 0;
+    for (let scale = 0; scale < SCALES; scale++) narrowerOld += bandwidths[old * SCALES + scale];
+    for (let scale = SCALES - 1; scale >= 0; scale--) {
+      const oldAt = old * SCALES + scale;
+      const newAt = added * SCALES + scale;
+      const ofOld = both * this.reachOf(old, scale, kernels);
+      const ofNew = both * this.reachOf(added, scale, kernels);
+      narrowerOld = Math.max(0, narrowerOld - bandwidths[oldAt]);
+      gains[oldAt] += bandwidths[oldAt] * (widerNew + EQUAL_OVERLAP * ofNew);
+      responsibilities[newAt] += ofNew * (narrowerOld + EQUAL_OVERLAP * bandwidths[oldAt]);
+      this.credit(newAt, newAt, bandwidths[newAt] * (widerOld + EQUAL_OVERLAP * ofOld));
+      widerOld += ofOld;
+      widerNew += ofNew;
     }
   }
 
