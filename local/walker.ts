@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Driver, Progress } from '../shared/run/driver.ts';
 import type { Job } from '../shared/run/job.ts';
+import { loadCensus } from '../shared/run/load.ts';
 import { createMemory, runPart } from '../shared/run/parts.ts';
 import type { Run, Step, Trial } from '../shared/run/step.ts';
 import { createFolderStore } from './folder-store.ts';
@@ -17,6 +18,8 @@ export interface WalkSettings {
 
 /** Starting threads takes longer than a tiny run does, and than opening the files or writing the tables of a small one. */
 const [TINY_INPUT_BYTES, SMALL_INPUT_BYTES] = [2 ** 16, 4 * 2 ** 20];
+/** As many as `evaluate` has folds by default. */
+const MOST_LANES = 5;
 const QUICK_STEPS = ['split', 'tables'];
 
 /** Walks steps over a folder, with worker threads where there are parts to do side by side. */
@@ -34,13 +37,18 @@ export function createWalker(
     inputBytes < (QUICK_STEPS.includes(name) ? SMALL_INPUT_BYTES : TINY_INPUT_BYTES) &&
     job.options.shards === undefined;
 
-  async function walkStep(run: Run, step: Step): Promise<void> {
+  async function startThreads(run: Run, wanted: number): Promise<void> {
+    const usable = Math.min(threads, await threadsThatFit(run, memoryBytes));
+    const size = Math.min(usable, wanted);
+    if (size > 1 && pool.size === 0) settings.beforeWorkers?.();
+    if (size > 1 || pool.size > usable) await pool.resize(Math.min(usable, Math.max(size, pool.size)));
+  }
+
+  /** On the one thread `lane`, or else on all. */
+  async function walkStep(run: Run, step: Step, lane?: number): Promise<void> {
     const parts = await step.parts(run);
     if (parts === 0) return;
-    const usable = Math.min(threads, await threadsThatFit(run, memoryBytes));
-    const wanted = isQuick(step) ? 1 : Math.min(usable, parts);
-    if (wanted > 1 && pool.size === 0) settings.beforeWorkers?.();
-    if (wanted > 1 || pool.size > usable) await pool.resize(Math.min(usable, Math.max(wanted, pool.size)));
+    if (lane === undefined) await startThreads(run, isQuick(step) ? 1 : parts);
     const { trial, round } = run;
     let [next, partsDone] = [0, 0];
     const report = (): void => onProgress?.({ step: step.name, title: step.title, round, trial, partsDone, parts });
@@ -61,24 +69,42 @@ export function createWalker(
       }
     };
     report();
-    await Promise.all(Array.from({ length: Math.max(1, pool.size) }, (_, thread) => work(thread)));
+    await (lane === undefined
+      ? Promise.all(Array.from({ length: Math.max(1, pool.size) }, (_, thread) => work(thread)))
+      : work(lane));
     signal.throwIfAborted();
     if (faults.length > 0) throw faults.find(Boolean);
   }
 
-  return {
+  /** What is made from the input alone serves every trial, so lanes take turns at it, and the later ones find it done. */
+  let turn: Promise<unknown> = Promise.resolve();
+  function walkInTurn(run: Run, step: Step, lane?: number): Promise<void> {
+    if (step.scope !== 'input') return walkStep(run, step, lane);
+    const done = turn.then(() => walkStep(run, step, lane));
+    turn = done.catch(() => undefined);
+    return done;
+  }
+
+  const driverOn = (lane?: number): Driver => ({
     view,
     async walk(stages, trial) {
       const run = view(trial);
       for (const stage of stages) {
-        if (!('steps' in stage)) await walkStep(run, stage);
+        if (!('steps' in stage)) await walkInTurn(run, stage, lane);
         else {
           const rounds = await stage.rounds(run);
           for (let round = 1; round <= rounds; round++)
-            for (const step of stage.steps) await walkStep({ ...run, round }, step);
+            for (const step of stage.steps) await walkStep({ ...run, round }, step, lane);
         }
       }
     },
-    close: () => pool.resize(0),
-  };
+  });
+
+  async function lanes(run: Run): Promise<Driver[]> {
+    if (inputBytes < TINY_INPUT_BYTES || (await loadCensus(run)).shards > 1) return [driverOn()];
+    await startThreads(run, MOST_LANES);
+    return Array.from({ length: Math.max(1, pool.size) }, (_, lane) => driverOn(lane));
+  }
+
+  return { ...driverOn(), lanes, close: () => pool.resize(0) };
 }

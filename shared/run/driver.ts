@@ -15,4 +15,6 @@ export interface Driver {
   view(trial: Trial): Run;
   /** Does every part of these stages that is not done yet, in order. They must belong to the step list. */
   walk(stages: readonly Stage[], trial: Trial): Promise<void>;
+  /** Where one trial would leave threads idle: drivers that can each walk a trial at the same time, on a thread of their own. */
+  lanes?(run: Run): Promise<readonly Driver[]>;
 }

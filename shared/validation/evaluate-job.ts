@@ -114,15 +114,22 @@ async function scoreMethods(driver: Driver, settings: EvaluationSettings, design
   const methods: Evaluated[] = hasSeeds ? await chooseMethods(run, settings.methods, subjects) : ['fusion'];
   const areas = await findTrueAreas(run, subjects);
   const outcomes = methods.map(() => emptyOutcomes(scored));
-  const misplacement: Misplacement[] = [];
+  const misplaced: Misplacement[][] = views.map(() => []);
+  const waiting = views.entries();
   // Fold by fold, since a fold's seeds and word model serve all of its methods.
-  for (const [fold, view] of views.entries()) {
-    for (const [index, method] of methods.entries()) {
-      await runTrial(driver, method, { run: view, fold, subjects, areas, outcomes: outcomes[index] });
-      if (method === 'fusion')
-        misplacement.push(...(await measureMisplacement(driver, { ...view.trial, method }, design.truth)));
+  const work = async (lane: Driver): Promise<void> => {
+    for (const [fold, view] of waiting) {
+      for (const [index, method] of methods.entries()) {
+        await runTrial(lane, method, { run: view, fold, subjects, areas, outcomes: outcomes[index] });
+        if (method === 'fusion')
+          misplaced[fold] = await measureMisplacement(lane, { ...view.trial, method }, design.truth);
+      }
     }
-  }
+  };
+  const lanes = (views.length > 1 && (await driver.lanes?.(run))) || [driver];
+  // All are awaited, so that none is still writing when a fault is reported.
+  for (const lane of await Promise.allSettled(lanes.map(work))) if (lane.status === 'rejected') throw lane.reason;
+  const misplacement = misplaced.flat();
 
   const layers = await loadLayers(run);
   const { seed } = run.job.options;
