@@ -14,4 +14,5 @@ export function tuneEngineForWorkers(): void {
   setFlagsFromString('--min-semi-space-size=8');
   // Smaller compilations, for code that measures no slower.
   setFlagsFromString('--no-turbo-loop-peeling');
+  setFlagsFromString('--max-inlined-bytecode-size-cumulative=400');
 }
