@@ -15,8 +15,11 @@ export class RecordWriter {
 
   private start = 0;
 
-  /** Keeps the room. */
+  /** Keeps the room if it was well used. A file in order of user fills one shard after another, and each would keep a whole piece's. */
   clear(): void {
+    if (4 * this.textsEnd < this.texts.length) this.texts = Buffer.alloc(0);
+    if (4 * this.numbersEnd < this.numbers.length) this.numbers = new Float64Array(16);
+    if (4 * this.keys.length < this.keys.values.length) this.keys.values = new Int32Array(64);
     this.keys.length = this.numbersEnd = this.textsEnd = 0;
   }
 

@@ -1,0 +1,14 @@
+import { expect, test } from 'vitest';
+import { POST_FIELD, RECORD } from '../../shared/pipeline/steps/input/bucket.ts';
+import { RecordWriter } from '../../shared/pipeline/steps/input/partitioner.ts';
+
+test("a file in order of user does not leave a piece's room with every shard", () => {
+  const writers = Array.from({ length: 40 }, () => new RecordWriter());
+  const room = () => writers.reduce((sum, { texts, numbers }) => sum + texts.byteLength + numbers.byteLength, 0);
+  const rooms = writers.map((writer) => {
+    for (const each of writers) each.clear();
+    for (let post = 0; post < 1000; post++) writer.begin(RECORD.post).text(POST_FIELD.textBytes, 'a few words of text');
+    return room();
+  });
+  expect(Math.max(...rooms)).toBeLessThan(3 * rooms[0]);
+});
