@@ -29,7 +29,7 @@ const openReport = (text, options) => open(addressOf(text), options);
 test('the report leads with what a study can use, and says how its radii were checked', async () => {
   const page = await openReport(html);
   const [authors, calibration] = await page.locator('header + * p').allTextContents();
-  expect(authors).toContain(`${data.authors.county.toLocaleString('en')} located to a county or town`);
+  expect(authors).toContain(`2,000 given a point, and ${data.authors.none} not located`);
   expect(calibration).toContain('seeds whose homes were held out');
 });
 
