@@ -44,8 +44,14 @@ async function gatherMessages(run: Run, fold: number, round: number): Promise<In
   const isFork = fold === folds && round === forkRound && round > 0;
   const loadShard = async (shard: number): Promise<Int32Array> =>
     (await MESSAGES.load(run, isFork ? 0 : fold, round, shard)).messages;
+  // With one inner fold no step holds two sets of messages, so each is written over the last, which may be slow to be collected.
+  const spares = await run.remember('fusion-spare-messages', `${users}`, async (): Promise<Int32Array[]> => []);
+  const spare = spares.pop();
   const messages =
-    round === 0 ? new Int32Array(users * MESSAGE) : await joinShards(run, Int32Array, MESSAGE, loadShard);
+    round === 0
+      ? (spare?.fill(0) ?? new Int32Array(users * MESSAGE))
+      : await joinShards(run, Int32Array, MESSAGE, loadShard, spare);
+  if (folds <= 1) spares.push(messages);
   for (let label = 0; (round === 0 || isFork) && label < labels.users.length; label++) {
     const user = labels.users[label];
     if (!labels.isSeed[label] || (isFork ? labels.folds[label] !== 0 : labels.folds[label] === fold)) continue;
