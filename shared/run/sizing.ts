@@ -38,8 +38,8 @@ export interface RunSize {
 
 /** The most memory that one thread needs: its code, its own part, the seeds, and a value for each user. */
 export function memoryBytesFor({ textBytes, shards, users, homes }: RunSize, method: Method): number {
-  const bytesPerUser = method === 'fusion' ? 28 : 16;
-  return 250 * MB + (10 * textBytes) / shards + 100 * homes + bytesPerUser * users;
+  const [ownBytes, bytesPerUser] = method === 'fusion' ? [310 * MB, 28] : [250 * MB, 16];
+  return ownBytes + (10 * textBytes) / shards + 100 * homes + bytesPerUser * users;
 }
 
 /** Once a shard is indexed, its posts weigh this much against as many bytes of ties. */
