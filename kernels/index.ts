@@ -1,11 +1,16 @@
 // Inner loops in AssemblyScript, which the build compiles to one WebAssembly module. shared/bytes/kernel.ts opens it.
 
+export * from './fusion/areas';
 export * from './fusion/blobs';
 export * from './fusion/buffers.generated';
 export * from './fusion/candidates';
+export * from './fusion/common';
+export * from './fusion/components';
 export * from './fusion/modes';
-export * from './fusion/pool';
+export * from './fusion/rings';
+export * from './fusion/shortlist';
 export { useSites } from './fusion/sites';
+export * from './fusion/slopes';
 export * from './fusion/text';
 export * from './fusion/votes';
 export { sortKeys } from './keys/order';

@@ -54,3 +54,34 @@ export function exponentials(nats: v128): v128 {
   const high = plus(line(rest, 1.0 / 6, 0.5), times(square, line(rest, 1.0 / 120, 1.0 / 24)));
   return i32x4.add(plus(plus(rest, all(1)), times(square, high)), i32x4.shl(rounded, 23));
 }
+
+// Four vectors' first lanes as one vector, and so on. Together they transpose, and the compiler shares their halves.
+
+export function firsts(a: v128, b: v128, c: v128, d: v128): v128 {
+  return f32x4.shuffle(f32x4.shuffle(a, b, 0, 4, 1, 5), f32x4.shuffle(c, d, 0, 4, 1, 5), 0, 1, 4, 5);
+}
+
+export function seconds(a: v128, b: v128, c: v128, d: v128): v128 {
+  return f32x4.shuffle(f32x4.shuffle(a, b, 0, 4, 1, 5), f32x4.shuffle(c, d, 0, 4, 1, 5), 2, 3, 6, 7);
+}
+
+export function thirds(a: v128, b: v128, c: v128, d: v128): v128 {
+  return f32x4.shuffle(f32x4.shuffle(a, b, 2, 6, 3, 7), f32x4.shuffle(c, d, 2, 6, 3, 7), 0, 1, 4, 5);
+}
+
+export function fourths(a: v128, b: v128, c: v128, d: v128): v128 {
+  return f32x4.shuffle(f32x4.shuffle(a, b, 2, 6, 3, 7), f32x4.shuffle(c, d, 2, 6, 3, 7), 2, 3, 6, 7);
+}
+
+/** The 32-bit values of a table at the four positions that start at `positions`. */
+export function gather(table: usize, positions: usize): v128 {
+  let lanes = v128.load32_zero(table + 4 * load<u32>(positions));
+  lanes = v128.load32_lane(table + 4 * load<u32>(positions, 4), lanes, 1);
+  lanes = v128.load32_lane(table + 4 * load<u32>(positions, 8), lanes, 2);
+  return v128.load32_lane(table + 4 * load<u32>(positions, 12), lanes, 3);
+}
+
+/** All bits in the first `count` lanes, and none in the others. */
+export function firstLanes(count: i32): v128 {
+  return i32x4.lt_s(i32x4(0, 1, 2, 3), i32x4.splat(count));
+}

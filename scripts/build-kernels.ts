@@ -7,31 +7,36 @@ import {
   LEAST_LOG,
   LEVEL_BITS,
   LEVELS,
+  MESSAGE,
   MODES,
   MOST_HOPS,
   STEPS_A_NAT,
   TRAIT,
 } from '../shared/fusion/evidence/messages.ts';
 import {
+  BATCH,
+  BATCH_TIES,
+  BATCH_VOTES,
   ERROR_BINS,
   FLOAT_BUFFERS,
+  HOME_MARK,
   INT_BUFFERS,
   MOST_BLOBS,
   MOST_CANDIDATES,
-  MOST_MERGED,
-  MOST_TIES,
+  MOST_TABLES,
   MOST_VOTES,
   SCALE_STRIDE,
 } from '../shared/fusion/evidence/scratch.ts';
 import { BLOCKS, CANDIDATE_FEATURES, HIDDEN_UNITS, INPUTS } from '../shared/fusion/features.ts';
 import { BAND_SHIFT, SCALES } from '../shared/fusion/prior/scales.ts';
+import { RING, RING_FIELD } from '../shared/fusion/prior/seed-density.ts';
 import { SCALES_A_CELL } from '../shared/fusion/prior/sites.ts';
 
 const constants = {
-  ...{ BAND_SHIFT, CANDIDATE_FEATURES, HIDDEN_UNITS, INPUTS, LEVEL_BITS, LEVELS, MODES },
+  ...{ BAND_SHIFT, CANDIDATE_FEATURES, HIDDEN_UNITS, INPUTS, LEVEL_BITS, LEVELS, MESSAGE, MODES },
+  ...{ BATCH, BATCH_TIES, BATCH_VOTES, HOME_MARK, RING },
   ...{
-    MOST_MERGED,
-    MOST_TIES,
+    MOST_TABLES,
     MOST_VOTES,
     SCALE_STRIDE,
     SCALES,
@@ -39,7 +44,6 @@ const constants = {
     ERROR_BINS,
     MOST_BLOBS,
     SCALES_A_CELL,
-    ELSEWHERE_FEATURES: BLOCKS.elsewhere.size,
     MOST_HOPS,
     STEPS_A_NAT,
     LEAST_LOG_STRENGTH: LEAST_LOG.strength,
@@ -57,6 +61,7 @@ const write = (name: string, lines: readonly string[]): void =>
 write('layout', [
   ...declare(constants),
   ...namespace('Trait', TRAIT),
+  ...namespace('Ring', RING_FIELD),
   ...namespace('Tie', BLOCKS.tie.at),
   ...namespace('Elsewhere', BLOCKS.elsewhere.at),
   ...namespace('Candidate', BLOCKS.candidate.at),

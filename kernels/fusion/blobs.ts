@@ -1,4 +1,4 @@
-import { all, LANES, line, logarithms, minus, plus, squaredLength, times, total } from '../simd';
+import { all, line, logarithms, minus, plus, squaredLength, times, total } from '../simd';
 import { blobSpreads, blobWeights, blobXs, blobYs, blobZs, errorBins, point } from './buffers.generated';
 import { ERROR_BINS, MOST_BLOBS } from './layout.generated';
 
@@ -44,7 +44,7 @@ export function worthOf(blobs: i32, perTolerance: f32): f32 {
   return total(worth);
 }
 
-const pulls: usize = memory.data(4 * MOST_BLOBS, 16);
+const pulls: usize = memory.data(4 * MOST_BLOBS + 16, 16);
 
 /** Moves the point to the blobs' mean under `pulls`. Offsets keep the digits that whole coordinates would lose. */
 function moveToMean(blobs: i32): void {
@@ -99,52 +99,66 @@ export function binOf(squared: f32): f32 {
   return f32x4.extract_lane(binsOf(all(squared)), 0);
 }
 
-const positions: usize = memory.data(4 * 4 * MOST_BLOBS, 16);
+/** By bin, the weight that falls in it, and the part of that which goes to the next. */
+const shares: usize = memory.data(8 * ERROR_BINS, 16);
 
-/** Shares a weight between the two bins around a position. */
-function addAt(position: f32, weight: f32): void {
-  const bin = i32(position);
-  const upper = weight * (position - f32(bin));
-  store<f32>(errorBins + 4 * bin, load<f32>(errorBins + 4 * bin) + weight - upper);
-  store<f32>(errorBins + 4 * bin, load<f32>(errorBins + 4 * bin, 4) + upper, 4);
+function addPair(bin: i32, pair: v128): void {
+  v128.store64_lane(8 * bin, plus(v128.load64_zero(8 * bin, shares), pair), 0, shares);
+}
+
+/** Shares each of four weights between the two bins around its squared distance. */
+function addAt(squared: v128, weights: v128): void {
+  const positions = binsOf(squared);
+  const whole = f32x4.floor(positions);
+  const bins = i32x4.sub(plus(whole, all(8388608)), all(8388608));
+  const uppers = times(weights, minus(positions, whole));
+  const low = f32x4.shuffle(weights, uppers, 0, 4, 1, 5);
+  const high = f32x4.shuffle(weights, uppers, 2, 6, 3, 7);
+  addPair(i32x4.extract_lane(bins, 0), low);
+  addPair(i32x4.extract_lane(bins, 1), i64x2.shuffle(low, low, 1, 1));
+  addPair(i32x4.extract_lane(bins, 2), high);
+  addPair(i32x4.extract_lane(bins, 3), i64x2.shuffle(high, high, 1, 1));
 }
 
 /**
  * A blob of typical squared spread s², whose centre is d away, has a quarter of its users at each of the distances
- * r² = d² + (a·s)² + 2·b·d·s. Weight too thinly spread to make a blob lies at `extentKm`.
+ * r² = d² + (a·s)² + 2·b·d·s. Weight too thinly spread to make a blob lies at `extentKm`. Leaves the running sums by bin.
  */
 export function binErrors(blobs: i32, extentKm: f32): void {
-  for (let at = 0; at < 4 * ERROR_BINS; at += 16) v128.store(errorBins + at, all(0));
+  const squaredAs = f32x4(0.4 * 0.4, 0.8 * 0.8, 1.25 * 1.25, 2.3 * 2.3);
+  const twiceBs = f32x4(2 * -0.4, 2 * -0.25, 2 * 0.25, 2);
+  for (let at = 0; at < 8 * ERROR_BINS; at += 16) v128.store(at, all(0), shares);
   let weight = all(0);
   for (let at = 0; at < 4 * blobs; at += 16) {
-    const offsets = offsetsAt(at);
-    const spreads = v128.load(blobSpreads + at);
-    const both = f32x4.sqrt(times(offsets, spreads));
-    v128.store(
-      positions + 4 * at,
-      binsOf(plus(offsets, plus(times(spreads, all(0.4 * 0.4)), times(both, all(2 * -0.4))))),
-    );
-    v128.store(
-      positions + 4 * at,
-      binsOf(plus(offsets, plus(times(spreads, all(0.8 * 0.8)), times(both, all(2 * -0.25))))),
-      16,
-    );
-    v128.store(
-      positions + 4 * at,
-      binsOf(plus(offsets, plus(times(spreads, all(1.25 * 1.25)), times(both, all(2 * 0.25))))),
-      32,
-    );
-    v128.store(
-      positions + 4 * at,
-      binsOf(plus(offsets, plus(times(spreads, all(2.3 * 2.3)), times(both, all(2))))),
-      48,
-    );
+    v128.store(pulls + at, offsetsAt(at));
     weight = plus(weight, v128.load(blobWeights + at));
   }
-  for (let blob = 0; blob < blobs; blob++) {
-    const first = positions + 64 * (blob / LANES) + 4 * (blob % LANES);
-    for (let quarter = 0; quarter < 4; quarter++)
-      addAt(load<f32>(first + 16 * quarter), load<f32>(blobWeights + 4 * blob) / 4);
+  store<f32>(pulls + 4 * blobs, extentKm * extentKm);
+  store<f32>(blobSpreads + 4 * blobs, 0);
+  store<f32>(blobWeights + 4 * blobs, max<f32>(0, 1 - total(weight)));
+  for (let at = 0; at <= 4 * blobs; at += 4) {
+    const offset = v128.load32_splat(pulls + at);
+    const spread = v128.load32_splat(blobSpreads + at);
+    const squared = plus(plus(offset, times(spread, squaredAs)), times(f32x4.sqrt(times(offset, spread)), twiceBs));
+    addAt(squared, times(v128.load32_splat(blobWeights + at), all(0.25)));
   }
-  addAt(binOf(extentKm * extentKm), max<f32>(0, 1 - total(weight)));
+  store<f32>(blobWeights + 4 * blobs, 0);
+  let below = all(0);
+  for (let at = 0; at < 4 * ERROR_BINS; at += 16) {
+    const first = v128.load(2 * at, shares);
+    const second = v128.load(2 * at, shares + 16);
+    let sums = f32x4.shuffle(first, second, 0, 2, 4, 6);
+    sums = plus(sums, f32x4.shuffle(all(0), sums, 0, 4, 5, 6));
+    sums = plus(sums, f32x4.shuffle(all(0), sums, 0, 1, 4, 5));
+    v128.store(errorBins + at, minus(plus(sums, below), f32x4.shuffle(first, second, 1, 3, 5, 7)));
+    below = plus(below, f32x4.shuffle(sums, sums, 3, 3, 3, 3));
+  }
+}
+
+/** The first bin whose running sum reaches a probability, or else the last. */
+export function binAt(probability: f32): i32 {
+  let under = all(0);
+  for (let at = 0; at < 4 * ERROR_BINS; at += 16)
+    under = plus(under, v128.and(all(1), f32x4.lt(v128.load(errorBins + at), all(probability))));
+  return min(i32(total(under)), ERROR_BINS - 1);
 }

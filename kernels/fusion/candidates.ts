@@ -1,233 +1,273 @@
-import { all, exponentials, LANES, logarithms, minus, plus, squaredLength, times, total } from '../simd';
+import {
+  all,
+  exponentials,
+  firstLanes,
+  firsts,
+  fourths,
+  gather,
+  LANES,
+  logarithms,
+  minus,
+  plus,
+  seconds,
+  squaredLength,
+  thirds,
+  times,
+  total,
+} from '../simd';
 import {
   allVotes,
   bandwidthOdds,
+  candidateCounts,
   candidateEntries,
   candidateInputs,
-  candidateSites,
   candidateWeights,
+  degrees,
   elsewhereInputs,
   elsewhereWeights,
-  entryIsHome,
-  entrySites,
-  entryVoters,
+  entryCells,
+  entryMarks,
   entryWeights,
   entryXs,
   entryYs,
   entryZs,
+  firstEntries,
+  hasTexts,
+  nearLabels,
   outputWeights,
+  remainders,
   scaleKernels,
   textRatios,
   votesAround,
 } from './buffers.generated';
 import {
   BAND_SHIFT,
+  BATCH,
   CANDIDATE_FEATURES,
   Candidate,
-  ELSEWHERE_FEATURES,
   Elsewhere,
+  HIDDEN_UNITS,
+  HOME_MARK,
   INPUTS,
   MOST_CANDIDATES,
-  MOST_VOTES,
   SCALE_STRIDE,
   SCALES,
   SCALES_A_CELL,
 } from './layout.generated';
-import { cellAndScale, densitiesOf, layOutSites } from './sites';
+import { densitiesOf } from './sites';
 
-// From the summed votes to each candidate's odds. The six scales take two vectors, with two lanes to spare.
+// From the summed votes to each candidate's odds, for four candidates of one user at a time. `column` is where those
+// four start, in bytes, in each row of `votesAround` and `candidateInputs`.
 
 type Ints = StaticArray<i32>;
 type Floats = StaticArray<f32>;
 
+const ROW_BYTES: i32 = 4 * MOST_CANDIDATES;
 const hiddenWeights: usize = outputWeights + 4 * (1 + SCALES) * INPUTS;
-/** The bits that hold an entry's number. */
-const ENTRY_MASK: u64 = (1 << (32 - clz(MOST_VOTES))) - 1;
 
-/** A site whose priority is under this share of the first one's is no candidate. */
-const LEAST_PRIORITY: f64 = 0.002;
 /** Below this share of labelled users around them, a user is ever more remote from any real evidence. */
 const NEAR_LABEL_SHARE: f32 = 0.03;
 
-const BLOCK_KM: f32 = 100;
-const blocks: usize = memory.data(4 * MOST_VOTES, 16);
-const blockVotes: usize = memory.data(4 * 256, 16);
-const priorities: usize = memory.data(8 * MOST_VOTES, 16);
+const remotenesses: usize = memory.data(4 * BATCH, 16);
+const densities: usize = memory.data(16 * SCALES, 16);
+const sums: usize = memory.data(16 * 6, 16);
 
-function blockCoordinates(column: usize, first: i32): v128 {
-  // Adding 2^23 leaves the nearest whole number in the lowest bits.
-  return v128.and(plus(times(v128.load(column + 4 * first), all(1 / BLOCK_KM)), all(8388608 + 64)), i32x4.splat(0xff));
+function ofUsers(position: i32, at: i32, values: v128): v128 {
+  v128.store(elsewhereInputs + 4 * BATCH * position + at, values);
+  return times(values, v128.load32_splat(elsewhereWeights + 4 * position));
 }
 
-/** Ranks sites by their own votes and by those of their block of space, which takes no comparing of pairs. */
-export function shortlist(size: i32, hash: i32): i32 {
-  layOutSites(entrySites, size, entryXs, entryYs, entryZs);
-  const weights = changetype<Floats>(entryWeights);
-  const blockOf = changetype<Ints>(blocks);
-  const sums = changetype<Floats>(blockVotes);
-  const ranks = changetype<StaticArray<u64>>(priorities);
-  for (let first = 0; first < size; first += LANES) {
-    const plane = v128.or(
-      i32x4.shl(blockCoordinates(entryXs, first), 16),
-      i32x4.shl(blockCoordinates(entryYs, first), 8),
-    );
-    const block = v128.or(plane, blockCoordinates(entryZs, first));
-    v128.store(blocks + 4 * first, i32x4.shr_u(i32x4.mul(block, i32x4.splat(0x9e3779b1)), 24));
-  }
-  for (let entry = 0; entry < size; entry++) sums[blockOf[entry]] += weights[entry];
-  let highest: u64 = 0;
-  for (let entry = 0; entry < size; entry++) {
-    // Equal claims are settled by the order of this list, so a trace of the user's hash goes into it.
-    const luck = 1 + 1e-16 * f64((hash ^ changetype<Ints>(entrySites)[entry]) * 0x9e3779b1);
-    const priority = f64(weights[entry]) * weights[entry] * sums[blockOf[entry]] * luck;
-    // Positive floats order as their bits do, the lowest of which make room for the entry.
-    ranks[entry] = (reinterpret<u64>(priority) & ~ENTRY_MASK) | entry;
-    highest = max(highest, ranks[entry]);
-  }
-  const lowest = reinterpret<u64>(reinterpret<f64>(highest) * LEAST_PRIORITY);
-  let left = 0;
-  for (let entry = 0; entry < size; entry++) {
-    sums[blockOf[entry]] = 0;
-    ranks[left] = ranks[entry];
-    left += i32(ranks[entry] >= lowest);
-  }
-  const count = min(MOST_CANDIDATES, left);
-  for (let candidate = 0; candidate < count; candidate++) {
-    const entry = i32(highest & ENTRY_MASK);
-    changetype<Ints>(candidateEntries)[candidate] = entry;
-    changetype<Ints>(candidateSites)[candidate] = changetype<Ints>(entrySites)[entry];
-    changetype<Floats>(textRatios)[candidate] = 1;
-    let next: u64 = 0;
-    for (let i = 0; i < left; i++) next = max(next, select<u64>(ranks[i], 0, ranks[i] < highest));
-    highest = next;
-  }
-  return count;
+function describeFourUsers(at: i32): void {
+  const remoteness = logarithms(f32x4.div(all(NEAR_LABEL_SHARE), plus(v128.load(nearLabels + at), all(1e-7))));
+  v128.store(remotenesses + at, f32x4.pmax(all(0), times(remoteness, all(0.5))));
+  let sum = ofUsers(Elsewhere.constant, at, all(1));
+  sum = plus(sum, ofUsers(Elsewhere.allVotes, at, logarithms(v128.load(allVotes + at))));
+  sum = plus(sum, ofUsers(Elsewhere.degree, at, minus(logarithms(v128.load(degrees + at)), all(1))));
+  sum = plus(sum, ofUsers(Elsewhere.hasText, at, v128.load(hasTexts + at)));
+  v128.store(remainders + at, exponentials(sum));
 }
 
-/** The innermost loop of fusion. */
-function sumVotesAround(candidate: i32, size: i32): void {
-  const own = 4 * changetype<Ints>(candidateEntries)[candidate];
-  const x = v128.load32_splat(entryXs + own);
-  const y = v128.load32_splat(entryYs + own);
-  const z = v128.load32_splat(entryZs + own);
-  for (let at = 0; at < 4 * size; at += 16) {
+/** The innermost loop of fusion. A candidate's six scales take two vectors, with two lanes to spare. */
+function sumVotesAround(user: i32, entries: usize, column: i32): void {
+  const x = gather(entryXs, entries);
+  const y = gather(entryYs, entries);
+  const z = gather(entryZs, entries);
+  const end = 4 * changetype<Ints>(firstEntries)[user + 1];
+  let a = all(0);
+  let b = all(0);
+  let c = all(0);
+  let d = all(0);
+  let farAB = all(0);
+  let farCD = all(0);
+  for (let at = 4 * changetype<Ints>(firstEntries)[user]; at < end; at += 4) {
     const squared = squaredLength(
-      minus(v128.load(entryXs + at), x),
-      minus(v128.load(entryYs + at), y),
-      minus(v128.load(entryZs + at), z),
+      minus(v128.load32_splat(at, entryXs), x),
+      minus(v128.load32_splat(at, entryYs), y),
+      minus(v128.load32_splat(at, entryZs), z),
     );
-    v128.store(blocks + at, i32x4.mul(i32x4.shr_u(squared, BAND_SHIFT), i32x4.splat(4 * SCALES)));
+    const bands = i32x4.shr_u(squared, BAND_SHIFT);
+    const weight = v128.load32_splat(at, entryWeights);
+    const low = i64x2.extract_lane(bands, 0);
+    const high = i64x2.extract_lane(bands, 1);
+    const ofA = 4 * SCALES * u32(low);
+    const ofB = 4 * SCALES * u32(low >>> 32);
+    const ofC = 4 * SCALES * u32(high);
+    const ofD = 4 * SCALES * u32(high >>> 32);
+    a = plus(a, times(weight, v128.load(ofA, scaleKernels)));
+    b = plus(b, times(weight, v128.load(ofB, scaleKernels)));
+    c = plus(c, times(weight, v128.load(ofC, scaleKernels)));
+    d = plus(d, times(weight, v128.load(ofD, scaleKernels)));
+    farAB = plus(
+      farAB,
+      times(weight, v128.load64_lane(ofB, v128.load64_zero(ofA, scaleKernels + 16), 1, scaleKernels + 16)),
+    );
+    farCD = plus(
+      farCD,
+      times(weight, v128.load64_lane(ofD, v128.load64_zero(ofC, scaleKernels + 16), 1, scaleKernels + 16)),
+    );
   }
-  let near = all(0);
-  let far = all(0);
-  for (let at = 0; at < 4 * size; at += 4) {
-    const kernels = scaleKernels + load<u32>(blocks + at);
-    const weight = v128.load32_splat(entryWeights + at);
-    near = plus(near, times(weight, v128.load(kernels)));
-    far = plus(far, times(weight, v128.load(kernels, 16)));
-  }
-  v128.store(votesAround + 4 * SCALE_STRIDE * candidate, near);
-  v128.store(votesAround + 4 * SCALE_STRIDE * candidate, far, 16);
+  storeByScale(votesAround + column, ROW_BYTES, a, b, c, d, farAB, farCD);
 }
 
-function storeScales(inputs: usize, feature: i32, near: v128, far: v128): void {
-  v128.store(inputs + 4 * feature, near);
-  v128.store64_lane(inputs + 4 * feature, far, 0, 16);
+/** Turns four candidates' scales into a row for each scale. */
+function storeByScale(at: usize, stride: i32, a: v128, b: v128, c: v128, d: v128, farAB: v128, farCD: v128): void {
+  v128.store(at, firsts(a, b, c, d));
+  v128.store(at + stride, seconds(a, b, c, d));
+  v128.store(at + 2 * stride, thirds(a, b, c, d));
+  v128.store(at + 3 * stride, fourths(a, b, c, d));
+  v128.store(at + 4 * stride, f32x4.shuffle(farAB, farCD, 0, 2, 4, 6));
+  v128.store(at + 5 * stride, f32x4.shuffle(farAB, farCD, 1, 3, 5, 7));
 }
 
-function describe(candidate: i32, degree: f32, logTotal: f32, remoteness: f32, toShare: f32): void {
-  const entry = changetype<Ints>(candidateEntries)[candidate];
-  const around = votesAround + 4 * SCALE_STRIDE * candidate;
-  const place = cellAndScale(changetype<Ints>(candidateSites)[candidate]);
-  const density = densitiesOf(place / SCALES_A_CELL);
-  const at = candidateInputs + 4 * INPUTS * candidate;
-  const voters = f32(changetype<Ints>(entryVoters)[entry]);
-  const logs = logarithms(
-    f32x4(changetype<Floats>(entryWeights)[entry], voters, changetype<Floats>(textRatios)[candidate], 1),
-  );
-  const ownVotes = f32x4.extract_lane(logs, 0);
-  const text = f32x4.extract_lane(logs, 2);
-  const nearGain = minus(logarithms(v128.load(around)), all(ownVotes));
-  const farGain = minus(logarithms(v128.load(around, 16)), all(ownVotes));
-  const inputs = changetype<Floats>(at);
-  inputs[Candidate.constant] = 1;
-  inputs[Candidate.ownVotes] = ownVotes;
-  inputs[Candidate.isFriendsHome] = f32(changetype<Ints>(entryIsHome)[entry]);
-  inputs[Candidate.voters] = f32x4.extract_lane(logs, 1);
-  inputs[Candidate.degree] = degree;
-  inputs[Candidate.allVotes] = logTotal;
-  inputs[Candidate.text] = text;
-  inputs[Candidate.textAgainst] = select<f32>(text, 0, text < 0);
-  inputs[Candidate.looseness] = f32(place & (SCALES_A_CELL - 1)) / 3;
-  inputs[Candidate.remoteness] = remoteness;
-  const nearDensity = v128.load(density);
-  const farDensity = v128.load(density, 16);
-  storeScales(at, Candidate.votesAround, nearGain, farGain);
-  storeScales(at, Candidate.density, nearDensity, farDensity);
-  storeScales(
-    at,
-    Candidate.votesAroundByDensity,
-    times(times(nearGain, nearDensity), all(0.5)),
-    times(times(farGain, farDensity), all(0.5)),
-  );
-  storeScales(
-    at,
-    Candidate.shareOfVotesAround,
-    times(v128.load(around), all(toShare)),
-    times(v128.load(around, 16), all(toShare)),
-  );
+function gatherDensities(cells: v128): void {
+  const a = densitiesOf(i32x4.extract_lane(cells, 0));
+  const b = densitiesOf(i32x4.extract_lane(cells, 1));
+  const c = densitiesOf(i32x4.extract_lane(cells, 2));
+  const d = densitiesOf(i32x4.extract_lane(cells, 3));
+  const farAB = v128.load64_lane(b, v128.load64_zero(a, 16), 1, 16);
+  const farCD = v128.load64_lane(d, v128.load64_zero(c, 16), 1, 16);
+  storeByScale(densities, 16, v128.load(a), v128.load(b), v128.load(c), v128.load(d), farAB, farCD);
 }
 
-function dot(weights: usize, inputs: usize, length: i32): f32 {
-  let sum = all(0);
-  for (let at = 0; at < 4 * length; at += 16) sum = plus(sum, times(v128.load(weights + at), v128.load(inputs + at)));
-  return total(sum);
+/** Keeps an input of four candidates, and gives its part in their log odds. */
+function input(position: i32, column: i32, values: v128): v128 {
+  v128.store(ROW_BYTES * position + column, values, candidateInputs);
+  return times(values, v128.load32_splat(4 * position, outputWeights));
 }
 
-/** Fills the candidates' inputs, and their weights and the remainder's, which add up to 1. */
-export function weighCandidates(
-  count: i32,
-  size: i32,
-  inputCount: i32,
-  friends: f32,
-  hasText: f32,
-  labelShare: f32,
-): void {
-  const votes = load<f32>(allVotes);
-  const logs = logarithms(f32x4(friends, votes, NEAR_LABEL_SHARE / (labelShare + 1e-7), 1));
-  const degree = f32x4.extract_lane(logs, 0) - 1;
-  const logTotal = f32x4.extract_lane(logs, 1);
-  const remoteness = max<f32>(0, f32x4.extract_lane(logs, 2) / 2);
-  const elsewhere = changetype<Floats>(elsewhereInputs);
-  elsewhere[Elsewhere.constant] = 1;
-  elsewhere[Elsewhere.allVotes] = logTotal;
-  elsewhere[Elsewhere.degree] = degree;
-  elsewhere[Elsewhere.hasText] = hasText;
-  for (let candidate = 0; candidate < count; candidate++) sumVotesAround(candidate, size);
-  for (let candidate = 0; candidate < count; candidate++) describe(candidate, degree, logTotal, remoteness, 2 / votes);
-  for (let candidate = 0; candidate < count; candidate++) {
-    const inputs = candidateInputs + 4 * INPUTS * candidate;
-    for (let unit = 0; unit < inputCount - CANDIDATE_FEATURES; unit++) {
-      const sum = reinterpret<i32>(dot(hiddenWeights + 4 * CANDIDATE_FEATURES * unit, inputs, CANDIDATE_FEATURES));
-      store<i32>(inputs + 4 * (CANDIDATE_FEATURES + unit), max(sum, 0));
-    }
-    store<f32>(candidateWeights + 4 * candidate, dot(outputWeights, inputs, inputCount));
-  }
-  const weights = changetype<Floats>(candidateWeights);
-  weights[count] = dot(elsewhereWeights, elsewhereInputs, ELSEWHERE_FEATURES);
-  for (let at = 0; at <= 4 * count; at += 16)
-    v128.store(candidateWeights + at, exponentials(v128.load(candidateWeights + at)));
-  let sum: f32 = 0;
-  for (let at = 0; at <= count; at++) sum += weights[at];
-  for (let at = 0; at <= 4 * count; at += 16)
-    v128.store(candidateWeights + at, times(v128.load(candidateWeights + at), all(1 / sum)));
-}
-
-export function weighBandwidths(candidate: i32, inputCount: i32): void {
+function describe(user: i32, first: i32, column: i32): v128 {
+  const entries = candidateEntries + 4 * first;
+  const cells = gather(entryCells, entries);
+  gatherDensities(cells);
+  sumVotesAround(user, entries, column);
+  const marks = gather(entryMarks, entries);
+  const ownVotes = logarithms(gather(entryWeights, entries));
+  const text = logarithms(v128.load(textRatios + 4 * first));
+  const voters = f32x4.convert_i32x4_s(v128.and(marks, i32x4.splat(HOME_MARK - 1)));
+  const finest = f32x4.convert_i32x4_s(v128.and(cells, i32x4.splat(SCALES_A_CELL - 1)));
+  const ofUser = elsewhereInputs + 4 * user;
+  let sum = input(Candidate.constant, column, all(1));
+  sum = plus(sum, input(Candidate.degree, column, v128.load32_splat(ofUser + 4 * BATCH * Elsewhere.degree)));
+  sum = plus(sum, input(Candidate.allVotes, column, v128.load32_splat(ofUser + 4 * BATCH * Elsewhere.allVotes)));
+  sum = plus(sum, input(Candidate.remoteness, column, v128.load32_splat(remotenesses + 4 * user)));
+  sum = plus(sum, input(Candidate.looseness, column, times(finest, all(1.0 / 3))));
+  sum = plus(sum, input(Candidate.isFriendsHome, column, v128.and(all(1), i32x4.gt_s(marks, i32x4.splat(HOME_MARK)))));
+  sum = plus(sum, input(Candidate.ownVotes, column, ownVotes));
+  sum = plus(sum, input(Candidate.voters, column, logarithms(voters)));
+  sum = plus(sum, input(Candidate.text, column, text));
+  sum = plus(sum, input(Candidate.textAgainst, column, f32x4.pmin(text, all(0))));
+  const toShare = f32x4.div(all(2), v128.load32_splat(allVotes + 4 * user));
   for (let scale = 0; scale < SCALES; scale++) {
-    const weights = outputWeights + 4 * INPUTS * (1 + scale);
-    store<f32>(bandwidthOdds + 4 * scale, dot(weights, candidateInputs + 4 * INPUTS * candidate, inputCount));
+    const around = v128.load(ROW_BYTES * scale + column, votesAround);
+    const density = v128.load(16 * scale, densities);
+    const gain = minus(logarithms(around), ownVotes);
+    const plain = plus(
+      input(Candidate.density + scale, column, density),
+      input(Candidate.shareOfVotesAround + scale, column, times(around, toShare)),
+    );
+    const ofGain = plus(
+      input(Candidate.votesAround + scale, column, gain),
+      input(Candidate.votesAroundByDensity + scale, column, times(gain, times(density, all(0.5)))),
+    );
+    sum = plus(sum, plus(plain, ofGain));
   }
-  v128.store(bandwidthOdds, exponentials(v128.load(bandwidthOdds)));
-  v128.store(bandwidthOdds, exponentials(v128.load(bandwidthOdds, 16)), 16);
+  return sum;
+}
+
+/** Fills `sums` with the products of the first inputs and six rows of weights, which are `stride` bytes apart. */
+function sumSixRows(weights: usize, stride: i32, inputCount: i32, column: i32): void {
+  let a = all(0);
+  let b = all(0);
+  let c = all(0);
+  let d = all(0);
+  let e = all(0);
+  let f = all(0);
+  for (let position = 0; position < inputCount; position++) {
+    const values = v128.load(ROW_BYTES * position + column, candidateInputs);
+    const at = weights + 4 * position;
+    a = plus(a, times(values, v128.load32_splat(at)));
+    b = plus(b, times(values, v128.load32_splat(at + stride)));
+    c = plus(c, times(values, v128.load32_splat(at + 2 * stride)));
+    d = plus(d, times(values, v128.load32_splat(at + 3 * stride)));
+    e = plus(e, times(values, v128.load32_splat(at + 4 * stride)));
+    f = plus(f, times(values, v128.load32_splat(at + 5 * stride)));
+  }
+  v128.store(sums, a);
+  v128.store(sums, b, 16);
+  v128.store(sums, c, 32);
+  v128.store(sums, d, 48);
+  v128.store(sums, e, 64);
+  v128.store(sums, f, 80);
+}
+
+/** Gives the hidden units' part in the log odds. */
+function activate(column: i32): v128 {
+  let sum = all(0);
+  for (let first = 0; first < HIDDEN_UNITS; first += 6) {
+    sumSixRows(hiddenWeights + 4 * CANDIDATE_FEATURES * first, 4 * CANDIDATE_FEATURES, CANDIDATE_FEATURES, column);
+    for (let unit = 0; unit < 6; unit++)
+      sum = plus(sum, input(CANDIDATE_FEATURES + first + unit, column, f32x4.pmax(all(0), v128.load(16 * unit, sums))));
+  }
+  return sum;
+}
+
+function weighBandwidths(first: i32, inputCount: i32, column: i32): void {
+  sumSixRows(outputWeights + 4 * INPUTS, 4 * INPUTS, inputCount, column);
+  for (let scale = 0; scale < SCALES; scale++) {
+    const odds = exponentials(v128.load(16 * scale, sums));
+    const at = bandwidthOdds + 4 * (SCALE_STRIDE * first + scale);
+    v128.store32_lane(at, odds, 0);
+    v128.store32_lane(at, odds, 1, 4 * SCALE_STRIDE);
+    v128.store32_lane(at, odds, 2, 8 * SCALE_STRIDE);
+    v128.store32_lane(at, odds, 3, 12 * SCALE_STRIDE);
+  }
+}
+
+/** From log odds to weights, which add up to 1 with the remainder's. */
+function normalise(user: i32): void {
+  const at = candidateWeights + ROW_BYTES * user;
+  const count = changetype<Ints>(candidateCounts)[user];
+  const a = v128.and(exponentials(v128.load(at)), firstLanes(count));
+  const b = v128.and(exponentials(v128.load(at, 16)), firstLanes(count - LANES));
+  const c = v128.and(exponentials(v128.load(at, 32)), firstLanes(count - 2 * LANES));
+  const factor: f32 = 1 / (total(plus(plus(a, b), c)) + changetype<Floats>(remainders)[user]);
+  v128.store(at, times(a, all(factor)));
+  v128.store(at, times(b, all(factor)), 16);
+  v128.store(at, times(c, all(factor)), 32);
+  changetype<Floats>(remainders)[user] *= factor;
+}
+
+/** `withBandwidths` has a bit for each user whose candidates' odds of each scale are wanted too. */
+export function weighCandidates(users: i32, inputCount: i32, withBandwidths: i32): void {
+  for (let at = 0; at < 4 * users; at += 16) describeFourUsers(at);
+  for (let user = 0; user < users; user++) {
+    for (let candidate = 0; candidate < changetype<Ints>(candidateCounts)[user]; candidate += LANES) {
+      const first = MOST_CANDIDATES * user + candidate;
+      let logOdds = describe(user, first, 4 * candidate);
+      if (inputCount > CANDIDATE_FEATURES) logOdds = plus(logOdds, activate(4 * candidate));
+      v128.store(candidateWeights + 4 * first, logOdds);
+      if ((withBandwidths >> user) & 1) weighBandwidths(first, inputCount, 4 * candidate);
+    }
+  }
+  for (let user = 0; user < users; user++) normalise(user);
 }

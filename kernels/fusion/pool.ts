@@ -1,5 +1,13 @@
-import { all, LANES } from '../simd';
-import { bandwidthOdds, candidateEntries, candidateWeights, entryXs, entryYs, entryZs } from './buffers.generated';
+import { all, LANES, total } from '../simd';
+import {
+  bandwidthOdds,
+  candidateCounts,
+  candidateEntries,
+  candidateWeights,
+  entryXs,
+  entryYs,
+  entryZs,
+} from './buffers.generated';
 import { MOST_CANDIDATES, SCALE_STRIDE, SCALES } from './layout.generated';
 
 // A light candidate near a heavy one says little more than that the heavy one is wider, so it is pooled with it.
@@ -23,9 +31,25 @@ function squaredBetween(first: i32, second: i32): f32 {
   return x * x + y * y + z * z;
 }
 
-/** Moves the weight of each such candidate to its host, and leaves it 0. */
-export function poolCandidates(count: i32): void {
-  const weights = changetype<Floats>(candidateWeights);
+/** What a host took in shares its bandwidths, but for being no finer than the distance that it came. */
+function widenBandwidths(first: i32, host: i32): void {
+  const odds = changetype<Floats>(bandwidthOdds + 4 * SCALE_STRIDE * (first + host));
+  const taken = changetype<Floats>(pooled + 4 * SCALE_STRIDE * host);
+  let nearer = changetype<Floats>(candidateWeights)[first + host] - total(v128.load(changetype<usize>(taken)));
+  let finer: f32 = 0;
+  for (let scale = 0; scale < SCALES; scale++) {
+    const own = odds[scale];
+    nearer += taken[scale];
+    odds[scale] = own * nearer + taken[scale] * finer;
+    finer += own;
+  }
+}
+
+/** Moves the weight of each such candidate of a user to its host, and leaves it 0. */
+export function poolCandidates(user: i32): void {
+  const first = MOST_CANDIDATES * user;
+  const count = changetype<StaticArray<i32>>(candidateCounts)[user];
+  const weights = changetype<Floats>(candidateWeights + 4 * first);
   let size = 0;
   for (let candidate = 0; candidate < count; candidate++) {
     v128.store(pooled + 4 * SCALE_STRIDE * candidate, all(0));
@@ -38,7 +62,7 @@ export function poolCandidates(count: i32): void {
     let host = 0;
     let least: f32 = 1e30;
     for (let at = 0; at < size; at++) {
-      const squared = squaredBetween(candidate, load<i32>(hosts + 4 * at));
+      const squared = squaredBetween(first + candidate, first + load<i32>(hosts + 4 * at));
       host = select(load<i32>(hosts + 4 * at), host, squared < least);
       least = select<f32>(squared, least, squared < least);
     }
@@ -50,19 +74,5 @@ export function poolCandidates(count: i32): void {
       weights[candidate] = 0;
     }
   }
-}
-
-/** What a host took in shares its bandwidths, but for being no finer than the distance that it came. */
-export function widenBandwidths(candidate: i32): void {
-  const odds = changetype<Floats>(bandwidthOdds);
-  const taken = changetype<Floats>(pooled + 4 * SCALE_STRIDE * candidate);
-  let nearer = changetype<Floats>(candidateWeights)[candidate];
-  for (let scale = 0; scale < SCALES; scale++) nearer -= taken[scale];
-  let finer: f32 = 0;
-  for (let scale = 0; scale < SCALES; scale++) {
-    const own = odds[scale];
-    nearer += taken[scale];
-    odds[scale] = own * nearer + taken[scale] * finer;
-    finer += own;
-  }
+  for (let at = 0; at < size; at++) widenBandwidths(first, load<i32>(hosts + 4 * at));
 }

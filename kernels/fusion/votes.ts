@@ -1,30 +1,42 @@
-import { all, exponentials, LANES, line, logarithms, minus, plus, times } from '../simd';
+import { all, exponentials, fourths, LANES, line, logarithms, minus, plus, times } from '../simd';
 import {
   allVotes,
-  entryIsHome,
+  degrees,
+  entryMarks,
   entrySites,
-  entryVoters,
   entryWeights,
   featureWeights,
   fewestHops,
-  heardLinks,
-  heardModes,
-  heardTraits,
+  firstEntries,
+  firstLandmarks,
+  firstTies,
+  firstVotes,
+  heard,
+  homes,
+  informants,
   kindFactors,
+  labelShares,
   modeFactors,
+  sharesByByte,
+  tieDegrees,
   tieFeatures,
+  tieFriends,
+  tieLinks,
+  tieWeights,
   voteEntries,
   voteModes,
-  voteTies,
+  votes,
   voteWeights,
 } from './buffers.generated';
 import {
+  BATCH_TIES,
+  HOME_MARK,
   LEAST_LOG_STRENGTH,
   LEVEL_BITS,
   LEVELS,
+  MESSAGE,
   MODES,
   MOST_HOPS,
-  MOST_TIES,
   MOST_VOTES,
   ModeKind,
   STEPS_A_NAT,
@@ -32,20 +44,23 @@ import {
   Trait,
 } from './layout.generated';
 
-// From a user's ties to the summed votes for each site. shared/fusion/evidence/scratch.ts describes the buffers, and
-// messages.ts beside it the modes and traits. test/fusion/reference.ts computes the same with plain loops.
+// From the ties of a batch of users to each one's summed votes for each site. shared/fusion/evidence/scratch.ts describes
+// the buffers, and messages.ts beside it the modes and traits. test/fusion/reference.ts computes the same with plain loops.
 
 type Ints = StaticArray<i32>;
 type Floats = StaticArray<f32>;
 
-/** The table of sites is at most a quarter full. */
+/** The table of one user's sites is at most a quarter full. */
 const SLOT_BITS: i32 = 32 - clz(4 * MOST_VOTES);
 
-const tieWeights: usize = memory.data(4 * MOST_TIES, 16);
-
-/** An entry plus `stamp`. Earlier users' entries are under `stamp`, so nothing needs clearing. */
+/** An entry plus `stamp`. Earlier users' entries are lower, so nothing needs clearing. */
 const slots: usize = memory.data(4 << SLOT_BITS, 16);
 let stamp: i32 = 1;
+
+/** For each set of a message's modes, as bits: their ranks. */
+const RANKS: usize = memory.data<u8>([
+  0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 2, 0, 0, 0, 0, 2, 0, 0, 1, 2, 0, 0, 0, 1, 2, 0,
+]);
 
 function bitsOf(words: v128, first: i32, mask: i32): v128 {
   return f32x4.convert_i32x4_s(v128.and(i32x4.shr_u(words, first), i32x4.splat(mask)));
@@ -53,13 +68,16 @@ function bitsOf(words: v128, first: i32, mask: i32): v128 {
 
 /** Keeps a feature of four ties for the gradient, and gives its part in the logarithm of their weights. */
 function feature(position: i32, first: i32, values: v128): v128 {
-  v128.store(tieFeatures + 4 * (position * MOST_TIES + first), values);
+  v128.store(tieFeatures + 4 * (position * (BATCH_TIES + LANES) + first), values);
   return times(values, v128.load32_splat(featureWeights + 4 * position));
 }
 
-function weighFourTies(first: i32, own: v128, overDegree: v128): void {
-  const traits = v128.load(heardTraits + 4 * first);
-  const links = v128.load(heardLinks + 4 * first);
+function weighFourTies(first: i32): void {
+  const at = heard + 16 * first;
+  const traits = fourths(v128.load(at), v128.load(at, 16), v128.load(at, 32), v128.load(at, 48));
+  const links = v128.load(tieLinks + 4 * first);
+  const degree = v128.load(tieDegrees + 4 * first);
+  const own = minus(logarithms(degree), all(1));
   const logDegree = times(bitsOf(traits, Trait.degree, 0xff), all(1 / f32(STEPS_A_NAT)));
   const theirs = minus(logDegree, all(2));
   const guessed = minus(all(1), bitsOf(traits, Trait.isSeed, 1));
@@ -80,83 +98,115 @@ function weighFourTies(first: i32, own: v128, overDegree: v128): void {
   sum = plus(sum, feature(Tie.guessedDegree, first, times(guessed, theirs)));
   sum = plus(sum, feature(Tie.guessedStrength, first, times(guessed, halfStrength)));
   sum = plus(sum, feature(Tie.guessedHops, first, times(guessed, f32x4.pmin(minus(hops, all(1)), all(3)))));
-  sum = plus(sum, feature(Tie.shareOfOwnFriends, first, times(twiceShared, overDegree)));
+  sum = plus(sum, feature(Tie.shareOfOwnFriends, first, f32x4.div(twiceShared, degree)));
   sum = plus(sum, feature(Tie.commonFriends, first, logarithms(plus(shared, all(1)))));
   sum = plus(sum, feature(Tie.shareOfFriendsFriends, first, times(twiceShared, exponentials(f32x4.neg(logDegree)))));
   sum = plus(sum, feature(Tie.timesInTouch, first, logarithms(f32x4.pmax(bitsOf(links, 8, 0xff), all(1)))));
-  v128.store(tieWeights + 4 * first, exponentials(sum));
+  v128.store(tieWeights + 4 * first, sum);
 }
 
-/** Lists and counts the votes of the ties heard. Only a friend's own home may confirm the user's `home`. */
-export function listVotes(ties: i32, degree: f32, home: i32): i32 {
-  const own = minus(logarithms(all(degree)), all(1));
-  for (let first = 0; first < ties; first += LANES) weighFourTies(first, own, all(1 / degree));
-  let votes = 0;
+/** Lists a user's votes from `vote` on, and gives where they end. Only a friend's own home may confirm the user's. */
+function listVotes(user: i32, vote: i32): i32 {
+  const home = v128.load32_splat(homes + 4 * user);
+  const end = changetype<Ints>(firstTies)[user + 1];
+  let next = vote;
+  let shares: f32 = 0;
   let hops = 255;
-  for (let tie = 0; tie < ties; tie++) {
-    const traits = changetype<Ints>(heardTraits)[tie];
-    const isSeed = traits >>> Trait.isSeed;
-    const guess = select(ModeKind.reported, ModeKind.guess, (traits >> Trait.isReporter) & 1);
-    const weight =
-      changetype<Floats>(tieWeights)[tie] * changetype<Floats>(kindFactors)[load<u8>(heardLinks + 4 * tie, 2)];
-    hops = min(hops, ((traits >> Trait.hops) & MOST_HOPS) + 1);
-    // Each vote is written, and kept or not by a sum: how many modes a friend has is too random to branch on.
-    votes += listVote(votes, tie, 0, select(ModeKind.seedsHome, guess, isSeed), weight, select(-1, home, isSeed));
-    votes += listVote(votes, tie, 1, select(ModeKind.seedsFriends, guess, isSeed), weight, home);
-    votes += listVote(votes, tie, 2, select(ModeKind.seedsFriends, guess, isSeed), weight, home);
+  let speaking = 0;
+  for (let tie = changetype<Ints>(firstTies)[user]; tie < end; tie++) {
+    const message = v128.load(heard + 16 * tie);
+    const traits = load<i32>(heard + 16 * tie, 4 * MODES);
+    const modes = i32x4.bitmask(i32x4.eq(message, i32x4.splat(0))) ^ 15;
+    const echoes = i32x4.bitmask(i32x4.eq(i32x4.shr_u(message, LEVEL_BITS), home)) & ~(traits >>> Trait.isSeed);
+    // How many modes a friend has is too random to branch on.
+    const kept = modes & ~echoes & 7;
+    const ranks = i32x4.extend_low_i16x8_u(v128.load8x8_u(RANKS + 4 * kept));
+    v128.store(votes + 4 * next, i32x4.add(ranks, i32x4.splat(MESSAGE * tie)));
+    next += popcnt(kept);
+    shares += changetype<Floats>(sharesByByte)[(traits >> Trait.labelShare) & 255];
+    hops = min(hops, select(((traits >> Trait.hops) & MOST_HOPS) + 1, 255, modes & 1));
+    speaking += modes & 1;
   }
-  store<i32>(fewestHops, hops);
-  return votes;
+  changetype<Floats>(labelShares)[user] = shares;
+  changetype<Ints>(fewestHops)[user] = hops;
+  changetype<Ints>(informants)[user] = speaking;
+  for (let at = changetype<Ints>(firstLandmarks)[user]; at < changetype<Ints>(firstLandmarks)[user + 1]; at++)
+    changetype<Ints>(votes)[next++] = MESSAGE * (BATCH_TIES + at);
+  return next;
 }
 
-function listVote(vote: i32, tie: i32, rank: i32, kind: i32, weight: f32, echo: i32): i32 {
-  const packed = changetype<Ints>(heardModes)[MODES * tie + rank];
-  const site = packed >>> LEVEL_BITS;
-  const mode = kind * LEVELS + (packed & (LEVELS - 1));
-  changetype<Ints>(voteEntries)[vote] = site;
-  changetype<Floats>(voteWeights)[vote] = weight * changetype<Floats>(modeFactors)[mode];
-  changetype<Ints>(voteTies)[vote] = tie;
+function weighVote(vote: i32): void {
+  const word = changetype<Ints>(votes)[vote];
+  const tie = word >> 2;
+  const packed = changetype<Ints>(heard)[word];
+  const traits = changetype<Ints>(heard)[word | MODES];
+  const ofSeed = select(ModeKind.seedsFriends, ModeKind.seedsHome, word & 3);
+  const guess = select(ModeKind.reported, ModeKind.guess, (traits >> Trait.isReporter) & 1);
+  const mode = select(ofSeed, guess, traits >>> Trait.isSeed) * LEVELS + (packed & (LEVELS - 1));
+  changetype<Ints>(voteEntries)[vote] = packed >>> LEVEL_BITS;
   changetype<Ints>(voteModes)[vote] = mode;
-  return i32(packed !== 0) & i32(site !== echo);
+  changetype<Floats>(voteWeights)[vote] =
+    changetype<Floats>(tieWeights)[tie] *
+    changetype<Floats>(kindFactors)[load<u8>(tieLinks + 4 * tie, 2)] *
+    changetype<Floats>(modeFactors)[mode];
 }
 
-/** Sums the votes by site, and counts the sites. */
-export function countVotes(votes: i32): i32 {
+/** Sums a user's votes by site, into the entries from `first` on, and gives where those end. */
+function countVotes(user: i32, first: i32, base: i32): i32 {
+  const sites = changetype<Ints>(entrySites);
+  const end = changetype<Ints>(firstVotes)[user + 1];
+  let next = first;
+  let total: f32 = 0;
+  for (let vote = changetype<Ints>(firstVotes)[user]; vote < end; vote++) {
+    const site = changetype<Ints>(voteEntries)[vote];
+    sites[next] = site;
+    let slot = (site * 0x9e3779b1) >>> (32 - SLOT_BITS);
+    // A free slot stands for the next entry, which has this site already, so the loop runs only for a collision.
+    let entry = first + i32(min<u32>(changetype<Ints>(slots)[slot] - base - first, next - first));
+    while (sites[entry] !== site) {
+      slot = (slot + 1) & ((1 << SLOT_BITS) - 1);
+      entry = first + i32(min<u32>(changetype<Ints>(slots)[slot] - base - first, next - first));
+    }
+    changetype<Ints>(slots)[slot] = base + entry;
+    next += i32(entry === next);
+    const weight = changetype<Floats>(voteWeights)[vote];
+    changetype<Floats>(entryWeights)[entry] += weight;
+    const isHome = changetype<Ints>(voteModes)[vote] >> LEVEL_BITS === ModeKind.seedsHome;
+    changetype<Ints>(entryMarks)[entry] += 1 + HOME_MARK * i32(isHome);
+    changetype<Ints>(voteEntries)[vote] = entry;
+    total += weight;
+  }
+  changetype<Floats>(allVotes)[user] = total;
+  return next;
+}
+
+/** Each stage runs over the whole batch, so that the processor overlaps its cache misses and its chains of arithmetic. */
+export function collectVotes(users: i32, messages: usize): void {
+  const ties = changetype<Ints>(firstTies)[users];
+  for (let tie = 0; tie < ties; tie++)
+    v128.store(heard + 16 * tie, v128.load(messages + 16 * changetype<Ints>(tieFriends)[tie]));
+  for (let user = 0; user < users; user++) {
+    const degree = v128.load32_splat(degrees + 4 * user);
+    const end = changetype<Ints>(firstTies)[user + 1];
+    for (let tie = changetype<Ints>(firstTies)[user]; tie < end; tie += 4 * LANES)
+      for (let at = 0; at < 64; at += 16) v128.store(tieDegrees + 4 * tie + at, degree);
+  }
+  for (let first = 0; first < ties; first += LANES) weighFourTies(first);
+  for (let at = 0; at < 4 * ties; at += 16) v128.store(tieWeights + at, exponentials(v128.load(tieWeights + at)));
+  let count = 0;
+  for (let user = 0; user < users; user++) changetype<Ints>(firstVotes)[user + 1] = count = listVotes(user, count);
+  for (let vote = 0; vote < count; vote++) weighVote(vote);
+  for (let at = 0; at < 4 * count; at += 16) {
+    v128.store(entryWeights + at, all(0));
+    v128.store(entryMarks + at, all(0));
+  }
   if (stamp > 1 << 30) {
     memory.fill(slots, 0, 4 << SLOT_BITS);
     stamp = 1;
   }
-  const first = stamp;
-  const sites = changetype<Ints>(entrySites);
-  for (let at = 0; at < 4 * (votes + LANES); at += 16) {
-    v128.store(entryWeights + at, all(0));
-    v128.store(entryVoters + at, all(0));
-    v128.store(entryIsHome + at, all(0));
-  }
-  let size = 0;
-  let total: f32 = 0;
-  for (let vote = 0; vote < votes; vote++) {
-    const site = changetype<Ints>(voteEntries)[vote];
-    sites[size] = site;
-    let slot = (site * 0x9e3779b1) >>> (32 - SLOT_BITS);
-    // A free slot stands for the next entry, which has this site already, so the loop runs only for a collision.
-    let entry = i32(min<u32>(changetype<Ints>(slots)[slot] - first, size));
-    while (sites[entry] !== site) {
-      slot = (slot + 1) & ((1 << SLOT_BITS) - 1);
-      entry = i32(min<u32>(changetype<Ints>(slots)[slot] - first, size));
-    }
-    changetype<Ints>(slots)[slot] = first + entry;
-    size += i32(entry === size);
-    const weight = changetype<Floats>(voteWeights)[vote];
-    changetype<Floats>(entryWeights)[entry] += weight;
-    changetype<Ints>(entryVoters)[entry]++;
-    changetype<Ints>(entryIsHome)[entry] |=
-      i32(changetype<Ints>(voteTies)[vote] >= 0) &
-      i32(changetype<Ints>(voteModes)[vote] >> LEVEL_BITS === ModeKind.seedsHome);
-    changetype<Ints>(voteEntries)[vote] = entry;
-    total += weight;
-  }
-  stamp += size;
-  store<f32>(allVotes, total);
-  return size;
+  let entries = 0;
+  for (let user = 0; user < users; user++)
+    changetype<Ints>(firstEntries)[user + 1] = entries = countVotes(user, entries, stamp);
+  v128.store(entrySites + 4 * entries, all(0));
+  stamp += entries;
 }

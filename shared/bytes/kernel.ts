@@ -22,7 +22,7 @@ export interface Constant {
 
 const PAGE_BYTES = 2 ** 16;
 /** As in kernels/asconfig.json. */
-const [OWN_PAGES, MOST_PAGES] = [4, 2 ** 16];
+const [OWN_PAGES, MOST_PAGES] = [8, 2 ** 16];
 
 let compiled: object | undefined;
 

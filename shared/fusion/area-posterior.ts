@@ -1,16 +1,14 @@
 import { AREA_LEVELS, LEVEL } from '../geo/area-levels.ts';
 import { liesWithin, loadAreaTree, WORLD } from '../geo/area-tree.ts';
+import { AreaMasses } from './area-masses.ts';
+import type { Scratch } from './evidence/scratch.ts';
 import type { Posterior } from './posterior.ts';
-import type { AreaShapes } from './prior/area-shapes.ts';
-import { SCALES } from './prior/scales.ts';
 
-// The posterior in terms of named areas: P(area) = Σ_c w_c · P(area | c). This is the form in which a run stores it.
+// The posterior in terms of named areas, which is the form in which a run stores it.
 // It lists the likely areas at every level; what is left of an area after its listed parts is spread over the others.
 
 export const MOST_AREAS = 14;
 const LEAST_PROBABILITY = 0.025;
-/** A component adds nothing to an area for less than this. */
-const LEAST_PART = 0.003;
 /** A country is so wide that a good point elsewhere is worth more than its name, unless it has this percent. */
 const SURE_COUNTRY = 75;
 /** Steps in a map from the model's probabilities to calibrated ones. */
@@ -28,12 +26,9 @@ export class AreaPosterior {
   /** The likeliest country, or `WORLD` if the sea is likelier. */
   likeliestCountry = WORLD;
   readonly tree = loadAreaTree();
-  private readonly masses = new Float32Array(this.tree.ends.length);
-  private readonly touched = new Int32Array(Math.ceil(AREA_LEVELS.length / LEAST_PART) + 1024);
-  private touches = 0;
-  private readonly slots = new Int32Array(Math.ceil(1 / LEAST_PART) + 1);
-  private readonly slotWeights = new Float64Array(this.slots.length);
-  private tables = 0;
+  /** Every area's probability, as the model has it. */
+  readonly all: AreaMasses;
+  private readonly lists: Scratch['ints'];
   private readonly probabilities = new Float64Array(MOST_AREAS);
   /** Of each listed area, from the tree; and for a place, its percent in all its counties together. */
   private readonly levels = new Uint8Array(MOST_AREAS);
@@ -45,11 +40,17 @@ export class AreaPosterior {
   private readonly ofParts = new Float64Array(MOST_AREAS + 1);
   private readonly left = new Uint8Array(MOST_AREAS + 1);
 
+  constructor(scratch: Scratch) {
+    this.all = new AreaMasses(scratch);
+    this.lists = scratch.ints;
+  }
+
   /** `calibration` has `PROBABILITY_STEPS + 1` values for each level. */
   summarise(posterior: Posterior, calibration?: Float32Array): void {
-    const atSea = this.accumulate(posterior);
+    const atSea = this.all.sum(posterior);
     this.keepLikeliest();
-    const { nodes, probabilities, masses, size, tree, levels, ends, parents, ofParts } = this;
+    const { masses } = this.all;
+    const { nodes, probabilities, size, tree, levels, ends, parents, ofParts } = this;
     ofParts[MOST_AREAS] = 0;
     for (let at = 0; at < size; at++) {
       const node = nodes[at];
@@ -67,11 +68,6 @@ export class AreaPosterior {
     }
     this.round(Math.round(100 * (1 - posterior.unseeded)));
     this.name(100 * atSea);
-  }
-
-  /** Of any area, as the model has it, until the next `summarise`. */
-  probabilityOf(node: number): number {
-    return this.masses[node];
   }
 
   /** A byte for each level: the percent of the area around a node where that is over 50, else 0. */
@@ -132,78 +128,12 @@ export class AreaPosterior {
     return node >= this.nodes[at] && node < this.ends[at];
   }
 
-  private addMass(node: number, mass: number): void {
-    if (this.masses[node] === 0) this.touched[this.touches++] = node;
-    this.masses[node] += mass;
-  }
-
-  /** Returns the weight of the components that are at sea. */
-  private accumulate({ size, weights, sites, isArea, bandwidths, bounds, remainder, prior }: Posterior): number {
-    const { areas, siteAreas } = prior;
-    while (this.touches > 0) this.masses[this.touched[--this.touches]] = 0;
-    if (remainder >= LEAST_PART) this.addTable(areas, areas.over(WORLD), remainder, WORLD);
-    let atSea = 0;
-    for (let at = 0; at < size; at++) {
-      const area = siteAreas[sites[at]];
-      if (area === WORLD) atSea += weights[at];
-      else if (isArea[at]) this.addTable(areas, areas.over(area), weights[at], WORLD);
-      else {
-        for (let scale = 0; scale < SCALES; scale++) {
-          const weight = weights[at] * bandwidths[at * SCALES + scale];
-          if (weight < LEAST_PART) continue;
-          if (bounds[at] === WORLD) this.weighTable(areas.around(area, scale), weight);
-          else this.addTable(areas, areas.around(area, scale), weight, bounds[at]);
-        }
-      }
-    }
-    while (this.tables > 0) this.addTable(areas, this.slots[--this.tables], this.slotWeights[this.tables], WORLD);
-    return atSea;
-  }
-
-  /** Near components share their tables, so each is added only once. */
-  private weighTable(slot: number, weight: number): void {
-    const { slots, slotWeights } = this;
-    let at = this.tables - 1;
-    while (at >= 0 && slots[at] !== slot) at--;
-    if (at >= 0) slotWeights[at] += weight;
-    else {
-      slots[this.tables] = slot;
-      slotWeights[this.tables++] = weight;
-    }
-  }
-
-  private addTable(areas: AreaShapes, slot: number, weight: number, bound: number): void {
-    const { entryShares, bounds } = areas;
-    const { masses, touched } = this;
-    const entryNodes = areas.entryNodes.values;
-    const end = bounds[slot + 1];
-    let factor = weight;
-    let last = masses.length;
-    if (bound !== WORLD) {
-      for (let node = bound; node !== WORLD; node = this.tree.parents[node]) this.addMass(node, weight);
-      factor = 0;
-      last = this.tree.ends[bound];
-      for (let entry = bounds[slot]; entry < end; entry++)
-        if (entryNodes[entry] === bound) factor = weight / entryShares[entry];
-    }
-    let { touches } = this;
-    for (let entry = bounds[slot]; entry < end; entry++) {
-      const node = entryNodes[entry];
-      const mass = factor * entryShares[entry];
-      if (mass < LEAST_PART) break;
-      if (node <= bound || node >= last) continue;
-      // Whether an area has been met before is too random to branch on.
-      touched[touches] = node;
-      touches += Number(masses[node] === 0);
-      masses[node] += mass;
-    }
-    this.touches = touches;
-  }
-
   private keepLikeliest(): void {
-    const { nodes, masses, touched } = this;
+    const { nodes } = this;
+    const { masses } = this.all;
+    const { touchedAreas: touched, touches } = this.lists;
     let size = 0;
-    for (let at = 0; at < this.touches; at++) {
+    for (let at = 0; at < touches[0]; at++) {
       nodes[size] = touched[at];
       size += Number(masses[touched[at]] >= LEAST_PROBABILITY);
     }

@@ -6,13 +6,9 @@ import { CAUTIOUS, coverageAt, tabulateCurves, UNCALIBRATED } from './calibratio
 import type { DecisionRule } from './decide.ts';
 import { DEFAULT_RULE, Decision } from './decide.ts';
 import { ErrorDistribution } from './error-distribution.ts';
-import type { Evidence } from './evidence/evidence.ts';
-import { entriesOf, hasOwnEvidence, NO_EVIDENCE, oneReport, UNLABELLED } from './evidence/evidence.ts';
-import type { Likelihood, Subject } from './evidence/likelihood.ts';
+import { entriesOf, hasOwnEvidence, NO_EVIDENCE, oneReport, rowsWithTies, UNLABELLED } from './evidence/evidence.ts';
+import type { Likelihood, Subject, View } from './evidence/likelihood.ts';
 import {
-  FETCHED_ROWS,
-  fetchMessages,
-  friendsLabelShare,
   isSeed,
   MESSAGE,
   MODES,
@@ -25,6 +21,7 @@ import {
   UNTESTED,
 } from './evidence/messages.ts';
 import { errorModelOf, REPORT } from './evidence/report-kinds.ts';
+import { createScratch, type Scratch } from './evidence/scratch.ts';
 import type { SelectionModel } from './evidence/selection.ts';
 import { NO_SELECTION, Selection } from './evidence/selection.ts';
 import { SelfReports } from './evidence/self-reports.ts';
@@ -35,7 +32,7 @@ import { takeAround, writeModes } from './modes.ts';
 import { Posterior } from './posterior.ts';
 import type { SpatialPrior } from './prior/spatial-prior.ts';
 import type { EvidenceKind } from './reasons.ts';
-import { EVIDENCE_KINDS } from './reasons.ts';
+import { CREDIT, EVIDENCE_KINDS } from './reasons.ts';
 
 /** All that a run has learnt, but for its text model and its prior. */
 export interface FusionParameters {
@@ -61,13 +58,14 @@ export function defaultParameters(): FusionParameters {
 }
 
 const SOURCE_OF = { ties: 'ties', words: 'words', places: 'own-places', profile: 'own-profile' } as const;
+const SOURCES = EVIDENCE_KINDS.map((kind) => SOURCE_OF[kind]);
 export type FusionSource = (typeof SOURCE_OF)[EvidenceKind] | 'prior';
 
 /** The whole estimator, for one user at a time. It holds a kernel and some megabytes, so a process keeps one. */
 export class Estimator {
   readonly posterior: Posterior;
   readonly words = new Words();
-  readonly ties = new Ties();
+  readonly ties: Ties;
   readonly selection = new Selection();
   readonly reports = new SelfReports();
   readonly subject: Subject = {
@@ -76,22 +74,34 @@ export class Estimator {
     messages: new Int32Array(0),
     labelShare: 0.5,
     fold: 0,
-    home: -1,
     isFinal: false,
   };
   // What `answer` leaves.
-  readonly areas = new AreaPosterior();
-  readonly decision = new Decision(this.ties.scratch);
-  readonly errors = new ErrorDistribution(this.ties.scratch);
+  readonly areas: AreaPosterior;
+  readonly decision: Decision;
+  readonly errors: ErrorDistribution;
   /** For each kind of evidence, the logarithm of how much likelier it made the answer. */
-  readonly credits: Record<EvidenceKind, number> = { ties: 0.5, words: 0.5, places: 0.5, profile: 0.5 };
+  readonly credits = new Float64Array(EVIDENCE_KINDS.length);
   source: FusionSource = 'prior';
-  private readonly likelihoods: readonly Likelihood[] = [this.words, this.ties, this.selection, this.reports];
+  private readonly likelihoods: readonly Likelihood[];
   private parameters = defaultParameters();
   private calibration: Calibration | undefined;
+  /** The rows to be asked for, the position of the next among them, and the positions of the batch whose ties are scored. */
+  private rows: Int32Array = new Int32Array(0);
+  private readonly oneRow = new Int32Array(1);
+  private next = 0;
+  private firstScored = 0;
+  private endOfScored = 0;
+  /** In a round, where the view's rows start among the messages; else -1. */
+  private firstUser = -1;
 
-  constructor(prior: SpatialPrior) {
-    this.posterior = new Posterior(prior);
+  constructor(prior: SpatialPrior, scratch: Scratch = createScratch()) {
+    this.ties = new Ties(scratch);
+    this.areas = new AreaPosterior(scratch);
+    this.decision = new Decision(scratch);
+    this.errors = new ErrorDistribution(scratch);
+    this.likelihoods = [this.words, this.ties, this.selection, this.reports];
+    this.posterior = new Posterior(prior, scratch);
     this.use(prior, defaultParameters());
   }
 
@@ -105,37 +115,57 @@ export class Estimator {
     return this;
   }
 
-  /** Turns to a user, whose posterior starts as the prior. */
-  focus(evidence: Evidence, row: number, messages: Int32Array, fold: number, isFinal: boolean): Subject {
+  /** Turns to one row, or to many, whose ties are scored in batches. Each `focus` or `answer` then takes the next. */
+  open({ evidence, messages, fold }: View, rows: Int32Array | number): this {
     const { subject } = this;
     subject.evidence = evidence;
-    subject.row = row;
     subject.messages = messages;
-    subject.labelShare = friendsLabelShare(evidence, row, messages);
     subject.fold = fold;
-    subject.home = -1;
-    subject.isFinal = isFinal;
+    subject.isFinal = true;
+    this.rows = typeof rows === 'number' ? this.oneRow.fill(rows) : rows;
+    this.next = this.endOfScored = 0;
+    this.firstUser = -1;
+    return this;
+  }
+
+  /** The user's posterior starts as the prior. */
+  focus(): Subject {
+    const { subject, ties, rows } = this;
+    const at = this.next++;
+    if (at === this.endOfScored) {
+      this.firstScored = at;
+      this.endOfScored = ties.score(this.posterior.prior, subject, rows, at, subject.isFinal, this.seedSiteOf);
+    }
+    ties.user = at - this.firstScored;
+    subject.row = rows[at];
+    subject.labelShare = ties.scratch.floats.labelShares[ties.user];
     this.posterior.clear();
     return subject;
   }
 
+  private readonly seedSiteOf = (row: number): number => {
+    const { messages } = this.subject;
+    const own = (this.firstUser + row) * MESSAGE;
+    return this.firstUser >= 0 && isSeed(messages[own + MODES]) ? siteOf(messages[own]) : -1;
+  };
+
   private infer(): void {
     const { posterior, subject } = this;
     this.words.update(posterior, subject);
-    this.ties.update(posterior, subject);
+    this.ties.update(posterior);
     this.words.splitTelling(posterior, subject);
     this.selection.update(posterior, subject);
     this.reports.update(posterior, subject);
   }
 
   /** Writes each row's next message into `next`, which starts as zeros. In `messages`, the rows start at `firstUser`. */
-  passMessages(evidence: Evidence, firstUser: number, messages: Int32Array, fold: number, next: Int32Array): void {
-    for (let row = 0; row < evidence.hashes.length; row++) {
-      if (row % FETCHED_ROWS === 0) fetchMessages(evidence, row, messages);
-      if (evidence.offsets[row + 1] === evidence.offsets[row]) continue;
-      this.focus(evidence, row, messages, fold, false);
-      const own = (firstUser + row) * MESSAGE;
-      if (isSeed(messages[own + MODES])) this.passSeed(siteOf(messages[own]), next);
+  passMessages(view: View, firstUser: number, next: Int32Array): void {
+    const rows = rowsWithTies(view.evidence);
+    this.open(view, rows).firstUser = firstUser;
+    this.subject.isFinal = false;
+    for (let left = rows.length; left > 0; left--) {
+      const home = this.seedSiteOf(this.focus().row);
+      if (home >= 0) this.passSeed(home, next);
       else this.passGuess(next);
     }
   }
@@ -150,10 +180,9 @@ export class Estimator {
     next[row * MESSAGE + MODES] = packTraits(degree, 0, 1);
     plantSeed(next, row, home, subject.labelShare);
     if (degree < 2) return;
-    subject.home = home;
-    this.ties.update(posterior, subject);
+    this.ties.update(posterior);
     next[row * MESSAGE] = packMode(home, Math.min(1, takeAround(posterior, home) + UNTESTED * posterior.remainder));
-    writeModes(this.ties.scratch, this.posterior, next, row * MESSAGE + 1, MODES - 1);
+    writeModes(this.posterior, next, row * MESSAGE + 1, MODES - 1);
   }
 
   private passGuess(next: Int32Array): void {
@@ -171,28 +200,30 @@ export class Estimator {
       return;
     }
     this.infer();
-    const { hops, total } = this.ties.inbox;
+    const { ties } = this;
     next[at + MODES] =
-      packTraits(degree, hasOwn ? 1 : hops, total || 1) | share | (Number(this.reports.isTelling) << TRAIT.isReporter);
-    writeModes(this.ties.scratch, this.posterior, next, at, MODES);
+      packTraits(degree, hasOwn ? 1 : ties.hops(), ties.votes() || 1) |
+      share |
+      (Number(this.reports.isTelling) << TRAIT.isReporter);
+    writeModes(this.posterior, next, at, MODES);
   }
 
   /** Places a user. False when there is no evidence at all. */
-  answer(evidence: Evidence, row: number, messages: Int32Array, fold: number): boolean {
+  answer(): boolean {
     const { posterior, decision, credits } = this;
-    this.focus(evidence, row, messages, fold, true);
+    const { evidence, row, fold } = this.focus();
     this.infer();
-    const hasVotes = this.ties.inbox.size > 0;
+    const hasVotes = this.ties.votes() > 0;
     if (!hasVotes && !this.reports.isTelling && entriesOf(evidence.firstLogRatio, row) === 0) return false;
     this.words.splitRest(posterior);
     this.decide(this.parameters.calibrations[this.stratum()] ?? this.defaultCalibration());
-    for (const kind of EVIDENCE_KINDS) credits[kind] = 0;
+    credits.fill(0);
     if (hasOwnEvidence(evidence, row, fold)) {
       for (const likelihood of this.likelihoods) likelihood.credit(credits, posterior, decision.site, decision.area);
-    } else credits.ties = 1;
-    let most: EvidenceKind = 'ties';
-    for (const kind of EVIDENCE_KINDS) if (credits[kind] > credits[most]) most = kind;
-    this.source = credits[most] > 0 ? SOURCE_OF[most] : 'prior';
+    } else credits[CREDIT.ties] = 1;
+    let most = 0;
+    for (let kind = 1; kind < credits.length; kind++) if (credits[kind] > credits[most]) most = kind;
+    this.source = credits[most] > 0 ? SOURCES[most] : 'prior';
     if (this.source === 'prior') this.areas.keepCountries();
     return true;
   }

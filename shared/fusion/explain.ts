@@ -8,7 +8,7 @@ import type { Estimator } from './estimator.ts';
 import { tokensOf, wordKey } from './evidence/terms.ts';
 import { scorerOf } from './evidence/text-scorer.ts';
 import { regionOf } from './prior/spatial-prior.ts';
-import { EVIDENCE_KINDS, FIRST_DISTRICT, type Reasons, TOP_WORDS } from './reasons.ts';
+import { CREDIT, EVIDENCE_KINDS, FIRST_DISTRICT, type Reasons, TOP_WORDS } from './reasons.ts';
 import type { TextModel } from './train/text-model.ts';
 
 /** The texts of the rows to explain, and the model that read them. */
@@ -29,6 +29,8 @@ export class ReasonWriter {
   private readonly table: Omit<Reasons, keyof StringTable | 'areas' | 'percents'>;
   private readonly areas = new IntList();
   private readonly percents = new IntList();
+  /** Rows come in any order: where each one's areas start in those lists. */
+  private readonly starts: Int32Array;
   private readonly reading: Reading | undefined;
   /** For each word of the texts' vocabulary, its term, or -1 if it is unknown, too rare to show or too weak to count. */
   private readonly terms: Int32Array;
@@ -38,6 +40,7 @@ export class ReasonWriter {
 
   constructor(rows: number, reading: Reading | undefined) {
     this.reading = reading;
+    this.starts = new Int32Array(rows);
     this.table = {
       firstArea: new Uint32Array(rows + 1),
       unseeded: new Uint8Array(rows),
@@ -56,7 +59,7 @@ export class ReasonWriter {
     this.lastRows = this.terms.map(() => -1);
   }
 
-  /** `area` holds the user's point. Rows must come in order. */
+  /** `area` holds the user's point. */
   writePosterior(
     row: number,
     { areas, posterior }: Estimator,
@@ -65,6 +68,7 @@ export class ReasonWriter {
   ): void {
     const { table } = this;
     const first = this.areas.length;
+    this.starts[row] = first;
     table.own[row] = -1;
     for (let at = 0; at < areas.size; at++) {
       if (areas.percents[at] === 0) continue;
@@ -85,11 +89,13 @@ export class ReasonWriter {
   writeEvidence(row: number, estimator: Estimator): number {
     const { credits, decision } = estimator;
     let total = 0;
-    for (const kind of EVIDENCE_KINDS) total += credits[kind];
+    for (let kind = 0; kind < credits.length; kind++) total += credits[kind];
     for (let kind = 0; kind < EVIDENCE_KINDS.length && total > 0; kind++) {
-      this.table.weights[row * EVIDENCE_KINDS.length + kind] = toPercent(credits[EVIDENCE_KINDS[kind]] / total);
+      this.table.weights[row * EVIDENCE_KINDS.length + kind] = toPercent(credits[kind] / total);
     }
-    return this.reading && credits.words > 0 && decision.site >= 0 ? this.writeWords(row, estimator, this.reading) : 0;
+    return this.reading && credits[CREDIT.words] > 0 && decision.site >= 0
+      ? this.writeWords(row, estimator, this.reading)
+      : 0;
   }
 
   finish(): Reasons {
@@ -100,11 +106,22 @@ export class ReasonWriter {
     accumulate(this.table.firstArea);
     return {
       ...this.table,
-      areas: this.areas.view(),
-      percents: new Uint8Array(this.percents.view()),
+      areas: this.inRowOrder(this.areas.view()),
+      percents: new Uint8Array(this.inRowOrder(this.percents.view())),
       words: words.map((word) => positions.get(word) ?? -1),
       ...toStringTable(names),
     };
+  }
+
+  private inRowOrder(values: Int32Array): Int32Array {
+    const {
+      starts,
+      table: { firstArea },
+    } = this;
+    const ordered = new Int32Array(values.length);
+    for (let row = 0; row < starts.length; row++)
+      for (let at = firstArea[row], from = starts[row]; at < firstArea[row + 1]; ) ordered[at++] = values[from++];
+    return ordered;
   }
 
   private writeWords(row: number, { posterior: { prior }, decision }: Estimator, { texts, model }: Reading): number {

@@ -1,5 +1,5 @@
 import { SHAPE, SPREAD_OF, WORLD } from '../geo/area-tree.ts';
-import { MOST_REGIONS } from './prior/regions.ts';
+import { createScratch, MOST_COMPONENTS, type Scratch } from './evidence/scratch.ts';
 import { KERNELS, SCALES, SCALES_KM } from './prior/scales.ts';
 import { finestScaleOf, kernelsBetween, squaredKm } from './prior/sites.ts';
 import type { SpatialPrior } from './prior/spatial-prior.ts';
@@ -19,7 +19,6 @@ import type { SpatialPrior } from './prior/spatial-prior.ts';
 // Each g averages 1 under the prior. A likelihood has the same form, so a product is again a mixture: the product of two
 // components is taken to have the narrower one's shape, and its weight is the wider one's mean over the narrower.
 
-export const MOST_COMPONENTS = MOST_REGIONS + 256;
 /** Two kernels of one scale overlap about half as much as the peak of one would say. Each takes half of that. */
 const EQUAL_OVERLAP = 0.25;
 /** An area's people lie within about this many times their typical distance from its centre. */
@@ -30,16 +29,19 @@ const LOCAL_KM = 60;
 export const LEAST_RATIO = 0.04;
 const LEAST_WEIGHT = 0.001;
 
-/** Reused from user to user. */
+/** For the posteriors that belong to no estimator. Each is done with a user before another starts on one. */
+let spareScratch: Scratch | undefined;
+
+/** Reused from user to user. Its components lie in the scratch buffers. */
 export class Posterior {
   size = 0;
-  readonly weights = new Float64Array(MOST_COMPONENTS);
-  readonly sites = new Int32Array(MOST_COMPONENTS);
+  readonly weights: Float32Array;
+  readonly sites: Int32Array;
   /** 1 for a component that is its site's whole area. */
-  readonly isArea = new Uint8Array(MOST_COMPONENTS);
+  readonly isArea: Int32Array;
   /** For the others, b: the share of each scale. And an area that they are known not to leave, or `WORLD`. */
-  readonly bandwidths = new Float64Array(MOST_COMPONENTS * SCALES);
-  readonly bounds = new Int32Array(MOST_COMPONENTS);
+  readonly bandwidths: Float32Array;
+  readonly bounds: Int32Array;
   remainder = 0.5;
   unseeded = 0.5;
   /** T. Absent where the user's words say nothing. */
@@ -48,13 +50,20 @@ export class Posterior {
   readonly responsibilities = new Float64Array(MOST_COMPONENTS * SCALES);
   prior: SpatialPrior;
   private readonly gains = new Float64Array(MOST_COMPONENTS * SCALES);
+  readonly scratch: Scratch;
 
-  constructor(prior: SpatialPrior) {
+  constructor(prior: SpatialPrior, scratch?: Scratch) {
+    if (scratch === undefined) spareScratch ??= createScratch();
     this.prior = prior;
+    this.scratch = scratch ?? (spareScratch as Scratch);
+    const { ints, floats } = this.scratch;
+    [this.sites, this.isArea, this.bounds] = [ints.componentSites, ints.componentIsArea, ints.componentBounds];
+    [this.weights, this.bandwidths] = [floats.componentWeights, floats.componentBandwidths];
   }
 
   /** Starts again from the prior. */
   clear(): void {
+    this.scratch.useSites(this.prior);
     this.size = 0;
     this.remainder = 1;
     this.unseeded = 0;
@@ -81,15 +90,8 @@ export class Posterior {
   /** Sets a component's bandwidths from the odds of each scale. Scales finer than its site is known go to the finest that is. */
   setBandwidths(component: number, odds: Float32Array | Float64Array, first: number): void {
     const { bandwidths } = this;
-    const finest = finestScaleOf(this.prior.sites, this.sites[component]);
-    const at = component * SCALES;
-    let total = 0;
-    for (let scale = 0; scale < SCALES; scale++) {
-      total += odds[first + scale];
-      bandwidths[at + scale] = 0;
-    }
-    for (let scale = 0; scale < SCALES && total > 0; scale++)
-      bandwidths[at + Math.max(scale, finest)] += odds[first + scale] / total;
+    for (let scale = 0; scale < SCALES; scale++) bandwidths[component * SCALES + scale] = odds[first + scale];
+    this.scratch.loops.normaliseBandwidths(component);
   }
 
   textRatioAt(site: number): number {
@@ -152,8 +154,9 @@ export class Posterior {
   private meetAreas(old: number, added: number, both: number): void {
     const { areas, siteAreas } = this.prior;
     const [oldArea, newArea] = [siteAreas[this.sites[old]], siteAreas[this.sites[added]]];
-    if (areas.holds(newArea, oldArea)) this.credit(old * SCALES, added * SCALES, both / areas.massOf(newArea));
-    else if (areas.holds(oldArea, newArea)) this.credit(added * SCALES, added * SCALES, both / areas.massOf(oldArea));
+    if (areas.holds(newArea, oldArea)) this.credit(old * SCALES, added * SCALES, both / areas.over(newArea).mass);
+    else if (areas.holds(oldArea, newArea))
+      this.credit(added * SCALES, added * SCALES, both / areas.over(oldArea).mass);
   }
 
   private meetKernelsAndArea(kernels: number, whole: number, both: number, kernelsAreNew: boolean): void {
@@ -170,7 +173,7 @@ export class Posterior {
       if (mass === 0) continue;
       const by = kernelsAreNew ? at : whole * SCALES;
       if (isInside && SCALES_KM[scale] < reachKm) {
-        this.credit(at, by, mass / (1 + SCALES_KM[scale] / reachKm) / areas.massOf(area));
+        this.credit(at, by, mass / (1 + SCALES_KM[scale] / reachKm) / areas.over(area).mass);
         if (!kernelsAreNew && areas.tree.places[area] < 0) this.bounds[kernels] = Math.max(this.bounds[kernels], area);
       } else if (isInside || SCALES_KM[scale] > reachKm / 8) {
         const width = SCALES_KM[scale] ** 2 + spread;
@@ -178,7 +181,7 @@ export class Posterior {
         this.credit(
           whole * SCALES,
           by,
-          mass * Math.min(kernel / areas.massAround(siteAreas[site], scale), 1 / areas.massOf(area)),
+          mass * Math.min(kernel / areas.around(siteAreas[site], scale).mass, 1 / areas.over(area).mass),
         );
       }
     }
@@ -187,7 +190,7 @@ export class Posterior {
   /** b·g of one scale of a component, at a site whose kernels start at `kernels`. */
   private reachOf(component: number, scale: number, kernels: number): number {
     const share = this.bandwidths[component * SCALES + scale] * KERNELS[kernels + scale];
-    return share < 1e-9 ? 0 : share / this.prior.areas.massAround(this.prior.siteAreas[this.sites[component]], scale);
+    return share < 1e-9 ? 0 : share / this.prior.areas.around(this.prior.siteAreas[this.sites[component]], scale).mass;
   }
 
   /** Each scale of one gains by the wider scales of the other, so those are summed from the widest down. */

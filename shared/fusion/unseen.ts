@@ -162,8 +162,8 @@ export function unseenEstimator(model: PublishedModel | undefined): (user: Unsee
     const reading =
       model && regions.length > 0 && user.text.trim() !== '' ? { model, texts: asOnePost(user.tokens) } : undefined;
     estimator.use(plainPrior(table, areas, known), parameters);
-    if (!estimator.answer(evidenceOf({ ...user, friends }, reports, reading), 0, messagesOf(friends), 0))
-      return undefined;
+    const evidence = evidenceOf({ ...user, friends }, reports, reading);
+    if (!estimator.open({ evidence, messages: messagesOf(friends), fold: 0 }, 0).answer()) return undefined;
     const { point, site, isOnSite, area } = estimator.decision;
     const writer = new ReasonWriter(1, reading);
     writer.writePosterior(0, estimator, area);

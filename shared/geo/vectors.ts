@@ -14,5 +14,8 @@ export function unitVector(lat: number, lon: number): [x: number, y: number, z: 
 
 /** The place that a vector of any length points at. */
 export function latLonOf(x: number, y: number, z: number): LatLon {
-  return { lat: Math.atan2(z, Math.hypot(x, y)) / RADIANS_PER_DEGREE, lon: Math.atan2(y, x) / RADIANS_PER_DEGREE };
+  return {
+    lat: Math.atan2(z, Math.sqrt(x * x + y * y)) / RADIANS_PER_DEGREE,
+    lon: Math.atan2(y, x) / RADIANS_PER_DEGREE,
+  };
 }

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { hashFraction, mixHashes } from '../../shared/bytes/hash.ts';
+import { defaultParameters, Estimator } from '../../shared/fusion/estimator.ts';
 import { countCommonFriends, sketchFriends } from '../../shared/fusion/evidence/common-friends.ts';
 import { NO_EVIDENCE } from '../../shared/fusion/evidence/evidence.ts';
 import { reportsOfPosts } from '../../shared/fusion/evidence/find-reports.ts';
@@ -9,6 +10,7 @@ import {
   MESSAGE,
   MODES,
   MOST_SITES,
+  packLabelShare,
   packMode,
   packTraits,
   plantSeed,
@@ -16,10 +18,8 @@ import {
   siteOf,
   TRAIT,
 } from '../../shared/fusion/evidence/messages.ts';
-import { Ties } from '../../shared/fusion/evidence/ties.ts';
-import { Words } from '../../shared/fusion/evidence/words.ts';
+import { createScratch, SCALE_STRIDE } from '../../shared/fusion/evidence/scratch.ts';
 import { defaultWeights } from '../../shared/fusion/features.ts';
-import { Posterior } from '../../shared/fusion/posterior.ts';
 import { AreaShapes } from '../../shared/fusion/prior/area-shapes.ts';
 import { cutIntoCells } from '../../shared/fusion/prior/cells.ts';
 import { findRegions, nearestRegion } from '../../shared/fusion/prior/regions.ts';
@@ -36,15 +36,6 @@ const random = (...keys) => hashFraction(keys.reduce(mixHashes, 7));
 const between = (min, max) => fc.double({ min, max, noNaN: true });
 
 const AREAS = new AreaShapes({ nodes: new Int32Array(0), counts: new Float32Array(0) });
-const subjectOf = (evidence, messages) => ({
-  evidence,
-  row: 0,
-  messages,
-  labelShare: 0.2,
-  fold: 0,
-  home: -1,
-  isFinal: true,
-});
 
 /** Homes in five towns, scattered over distances of very different sizes. */
 function smallPrior(count) {
@@ -119,7 +110,11 @@ test('common friends are counted exactly when the sample holds every friend', ()
   const exact = friends.flatMap((own) =>
     own.map((other) => friends[other].filter((third) => own.includes(third)).length),
   );
-  expect([...countCommonFriends(graph, sketchFriends(graph, 64), 64)]).toEqual(exact);
+  const scratch = createScratch();
+  const { buffer, byteOffset } = scratch.room('sketches', 40 * 32);
+  const sketches = new Uint16Array(buffer, byteOffset, 40 * 64);
+  sketches.set(sketchFriends(graph, 64));
+  expect([...countCommonFriends(scratch, graph, sketches, 64)]).toEqual(exact);
 });
 
 test("the seeds' density around a cell is within a quarter of a sum over every seed", () => {
@@ -158,17 +153,16 @@ test('the gradient agrees with finite differences of the likelihood', () => {
     landmarkSites: Int32Array.of(40),
     landmarks: Float32Array.of(1, 0, -0.5, 0.4, 0.3, 0),
   };
-  const [ties, words, posterior, subject] = [
-    new Ties(),
-    new Words(),
-    new Posterior(prior),
-    subjectOf(evidence, messages),
-  ];
+  const estimator = new Estimator(prior);
+  const { ties, words, posterior } = estimator;
   const measure = (weights, gradient = new Float64Array(weights.length)) => {
     ties.use(weights, true);
-    posterior.clear();
+    const subject = estimator.open({ evidence, messages, fold: 0 }, 0).focus();
     words.update(posterior, subject);
-    return gradientAdder(ties, gradient)(posterior, subject, 35, 0.9);
+    const { add, finish } = gradientAdder(ties, gradient);
+    const logLikelihood = add(posterior, subject, 35, 0.9);
+    finish();
+    return logLikelihood;
   };
   const weights = defaultWeights().map((weight, at) => weight + 0.1 * (random(at) - 0.5));
   const gradient = new Float64Array(weights.length);
@@ -204,8 +198,9 @@ test('whatever the run, the open fold runs last, and each fold has every round t
 test('the kernels score a user as the plain reference does', () => {
   const prior = smallPrior(200);
   const weights = defaultWeights().map((weight, at) => weight + 0.3 * (random(at, 9) - 0.5));
-  const [scorer, posterior] = [new Ties(), new Posterior(prior)];
-  scorer.use(weights, true);
+  const estimator = new Estimator(prior).use(prior, { ...defaultParameters(), weights });
+  const { posterior } = estimator;
+  const { ints, floats } = posterior.scratch;
   const friend = fc.record({
     modes: fc.array(fc.tuple(fc.nat(11), between(0.01, 1)), { minLength: 1, maxLength: MODES }),
     isSeed: fc.boolean(),
@@ -217,7 +212,8 @@ test('the kernels score a user as the plain reference does', () => {
     fc.property(fc.array(friend, { minLength: 1, maxLength: 128 }), (friends) => {
       const messages = new Int32Array(friends.length * MESSAGE);
       friends.forEach(({ modes, isSeed, isReporter, traits }, user) => {
-        messages[user * MESSAGE + MODES] = packTraits(...traits) | (isReporter << TRAIT.isReporter);
+        messages[user * MESSAGE + MODES] =
+          packTraits(...traits) | packLabelShare(false, 0.3) | (isReporter << TRAIT.isReporter);
         if (isSeed) plantSeed(messages, user, 0);
         messages.set(
           modes.map(([site, probability]) => packMode(site * 7, probability)),
@@ -227,23 +223,19 @@ test('the kernels score a user as the plain reference does', () => {
       const [kinds, counts, common] = [0, 1, 2].map((at) => Uint8Array.from(friends, ({ tie }) => tie[at]));
       const ties = { offsets: Uint32Array.of(0, friends.length), neighbours: Int32Array.from(friends.keys()) };
       const evidence = { ...NO_EVIDENCE, ...ties, kinds, counts, common };
-      posterior.clear();
-      scorer.score(posterior, subjectOf(evidence, messages), false);
-      const shortlist = [...posterior.sites.subarray(0, posterior.size)];
+      estimator.open({ evidence, messages, fold: 0 }, 0).focus();
+      const shortlist = [...ints.candidateSites.subarray(0, ints.candidateCounts[0])];
       const plain = scorePlainly(weights, prior, evidence, messages, shortlist);
       expect(shortlist).toEqual(expect.arrayContaining(plain.wellSupported));
-      expect(posterior.remainder).toBeCloseTo(plain.elsewhere, 3);
-      for (const { site, weight, bandwidths } of plain.candidates) {
-        const at = posterior.sites.indexOf(site);
-        expect(posterior.weights[at]).toBeCloseTo(weight, 3);
-        scorer.scratch.loops.weighBandwidths(at, scorer.inputCount);
-        posterior.setBandwidths(at, scorer.scratch.floats.bandwidthOdds, 0);
+      expect(floats.remainders[0]).toBeCloseTo(plain.elsewhere, 3);
+      for (const [at, { weight, bandwidths }] of plain.candidates.entries()) {
+        expect(floats.candidateWeights[at]).toBeCloseTo(weight, 3);
+        const odds = floats.bandwidthOdds.subarray(at * SCALE_STRIDE, at * SCALE_STRIDE + SCALES);
         for (const [scale, share] of bandwidths.entries())
-          expect(posterior.bandwidths[at * SCALES + scale]).toBeCloseTo(share, 3);
+          expect(odds[scale] / odds.reduce((sum, own) => sum + own)).toBeCloseTo(share, 3);
       }
       // Pooling keeps all the weight, and every heavy candidate.
-      posterior.clear();
-      scorer.score(posterior, subjectOf(evidence, messages), true);
+      estimator.ties.update(posterior);
       const pooled = new Map(
         Array.from({ length: posterior.size }, (_, at) => [posterior.sites[at], posterior.weights[at]]),
       );
@@ -252,5 +244,55 @@ test('the kernels score a user as the plain reference does', () => {
         expect(pooled.get(site)).toBeGreaterThan(weight - 0.001);
     }),
     { seed: 1, numRuns: 60 },
+  );
+});
+
+test('a user is answered alike alone and in any batch, with hubs and users who hear nothing among them', () => {
+  const prior = smallPrior(200);
+  const messages = new Int32Array(300 * MESSAGE);
+  for (let user = 0; user < 300; user++) {
+    messages[user * MESSAGE + MODES] = packTraits(1 + (user % 40), 2, 1.5) | packLabelShare(false, random(user));
+    if (user % 7 === 0) plantSeed(messages, user, user % 200);
+    else
+      for (let mode = 0; mode < user % 4; mode++)
+        messages[user * MESSAGE + mode] = packMode((user * 3 + mode) % 200, 0.3);
+  }
+  const estimator = new Estimator(prior);
+  const nextAnswer = () => {
+    const { ties, decision, areas, errors, subject } = estimator;
+    if (!estimator.answer()) return [subject.labelShare];
+    const percents = areas.percents.subarray(0, areas.size);
+    return [
+      subject.labelShare,
+      ties.informants(),
+      ties.hops(),
+      ...decision.point.subarray(0, 3),
+      errors.quantileKm(0.68),
+      ...percents,
+    ];
+  };
+  const degree = fc.oneof(
+    { arbitrary: fc.nat(12), weight: 8 },
+    { arbitrary: fc.integer({ min: 120, max: 300 }), weight: 1 },
+  );
+  fc.assert(
+    fc.property(fc.array(degree, { minLength: 1, maxLength: 80, size: 'max' }), (degrees) => {
+      const neighbours = Int32Array.from(
+        degrees.flatMap((count, row) => Array.from({ length: count }, (_, tie) => (row * 11 + tie * 7) % 300)),
+      );
+      let ties = 0;
+      const evidence = {
+        ...NO_EVIDENCE,
+        offsets: Uint32Array.from([0, ...degrees], (count) => (ties += count)),
+        neighbours,
+        common: Uint8Array.from(neighbours, (friend) => friend % 3),
+        hashes: Int32Array.from(degrees, (_, row) => mixHashes(row, 1)),
+      };
+      const [view, rows] = [{ evidence, messages, fold: 0 }, [...degrees.keys()].reverse()];
+      const alone = rows.map((row) => estimator.open(view, row) && nextAnswer());
+      estimator.open(view, Int32Array.from(rows));
+      expect(rows.map(nextAnswer)).toEqual(alone);
+    }),
+    { seed: 1, numRuns: 30 },
   );
 });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { AreaPosterior } from '../../shared/fusion/area-posterior.ts';
+import { AreaMasses } from '../../shared/fusion/area-masses.ts';
 import { Posterior } from '../../shared/fusion/posterior.ts';
 import { toAreaCounts } from '../../shared/fusion/prior/area-prior.ts';
 import { AreaShapes } from '../../shared/fusion/prior/area-shapes.ts';
@@ -46,8 +46,8 @@ test.each([
     for (const [site, odds] of factor) posterior.addSite(site, odds);
     posterior.multiply(first);
   }
-  const found = new AreaPosterior();
-  found.summarise(posterior);
+  const found = new AreaMasses(posterior.scratch);
+  found.sum(posterior);
 
   const { shares } = shapes.prior;
   const likelihood = (leaf, factor) =>
@@ -57,5 +57,5 @@ test.each([
     );
   const masses = leaves.map((leaf) => factors.reduce((mass, factor) => mass * likelihood(leaf, factor), shares[leaf]));
   const massIn = (area) => masses.reduce((sum, mass, at) => sum + (liesWithin(tree, leaves[at], area) ? mass : 0), 0);
-  for (const area of AREAS) expect(Math.abs(found.probabilityOf(area) - massIn(area) / massIn(0))).toBeLessThan(0.01);
+  for (const area of AREAS) expect(Math.abs(found.masses[area] - massIn(area) / massIn(0))).toBeLessThan(0.01);
 });

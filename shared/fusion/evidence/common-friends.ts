@@ -1,11 +1,12 @@
 import type { Adjacency } from '../../graph/adjacency.ts';
-import { FETCHED_ROWS } from './messages.ts';
+import type { Scratch } from './scratch.ts';
 
 // Counting common friends exactly needs every other shard's ties. Instead each user publishes a sample of their
 // friends as 16-bit tags, which a neighbour checks against their own friends. It is exact, but for a rare clash of
 // tags, for users who have no more friends than the sample holds.
 
-const tagOf = (user: number): number => Math.imul(user, 0x9e3779b1) >>> 16;
+/** Never 0, which fills the rest of a sample. */
+const tagOf = (user: number): number => Math.imul(user, 0x9e3779b1) >>> 16 || 1;
 
 /** `width` values a row: the number of friends, then the tags of a sample of them. */
 export function sketchFriends({ offsets, neighbours }: Adjacency, width: number): Uint16Array {
@@ -21,31 +22,29 @@ export function sketchFriends({ offsets, neighbours }: Adjacency, width: number)
   return sketches;
 }
 
-/** For each tie, an estimate of how many friends its two users share, up to 255. `sketches` covers the whole run. */
+function tagsOf(neighbours: Int32Array, tags: Int32Array): Int32Array {
+  for (let tie = 0; tie < tags.length; tie++) tags[tie] = tagOf(neighbours[tie]);
+  return tags;
+}
+
+/** For each tie, an estimate of how many friends its two users share, up to 255. `sketches` covers the whole run, and lies in a room of the scratch. */
 export function countCommonFriends(
+  { loops, room, addressOf }: Scratch,
   { offsets, neighbours }: Adjacency,
   sketches: Uint16Array,
   width: number,
 ): Uint8Array {
-  const common = new Uint8Array(neighbours.length);
-  const isFriend = new Uint8Array(65536);
-  for (let row = 0; row < offsets.length - 1; row++) {
-    // Reading the counts of many rows' friends in a bare loop lets the cache misses overlap.
-    const fetched = row % FETCHED_ROWS === 0 ? offsets[Math.min(row + FETCHED_ROWS, offsets.length - 1)] : 0;
-    const first = offsets[row];
-    for (let tie = first; tie < fetched; tie++) common[tie] = Math.min(sketches[neighbours[tie] * width], width - 1);
-    const end = offsets[row + 1];
-    if (end - first === 1) common[first] = 0;
-    if (end - first < 2) continue;
-    for (let tie = first; tie < end; tie++) isFriend[tagOf(neighbours[tie])] = 1;
-    for (let tie = first; tie < end; tie++) {
-      const at = neighbours[tie] * width;
-      const kept = common[tie];
-      let hits = 0;
-      for (let i = 1; i <= kept; i++) hits += isFriend[sketches[at + i]];
-      common[tie] = hits && Math.min(255, end - first - 1, ((hits * sketches[at]) / kept + 0.5) | 0);
-    }
-    for (let tie = first; tie < end; tie++) isFriend[tagOf(neighbours[tie])] = 0;
-  }
-  return common;
+  // The kernel writes each tie's count over its tag.
+  const tags = tagsOf(neighbours, room('tags', neighbours.length));
+  const [starts, friends] = [addressOf('offsets', offsets), addressOf('neighbours', neighbours)];
+  loops.countCommonFriends(
+    offsets.length - 1,
+    starts,
+    friends,
+    tags.byteOffset,
+    sketches.byteOffset,
+    width,
+    room('friend tags', 2 ** 14).byteOffset,
+  );
+  return new Uint8Array(tags);
 }

@@ -93,6 +93,13 @@ export function entriesOf(first: Uint32Array, row: number): number {
   return first.length === 0 ? 0 : first[row + 1] - first[row];
 }
 
+export function rowsWithTies({ offsets }: Graph): Int32Array {
+  const rows = new Int32Array(offsets.length - 1);
+  let count = 0;
+  for (let row = 0; row < rows.length; row++) if (offsets[row + 1] > offsets[row]) rows[count++] = row;
+  return rows.subarray(0, count);
+}
+
 /** Whether a row has text, or a report that the fold does not hide. */
 export function hasOwnEvidence(
   { firstReport, reportFolds, firstLogRatio, firstLandmark }: Evidence,

@@ -2,9 +2,9 @@ import { TIE } from '../../graph/adjacency.ts';
 import { addScaled, boundedExp, dot } from '../algebra.ts';
 import { BLOCKS, toVector } from '../features.ts';
 import { type Evidence, entriesOf, LANDMARK } from './evidence.ts';
-import { isSeed, LEVELS, levelOf, MESSAGE, MODES, probabilityAt } from './messages.ts';
+import { isSeed, LEVEL_BITS, LEVELS, labelShareOf, levelOf, MESSAGE, MODES, probabilityAt } from './messages.ts';
 import type { Scratch } from './scratch.ts';
-import { MODE_KINDS, MOST_FRIENDS, MOST_TIES, TIE_KINDS } from './scratch.ts';
+import { BATCH, BATCH_TIES, MODE_KINDS, MOST_FRIENDS, MOST_TIES, TIE_COLUMN, TIE_KINDS } from './scratch.ts';
 
 const KIND_TABLE = Float64Array.from(
   Array.from({ length: TIE_KINDS }, (_, kinds) => {
@@ -30,20 +30,15 @@ const LEVEL_TABLE = Float64Array.from({ length: LEVELS * 3 }, (_, at) => {
 });
 
 /**
- * One user's votes. Each mode of each neighbour's message, and each landmark in the user's text, votes for a site with
- * a learnt weight. The distinct sites and their sums are left in the scratch buffers.
+ * The votes for a batch of users. Each mode of each neighbour's message, and each landmark in the user's text, votes for
+ * a site with a learnt weight. The distinct sites and their sums are left in the scratch buffers.
  */
 export class Inbox {
-  /** How many distinct sites were voted for, and the weight of all votes. */
-  size = 0;
-  total = 0.5;
-  /** The part of `total` that landmarks cast. */
-  landmarkTotal = 0.5;
-  /** The neighbours who had something to say, and the fewest ties from the user to evidence. */
-  friends = 0;
-  hops = 0;
-
-  private votes = 0;
+  users = 0;
+  /** By user: the part of all votes that landmarks cast. */
+  readonly landmarkTotals = new Float64Array(BATCH);
+  /** A hub hears only some of its friends, so what is known of them all is kept aside. */
+  private readonly hubs: { user: number; informants: number; labelShares: number }[] = [];
   private readonly scratch: Scratch;
   private readonly model: Float64Array;
 
@@ -62,92 +57,111 @@ export class Inbox {
       );
     }
     for (let mode = 0; mode < MODE_KINDS * LEVELS; mode++) {
-      modeFactors[mode] = boundedExp(dot(this.model, modeWeightsAt(mode), LEVEL_TABLE, levelOf(mode) * 3, 3));
+      // Only a landmark has a mode of level 0, as it has a tie of no kind, and neither changes its weight.
+      const level = levelOf(mode);
+      modeFactors[mode] = level === 0 ? 1 : boundedExp(dot(this.model, modeWeightsAt(mode), LEVEL_TABLE, level * 3, 3));
     }
   }
 
-  /** `home` is a seed's, or the site that the user reports, or -1. Friends who only guess it have it from this user. */
-  collect(evidence: Evidence, row: number, messages: Int32Array, home: number): void {
-    const { loops, ints, floats } = this.scratch;
-    const degree = evidence.offsets[row + 1] - evidence.offsets[row];
-    const ties =
-      degree <= MOST_FRIENDS ? this.hearAll(evidence, row, messages) : this.hearSome(evidence, row, messages);
-    this.votes = loops.listVotes(ties, degree, home);
-    this.hops = ints.fewestHops[0];
-    this.landmarkTotal = 0;
-    for (let i = 0; i < entriesOf(evidence.firstLandmark, row); i++)
-      this.castLandmark(evidence, evidence.firstLandmark[row] + i);
-    this.size = loops.countVotes(this.votes);
-    this.total = floats.allVotes[0];
+  /** Starts a batch at a position among some rows. Those may be scattered, and in a bare loop their cache misses overlap. */
+  open({ offsets, neighbours, common, hashes }: Evidence, rows: Int32Array, first: number): void {
+    const [end, lastTie] = [Math.min(rows.length, first + BATCH), neighbours.length - 1];
+    let bits = 0;
+    for (let at = first; at < end; at++) bits |= offsets[rows[at]] | hashes[rows[at]];
+    for (let at = first; at < end && lastTie >= 0; at++) {
+      const tie = Math.min(offsets[rows[at]], lastTie);
+      bits |= neighbours[tie] | neighbours[Math.min(tie + 12, lastTie)] | common[tie];
+    }
+    this.scratch.ints.hashes[0] = bits;
+    this.users = 0;
+    if (this.hubs.length > 0) this.hubs.length = 0;
   }
 
-  /** Adds to `gradient` what follows from the slope of the objective in each site's summed weight. */
-  passBack(evidence: Evidence, slopes: Float64Array, gradient: Float64Array): void {
-    const { voteEntries, voteTies, voteModes, heardLinks } = this.scratch.ints;
+  /**
+   * Adds a user, or gives false if the batch is full. `home` is a seed's, or the site that the user reports, or -1.
+   * Friends who only guess it have it from this user.
+   */
+  add(evidence: Evidence, row: number, messages: Int32Array, home: number): boolean {
+    const { ints, floats } = this.scratch;
+    const user = this.users;
+    const first = evidence.offsets[row];
+    const degree = evidence.offsets[row + 1] - first;
+    let slot = ints.firstTies[user];
+    if (user === BATCH || slot + Math.min(degree, MOST_TIES) > BATCH_TIES) return false;
+    if (degree > MOST_FRIENDS) slot = this.hearSome(evidence, row, messages, slot);
+    else slot = this.hear(evidence, first, first + degree, slot);
+    ints.firstTies[user + 1] = slot;
+    ints.homes[user] = home;
+    ints.hashes[user] = evidence.hashes[row];
+    floats.degrees[user] = degree || 1;
+    ints.firstLandmarks[user + 1] = ints.firstLandmarks[user];
+    this.landmarkTotals[user] = 0;
+    for (let i = 0; i < entriesOf(evidence.firstLandmark, row); i++)
+      this.castLandmark(evidence, evidence.firstLandmark[row] + i);
+    this.users++;
+    return true;
+  }
+
+  /** `messages` is their address. */
+  collect(messages: number): void {
+    const { loops, ints, floats } = this.scratch;
+    loops.collectVotes(this.users, messages);
+    for (const { user, informants, labelShares } of this.hubs) {
+      ints.informants[user] = informants;
+      floats.labelShares[user] = labelShares;
+    }
+  }
+
+  /** For a batch of one row, adds to `gradient` what follows from the slope of the objective in each site's summed weight. */
+  passBack(evidence: Evidence, row: number, slopes: Float64Array, gradient: Float64Array): void {
+    const { firstVotes, votes, voteEntries, voteModes, tieLinks } = this.scratch.ints;
     const { voteWeights, tieFeatures } = this.scratch.floats;
-    const column = MOST_TIES;
-    for (let vote = 0; vote < this.votes; vote++) {
+    for (let vote = 0; vote < firstVotes[1]; vote++) {
       const slope = slopes[voteEntries[vote]] * voteWeights[vote];
-      const tie = voteTies[vote];
+      const tie = Math.floor(votes[vote] / MESSAGE);
       const mode = voteModes[vote];
-      if (tie < 0) {
-        for (let f = 0; f < LANDMARK; f++)
-          gradient[BLOCKS.landmark.start + f] += slope * evidence.landmarks[mode * LANDMARK + f];
+      if (tie >= BATCH_TIES) {
+        const at = (evidence.firstLandmark[row] + tie - BATCH_TIES) * LANDMARK;
+        for (let f = 0; f < LANDMARK; f++) gradient[BLOCKS.landmark.start + f] += slope * evidence.landmarks[at + f];
         continue;
       }
-      for (let f = 0; f < BLOCKS.tie.size; f++) gradient[f] += slope * tieFeatures[f * column + tie];
+      for (let f = 0; f < BLOCKS.tie.size; f++) gradient[f] += slope * tieFeatures[f * TIE_COLUMN + tie];
       addScaled(
         gradient,
         BLOCKS.tieKind.start,
         slope,
         KIND_TABLE,
-        (heardLinks[tie] >> 16) * BLOCKS.tieKind.size,
+        (tieLinks[tie] >> 16) * BLOCKS.tieKind.size,
         BLOCKS.tieKind.size,
       );
       addScaled(gradient, modeWeightsAt(mode), slope, LEVEL_TABLE, levelOf(mode) * 3, 3);
     }
   }
 
-  /** Puts a tie in the scratch buffers, and gives 1 if the friend has anything to say. */
-  private hear(
-    { neighbours, common, kinds, counts }: Evidence,
-    tie: number,
-    messages: Int32Array,
-    slot: number,
-  ): number {
-    const { heardModes, heardTraits, heardLinks } = this.scratch.ints;
-    const at = neighbours[tie] * MESSAGE;
-    const first = messages[at];
-    heardModes[MODES * slot] = first;
-    heardModes[MODES * slot + 1] = messages[at + 1];
-    heardModes[MODES * slot + 2] = messages[at + 2];
-    heardTraits[slot] = messages[at + MODES];
-    heardLinks[slot] = common[tie] | (kinds.length === 0 ? TIE.edge << 16 : (counts[tie] << 8) | (kinds[tie] << 16));
-    return (first | -first) >>> 31;
+  /** Puts some ties in the scratch buffers from `firstSlot` on, and gives the next slot. */
+  private hear({ neighbours, common, kinds, counts }: Evidence, first: number, end: number, firstSlot: number): number {
+    const { tieFriends, tieLinks } = this.scratch.ints;
+    const shift = firstSlot - first;
+    const plain = kinds.length === 0 ? TIE.edge << 16 : 0;
+    for (let tie = first; tie < end; tie++) {
+      tieFriends[tie + shift] = neighbours[tie];
+      tieLinks[tie + shift] = common[tie] | (plain || (counts[tie] << 8) | (kinds[tie] << 16));
+    }
+    return end + shift;
   }
 
-  private hearAll(evidence: Evidence, row: number, messages: Int32Array): number {
-    const { offsets } = evidence;
-    const end = offsets[row + 1];
-    let heard = 0;
-    for (let tie = offsets[row]; tie < end; tie++) heard += this.hear(evidence, tie, messages, heard);
-    this.friends = heard;
-    return heard;
-  }
-
-  private hearSome(evidence: Evidence, row: number, messages: Int32Array): number {
+  private hearSome(evidence: Evidence, row: number, messages: Int32Array, firstSlot: number): number {
     const { offsets, neighbours } = evidence;
-    let located = 0;
-    let seeds = 0;
+    let [informants, seeds, labelShares, slot] = [0, 0, 0, firstSlot];
     for (let tie = offsets[row]; tie < offsets[row + 1]; tie++) {
       const at = neighbours[tie] * MESSAGE;
-      located += Number(messages[at] !== 0);
+      informants += Number(messages[at] !== 0);
       seeds += Number(isSeed(messages[at + MODES]));
+      labelShares += labelShareOf(messages[at + MODES]);
     }
-    this.friends = located;
-    const steps = [MOST_FRIENDS / (located - seeds), MOST_FRIENDS / seeds];
+    this.hubs.push({ user: this.users, informants, labelShares });
+    const steps = [MOST_FRIENDS / (informants - seeds), MOST_FRIENDS / seeds];
     const credits = [0, 0];
-    let heard = 0;
     for (let tie = offsets[row]; tie < offsets[row + 1]; tie++) {
       const at = neighbours[tie] * MESSAGE;
       if (messages[at] === 0) continue;
@@ -155,23 +169,20 @@ export class Inbox {
       credits[group] += steps[group];
       if (credits[group] < 1) continue;
       credits[group]--;
-      heard += this.hear(evidence, tie, messages, heard);
+      slot = this.hear(evidence, tie, tie + 1, slot);
     }
-    return heard;
+    return slot;
   }
 
-  /** A landmark's vote has no tie, and the landmark in place of a mode. */
   private castLandmark({ landmarks, landmarkSites }: Evidence, landmark: number): void {
     const { ints, floats } = this.scratch;
     let log = 0;
     for (let f = 0; f < LANDMARK; f++)
       log += this.model[BLOCKS.landmark.start + f] * landmarks[landmark * LANDMARK + f];
-    const vote = this.votes++;
-    ints.voteEntries[vote] = landmarkSites[landmark];
-    ints.voteTies[vote] = -1;
-    ints.voteModes[vote] = landmark;
-    floats.voteWeights[vote] = boundedExp(log);
-    this.landmarkTotal += floats.voteWeights[vote];
+    const tie = BATCH_TIES + ints.firstLandmarks[this.users + 1]++;
+    ints.heard[MESSAGE * tie] = landmarkSites[landmark] << LEVEL_BITS;
+    floats.tieWeights[tie] = boundedExp(log);
+    this.landmarkTotals[this.users] += floats.tieWeights[tie];
   }
 }
 

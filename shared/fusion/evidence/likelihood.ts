@@ -1,19 +1,20 @@
 import type { Posterior } from '../posterior.ts';
-import type { EvidenceKind } from '../reasons.ts';
 import type { Evidence } from './evidence.ts';
 
-/** The user being estimated. One object is reused from user to user. */
-export interface Subject {
+/** Some users as a fold sees them in a round. */
+export interface View {
   evidence: Evidence;
-  row: number;
   /** Every user's message of the round before. */
   messages: Int32Array;
-  /** How common labelled users are around them: see `packLabelShare`. 0 for someone with no ties. */
-  labelShare: number;
   /** The inner fold, which hides some labels. */
   fold: number;
-  /** A seed's site, when the message is a seed's; else -1. */
-  home: number;
+}
+
+/** The user being estimated. One object is reused from user to user. */
+export interface Subject extends View {
+  row: number;
+  /** How common labelled users are around them: see `packLabelShare`. 0 for someone with no ties. */
+  labelShare: number;
   /** Whether this is the answer. A round needs less: only where the modes are. */
   isFinal: boolean;
 }
@@ -23,5 +24,5 @@ export interface Likelihood {
   /** Multiplies the posterior by what this evidence says of the subject. */
   update(posterior: Posterior, subject: Subject): void;
   /** After the last update, adds the logarithm of how much likelier it made a site, and the area of the answer's point. */
-  credit(credits: Record<EvidenceKind, number>, posterior: Posterior, site: number, area: number): void;
+  credit(credits: Float64Array, posterior: Posterior, site: number, area: number): void;
 }

@@ -1,4 +1,3 @@
-import type { Adjacency } from '../../graph/adjacency.ts';
 import { roughLog } from '../prior/scales.ts';
 
 // What a user tells their neighbours fits in 16 bytes: three modes, each a site and how likely it is, and a word of
@@ -49,9 +48,11 @@ export function packLabelShare(isLabelled: boolean, friendsShare: number): numbe
   return toByte(roughLog(share + 1e-9) - LEAST_LOG.labelShare) << TRAIT.labelShare;
 }
 
-const SHARES = Float64Array.from({ length: 256 }, (_, byte) => Math.exp(LEAST_LOG.labelShare + byte / STEPS_A_NAT));
+export const LABEL_SHARES = Float32Array.from({ length: 256 }, (_, byte) =>
+  Math.exp(LEAST_LOG.labelShare + byte / STEPS_A_NAT),
+);
 
-export const labelShareOf = (traits: number): number => SHARES[(traits >> TRAIT.labelShare) & 255];
+export const labelShareOf = (traits: number): number => LABEL_SHARES[(traits >> TRAIT.labelShare) & 255];
 export const isSeed = (traits: number): boolean => traits < 0;
 
 /** Makes a user a seed, whatever was believed of them. */
@@ -61,23 +62,4 @@ export function plantSeed(messages: Int32Array, user: number, site: number, frie
   for (let mode = 1; mode < MODES; mode++) messages[at + mode] = 0;
   const degree = messages[at + MODES] & (255 << TRAIT.degree);
   messages[at + MODES] = degree | packLabelShare(true, friendsShare) | (1 << TRAIT.isSeed);
-}
-
-/** The mean share that a user's friends pass on. */
-export function friendsLabelShare({ offsets, neighbours }: Adjacency, row: number, messages: Int32Array): number {
-  const [first, end] = [offsets[row], offsets[row + 1]];
-  let sum = 0;
-  for (let tie = first; tie < end; tie++) sum += labelShareOf(messages[neighbours[tie] * MESSAGE + MODES]);
-  return end > first ? sum / (end - first) : 0;
-}
-
-export const FETCHED_ROWS = 32;
-const fetched = new Int32Array(1);
-
-/** Brings the messages of some rows' friends into the processor's cache. In a bare loop the scattered reads overlap, which saves a fifth of a round. */
-export function fetchMessages({ offsets, neighbours }: Adjacency, firstRow: number, messages: Int32Array): void {
-  const end = offsets[Math.min(firstRow + FETCHED_ROWS, offsets.length - 1)];
-  let bits = 0;
-  for (let tie = offsets[firstRow]; tie < end; tie++) bits |= messages[neighbours[tie] * MESSAGE];
-  fetched[0] = bits;
 }

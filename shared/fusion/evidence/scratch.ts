@@ -1,8 +1,10 @@
 import { type Constant, Kernel } from '../../bytes/kernel.ts';
+import { AREA_LEVELS } from '../../geo/area-levels.ts';
 import { BLOCKS, INPUTS, OUTPUTS_AT, WEIGHTS } from '../features.ts';
-import { KERNELS } from '../prior/scales.ts';
+import { MOST_REGIONS } from '../prior/regions.ts';
+import { KERNELS, SCALES } from '../prior/scales.ts';
 import type { SpatialPrior } from '../prior/spatial-prior.ts';
-import { LEVELS, MODES } from './messages.ts';
+import { LABEL_SHARES, LEVELS, MESSAGE, MODES } from './messages.ts';
 
 // The buffers that the tie scorer shares with kernels/fusion. scripts/build-kernels.ts declares them there from this
 // table, so both sides agree on every length, and a view ends where its buffer does.
@@ -11,16 +13,28 @@ import { LEVELS, MODES } from './messages.ts';
 export const MOST_FRIENDS = 128;
 export const MOST_LANDMARKS = 8;
 export const MOST_CANDIDATES = 12;
-/** Only this many components are merged into modes: in a round a posterior seldom has more. */
-export const MOST_MERGED = 48;
+export const MOST_COMPONENTS = MOST_REGIONS + 256;
+/** A component adds nothing to an area for less than this. */
+export const LEAST_PART = 0.003;
+export const MOST_TABLES = Math.ceil(1 / LEAST_PART) + 1;
 /** No blob is lighter. */
 export const LEAST_BLOB = 0.004;
 export const MOST_BLOBS = 252;
 export const ERROR_BINS = 52;
 /** The kernels work on four values at a time, and may go that far past the last. */
 const SPARE = 4;
-export const MOST_TIES = 2 * MOST_FRIENDS + SPARE;
-export const MOST_VOTES = MODES * MOST_TIES + MOST_LANDMARKS + SPARE;
+/** Of one user. */
+export const MOST_TIES = 2 * MOST_FRIENDS;
+export const MOST_VOTES = MODES * MOST_TIES + MOST_LANDMARKS;
+/** Users are scored this many at a time, or as many as have this many ties. */
+export const [BATCH, BATCH_TIES] = [32, 2 * MOST_TIES];
+/** A landmark is heard as a tie is, with one mode, from the position `BATCH_TIES` on. */
+const BATCH_HEARD = BATCH_TIES + BATCH * MOST_LANDMARKS;
+export const BATCH_VOTES = MODES * BATCH_TIES + BATCH * MOST_LANDMARKS + SPARE;
+const BATCH_CANDIDATES = BATCH * MOST_CANDIDATES + SPARE;
+export const TIE_COLUMN = BATCH_TIES + SPARE;
+/** What a friend's own home adds to an entry's mark, where every vote adds 1. */
+export const HOME_MARK = 1 << 16;
 /** Floats for a candidate's scales: two vectors. */
 export const SCALE_STRIDE = 8;
 /** The sets of `TIE` bits. */
@@ -28,25 +42,41 @@ export const TIE_KINDS = 128;
 export const MODE_KINDS = Object.keys(BLOCKS.mode.at).length;
 
 export const INT_BUFFERS = {
-  /** By tie: the friend's message, and a byte each for common friends, times in touch and `TIE` bits. */
-  heardModes: MODES * MOST_TIES,
-  heardTraits: MOST_TIES,
-  heardLinks: MOST_TIES,
-  /** By vote: its site and then that site's entry; its tie, or -1; and its place in `modeFactors`, or its landmark. */
-  voteEntries: MOST_VOTES,
-  voteTies: MOST_VOTES,
-  voteModes: MOST_VOTES,
-  /** By entry: a distinct site, its voters, and whether a friend's home is there. */
-  entrySites: MOST_VOTES,
-  entryVoters: MOST_VOTES,
-  entryIsHome: MOST_VOTES,
-  candidateEntries: MOST_CANDIDATES,
-  candidateSites: MOST_CANDIDATES,
-  /** The fewest ties from the user to evidence. */
-  fewestHops: 1,
-  /** By component of a posterior whose modes are wanted, its site; and by mode, the site that heads it. */
-  componentSites: MOST_MERGED,
+  /** By user: their hash, and the site that they are known or report to live at, or -1. */
+  hashes: BATCH,
+  homes: BATCH,
+  /** By user: the friends who had something to say, and the fewest ties from the user to evidence. */
+  informants: BATCH,
+  fewestHops: BATCH,
+  /** By user: where their ties, landmarks, votes and entries start. Their candidates have `MOST_CANDIDATES` places. */
+  firstTies: BATCH + 1,
+  firstLandmarks: BATCH + 1,
+  firstVotes: BATCH + 1,
+  firstEntries: BATCH + 1,
+  candidateCounts: BATCH,
+  /** By tie: the friend; a byte each for common friends, times in touch and `TIE` bits; and the friend's message. */
+  tieFriends: BATCH_TIES,
+  tieLinks: BATCH_HEARD,
+  heard: MESSAGE * BATCH_HEARD,
+  /** By vote: its mode's position in `heard`; its site and then that site's entry; and its place in `modeFactors`. */
+  votes: BATCH_VOTES,
+  voteEntries: BATCH_VOTES,
+  voteModes: BATCH_VOTES,
+  /** By entry: a site that some votes of one user name; their mark; and its cell and finest scale. */
+  entrySites: BATCH_VOTES,
+  entryMarks: BATCH_VOTES,
+  entryCells: BATCH_VOTES,
+  candidateEntries: BATCH_CANDIDATES,
+  candidateSites: BATCH_CANDIDATES,
+  /** By component: see `Posterior`. */
+  componentSites: MOST_COMPONENTS,
+  componentIsArea: MOST_COMPONENTS,
+  componentBounds: MOST_COMPONENTS,
+  /** By mode, the site that heads it. */
   modeSites: MODES,
+  /** The areas in which the posterior has any mass, and how many they are. */
+  touchedAreas: 2 * AREA_LEVELS.length * MOST_TABLES,
+  touches: 1,
 };
 
 export const FLOAT_BUFFERS = {
@@ -58,26 +88,40 @@ export const FLOAT_BUFFERS = {
   outputWeights: WEIGHTS - OUTPUTS_AT,
   elsewhereWeights: BLOCKS.elsewhere.size,
   scaleKernels: KERNELS.length + SPARE,
-  /** A column for each feature. */
-  tieFeatures: BLOCKS.tie.size * MOST_TIES,
-  voteWeights: MOST_VOTES,
-  allVotes: 1,
+  sharesByByte: LABEL_SHARES.length,
+  /** By user: their friends; whether they have text; their friends' summed label shares, and how near labels are. */
+  degrees: BATCH,
+  hasTexts: BATCH,
+  labelShares: BATCH,
+  nearLabels: BATCH,
+  /** By user: the weight of all votes; a column for each feature of the remainder; and its weight. */
+  allVotes: BATCH,
+  elsewhereInputs: BLOCKS.elsewhere.size * BATCH,
+  remainders: BATCH,
+  /** By tie: its user's friends; a column for each feature; and the weight that those give. */
+  tieDegrees: BATCH_TIES + 4 * SPARE,
+  tieFeatures: BLOCKS.tie.size * TIE_COLUMN,
+  tieWeights: BATCH_HEARD,
+  voteWeights: BATCH_VOTES,
   /** By entry: its summed votes, and its place in km from the Earth's centre. */
-  entryWeights: MOST_VOTES,
-  entryXs: MOST_VOTES,
-  entryYs: MOST_VOTES,
-  entryZs: MOST_VOTES,
-  /** By candidate: how much likelier the text makes it. */
-  textRatios: MOST_CANDIDATES,
-  elsewhereInputs: BLOCKS.elsewhere.size,
-  /** By candidate: the votes around it at each scale; its features and hidden units; and its weight, then the remainder's. */
-  votesAround: SCALE_STRIDE * MOST_CANDIDATES,
+  entryWeights: BATCH_VOTES,
+  entryXs: BATCH_VOTES,
+  entryYs: BATCH_VOTES,
+  entryZs: BATCH_VOTES,
+  /** By candidate: how much likelier the text makes it; its weight; and the odds of each scale. */
+  textRatios: BATCH_CANDIDATES,
+  candidateWeights: BATCH_CANDIDATES,
+  bandwidthOdds: SCALE_STRIDE * BATCH_CANDIDATES,
+  /** For the last user's candidates, a column for the votes around them at each scale, and for each feature and hidden unit. */
+  votesAround: SCALES * MOST_CANDIDATES,
   candidateInputs: INPUTS * MOST_CANDIDATES,
-  candidateWeights: MOST_CANDIDATES + SPARE,
-  /** The odds of each scale, for the candidate last asked about. */
-  bandwidthOdds: SCALE_STRIDE,
-  /** By component of a posterior whose modes are wanted. */
-  componentWeights: MOST_MERGED + SPARE,
+  /** In learning: the slopes in one candidate's outputs and inputs, and the gradient of `outputWeights`. */
+  outputSlopes: 1 + SCALES,
+  inputSlopes: INPUTS,
+  outputGradient: WEIGHTS - OUTPUTS_AT,
+  /** By component: see `Posterior`. */
+  componentWeights: MOST_COMPONENTS,
+  componentBandwidths: MOST_COMPONENTS * SCALES,
   modeProbabilities: MODES,
   /** By blob: see `Blobs`. */
   blobWeights: MOST_BLOBS + SPARE,
@@ -85,33 +129,40 @@ export const FLOAT_BUFFERS = {
   blobYs: MOST_BLOBS + SPARE,
   blobZs: MOST_BLOBS + SPARE,
   blobSpreads: MOST_BLOBS + SPARE,
-  /** The point being tried, and the weight in each bin of distance from it: see `ErrorDistribution`. */
+  /** The point being tried, and the weight up to each bin of distance from it: see `ErrorDistribution`. */
   point: 4,
   errorBins: ERROR_BINS,
 };
 
 interface Loops extends Record<keyof typeof INT_BUFFERS | keyof typeof FLOAT_BUFFERS, Constant> {
-  listVotes(ties: number, degree: number, home: number): number;
-  countVotes(votes: number): number;
-  useSites(sites: number, logDensities: number): void;
-  shortlist(size: number, hash: number): number;
-  weighCandidates(
-    count: number,
-    size: number,
-    inputCount: number,
-    degree: number,
-    hasText: number,
-    labelShare: number,
+  useSites(sites: number, spreads: number, areas: number, logDensities: number, rings: number): void;
+  countCommonFriends(
+    rows: number,
+    offsets: number,
+    neighbours: number,
+    tags: number,
+    sketches: number,
+    width: number,
+    marks: number,
   ): void;
-  weighBandwidths(candidate: number, inputCount: number): void;
-  poolCandidates(count: number): void;
-  widenBandwidths(candidate: number): void;
-  findModes(size: number, most: number, leastMode: number, perSquaredScale: number): number;
+  collectVotes(users: number, messages: number): void;
+  shortlist(users: number): void;
+  weighCandidates(users: number, inputCount: number, withBandwidths: number): void;
+  throughLayers(candidate: number, inputCount: number): void;
+  takeCandidates(user: number, withBandwidths: number): number;
+  normaliseBandwidths(component: number): void;
+  takeAround(size: number, site: number, scale: number): number;
+  findModes(size: number, most: number, perSquaredScale: number): number;
+  useAreaTables(directory: number, tables: number, masses: number, leastPart: number): void;
+  addKernels(size: number): number;
+  addTable(table: number, factor: number, first: number, end: number): void;
+  cutIntoRings(size: number, drift: number, leastBlob: number): number;
   worthOf(blobs: number, perTolerance: number): number;
   shift(blobs: number, perTolerance: number): void;
   hedge(blobs: number, perTolerance: number): number;
   binErrors(blobs: number, extentKm: number): void;
   binOf(squared: number): number;
+  binAt(probability: number): number;
 }
 
 export interface Scratch {
@@ -119,10 +170,14 @@ export interface Scratch {
   readonly ints: Record<keyof typeof INT_BUFFERS, Int32Array>;
   readonly floats: Record<keyof typeof FLOAT_BUFFERS, Float32Array>;
   /** Gives the kernels a prior's sites, and the density around them. */
-  useSites(prior: Pick<SpatialPrior, 'sites' | 'logDensities'>): void;
+  useSites(prior: SpatialPrior): void;
+  /** An array in the kernels' memory. It takes the place of the last one of that name, and starts with its values. */
+  room(name: string, length: number): Int32Array;
+  /** Where the kernels find an array: in place if it is a room, or else copied to the room of that name. */
+  addressOf(name: string, array: Int32Array | Uint32Array | Float32Array): number;
 }
 
-const MOST_COPIES = 16;
+const MOST_COPIES = 32;
 
 export function createScratch(): Scratch {
   const kernel = new Kernel();
@@ -134,32 +189,43 @@ export function createScratch(): Scratch {
         new type(kernel.ownBytes as unknown as ArrayBuffer, loops[name as keyof typeof INT_BUFFERS].value, length),
       ]),
     );
+  const [rooms, isRoom] = [new Map<string, Int32Array>(), new WeakSet<object>()];
+  const room: Scratch['room'] = (name, length) => {
+    const last = rooms.get(name) ?? new Int32Array(0);
+    const whole = kernel.withRoom(last, length + SPARE, last.length);
+    const part = whole.subarray(0, length);
+    rooms.set(name, whole);
+    isRoom.add(part);
+    return part;
+  };
+  const addressOf: Scratch['addressOf'] = (name, array) => {
+    if (isRoom.has(array)) return array.byteOffset;
+    const copy = room(name, array.length);
+    copy.set(new Int32Array(array.buffer, array.byteOffset, array.length));
+    return copy.byteOffset;
+  };
   // The folds of a run share their sites, and learning goes back and forth among them.
-  const copies = new Map<Float32Array, number>();
-  let inUse: Float32Array | undefined;
-  const copyOf = (table: Float32Array): number => {
-    if (!copies.has(table)) {
-      const copy = kernel.floats(table.length + SPARE);
-      copy.set(table);
-      copies.set(table, copy.byteOffset);
-    }
+  const copies = new Map<object, number>();
+  const copyOf = (table: Float32Array | Int32Array): number => {
+    if (!copies.has(table)) copies.set(table, addressOf(`table ${copies.size}`, table));
     return copies.get(table) as number;
   };
-  const useSites: Scratch['useSites'] = ({ sites, logDensities }) => {
+  let inUse: Float32Array | undefined;
+  const useSites: Scratch['useSites'] = ({ sites, siteSpreads, siteAreas, logDensities, rings }) => {
     if (logDensities === inUse) return;
-    if (!copies.has(sites) || copies.size > MOST_COPIES) {
-      copies.clear();
-      kernel.clear();
-    }
+    if (!copies.has(sites) || copies.size > MOST_COPIES) copies.clear();
     inUse = logDensities;
-    loops.useSites(copyOf(sites), copyOf(logDensities));
+    loops.useSites(copyOf(sites), copyOf(siteSpreads), copyOf(siteAreas), copyOf(logDensities), copyOf(rings));
   };
   const scratch = {
     loops,
     useSites,
+    room,
+    addressOf,
     ints: views(Int32Array, INT_BUFFERS),
     floats: views(Float32Array, FLOAT_BUFFERS),
   } as Scratch;
   scratch.floats.scaleKernels.set(KERNELS);
+  scratch.floats.sharesByByte.set(LABEL_SHARES);
   return scratch;
 }

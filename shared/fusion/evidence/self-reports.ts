@@ -2,7 +2,7 @@ import type { Posterior } from '../posterior.ts';
 import { LEAST_RATIO } from '../posterior.ts';
 import { KERNELS, SCALES } from '../prior/scales.ts';
 import { finestScaleOf, kernelsBetween } from '../prior/sites.ts';
-import type { EvidenceKind } from '../reasons.ts';
+import { CREDIT } from '../reasons.ts';
 import { entriesOf, NO_REPORTS, type Reports } from './evidence.ts';
 import type { Likelihood, Subject } from './likelihood.ts';
 import { errorModelOf, groupOf, INSIDE, NEAR, OUTCOMES, oddsOf } from './report-kinds.ts';
@@ -97,7 +97,7 @@ export class SelfReports implements Likelihood {
     posterior.multiply(first);
   }
 
-  credit(credits: Record<EvidenceKind, number>, { prior }: Posterior, site: number, area: number): void {
+  credit(credits: Float64Array, { prior }: Posterior, site: number, area: number): void {
     if (!this.isTelling) return;
     const { reports, errorModel } = this;
     const { areas, sites, siteAreas, siteIsArea } = prior;
@@ -109,17 +109,17 @@ export class SelfReports implements Likelihood {
       for (let at = start; at < end; at++) {
         const [own, odds] = [reports.reportSites[at], reports.reportKinds[at] * OUTCOMES];
         const ratioAt = (scale: number): number =>
-          site < 0 ? 0 : KERNELS[kernelsBetween(sites, own, site) + scale] / areas.massAround(siteAreas[own], scale);
+          site < 0 ? 0 : KERNELS[kernelsBetween(sites, own, site) + scale] / areas.around(siteAreas[own], scale).mass;
         const finest = finestScaleOf(sites, own);
         const inside = siteIsArea[own]
-          ? Number(areas.holds(siteAreas[own], area)) / areas.massOf(siteAreas[own])
+          ? Number(areas.holds(siteAreas[own], area)) / areas.over(siteAreas[own]).mass
           : ratioAt(finest);
         let ratio = errorModel[odds + INSIDE] * inside;
         for (let scale = 0; scale < SCALES; scale++)
           ratio += errorModel[odds + NEAR + scale] * ratioAt(Math.max(scale, finest));
         likelihood += reports.reportStrengths[at] * ratio;
       }
-      credits[group] += Math.log(likelihood);
+      credits[CREDIT[group]] += Math.log(likelihood);
     }
   }
 }

@@ -2,7 +2,7 @@ import type { Posterior } from '../posterior.ts';
 import { MOST_REGIONS } from '../prior/regions.ts';
 import { SCALES } from '../prior/scales.ts';
 import { regionOf, type SpatialPrior } from '../prior/spatial-prior.ts';
-import type { EvidenceKind } from '../reasons.ts';
+import { CREDIT } from '../reasons.ts';
 import { entriesOf, ratioOfSteps } from './evidence.ts';
 import type { Likelihood, Subject } from './likelihood.ts';
 
@@ -49,9 +49,9 @@ export class Words implements Likelihood {
     }
   }
 
-  credit(credits: Record<EvidenceKind, number>, { text, prior }: Posterior, site: number): void {
+  credit(credits: Float64Array, { text, prior }: Posterior, site: number): void {
     if (text !== undefined)
-      credits.words += 0.01 + (site < 0 ? 0 : Math.max(0, Math.log(this.ratioOf(regionOf(prior, site)))));
+      credits[CREDIT.words] += 0.01 + (site < 0 ? 0 : Math.max(0, Math.log(this.ratioOf(regionOf(prior, site)))));
   }
 
   private ratioOf(region: number): number {

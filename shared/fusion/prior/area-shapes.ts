@@ -1,4 +1,3 @@
-import { IntList, withRoom } from '../../bytes/growing.ts';
 import { LEVEL } from '../../geo/area-levels.ts';
 import { type AreaTree, liesWithin, loadAreaTree, REACH_OF, SHAPE, SPREAD_OF, WORLD } from '../../geo/area-tree.ts';
 import type { AreaCounts, AreaPrior } from './area-prior.ts';
@@ -21,9 +20,26 @@ const EMPTY_MASS = 1e-11;
 const OWN_PRIOR_SHARE = 0.2;
 /** An area whose spread is under this share of a kernel's scale is as good as a point. */
 const MOST_BLUR = 0.6;
+const MOST_DEPTH = 256;
 const [AREA_PIECES, WORLD_PIECES] = [8, 24];
-/** A node's slots: for each scale and then for the whole area, where its table starts and ends. */
-const SLOTS = 2 * (SCALES + 1);
+
+/** Named areas and their probabilities, the likeliest first; and Z, the prior's mass under the kernel or in the whole area. */
+export interface AreaTable {
+  readonly nodes: readonly number[];
+  readonly shares: readonly number[];
+  readonly mass: number;
+}
+
+interface AreaMass {
+  readonly node: number;
+  mass: number;
+}
+
+function toTable(found: readonly AreaMass[], total: number, mass: number): AreaTable {
+  const kept = found.filter((entry) => entry.mass >= LEAST_ENTRY * total);
+  kept.sort((a, b) => b.mass - a.mass || a.node - b.node);
+  return { nodes: kept.map(({ node }) => node), shares: kept.map((entry) => entry.mass / total), mass };
+}
 
 /** The area of a component, in pieces that are each roughly round. */
 export interface Piece {
@@ -35,26 +51,18 @@ export interface Piece {
 
 export class AreaShapes {
   readonly tree: AreaTree = loadAreaTree();
-  /** All tables, end to end: named areas and their probabilities, the likeliest first within each. */
-  readonly entryNodes = new IntList();
-  entryShares: Float32Array = new Float32Array(1024);
-  /** Where each table starts and ends; 0 and 0 until it is made. */
-  bounds: Int32Array = new Int32Array(64 * SLOTS);
-  /** Z for each table, in the same layout. */
-  private masses: Float32Array = new Float32Array(64 * SLOTS);
-  /** For each slot of a kernel, the one that holds its table. */
-  private tables: Int32Array = new Int32Array(64 * SLOTS);
-  private readonly slotsOf: Int32Array;
-  private used = SLOTS;
+  /** By node: for each scale, and then for the whole area. */
+  private readonly tables = new Map<number, AreaTable>();
   private readonly pieces = new Map<number, Piece[]>();
-  private readonly found: { node: number; mass: number }[] = [];
+  /** For the nodes that a walk has opened and not yet left: each node, and the sum before it. */
+  private readonly opened = new Int32Array(MOST_DEPTH);
+  private readonly before = new Float64Array(MOST_DEPTH);
 
   private readonly counts: AreaCounts;
   private fitted: AreaPrior | undefined;
 
   constructor(counts: AreaCounts) {
     this.counts = counts;
-    this.slotsOf = new Int32Array(this.tree.ends.length);
   }
 
   /** Rounds with no self-report never ask for it. */
@@ -63,31 +71,23 @@ export class AreaShapes {
     return this.fitted;
   }
 
-  /** The position in `bounds` of the table for a kernel around some point of an area. */
-  around(area: number, scale: number): number {
-    const slot = (this.slotsOf[area] || this.reserve(area)) + 2 * scale;
-    if (this.tables[slot] === 0) {
-      // A kernel much wider than the area around this one is the same from anywhere in that.
-      const parent = this.tree.parents[area];
-      const isWide =
-        parent !== WORLD && this.tree.shapes[parent * SHAPE + SPREAD_OF] < (MOST_BLUR * SCALES_KM[scale]) ** 2;
-      if (!isWide) this.sumKernel(area, scale, slot);
-      const table = isWide ? this.around(parent, scale) : slot;
-      this.tables[slot] = table;
-    }
-    return this.tables[slot];
+  /** The table for a kernel around some point of an area. */
+  around(area: number, scale: number): AreaTable {
+    let table = this.tables.get(area * (SCALES + 1) + scale);
+    if (table) return table;
+    // A kernel much wider than the area around this one is the same from anywhere in that.
+    const parent = this.tree.parents[area];
+    const isWide =
+      parent !== WORLD && this.tree.shapes[parent * SHAPE + SPREAD_OF] < (MOST_BLUR * SCALES_KM[scale]) ** 2;
+    table = isWide ? this.around(parent, scale) : this.sumKernel(area, scale);
+    this.tables.set(area * (SCALES + 1) + scale, table);
+    return table;
   }
 
-  /** Z: the prior's mass under that kernel. */
-  massAround(area: number, scale: number): number {
-    const slot = this.around(area, scale);
-    return this.masses[slot];
-  }
-
-  /** The position in `bounds` of the table for a whole area. */
-  over(area: number): number {
-    const slot = (this.slotsOf[area] || this.reserve(area)) + 2 * SCALES;
-    if (this.masses[slot] > 0) return slot;
+  /** The table for a whole area. */
+  over(area: number): AreaTable {
+    let table = this.tables.get(area * (SCALES + 1) + SCALES);
+    if (table) return table;
     const { ends, levels, parents } = this.tree;
     const masses = new Map<number, number>();
     for (let node = area + 1; node < ends[area]; ) {
@@ -98,10 +98,14 @@ export class AreaShapes {
     for (const { node: part, share } of this.partsOf(area)) {
       for (let node = part; node !== WORLD; node = parents[node]) masses.set(node, (masses.get(node) ?? 0) + share);
     }
-    this.found.splice(0, Number.POSITIVE_INFINITY, ...Array.from(masses, ([node, mass]) => ({ node, mass })));
-    this.keep(slot, 1);
-    this.masses[slot] = this.partsOf(area).reduce((sum, { node }) => sum + this.prior.shares[node], 0);
-    return slot;
+    const whole = this.partsOf(area).reduce((sum, { node }) => sum + this.prior.shares[node], 0);
+    table = toTable(
+      Array.from(masses, ([node, mass]) => ({ node, mass })),
+      1,
+      whole,
+    );
+    this.tables.set(area * (SCALES + 1) + SCALES, table);
+    return table;
   }
 
   /** Whether one area lies in another. A town's own leaf stands for the whole town, in whatever counties. */
@@ -109,12 +113,6 @@ export class AreaShapes {
     const { places, townNodes } = this.tree;
     if (liesWithin(this.tree, inner, outer)) return true;
     return places[outer] >= 0 && places[inner] === places[outer] && townNodes[places[outer]] === outer;
-  }
-
-  /** The prior's mass in an area. */
-  massOf(area: number): number {
-    const slot = this.over(area);
-    return this.masses[slot];
   }
 
   /** The share of a node among those who are known only to be in an area around it. */
@@ -186,61 +184,55 @@ export class AreaShapes {
     );
   }
 
-  private reserve(area: number): number {
-    this.slotsOf[area] = this.used;
-    this.used += SLOTS;
-    this.bounds = withRoom(this.bounds, this.used);
-    this.masses = withRoom(this.masses, this.used);
-    this.tables = withRoom(this.tables, this.used);
-    return this.slotsOf[area];
-  }
-
-  private keep(slot: number, total: number): void {
-    const kept = this.found.filter(({ mass }) => mass >= LEAST_ENTRY * total);
-    kept.sort((a, b) => b.mass - a.mass || a.node - b.node);
-    this.entryShares = withRoom(this.entryShares, this.entryNodes.length + kept.length);
-    this.bounds[slot] = this.entryNodes.length;
-    for (const { node, mass } of kept) {
-      this.entryShares[this.entryNodes.length] = mass / total;
-      this.entryNodes.push(node);
-    }
-    this.bounds[slot + 1] = this.entryNodes.length;
-    this.masses[slot] = total;
-  }
-
-  /** A node of squared spread s², seen from a site blurred by s₀², adds share · h²/w · (1 + d²/w)^-2, for w = h² + s² + s₀². */
-  private sumKernel(area: number, scale: number, slot: number): void {
+  /**
+   * Sums a kernel over the tree, and lists the named areas that have `least` of it or hold the site's own.
+   * A node of squared spread s², seen from a site blurred by s₀², adds share · h²/w · (1 + d²/w)^-2, for w = h² + s² + s₀².
+   */
+  private walk(area: number, squaredScale: number, least: number, found: AreaMass[]): number {
     const { ends, levels, shapes } = this.tree;
-    const {
-      found,
-      prior: { shares },
-    } = this;
-    const squaredScale = SCALES_KM[scale] ** 2;
-    const [x, y, z, blur] = shapes.subarray(area * SHAPE, (area + 1) * SHAPE);
-    const own = (shares[area] * squaredScale) / (squaredScale + 2 * blur);
-    const least =
-      LEAST_OPENED * Math.max(own, scale === 0 || area === WORLD ? 0 : 2 * this.massAround(area, scale - 1));
-    let inside = 0;
-    const sum = (node: number): number => {
+    const { opened, before } = this;
+    const { shares } = this.prior;
+    const x = shapes[area * SHAPE];
+    const y = shapes[area * SHAPE + 1];
+    const z = shapes[area * SHAPE + 2];
+    const nearest = squaredScale + shapes[area * SHAPE + SPREAD_OF];
+    let depth = 0;
+    let sum = 0;
+    for (let node = WORLD; node < ends.length; ) {
       const at = node * SHAPE;
+      const end = ends[node];
       const squared = (shapes[at] - x) ** 2 + (shapes[at + 1] - y) ** 2 + (shapes[at + 2] - z) ** 2;
       const gap = Math.max(0, Math.sqrt(squared) - shapes[at + REACH_OF]);
-      const nearest = squaredScale + blur;
-      const most = (shares[node] * squaredScale * nearest) / (nearest + gap * gap) ** 2;
-      let mass = 0;
-      if (ends[node] > node + 1 && (most >= least || (area > node && area < ends[node]))) {
-        for (let child = node + 1; child < ends[node]; child = ends[child]) mass += sum(child);
-      } else {
-        const width = nearest + shapes[at + SPREAD_OF];
-        mass = (shares[node] * squaredScale * width) / (width + squared) ** 2;
+      const share = shares[node] * squaredScale;
+      const reach = nearest + gap * gap;
+      opened[depth] = node;
+      before[depth++] = sum;
+      if (end > node + 1 && (share * nearest >= least * reach * reach || (area > node && area < end))) {
+        node++;
+        continue;
       }
-      if (node === area) inside = mass;
-      const isOwn = area >= node && area < ends[node];
-      if ((isOwn || mass >= least) && levels[node] !== LEVEL.unnamed) found.push({ node, mass });
-      return mass;
-    };
-    found.length = 0;
-    const total = EMPTY_MASS * squaredScale + (area === WORLD ? 0 : sum(WORLD));
+      const width = nearest + shapes[at + SPREAD_OF];
+      sum += (share * width) / ((width + squared) * (width + squared));
+      for (node = end; depth > 0 && ends[opened[depth - 1]] === end; ) {
+        const done = opened[--depth];
+        const mass = sum - before[depth];
+        if ((mass >= least || (area >= done && area < end)) && levels[done] !== LEVEL.unnamed)
+          found.push({ node: done, mass });
+      }
+    }
+    return sum;
+  }
+
+  private sumKernel(area: number, scale: number): AreaTable {
+    const { ends, shapes } = this.tree;
+    const squaredScale = SCALES_KM[scale] ** 2;
+    const blur = shapes[area * SHAPE + SPREAD_OF];
+    const own = (this.prior.shares[area] * squaredScale) / (squaredScale + 2 * blur);
+    const least =
+      LEAST_OPENED * Math.max(own, scale === 0 || area === WORLD ? 0 : 2 * this.around(area, scale - 1).mass);
+    const found: AreaMass[] = [];
+    const total = EMPTY_MASS * squaredScale + (area === WORLD ? 0 : this.walk(area, squaredScale, least, found));
+    const inside = found.find(({ node }) => node === area)?.mass ?? 0;
     // The blur is doubt about where the site is, but it is surely in its own area, which a short step seldom leaves.
     const stays = 1 / (1 + SCALES_KM[scale] / Math.sqrt(3 * blur));
     const [was, now] = [inside / total, Math.max(inside / total, stays)];
@@ -250,6 +242,6 @@ export class AreaShapes {
       else if (area > entry.node && area < ends[entry.node]) entry.mass = (entry.mass - inside) * outside + now * total;
       else entry.mass *= outside;
     }
-    this.keep(slot, total);
+    return toTable(found, total, total);
   }
 }

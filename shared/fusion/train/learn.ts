@@ -1,19 +1,16 @@
 import { mixHashes } from '../../bytes/hash.ts';
 import type { Estimator } from '../estimator.ts';
-import type { Evidence } from '../evidence/evidence.ts';
+import type { View } from '../evidence/likelihood.ts';
 import type { ReportGroup } from '../evidence/report-kinds.ts';
 import { defaultWeights, INPUTS, OUTPUTS_AT } from '../features.ts';
 import type { SpatialPrior } from '../prior/spatial-prior.ts';
 import { gradientAdder } from './gradient.ts';
 
 /** A user as an inner fold sees them. */
-export interface Case {
+export interface Case extends Readonly<View> {
   readonly user: number;
-  readonly evidence: Evidence;
   readonly row: number;
-  readonly fold: number;
   readonly prior: SpatialPrior;
-  readonly messages: Int32Array;
 }
 
 /** A held-out user: their label was hidden from everything that they are judged with. */
@@ -50,20 +47,20 @@ export function learnWeights(
   const [gradient, means, squares] = Array.from({ length: 3 }, () => new Float64Array(model.length));
   const { posterior, ties, words } = estimator;
   ties.use(model, usesHiddenLayer);
-  const addGradient = gradientAdder(ties, gradient);
+  const { add, finish } = gradientAdder(ties, gradient);
   const pull = (PRIOR_PRECISION * BATCH) / examples.length;
   const pool = examples.flatMap((example) => new Array<Example>(example.draws).fill(example));
   const salt = Math.round(start[0] * 1e6);
   const steps = Math.ceil(visits / BATCH);
   for (let step = 1; step <= steps; step++) {
     for (let visit = step * BATCH; visit < (step + 1) * BATCH; visit++) {
-      const { prior, evidence, row, messages, fold, label, confidence } =
-        pool[(mixHashes(salt, visit) >>> 0) % pool.length];
-      posterior.prior = prior;
-      const subject = estimator.focus(evidence, row, messages, fold, false);
+      const example = pool[(mixHashes(salt, visit) >>> 0) % pool.length];
+      posterior.prior = example.prior;
+      const subject = estimator.open(example, example.row).focus();
       words.update(posterior, subject);
-      addGradient(posterior, subject, label, confidence);
+      add(posterior, subject, example.label, example.confidence);
     }
+    finish();
     const rate = (LEARNING_RATE * (1 - (step - 1) / steps) * Math.sqrt(1 - MEMORY ** step)) / (1 - MOMENTUM ** step);
     for (let at = 0; at < model.length; at++) {
       const slope = gradient[at] - pull * (model[at] - defaults[at]);

@@ -69,11 +69,9 @@ export function learnSelection(
   unlabelled: readonly Case[],
 ): SelectionModel {
   const toRows = (cases: readonly Case[], isLabelled: boolean): Row[] =>
-    cases.flatMap(({ evidence, row, messages, fold, prior }) => {
-      const [subject, features] = [
-        estimator.focus(evidence, row, messages, fold, false),
-        new Float64Array(SELECTION_FEATURES),
-      ];
+    cases.flatMap((user) => {
+      const { evidence, row, prior } = user;
+      const [subject, features] = [estimator.open(user, row).focus(), new Float64Array(SELECTION_FEATURES)];
       describeSelection(subject, prior.labelledShare, features);
       return subject.labelShare > 0
         ? [{ features, degree: Math.log(entriesOf(evidence.offsets, row)) - 1, isLabelled }]

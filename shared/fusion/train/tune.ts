@@ -1,15 +1,12 @@
 import { hashFraction, mixHashes } from '../../bytes/hash.ts';
 import { COVERAGE } from '../../calibrate/fit.ts';
 import { liesWithin } from '../../geo/area-tree.ts';
-import { AreaPosterior } from '../area-posterior.ts';
-import { Blobs } from '../blobs.ts';
 import type { Stratum } from '../calibration.ts';
 import { STRATA, UNCALIBRATED } from '../calibration.ts';
 import type { DecisionRule } from '../decide.ts';
 import { DEFAULT_RULE, LEAST_TOLERANCE_KM, MOST_TOLERANCE_KM } from '../decide.ts';
 import type { Estimator, FusionParameters } from '../estimator.ts';
 import { entriesOf, NO_REPORTS } from '../evidence/evidence.ts';
-import { createScratch } from '../evidence/scratch.ts';
 import { SITE } from '../prior/sites.ts';
 import type { Check } from './calibrate.ts';
 import { calibrate } from './calibrate.ts';
@@ -35,9 +32,8 @@ function predict<T>(
   return halves.flatMap((parameters, half) => {
     estimator.use(estimator.posterior.prior, parameters);
     return examples.flatMap((example) => {
-      const { evidence, row, messages, fold, prior } = example;
-      estimator.posterior.prior = prior;
-      return halfOf(example) === half && estimator.answer(evidence, row, messages, fold) ? [look(example)] : [];
+      estimator.posterior.prior = example.prior;
+      return halfOf(example) === half && estimator.open(example, example.row).answer() ? [look(example)] : [];
     });
   });
 }
@@ -50,7 +46,7 @@ const squaredFrom = (point: Float32Array, places: ArrayLike<number>, at: number)
  * so what it says of the home is the posterior with that report put back.
  */
 function checker(estimator: Estimator): (example: Example) => Check & { stratum: Stratum } {
-  const [truth, truthBlobs, home] = [new AreaPosterior(), new Blobs(createScratch()), new Float64Array(3)];
+  const home = new Float64Array(3);
   const { posterior, areas, errors, decision } = estimator;
   const { tree } = areas;
   return ({ label, group, prior, evidence, row }) => {
@@ -63,13 +59,14 @@ function checker(estimator: Estimator): (example: Example) => Check & { stratum:
       posterior.remainder = 0;
     }
     if (!isExact) {
-      truth.summarise(posterior);
-      truthBlobs.fill(posterior, decision.rule.drift);
+      // The answer has no more use for its masses and blobs, which now describe the truth.
+      areas.all.sum(posterior);
+      decision.blobs.fill(posterior, decision.rule.drift);
     }
     const rankOf = (draw: number): number => {
       if (isExact) return errors.probabilityWithin(squaredFrom(decision.point, prior.sites, label * SITE));
       const hash = mixHashes(evidence.hashes[row], draw);
-      const isDrawn = truthBlobs.draw(prior.areas, (draw + hashFraction(hash)) / DRAWS, hash, home);
+      const isDrawn = decision.blobs.draw(prior.areas, (draw + hashFraction(hash)) / DRAWS, hash, home);
       return errors.probabilityWithin(isDrawn ? squaredFrom(decision.point, home, 0) : prior.extentKm ** 2);
     };
     return {
@@ -82,7 +79,7 @@ function checker(estimator: Estimator): (example: Example) => Check & { stratum:
         predicted: areas.percents[at] / 100,
         observed: isExact
           ? Number(liesWithin(tree, prior.siteAreas[label], node))
-          : Math.min(1, truth.probabilityOf(node)),
+          : Math.min(1, areas.all.masses[node]),
       })),
     };
   };

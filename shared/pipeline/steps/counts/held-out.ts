@@ -41,9 +41,9 @@ function describe(estimator: Estimator, { user, prior, label, evidence, row }: E
 export async function saveHeldOutSeeds(run: Run, estimator: Estimator, examples: readonly Example[]): Promise<void> {
   const districts = await loadAreas(run);
   const seeds = examples.flatMap((example) => {
-    const { group, prior, evidence, row, messages, fold } = example;
+    const { group, prior, row } = example;
     estimator.posterior.prior = prior;
-    return !group && estimator.answer(evidence, row, messages, fold) ? [describe(estimator, example, districts)] : [];
+    return !group && estimator.open(example, row).answer() ? [describe(estimator, example, districts)] : [];
   });
   await HELD_OUT_SEEDS.save(run, { seeds });
 }

@@ -1,8 +1,12 @@
+import { groupPositions } from '../../../bytes/order.ts';
 import { lowerBound } from '../../../bytes/search.ts';
 import { districtPercents } from '../../../fusion/districts.ts';
 import type { Estimator } from '../../../fusion/estimator.ts';
-import { FETCHED_ROWS, fetchMessages } from '../../../fusion/evidence/messages.ts';
+import type { View } from '../../../fusion/evidence/likelihood.ts';
+import { MESSAGE, siteOf } from '../../../fusion/evidence/messages.ts';
 import { ReasonWriter } from '../../../fusion/explain.ts';
+import { cellOf } from '../../../fusion/prior/sites.ts';
+import type { SpatialPrior } from '../../../fusion/prior/spatial-prior.ts';
 import { LEVEL } from '../../../geo/area-levels.ts';
 import { areaAt, WORLD, widenTo } from '../../../geo/area-tree.ts';
 import { ownerAt } from '../../../geo/gazetteer/polygons.ts';
@@ -24,6 +28,23 @@ import { loadTexts } from './terms.ts';
 function pointOf({ decision: { point, site, isOnSite } }: Estimator, seeds: Seeds): LatLon {
   if (isOnSite && site < seeds.lat.length) return { lat: seeds.lat[site], lon: seeds.lon[site] };
   return latLonOf(point[0], point[1], point[2]);
+}
+
+/** The rows that are no seed's, with those who seem to live near each other together: their areas and towns then stay in the processor's cache. */
+function orderByPlace(
+  { evidence, messages }: View,
+  firstUser: number,
+  prior: SpatialPrior,
+  isSeed: (row: number) => boolean,
+): Int32Array {
+  const { offsets, neighbours } = evidence;
+  const cells = new Int32Array(offsets.length - 1);
+  for (let row = 0; row < cells.length; row++) {
+    const friend = offsets[row + 1] > offsets[row] ? neighbours[offsets[row]] : firstUser + row;
+    const site = siteOf(messages[(firstUser + row) * MESSAGE] || messages[friend * MESSAGE]);
+    cells[row] = isSeed(row) ? -1 : site && cellOf(prior.sites, site);
+  }
+  return groupPositions(cells, prior.cellRegions.length + 1).members;
 }
 
 /** Places a shard's users, and says how likely each area is for those whose homes are known only loosely. */
@@ -73,24 +94,23 @@ export const answer: StepWork = async (run, shard) => {
     else settle(row, pointOf(estimator, seeds), estimator.decision.area);
   };
 
-  for (let row = 0; row < rows; row++) {
-    if (row % FETCHED_ROWS === 0) fetchMessages(evidence, row, messages);
-    const label = labelOf[row];
-    if (label >= 0 && labels.isSeed[label]) {
-      if (labels.sites[label] >= seeds.lat.length) describeSeed(row, labels.sites[label]);
-    } else if (estimator.answer(evidence, row, messages, folds)) {
-      const {
-        source,
-        ties: { inbox },
-        reports,
-      } = estimator;
-      settle(row, pointOf(estimator, seeds), estimator.decision.area);
-      verdicts.radiusKm[row] = estimator.radiusKm();
-      estimates.sources[row] = SOURCE[source];
-      estimates.rounds[row] = source === 'ties' ? inbox.hops : 0;
-      estimates.support[row] = inbox.friends + reasons.writeEvidence(row, estimator) + Math.round(reports.placedPosts);
-    }
-  }
+  const describeGuess = (row: number): void => {
+    const { source, ties, reports } = estimator;
+    settle(row, pointOf(estimator, seeds), estimator.decision.area);
+    verdicts.radiusKm[row] = estimator.radiusKm();
+    estimates.sources[row] = SOURCE[source];
+    estimates.rounds[row] = source === 'ties' ? ties.hops() : 0;
+    estimates.support[row] =
+      ties.informants() + reasons.writeEvidence(row, estimator) + Math.round(reports.placedPosts);
+  };
+
+  const isSeed = (row: number): boolean => labelOf[row] >= 0 && labels.isSeed[labelOf[row]] === 1;
+  for (let row = 0; row < rows; row++)
+    if (isSeed(row) && labels.sites[labelOf[row]] >= seeds.lat.length) describeSeed(row, labels.sites[labelOf[row]]);
+  const view = { evidence, messages, fold: folds };
+  const guessed = orderByPlace(view, firstUser[shard], estimator.posterior.prior, isSeed);
+  estimator.open(view, guessed);
+  for (let at = 0; at < guessed.length; at++) if (estimator.answer()) describeGuess(guessed[at]);
   await Promise.all([
     REASONS.save(run, reasons.finish(), shard),
     ESTIMATES.save(run, estimates, shard),

@@ -1,4 +1,5 @@
 import { countCommonFriends, sketchFriends } from '../../../fusion/evidence/common-friends.ts';
+import { createScratch, type Scratch } from '../../../fusion/evidence/scratch.ts';
 import { joinShards } from '../../../run/join.ts';
 import { GRAPH, loadCensus } from '../../../run/load.ts';
 import { workingObject } from '../../../run/objects.ts';
@@ -6,6 +7,11 @@ import type { Run, StepWork } from '../../../run/step.ts';
 
 /** The slot for the one array with a value for each user of the run, so that a process never holds two. */
 export const PER_USER_SLOT = 'fusion-per-user';
+/** That array lies in the kernels' memory. Learning holds one for each inner fold. */
+export const perUserRoom = (fold: number): string => `users in fold ${fold}`;
+
+export const loadScratch = (run: Run): Promise<Scratch> =>
+  run.remember('fusion-scratch', '', async () => createScratch());
 
 const SKETCHES = workingObject<{ sketches: Uint16Array }>('input', 'friend-sketches');
 const COMMON_FRIENDS = workingObject<{ common: Uint8Array }>('input', 'common-friends');
@@ -25,10 +31,12 @@ export const sketch: StepWork = async (run, shard) => {
 export const countCommon: StepWork = async (run, shard) => {
   const width = await sketchWidth(run);
   const loadSketches = async (other: number): Promise<Uint16Array> => (await SKETCHES.load(run, other)).sketches;
-  const sketches = await run.remember(PER_USER_SLOT, 'sketches', () =>
-    joinShards(run, Uint16Array, width, loadSketches),
-  );
-  const common = countCommonFriends(await GRAPH.load(run, shard), sketches, width);
+  const [scratch, { users }] = await Promise.all([loadScratch(run), loadCensus(run)]);
+  const sketches = await run.remember(PER_USER_SLOT, 'sketches', () => {
+    const { buffer, byteOffset } = scratch.room(perUserRoom(0), (users * width) / 2);
+    return joinShards(run, Uint16Array, width, loadSketches, new Uint16Array(buffer, byteOffset, users * width));
+  });
+  const common = countCommonFriends(scratch, await GRAPH.load(run, shard), sketches, width);
   await COMMON_FRIENDS.save(run, { common }, shard);
   return {};
 };

@@ -9,7 +9,7 @@ import { joinShards } from '../../../run/join.ts';
 import { loadCensus } from '../../../run/load.ts';
 import { scopedKey } from '../../../run/objects.ts';
 import type { Run } from '../../../run/step.ts';
-import { PER_USER_SLOT } from './common.ts';
+import { loadScratch, PER_USER_SLOT, perUserRoom } from './common.ts';
 import { FUSION_PLACES, LABEL_SPREADS, LABELS, loadPlan, MESSAGES, REPORT_MODEL } from './objects.ts';
 
 /** One held-out label among the counts changes the areas' probabilities too little to be worth these for each fold. */
@@ -32,7 +32,10 @@ export function loadPrior(run: Run, fold: number): Promise<SpatialPrior> {
 /** The one estimator of this process. */
 export async function loadEstimator(run: Run, fold: number, parameters: FusionParameters): Promise<Estimator> {
   const prior = await loadPrior(run, fold);
-  return (await run.remember('fusion-estimator', '', async () => new Estimator(prior))).use(prior, parameters);
+  return (await run.remember('fusion-estimator', '', async () => new Estimator(prior, await loadScratch(run)))).use(
+    prior,
+    parameters,
+  );
 }
 
 async function gatherMessages(run: Run, fold: number, round: number): Promise<Int32Array> {
@@ -44,14 +47,10 @@ async function gatherMessages(run: Run, fold: number, round: number): Promise<In
   const isFork = fold === folds && round === forkRound && round > 0;
   const loadShard = async (shard: number): Promise<Int32Array> =>
     (await MESSAGES.load(run, isFork ? 0 : fold, round, shard)).messages;
-  // With one inner fold no step holds two sets of messages, so each is written over the last, which may be slow to be collected.
-  const spares = await run.remember('fusion-spare-messages', `${users}`, async (): Promise<Int32Array[]> => []);
-  const spare = spares.pop();
-  const messages =
-    round === 0
-      ? (spare?.fill(0) ?? new Int32Array(users * MESSAGE))
-      : await joinShards(run, Int32Array, MESSAGE, loadShard, spare);
-  if (folds <= 1) spares.push(messages);
+  // With one inner fold no step holds two sets of messages, so each is written over the last.
+  const messages = (await loadScratch(run)).room(perUserRoom(folds <= 1 ? 0 : fold), users * MESSAGE);
+  if (round === 0) messages.fill(0);
+  else await joinShards(run, Int32Array, MESSAGE, loadShard, messages);
   for (let label = 0; (round === 0 || isFork) && label < labels.users.length; label++) {
     const user = labels.users[label];
     if (!labels.isSeed[label] || (isFork ? labels.folds[label] !== 0 : labels.folds[label] === fold)) continue;

@@ -18,7 +18,7 @@ export const spread: StepWork = async (run, part) => {
     loadMessages(run, fold, run.round - 1),
   ]);
   const next = new Int32Array(evidence.hashes.length * MESSAGE);
-  (await loadEstimator(run, fold, parameters)).passMessages(evidence, firstUser[shard], messages, fold, next);
+  (await loadEstimator(run, fold, parameters)).passMessages({ evidence, messages, fold }, firstUser[shard], next);
   await MESSAGES.save(run, { messages: next }, fold, run.round, shard);
   return {};
 };
