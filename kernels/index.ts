@@ -20,3 +20,4 @@ export * from './keys/table';
 export { ALL_PAIRS_LIMIT, sums } from './median/layout';
 export { rank, STEPS_A_RADIUS, tally, useCandidates, useGrid } from './median/rank';
 export * from './neighbours';
+export * from './words/forms';

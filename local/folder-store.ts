@@ -43,6 +43,13 @@ function writeChunks(path: string, chunks: readonly Uint8Array[]): void {
   }
 }
 
+/** Whatever cannot be removed now goes with the work folder. */
+export async function removeObjects(workFolder: string, names: readonly string[]): Promise<void> {
+  await Promise.allSettled(
+    names.map((name) => rm(join(workFolder, 'objects', name), { recursive: true, force: true })),
+  );
+}
+
 /** A store in a private folder. Everything is written under another name first, so it appears whole or not at all. */
 export function createFolderStore(workFolder: string): Store {
   const objectPath = (key: string): string => join(workFolder, 'objects', key);

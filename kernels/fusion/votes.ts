@@ -105,6 +105,10 @@ function weighFourTies(first: i32): void {
   v128.store(tieWeights + 4 * first, sum);
 }
 
+function exponentiate(logs: usize, count: i32): void {
+  for (let at = logs; at < logs + 4 * count; at += 16) v128.store(at, exponentials(v128.load(at)));
+}
+
 /** Lists a user's votes from `vote` on, and gives where they end. Only a friend's own home may confirm the user's. */
 function listVotes(user: i32, vote: i32): i32 {
   const home = v128.load32_splat(homes + 4 * user);
@@ -192,7 +196,8 @@ export function collectVotes(users: i32, messages: usize): void {
       for (let at = 0; at < 64; at += 16) v128.store(tieDegrees + 4 * tie + at, degree);
   }
   for (let first = 0; first < ties; first += LANES) weighFourTies(first);
-  for (let at = 0; at < 4 * ties; at += 16) v128.store(tieWeights + at, exponentials(v128.load(tieWeights + at)));
+  exponentiate(tieWeights, ties);
+  exponentiate(tieWeights + 4 * BATCH_TIES, changetype<Ints>(firstLandmarks)[users]);
   let count = 0;
   for (let user = 0; user < users; user++) changetype<Ints>(firstVotes)[user + 1] = count = listVotes(user, count);
   for (let vote = 0; vote < count; vote++) weighVote(vote);

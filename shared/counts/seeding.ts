@@ -32,6 +32,7 @@ const DESIGN_EFFECT = 2;
 
 const GRID = Array.from({ length: 33 }, (_, at) => (at - 16) / 4);
 const SLAB = GRID.map((logWeight) => Math.exp(-(logWeight ** 2) / (2 * SLAB_VARIANCE)));
+const FACTORS = GRID.map(Math.exp);
 const SLAB_TOTAL = SLAB.reduce((sum, density) => sum + density);
 
 interface Test {
@@ -43,36 +44,53 @@ interface Test {
   probability: number;
 }
 
-/** The likelihood of each δ of the grid, by Fieller's statistic, which stays flat where posteriors tell little. */
-function likelihoods({ terms, logWeight }: Test, weights: Float64Array): number[] {
-  const [inside, outside] = [0, 1].map(() => ({ sum: 0, squares: 0, weight: 0, seeds: 0 }));
-  const undone = Math.exp(-logWeight);
-  for (const { seed, z, isInside } of terms) {
-    const side = isInside ? inside : outside;
-    const weight = weights[seed] * (isInside ? undone : 1);
-    side.sum += weight * z;
-    side.squares += (weight * z) ** 2;
-    side.weight += weight;
-    side.seeds++;
+/** Sums over the seeds on one side of an area's border. */
+function sumSide(
+  { terms }: Test,
+  weights: Float64Array,
+  side: boolean,
+  factor: number,
+): { sum: number; squares: number } {
+  let [sum, squares, total, seeds] = [0, 0, 0, 0];
+  for (let at = 0; at < terms.length; at++) {
+    const { seed, z, isInside } = terms[at];
+    if (isInside !== side) continue;
+    const weight = weights[seed] * factor;
+    sum += weight * z;
+    squares += (weight * z) ** 2;
+    total += weight;
+    seeds++;
   }
-  // Half a seed more with z = 1 on each side keeps a few small terms from seeming exact.
-  const [within, without] = [inside, outside].map(
-    ({ squares, weight, seeds }) => squares + (weight / (seeds || 1)) ** 2 / 2,
-  );
-  return GRID.map((tried) => {
-    const factor = Math.exp(tried);
-    const squared = (factor * inside.sum + outside.sum) ** 2 / (DESIGN_EFFECT * (factor ** 2 * within + without));
+  // Half a seed more with z = 1 keeps a few small terms from seeming exact.
+  return { sum, squares: squares + (total / (seeds || 1)) ** 2 / 2 };
+}
+
+/** The likelihood of each e^δ, by Fieller's statistic, which stays flat where posteriors tell little. */
+function likelihoods(test: Test, weights: Float64Array, factors: readonly number[]): number[] {
+  const inside = sumSide(test, weights, true, Math.exp(-test.logWeight));
+  const outside = sumSide(test, weights, false, 1);
+  return factors.map((factor) => {
+    const squared =
+      (factor * inside.sum + outside.sum) ** 2 / (DESIGN_EFFECT * (factor ** 2 * inside.squares + outside.squares));
     return Math.max(Number.MIN_VALUE * 1e20, Math.exp(-squared / 2));
   });
 }
 
 function judge(test: Test, weights: Float64Array, priorShare: number): Omit<Test, 'area' | 'terms'> {
-  const likelihood = likelihoods(test, weights);
-  const masses = likelihood.map((value, at) => (priorShare * value * SLAB[at]) / SLAB_TOTAL);
-  const moment = (power: number): number => masses.reduce((sum, mass, at) => sum + mass * GRID[at] ** power, 0);
-  const total = moment(0) + (1 - priorShare) * likelihood[GRID.indexOf(0)];
-  const logWeight = moment(1) / total;
-  return { logWeight, variance: moment(2) / total - logWeight ** 2, probability: moment(0) / total };
+  const likelihood = likelihoods(test, weights, FACTORS);
+  let [slab, first, second] = [0, 0, 0];
+  for (let at = 0; at < GRID.length; at++) {
+    const mass = (priorShare * likelihood[at] * SLAB[at]) / SLAB_TOTAL;
+    slab += mass;
+    first += mass * GRID[at];
+    second += mass * GRID[at] ** 2;
+  }
+  const total = slab + (1 - priorShare) * likelihood[GRID.indexOf(0)];
+  return { logWeight: first / total, variance: second / total - (first / total) ** 2, probability: slab / total };
+}
+
+function reweigh({ terms }: Test, weights: Float64Array, factor: number): void {
+  for (let at = 0; at < terms.length; at++) if (terms[at].isInside) weights[terms[at].seed] *= factor;
 }
 
 function listTests(geography: Geography, probes: readonly Probe[], listed: (area: number) => number): Test[] {
@@ -111,11 +129,10 @@ export function fitSeeding(geography: Geography, probes: readonly Probe[], liste
   let shares = [LEVEL.country, LEVEL.region, LEVEL.county].map(() => USUAL_SHARE);
   for (let sweep = 0; sweep < SWEEPS; sweep++) {
     // One oversampled area makes all the others look undersampled, so the plainest case is settled first.
-    const evidence = new Map(tests.map((test) => [test, likelihoods(test, weights)[GRID.indexOf(0)]]));
+    const evidence = new Map(tests.map((test) => [test, likelihoods(test, weights, [1])[0]]));
     for (const test of tests.toSorted((a, b) => (evidence.get(a) as number) - (evidence.get(b) as number))) {
       const judged = judge(test, weights, shares[levelOf(test)]);
-      const factor = Math.exp(judged.logWeight - test.logWeight);
-      for (const { seed, isInside } of test.terms) if (isInside) weights[seed] *= factor;
+      reweigh(test, weights, Math.exp(judged.logWeight - test.logWeight));
       Object.assign(test, judged);
     }
     shares = shares.map((_, level) => {

@@ -5,7 +5,8 @@ import { type StringTable, stringReader, toStringTable } from '../bytes/string-t
 import type { Tokens } from '../words/tokens.ts';
 import { MIN_WORD_USERS } from '../words/word-table.ts';
 import type { Estimator } from './estimator.ts';
-import { tokensOf, wordKey } from './evidence/terms.ts';
+import { DistinctTerms } from './evidence/distinct-terms.ts';
+import { MOST_TOKENS, termsOfWords, tokensOf } from './evidence/terms.ts';
 import { scorerOf } from './evidence/text-scorer.ts';
 import { regionOf } from './prior/spatial-prior.ts';
 import { CREDIT, EVIDENCE_KINDS, FIRST_DISTRICT, type Reasons, TOP_WORDS } from './reasons.ts';
@@ -24,6 +25,18 @@ const MOST_LIFT = 254;
 
 const toPercent = (share: number): number => Math.round(100 * share);
 
+/** The terms of the words that may be shown, which are neither too rare nor too weak to count; and each term's word. */
+function showableTerms({ texts, model }: Reading): { distinct: DistinctTerms; words: Int32Array } {
+  const [terms, words] = [termsOfWords(texts, scorerOf(model)), new Int32Array(model.keys.length)];
+  for (let word = 0; word < terms.length; word++) {
+    const term = terms[word];
+    if (term >= 0 && model.users[term] >= MIN_WORD_USERS && MOST_LIFT * model.units[term] >= LEAST_SUPPORT)
+      words[term] = word;
+    else terms[word] = -1;
+  }
+  return { distinct: new DistinctTerms(terms, words.length, MOST_TOKENS), words };
+}
+
 /** Collects the reasons for each of some rows, just after the estimator has answered for it. */
 export class ReasonWriter {
   private readonly table: Omit<Reasons, keyof StringTable | 'areas' | 'percents'>;
@@ -31,15 +44,13 @@ export class ReasonWriter {
   private readonly percents = new IntList();
   /** Rows come in any order: where each one's areas start in those lists. */
   private readonly starts: Int32Array;
-  private readonly reading: Reading | undefined;
-  /** For each word of the texts' vocabulary, its term, or -1 if it is unknown, too rare to show or too weak to count. */
-  private readonly terms: Int32Array;
-  /** For each of those words, the last row that had it. */
-  private readonly lastRows: Int32Array;
+  private readonly reading: (Reading & ReturnType<typeof showableTerms>) | undefined;
+  /** How much each of one row's terms speaks for the answer. */
+  private readonly lifts = new Float64Array(MOST_TOKENS);
   private readonly said = new BestFew(TOP_WORDS);
 
   constructor(rows: number, reading: Reading | undefined) {
-    this.reading = reading;
+    this.reading = reading && { ...reading, ...showableTerms(reading) };
     this.starts = new Int32Array(rows);
     this.table = {
       firstArea: new Uint32Array(rows + 1),
@@ -50,13 +61,6 @@ export class ReasonWriter {
       words: new Int32Array(reading ? rows * TOP_WORDS : 0).fill(-1),
       wordWeights: new Uint8Array(reading ? rows * TOP_WORDS : 0),
     };
-    const find = reading && scorerOf(reading.model).find;
-    this.terms = (reading?.texts.hashes ?? new Int32Array(0)).map((_, word) => {
-      const term = reading && find ? find(wordKey(reading.texts, word)) : -1;
-      const { users, units } = (reading as Reading).model;
-      return term >= 0 && users[term] >= MIN_WORD_USERS && MOST_LIFT * units[term] >= LEAST_SUPPORT ? term : -1;
-    });
-    this.lastRows = this.terms.map(() => -1);
   }
 
   /** `area` holds the user's point. */
@@ -124,20 +128,24 @@ export class ReasonWriter {
     return ordered;
   }
 
-  private writeWords(row: number, { posterior: { prior }, decision }: Estimator, { texts, model }: Reading): number {
-    const { said, terms, lastRows } = this;
+  private writeWords(
+    row: number,
+    { posterior: { prior }, decision }: Estimator,
+    { texts, model, distinct, words }: NonNullable<ReasonWriter['reading']>,
+  ): number {
+    const { said, lifts } = this;
+    const { terms } = distinct;
     const scorer = scorerOf(model);
-    const [region, tokens] = [regionOf(prior, decision.site), tokensOf(texts, row)];
-    let [count, total] = [0, 0];
+    const region = regionOf(prior, decision.site);
+    const size = distinct.read(tokensOf(texts, row));
+    for (let at = 0; at < size; at++) lifts[at] = scorer.liftOf(terms[at], region);
+    let count = 0;
+    let total = 0;
     said.size = 0;
-    for (let at = 0; at < tokens.length; at++) {
-      const word = tokens[at];
-      if (terms[word] < 0 || lastRows[word] === row) continue;
-      lastRows[word] = row;
-      const weight = scorer.liftOf(terms[word], region);
-      if (weight < LEAST_SUPPORT) continue;
-      said.add(word, weight);
-      total += weight;
+    for (let at = 0; at < size; at++) {
+      if (lifts[at] < LEAST_SUPPORT) continue;
+      said.add(words[terms[at]], lifts[at]);
+      total += lifts[at];
       count++;
     }
     for (let rank = 0; rank < said.size; rank++) {

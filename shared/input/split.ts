@@ -63,7 +63,8 @@ async function* splitText(
       ...(layer && { layer }),
       ...(isErasure && { isErasure }),
       firstLine,
-      headBytes: boundary(bytes, Math.max(MIN_HEAD_BYTES, end >>> 6), format),
+      // A table's rows are shorter than JSON's records, so less of it gives as many ids.
+      headBytes: boundary(bytes, Math.max(MIN_HEAD_BYTES, end >>> 6) >>> (format.table ? 2 : 0), format),
       ...(verbatim && { range: { start, end: start + end } }),
       ...(broken && { cutOff: { line: nextLine, reason: broken.message } }),
     };

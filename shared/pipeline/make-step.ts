@@ -43,3 +43,6 @@ function stepsOf(scope: Scope): MakeStep {
 export const onInput: MakeStep = stepsOf('input');
 export const onFold: MakeStep = stepsOf('fold');
 export const onTrial: MakeStep = stepsOf('trial');
+
+export const after = (step: string, later: Step): Step => ({ ...later, after: { step } });
+export const spending = (spends: readonly string[], step: Step): Step => ({ ...step, spends });

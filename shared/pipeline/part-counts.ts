@@ -44,8 +44,8 @@ export const borrowsWords: Condition = (run) => BY_FRIENDS_WORDS.includes(run.tr
 export const inFusion = (parts: PartCount = everyShard): PartCount =>
   when(({ trial }) => trial.method === 'fusion', parts);
 export const fusionRounds: PartCount = inFusion(async (run) => (await loadFusionPlan(run)).rounds);
-export const onceWhileHiding: PartCount = async (run) =>
-  Number(run.round <= (await loadFusionPlan(run)).lastHiddenRound);
+export const lastHiddenRound = async (run: Run): Promise<number> => (await loadFusionPlan(run)).lastHiddenRound;
+export const onceWhileHiding: PartCount = async (run) => Number(run.round <= (await lastHiddenRound(run)));
 
 export const everyFoldWithTerms: PartCount = async (run) => {
   const plan = await loadFusionPlan(run);

@@ -1,6 +1,6 @@
 import { everyShard } from '../run/load.ts';
 import type { Stage, Step } from '../run/step.ts';
-import { onFold, onInput, onTrial, together, work } from './make-step.ts';
+import { after, onFold, onInput, onTrial, spending, together, work } from './make-step.ts';
 import {
   borrowsWords,
   everyBatch,
@@ -18,6 +18,7 @@ import {
   isByWords,
   isPapersMethod,
   isTriangle,
+  lastHiddenRound,
   needsWords,
   once,
   onceWhileHiding,
@@ -34,19 +35,34 @@ import { hasText } from './steps/words/load.ts';
 export const INPUT_STAGES: readonly Stage[] = [
   onInput('split', 'Opening files', everyFewFiles, () => import('./steps/input/split.ts'), 'split', 'parse'),
   onInput('plan', 'Planning shards', once, () => import('./steps/input/plan.ts'), 'plan'),
-  onInput('read', 'Reading records', everyBatch, () => import('./steps/input/read.ts'), 'read', 'parse'),
-  onInput(
-    'index',
-    'Finding users and homes',
-    everyPlannedShard,
-    () => import('./steps/input/index-shard.ts'),
-    'indexShard',
-    'parse',
+  spending(
+    ['pieces'],
+    onInput('read', 'Reading records', everyBatch, () => import('./steps/input/read.ts'), 'read', 'parse'),
+  ),
+  spending(
+    ['buckets'],
+    onInput(
+      'index',
+      'Finding users and homes',
+      everyPlannedShard,
+      () => import('./steps/input/index-shard.ts'),
+      'indexShard',
+      'parse',
+    ),
   ),
   onInput('count', 'Counting users', once, () => import('./steps/input/count.ts'), 'count'),
-  onInput('match', 'Matching mentions', when(hasReferences), () => import('./steps/input/match.ts'), 'match'),
-  onInput('relate', 'Relating mentions', when(hasReferences), () => import('./steps/input/relate.ts'), 'relate'),
-  onInput('link', 'Linking ties', everyShard, () => import('./steps/input/link.ts'), 'link'),
+  spending(
+    ['names'],
+    onInput('match', 'Matching mentions', when(hasReferences), () => import('./steps/input/match.ts'), 'match'),
+  ),
+  spending(
+    ['matched'],
+    onInput('relate', 'Relating mentions', when(hasReferences), () => import('./steps/input/relate.ts'), 'relate'),
+  ),
+  spending(
+    ['ends', 'related'],
+    onInput('link', 'Linking ties', everyShard, () => import('./steps/input/link.ts'), 'link'),
+  ),
 ];
 
 /** From the user's files to shards. `evaluate` does this once for all its trials. */
@@ -64,42 +80,60 @@ export const PREPARE: readonly Stage[] = [
 ];
 
 export const SEED_STAGES: readonly Stage[] = [
-  onFold('seeds', 'Gathering seeds', once, () => import('./steps/input/seeds.ts'), 'gatherSeeds'),
+  after(
+    'count',
+    onFold('seeds', 'Gathering seeds', once, () => import('./steps/input/seeds.ts'), 'gatherSeeds'),
+  ),
 ];
 
 const WORD_STAGES: readonly Stage[] = [
-  onFold(
+  after(
+    'fusion-map',
+    onFold(
+      'gather-words',
+      'Gathering words',
+      when(needsWords),
+      () => import('./steps/words/gather.ts'),
+      'gatherWords',
+      'words',
+    ),
+  ),
+  after(
     'gather-words',
-    'Gathering words',
-    when(needsWords),
-    () => import('./steps/words/gather.ts'),
-    'gatherWords',
-    'words',
+    onFold(
+      'map-posts',
+      'Mapping posts',
+      when(fitsWords, once),
+      () => import('./steps/words/gather.ts'),
+      'mapPosts',
+      'words',
+    ),
   ),
-  onFold(
+  after(
     'map-posts',
-    'Mapping posts',
-    when(fitsWords, once),
-    () => import('./steps/words/gather.ts'),
-    'mapPosts',
-    'words',
+    onFold('fit-words', 'Fitting words', when(fitsWords), () => import('./steps/words/fit.ts'), 'fitWords', 'words'),
   ),
-  onFold('fit-words', 'Fitting words', when(fitsWords), () => import('./steps/words/fit.ts'), 'fitWords', 'words'),
-  onFold(
+  after(
+    'fit-words',
+    onFold(
+      'choose-words',
+      'Choosing local words',
+      when(fitsWords, once),
+      () => import('./steps/words/fit.ts'),
+      'chooseLocalWords',
+      'words',
+    ),
+  ),
+  after(
     'choose-words',
-    'Choosing local words',
-    when(fitsWords, once),
-    () => import('./steps/words/fit.ts'),
-    'chooseLocalWords',
-    'words',
-  ),
-  onFold(
-    'profile-words',
-    'Describing local words',
-    when(showsWords),
-    () => import('./steps/words/fit.ts'),
-    'profileLocalWords',
-    'words',
+    onFold(
+      'profile-words',
+      'Describing local words',
+      when(showsWords),
+      () => import('./steps/words/fit.ts'),
+      'profileLocalWords',
+      'words',
+    ),
   ),
   onTrial(
     'word-clues',
@@ -169,14 +203,6 @@ const GRAPH_STAGES: readonly Stage[] = [
 ];
 
 const FUSION_STAGES: readonly Stage[] = [
-  onInput('fusion-sketch', 'Sampling friends', inFusion(), () => import('./steps/fusion/common.ts'), 'sketch'),
-  onInput(
-    'fusion-common',
-    'Counting common friends',
-    inFusion(),
-    () => import('./steps/fusion/common.ts'),
-    'countCommon',
-  ),
   onTrial(
     'fusion-reports',
     'Finding self-reports',
@@ -193,6 +219,23 @@ const FUSION_STAGES: readonly Stage[] = [
     inFusion(everyFoldWithTerms),
     () => import('./steps/fusion/lexicon.ts'),
     'learnTerms',
+  ),
+  after(
+    'link',
+    onInput('fusion-sketch', 'Sampling friends', inFusion(), () => import('./steps/fusion/common.ts'), 'sketch'),
+  ),
+  spending(
+    ['friend-sketches'],
+    after(
+      'fusion-sketch',
+      onInput(
+        'fusion-common',
+        'Counting common friends',
+        inFusion(),
+        () => import('./steps/fusion/common.ts'),
+        'countCommon',
+      ),
+    ),
   ),
   onTrial(
     'fusion-evidence',
@@ -221,13 +264,16 @@ const FUSION_STAGES: readonly Stage[] = [
       ),
     ],
   },
-  onTrial(
-    'fusion-tune',
-    'Testing on hidden seeds',
-    inFusion(once),
-    () => import('./steps/fusion/learn.ts'),
-    'learnAnswers',
-  ),
+  {
+    ...onTrial(
+      'fusion-tune',
+      'Testing on hidden seeds',
+      inFusion(once),
+      () => import('./steps/fusion/learn.ts'),
+      'learnAnswers',
+    ),
+    after: { step: 'fusion-spread', round: lastHiddenRound },
+  },
   onTrial('fusion-answer', 'Placing users', inFusion(), () => import('./steps/fusion/answer.ts'), 'answer'),
 ];
 

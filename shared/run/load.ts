@@ -1,6 +1,7 @@
 import type { Graph } from '../graph/adjacency.ts';
 import type { Attributes } from '../users/attributes.ts';
 import { workingObject } from './objects.ts';
+import type { RunRecord } from './record.ts';
 import type {
   Aliases,
   Census,
@@ -17,6 +18,7 @@ import type { Run } from './step.ts';
 // The working objects that hold no hidden user's place. Those that might are read through `visible.ts`.
 
 export const CENSUS = workingObject<Census>('input', 'census');
+export const RUN_RECORD = workingObject<RunRecord>('trial', 'record');
 export const SEEDS = workingObject<Seeds>('fold', 'seeds');
 
 // One of each for a shard.

@@ -76,7 +76,7 @@ export interface Posts extends StringTable {
 /** Where each of `Posts` was made. */
 export interface PostPlaces {
   readonly firstPost: Uint32Array;
-  /** The point, or the box's centre; NaN for neither. */
+  /** The point, or the box's centre; NaN for neither. This and the columns after it are empty where no post has a place. */
   readonly lat: Float64Array;
   readonly lon: Float64Array;
   /** Half the box's height and width in degrees; 0 for a point. */

@@ -51,6 +51,10 @@ export interface Step extends Work {
    * so raw records stay in `parse` and vocabularies in `words`, which leaves `compute` room for a value for each user.
    */
   readonly host: 'parse' | 'words' | 'compute';
+  /** The last step that it needs, where that is not the one before it. The command may start it that early, on an idle thread. */
+  readonly after?: { readonly step: string; round?(run: Run): Promise<number> };
+  /** The objects of the input's scope that no later step reads. The command then gives their disk space back. */
+  readonly spends?: readonly string[];
 }
 
 export interface Loop {

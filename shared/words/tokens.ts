@@ -1,6 +1,8 @@
 import { IntList } from '../bytes/growing.ts';
 import { hashBytes } from '../bytes/hash.ts';
+import { translate } from '../bytes/order.ts';
 import { type StringTable, toStringTable } from '../bytes/string-table.ts';
+import { FormCache, UNKNOWN } from './forms.ts';
 import { koreanNouns } from './korean.ts';
 import { tokenise } from './tokenise.ts';
 
@@ -22,14 +24,12 @@ export interface Tokens extends TokenisedTexts {
   readonly firstPost: Uint32Array;
 }
 
-const SPACE = 0x20;
-/** A slot of the form cache holds two hashes of the form, its length, and its one word, or the complement of where its words are kept. */
-const SLOT = 4;
+/** A form's value is its one word, or the complement of where its words are kept. */
 const NO_WORDS = ~0;
 
 /**
  * Tokenises many texts. Nearly every whitespace-separated form has been met before, so each distinct one goes through
- * `tokenise` once, and its repeats are found by 64 bits of hash without making a string.
+ * `tokenise` once.
  */
 export function tokeniseTexts(texts: StringTable, nounsOf = rememberNouns()): TokenisedTexts {
   const { offsets } = texts;
@@ -37,12 +37,10 @@ export function tokeniseTexts(texts: StringTable, nounsOf = rememberNouns()): To
   const numbers = new Map<string, number>();
   /** For each form, how many words it has, then their numbers. */
   const formWords = new IntList();
-  let slots: Int32Array = new Int32Array(1024 * SLOT);
-  let forms = 0;
+  const cache = new FormCache(texts);
 
   const numberOf = (word: string): number => {
-    if (!numbers.has(word)) numbers.set(word, numbers.size);
-    return numbers.get(word) as number;
+    return numbers.get(word) ?? numbers.set(word, numbers.size).size - 1;
   };
 
   const learnForm = (start: number, end: number): number => {
@@ -53,55 +51,28 @@ export function tokeniseTexts(texts: StringTable, nounsOf = rememberNouns()): To
     return ~(formWords.length - 1 - words.length);
   };
 
-  const findForm = (start: number, end: number, first: number, second: number): number => {
-    const mask = slots.length - SLOT;
-    let slot = Math.imul(first, SLOT) & mask;
-    for (; slots[slot + 1] !== 0; slot = (slot + SLOT) & mask) {
-      if (slots[slot] === first && slots[slot + 1] === end - start && slots[slot + 2] === second)
-        return slots[slot + 3];
-    }
-    if (isBareLinkOrMention(bytes, start, end)) return NO_WORDS;
-    const kept = learnForm(start, end);
-    slots[slot] = first;
-    slots[slot + 1] = end - start;
-    slots[slot + 2] = second;
-    slots[slot + 3] = kept;
-    if (++forms * 2 * SLOT > slots.length) slots = widen(slots);
-    return kept;
-  };
-
   const firstToken = new Uint32Array(offsets.length);
   const tokens = new IntList();
-  formWords.push(0);
-  for (let text = 1; text < offsets.length; text++) {
-    const textEnd = offsets[text];
-    for (let start = offsets[text - 1], end = start; start < textEnd; start = ++end) {
-      let first = 0;
-      let second = 0;
-      for (; end < textEnd && bytes[end] > SPACE; end++) {
-        first = Math.imul(first ^ bytes[end], 0x9e3779b1);
-        second = Math.imul(((second << 13) | (second >>> 19)) + bytes[end], 0x85ebca6b);
+  const addBatch = (first: number): number => {
+    const count = cache.read(first);
+    const { ends, values } = cache;
+    for (let text = 0, form = 0; text < count; text++) {
+      for (; form < ends[text]; form++) {
+        let kept = values[form];
+        if (kept === UNKNOWN)
+          kept = isBareLinkOrMention(bytes, cache.startOf(form), cache.endOf(form))
+            ? NO_WORDS
+            : cache.learn(form, learnForm);
+        if (kept >= 0) tokens.push(kept);
+        else for (let word = 1; word <= formWords.values[~kept]; word++) tokens.push(formWords.values[~kept + word]);
       }
-      if (end === start) continue;
-      const kept = findForm(start, end, first ^ (first >>> 15), second);
-      if (kept >= 0) tokens.push(kept);
-      else for (let word = 1; word <= formWords.values[~kept]; word++) tokens.push(formWords.values[~kept + word]);
+      firstToken[first + text + 1] = tokens.length;
     }
-    firstToken[text] = tokens.length;
-  }
+    return count;
+  };
+  formWords.push(0);
+  for (let text = 0; text < offsets.length - 1; ) text += addBatch(text);
   return { ...sortVocabulary(numbers, tokens.view()), firstToken };
-}
-
-function widen(slots: Int32Array): Int32Array {
-  const wider = new Int32Array(slots.length * 2);
-  const mask = wider.length - SLOT;
-  for (let old = 0; old < slots.length; old += SLOT) {
-    if (slots[old + 1] === 0) continue;
-    let slot = Math.imul(slots[old], SLOT) & mask;
-    while (wider[slot + 1] !== 0) slot = (slot + SLOT) & mask;
-    for (let field = 0; field < SLOT; field++) wider[slot + field] = slots[old + field];
-  }
-  return wider;
 }
 
 const asciiSet = (pattern: RegExp): Uint8Array =>
@@ -131,8 +102,7 @@ function sortVocabulary(numbers: ReadonlyMap<string, number>, tokens: Int32Array
     renumbered[numbers.get(word) as number] = position;
     hashes[position] = hashBytes(bytes, offsets[position], offsets[position + 1]);
   });
-  for (let at = 0; at < tokens.length; at++) tokens[at] = renumbered[tokens[at]];
-  return { bytes, offsets, hashes, tokens };
+  return { bytes, offsets, hashes, tokens: translate(tokens, renumbered) };
 }
 
 const MAX_REMEMBERED_RUNS = 500_000;

@@ -133,7 +133,7 @@ test('a decimal is read as the nearest double', async () => {
 });
 
 test('counting lines by words agrees with counting them one by one', () => {
-  const bytes = fc.array(fc.constantFrom(10, 11, 9, 138, 0, 255), { maxLength: 40 });
+  const bytes = fc.array(fc.constantFrom(10, 11, 9, 138, 0, 255), { maxLength: 800, size: 'max' });
   fc.assert(
     fc.property(
       bytes,

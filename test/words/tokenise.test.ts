@@ -85,6 +85,14 @@ describe('tokeniseTexts', () => {
     fc.assert(fc.property(fc.array(text, { maxLength: 20 }), expectSameWords), { seed: 1, numRuns: 300 });
   });
 
+  it('still does for forms of any length, and for a text longer than a batch', () => {
+    const forms = Array.from({ length: 70 }, (_, length) => [
+      `${'a'.repeat(length)}b`,
+      `${'a'.repeat(length)}c`,
+    ]).flat();
+    expectSameWords([...forms, '', `${forms.join(' ')}\n`.repeat(8), ...forms]);
+  });
+
   it('still does when the cache of forms has to grow', () => {
     expectSameWords(Array.from({ length: 6000 }, (_, at) => `w${at} W${at % 1500},`));
   });

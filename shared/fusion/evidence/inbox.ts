@@ -35,8 +35,6 @@ const LEVEL_TABLE = Float64Array.from({ length: LEVELS * 3 }, (_, at) => {
  */
 export class Inbox {
   users = 0;
-  /** By user: the part of all votes that landmarks cast. */
-  readonly landmarkTotals = new Float64Array(BATCH);
   /** A hub hears only some of its friends, so what is known of them all is kept aside. */
   private readonly hubs: { user: number; informants: number; labelShares: number }[] = [];
   private readonly scratch: Scratch;
@@ -95,7 +93,6 @@ export class Inbox {
     ints.hashes[user] = evidence.hashes[row];
     floats.degrees[user] = degree || 1;
     ints.firstLandmarks[user + 1] = ints.firstLandmarks[user];
-    this.landmarkTotals[user] = 0;
     for (let i = 0; i < entriesOf(evidence.firstLandmark, row); i++)
       this.castLandmark(evidence, evidence.firstLandmark[row] + i);
     this.users++;
@@ -110,6 +107,15 @@ export class Inbox {
       ints.informants[user] = informants;
       floats.labelShares[user] = labelShares;
     }
+  }
+
+  /** After `collect`: the part of a user's votes that landmarks cast. */
+  landmarkVotes(user: number): number {
+    const { ints, floats } = this.scratch;
+    let votes = 0;
+    for (let at = ints.firstLandmarks[user]; at < ints.firstLandmarks[user + 1]; at++)
+      votes += floats.tieWeights[BATCH_TIES + at];
+    return votes;
   }
 
   /** For a batch of one row, adds to `gradient` what follows from the slope of the objective in each site's summed weight. */
@@ -181,8 +187,7 @@ export class Inbox {
       log += this.model[BLOCKS.landmark.start + f] * landmarks[landmark * LANDMARK + f];
     const tie = BATCH_TIES + ints.firstLandmarks[this.users + 1]++;
     ints.heard[MESSAGE * tie] = landmarkSites[landmark] << LEVEL_BITS;
-    floats.tieWeights[tie] = boundedExp(log);
-    this.landmarkTotals[this.users] += floats.tieWeights[tie];
+    floats.tieWeights[tie] = log;
   }
 }
 

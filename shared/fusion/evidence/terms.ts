@@ -1,8 +1,10 @@
 import { hashBytes, mixHashes } from '../../bytes/hash.ts';
+import { countingNumbers } from '../../bytes/order.ts';
 import { lowerBound } from '../../bytes/search.ts';
 import { stringReader } from '../../bytes/string-table.ts';
 import { nameKey } from '../../geo/gazetteer/name-key.ts';
 import type { Tokens } from '../../words/tokens.ts';
+import { DistinctTerms } from './distinct-terms.ts';
 
 // A term is anything in a user's text that may say where they live. It is known by a 52-bit key, the same in every
 // shard, whose top two bits give its kind.
@@ -19,7 +21,7 @@ const keyOf = (kind: number, first: number, second: number): number =>
 /** Pieces of words carry dialect, and pairs of words names. They help short texts; long ones have words enough. */
 const SHORT_TEXT_TOKENS = 40;
 const PIECE_LENGTHS = [3, 4];
-const MOST_TOKENS = 6000;
+export const MOST_TOKENS = 6000;
 const MOST_ACCOUNTS = 500;
 
 /** The accounts that rows mention: `rows` ascends, and `accounts` has a 52-bit hash for each. */
@@ -79,6 +81,13 @@ export interface Vocabulary {
   find(key: number): number;
 }
 
+/** For each word of some texts, its position in a vocabulary, or -1. */
+export function termsOfWords(texts: Tokens, { find }: Vocabulary): Int32Array {
+  const terms = new Int32Array(texts.hashes.length);
+  for (let word = 0; word < terms.length; word++) terms[word] = find(wordKey(texts, word));
+  return terms;
+}
+
 /** With a vocabulary, it gives each known term once, as its position. Without, it gives keys, some more than once. */
 export function termReader(
   texts: Tokens | undefined,
@@ -89,22 +98,25 @@ export function termReader(
   const [wordAt, hashes] = texts ? [stringReader(texts), texts.hashes] : [String, NO_TOKENS];
   const numberOf = vocabulary?.find ?? ((key: number): number => key);
   const withPieces = vocabulary === undefined || hasPieces(vocabulary.keys);
-  /** For each word, its term, and the last call that met it, or 0. */
-  const words = new Float64Array(2 * hashes.length);
+  /** Without a vocabulary each word stands for itself, and its key is made when it is first met. */
+  const words = new DistinctTerms(
+    texts && vocabulary ? termsOfWords(texts, vocabulary) : countingNumbers(hashes.length),
+    (vocabulary?.keys ?? hashes).length,
+    MOST_TOKENS,
+  );
+  const wordKeys = new Float64Array(vocabulary ? 0 : hashes.length);
   const pieces = new Array<number[] | undefined>(withPieces ? hashes.length : 0).fill(undefined);
   /** For each term of the vocabulary, the last call that met it. */
   const met = new Int32Array(withPieces ? (vocabulary?.keys.length ?? 0) : 0);
   const terms = new Float64Array(MOST_TOKENS + MOST_ACCOUNTS);
-  let calls = 0;
+  let [calls, lastRow, next] = [0, -1, 0];
 
-  const addWords = (tokens: Int32Array, call: number): number => {
-    let count = 0;
-    for (let at = 0; at < tokens.length; at++) {
-      const word = 2 * tokens[at];
-      if (words[word + 1] === 0) words[word] = numberOf(wordKey(texts as Tokens, tokens[at]));
-      terms[count] = words[word];
-      count += Number(words[word + 1] !== call) & Number(words[word] >= 0);
-      words[word + 1] = call;
+  const addWords = (tokens: Int32Array): number => {
+    const count = words.read(tokens);
+    const found = words.terms;
+    for (let at = 0; at < count; at++) {
+      if (vocabulary === undefined) wordKeys[found[at]] ||= wordKey(texts as Tokens, found[at]);
+      terms[at] = vocabulary ? found[at] : wordKeys[found[at]];
     }
     return count;
   };
@@ -138,13 +150,17 @@ export function termReader(
     const hidden = hiddenNames?.get(row);
     let tokens = texts ? tokensOf(texts, row) : NO_TOKENS;
     if (hidden) tokens = withoutNames(tokens, wordAt, hidden);
-    let count = addWords(tokens, ++calls);
+    calls++;
+    let count = addWords(tokens);
     if (withPieces && tokens.length <= SHORT_TEXT_TOKENS) count = addPairsAndPieces(tokens, count);
-    const first = lowerBound(mentions.rows, row);
-    for (let at = first; mentions.rows[at] === row && at < first + MOST_ACCOUNTS; at++) {
-      terms[count] = numberOf(
-        TERM.account * KIND_UNIT + mentions.accounts[at] - KIND_UNIT * kindOf(mentions.accounts[at]),
-      );
+    // Rows are mostly asked for in order, so a row's mentions start where the last one's ended.
+    const isNext = row === lastRow + 1 && next < mentions.rows.length && mentions.rows[next] >= row;
+    const first = isNext ? next : lowerBound(mentions.rows, row);
+    lastRow = row;
+    const end = Math.min(mentions.rows.length, first + MOST_ACCOUNTS);
+    for (next = first; next < end && mentions.rows[next] === row; next++) {
+      const account = mentions.accounts[next];
+      terms[count] = numberOf(TERM.account * KIND_UNIT + account - KIND_UNIT * kindOf(account));
       count += Number(terms[count] >= 0);
     }
     return terms.subarray(0, count);

@@ -70,7 +70,8 @@ export class Ties implements Likelihood {
       const regions = entriesOf(firstLogRatio, rows[first + user]);
       floats.hasTexts[user] = Math.min(1, regions);
       floats.labelShares[user] /= floats.degrees[user];
-      floats.nearLabels[user] = inbox.landmarkTotals[user] > 0 ? 1 : floats.labelShares[user];
+      floats.nearLabels[user] =
+        ints.firstLandmarks[user + 1] > ints.firstLandmarks[user] ? 1 : floats.labelShares[user];
       if (regions <= 1 || (seeds >> user) & 1) continue;
       for (let at = user * MOST_CANDIDATES, left = ints.candidateCounts[user]; left > 0; at++, left--)
         floats.textRatios[at] = ratioOfSteps(
@@ -130,7 +131,7 @@ export class Ties implements Likelihood {
     for (let at = user * MOST_CANDIDATES, left = ints.candidateCounts[user]; left > 0 && site >= 0; at++, left--)
       if (floats.candidateWeights[at] > 0) ratio += this.ratioOf(prior, at, site);
     const lift = Math.log(1.01 + ratio);
-    const byLandmarks = Math.min(1, this.inbox.landmarkTotals[user] / this.votes());
+    const byLandmarks = Math.min(1, this.inbox.landmarkVotes(user) / this.votes());
     credits[CREDIT.ties] += this.informants() > 0 ? lift * (1 - byLandmarks) : 0;
     credits[CREDIT.words] += lift * byLandmarks;
   }

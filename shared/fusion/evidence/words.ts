@@ -43,9 +43,11 @@ export class Words implements Likelihood {
   splitRest(posterior: Posterior): void {
     if (posterior.text === undefined) return;
     const { regionShares } = posterior.prior;
+    const { logRatios, first } = this;
     const least = (LEAST_WEIGHT * this.unsplit) / posterior.remainder;
     for (let region = 0; region < regionShares.length; region++) {
-      if (!this.isSplit[region] && regionShares[region] * this.ratioOf(region) >= least) this.split(posterior, region);
+      if (regionShares[region] * ratioOfSteps(logRatios[first + region]) >= least && !this.isSplit[region])
+        this.split(posterior, region);
     }
   }
 

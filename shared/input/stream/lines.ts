@@ -20,17 +20,28 @@ export function afterBom(bytes: Uint8Array, start: number): number {
   return bytes[start] === 0xef && bytes[start + 1] === 0xbb && bytes[start + 2] === 0xbf ? start + 3 : start;
 }
 
+const BLOCK_BYTES = 240;
+
+/** 1 in each of a word's bytes that is a line feed. */
+function feedsIn(bytes: number): number {
+  const word = bytes ^ 0x0a0a0a0a;
+  return ~(((word & 0x7f7f7f7f) + 0x7f7f7f7f) | 0 | word | 0x7f7f7f7f) >>> 7;
+}
+
+function countInBlock(view: DataView, first: number): number {
+  let sums = 0;
+  for (let at = first; at < first + BLOCK_BYTES; at += 8)
+    sums = (sums + feedsIn(view.getInt32(at, true)) + feedsIn(view.getInt32(at + 4, true))) | 0;
+  // The product adds the four sums up in the highest byte.
+  return Math.imul(sums, 0x01010101) >>> 24;
+}
+
 /** Counts line feeds four bytes at a time: an edge list has too many lines to search for each. */
 export function countLines(bytes: Uint8Array): number {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const wordsEnd = bytes.length - (bytes.length % 4);
+  const blocksEnd = bytes.length - (bytes.length % BLOCK_BYTES);
   let count = 0;
-  for (let at = 0; at < wordsEnd; at += 4) {
-    const word = view.getInt32(at, true) ^ 0x0a0a0a0a;
-    // Each zero byte leaves its top bit set; the product adds the four bits up in the highest byte.
-    const zeros = ~(((word & 0x7f7f7f7f) + 0x7f7f7f7f) | 0 | word | 0x7f7f7f7f);
-    count += Math.imul(zeros >>> 7, 0x01010101) >>> 24;
-  }
-  for (let at = wordsEnd; at < bytes.length; at++) if (bytes[at] === LF) count++;
+  for (let at = 0; at < blocksEnd; at += BLOCK_BYTES) count += countInBlock(view, at);
+  for (let at = blocksEnd; at < bytes.length; at++) if (bytes[at] === LF) count++;
   return count;
 }

@@ -66,11 +66,22 @@ export const namedInRepost = (text: string): Reference[] =>
 export const commentIn = (repost: string): string | undefined =>
   /[«<][<\s=~-]*([\p{L}#@][^«»<>]*)$/u.exec(repost.slice(-280))?.[1];
 
+const FEW = 8;
+
+/** Whether a reference is only a handle, which no earlier one has. */
+function hasOwnHandle({ id, handle, postId }: Reference, at: number, all: readonly Reference[]): boolean {
+  if (id || postId || !handle) return false;
+  const name = handle.toLowerCase();
+  for (let earlier = 0; earlier < at; earlier++) if (all[earlier].handle?.toLowerCase() === name) return false;
+  return true;
+}
+
 /** A reply names its addressee twice, as a mention too. References that name nobody go as well. */
 export function distinctReferences(references: readonly Reference[]): readonly Reference[] | undefined {
   if (references.length === 0) return undefined;
   const [first] = references;
   if (references.length === 1) return (first.id ?? first.handle ?? first.postId) ? references : undefined;
+  if (references.length <= FEW && references.every(hasOwnHandle)) return references;
   const seen = new Set<string>();
   const distinct = references.filter(({ kind, id, handle, postId, onlyIf = '' }) => {
     const names = [id && `${kind} ${id}`, handle && `${kind}@${handle.toLowerCase()}`, postId && `${kind}/${postId}`];

@@ -5,33 +5,47 @@ import { PHRASES } from './cues.ts';
 /** The phrases in UTF-8, so that no text need be decoded to look for them. */
 const phrases = (): Buffer[] => PHRASES.home.split(',').map((phrase) => Buffer.from(phrase.replace('_', '').trim()));
 
-const [HEAD_BYTES, LOWER_CASE] = [4, 0x20];
-const slotOf = (head: number): number => Math.imul(head | (LOWER_CASE * 0x01010101), 0x9e3779b1) >>> 16;
+const WINDOW_BYTES = 4;
+const inLowerCase = (window: number): number => window | 0x20202020;
+const slotOf = (window: number): number => Math.imul(inLowerCase(window), 0x9e3779b1) >>> 16;
+
+/** Wherever a phrase stands, one of its two windows stands at an even position: its first four bytes, and those one byte on, or for a short phrase one byte back. */
+function windowsOf(phrase: Buffer): number[] {
+  if (phrase.length > WINDOW_BYTES) return [phrase.readInt32BE(0), phrase.readInt32BE(1)];
+  const head = phrase.readUIntBE(0, 3);
+  return Array.from({ length: 256 }, (_, other) => [(head << 8) | other, (other << 24) | head]).flat();
+}
+
+/** The first even position from `from` on whose window is marked; or, since the last bytes fill no window, one among them. */
+function nextMarked(view: DataView, marks: Uint8Array, from: number): number {
+  const last = view.byteLength - WINDOW_BYTES;
+  let at = from;
+  while (at <= last && marks[slotOf(view.getInt32(at))] === 0) at += 2;
+  return at;
+}
 
 /** The positions of the texts that may say where their author lives, ascending. It is many times quicker than `readProse`. */
 export function textsWithHomeCue({ bytes, offsets }: StringTable): Int32Array {
-  // The pattern is tried only where the next four bytes may begin a phrase.
-  const mayBegin = new Uint8Array(2 ** 16);
-  for (const phrase of phrases()) {
-    for (let next = 0; next < 256; next++) mayBegin[slotOf((phrase.readIntBE(0, 3) << 8) | (phrase[3] ?? next))] = 1;
-  }
+  const [windows, marks] = [new Set(phrases().flatMap(windowsOf).map(inLowerCase)), new Uint8Array(2 ** 16)];
+  for (const window of windows) marks[slotOf(window)] = 1;
+  const longest = Math.max(...phrases().map(({ length }) => length));
   const pattern = new RegExp(
-    phrases()
+    `^[^]{0,2}?(?:${phrases()
       .map((phrase) => phrase.toString('latin1'))
-      .join('|'),
-    'iy',
+      .join('|')})`,
+    'i',
   );
-  const all = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('latin1');
+  const all = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const found = new IntList();
-  for (let text = 0; text < offsets.length - 1; text++) {
-    for (let at = offsets[text], head = 0, end = offsets[text + 1]; at <= end; at++) {
-      head = (head << 8) | (at < end ? bytes[at] : 0);
-      if (mayBegin[slotOf(head)] === 0) continue;
-      pattern.lastIndex = at + 1 - HEAD_BYTES;
-      if (!pattern.test(all)) continue;
-      found.push(text);
-      break;
-    }
+  let text = 0;
+  for (let at = nextMarked(view, marks, 0); at < bytes.length; at = nextMarked(view, marks, at + 2)) {
+    if (at + WINDOW_BYTES <= bytes.length && !windows.has(inLowerCase(view.getInt32(at)))) continue;
+    // A phrase has three bytes at least, so it holds the byte after the window's first.
+    while (text < offsets.length - 2 && offsets[text + 1] <= at + 1) text++;
+    if (found.length > 0 && found.values[found.length - 1] === text) continue;
+    const near = all.toString('latin1', Math.max(offsets[text], at - 1), Math.min(offsets[text + 1], at + 1 + longest));
+    if (pattern.test(near)) found.push(text);
   }
   return found.view();
 }

@@ -2,6 +2,7 @@ import { groupPositions } from '../../../bytes/order.ts';
 import { lowerBound } from '../../../bytes/search.ts';
 import { districtPercents } from '../../../fusion/districts.ts';
 import type { Estimator } from '../../../fusion/estimator.ts';
+import { entriesOf } from '../../../fusion/evidence/evidence.ts';
 import type { View } from '../../../fusion/evidence/likelihood.ts';
 import { MESSAGE, siteOf } from '../../../fusion/evidence/messages.ts';
 import { ReasonWriter } from '../../../fusion/explain.ts';
@@ -37,11 +38,12 @@ function orderByPlace(
   prior: SpatialPrior,
   isSeed: (row: number) => boolean,
 ): Int32Array {
-  const { offsets, neighbours } = evidence;
+  const { offsets, neighbours, firstTelling, tellingRegions } = evidence;
   const cells = new Int32Array(offsets.length - 1);
   for (let row = 0; row < cells.length; row++) {
     const friend = offsets[row + 1] > offsets[row] ? neighbours[offsets[row]] : firstUser + row;
-    const site = siteOf(messages[(firstUser + row) * MESSAGE] || messages[friend * MESSAGE]);
+    const told = entriesOf(firstTelling, row) > 0 ? prior.regionSites[tellingRegions[firstTelling[row]]] : 0;
+    const site = siteOf(messages[(firstUser + row) * MESSAGE] || messages[friend * MESSAGE]) || told;
     cells[row] = isSeed(row) ? -1 : site && cellOf(prior.sites, site);
   }
   return groupPositions(cells, prior.cellRegions.length + 1).members;

@@ -8,10 +8,10 @@ import type { Text } from '../../../fusion/evidence/read-texts.ts';
 import { readTexts } from '../../../fusion/evidence/read-texts.ts';
 import { scorerOf } from '../../../fusion/evidence/text-scorer.ts';
 import { textFoldOf } from '../../../fusion/schedule.ts';
-import { GRAPH, loadCensus, POSTS, USERS } from '../../../run/load.ts';
+import { GRAPH, loadCensus, USERS } from '../../../run/load.ts';
 import type { Run, StepWork } from '../../../run/step.ts';
 import { readParts } from '../../../run/store.ts';
-import { hasText } from '../words/load.ts';
+import { hasText, WRITERS } from '../words/load.ts';
 import { loadCommon } from './common.ts';
 import { labelsByRow } from './folds.ts';
 import { loadInverseTemperature, loadTermModel } from './lexicon.ts';
@@ -53,9 +53,7 @@ async function saveOwnEvidence(run: Run, shard: number, labelOf: Int32Array): Pr
 
 /** Text with no word in it, such as a lone link, still earns its author the prior. */
 async function whoWrote(run: Run, shard: number): Promise<Uint8Array> {
-  if (!(await hasText(run))) return new Uint8Array(0);
-  const { firstPost, offsets } = await POSTS.load(run, shard);
-  return Uint8Array.from(firstPost.subarray(1), (end, row) => Number(offsets[end] > offsets[firstPost[row]]));
+  return (await hasText(run)) ? (await WRITERS.load(run, shard)).wrote : new Uint8Array(0);
 }
 
 async function saveTexts(run: Run, shard: number, labelOf: Int32Array): Promise<void> {

@@ -5,8 +5,7 @@ import { UserError } from '../../../errors.ts';
 import { ALWAYS_SHOWN } from '../../../fusion/evidence/evidence.ts';
 import { MOST_SITES } from '../../../fusion/evidence/messages.ts';
 import { distinct } from '../../../fusion/evidence/terms.ts';
-import type { AreaCounts } from '../../../fusion/prior/area-prior.ts';
-import { fitAreaPrior } from '../../../fusion/prior/area-prior.ts';
+import type { AreaPrior } from '../../../fusion/prior/area-prior.ts';
 import type { CellTree } from '../../../fusion/prior/cells.ts';
 import { cutIntoCells } from '../../../fusion/prior/cells.ts';
 import { findRegions, MOST_REGIONS, nearestRegion } from '../../../fusion/prior/regions.ts';
@@ -21,6 +20,7 @@ import { WORLD } from '../../../geo/area-tree.ts';
 import { loadCensus, loadSeeds } from '../../../run/load.ts';
 import type { Seeds } from '../../../run/shards.ts';
 import type { StepWork } from '../../../run/step.ts';
+import { loadAreaShapes } from './folds.ts';
 import type { Labels } from './objects.ts';
 import { FUSION_PLACES, FUSION_PLAN, LABEL_SPREADS, LABELS, REPORT_MODEL, SITE_KEYS } from './objects.ts';
 import type { SeedPlaces } from './reports.ts';
@@ -87,8 +87,7 @@ function mapRegions(table: Sites, labels: Labels, wanted: number): { places: Pla
 }
 
 /** The prior's mass in the first-level regions that have no labelled user. */
-function shareWithoutLabels({ siteAreas }: Places, labels: Labels, counts: AreaCounts): number {
-  const { shares } = fitAreaPrior(counts);
+function shareWithoutLabels({ siteAreas }: Places, labels: Labels, { shares }: AreaPrior): number {
   const regions = new Set(Array.from(new Set(labels.sites.map((site) => siteAreas[site])), regionAround));
   regions.delete(WORLD);
   return regions.size === 0
@@ -147,7 +146,7 @@ export const mapLabels: StepWork = async (run) => {
     keys: concatenate(seedPlaces.map((own) => own.keys)),
   };
   const { places, tree } = mapRegions(numberSites(seeds, allSeeds, keys, regions), labels, regions);
-  const unlabelledShare = hasTerms(census) ? shareWithoutLabels(places, labels, model) : 0;
+  const unlabelledShare = hasTerms(census) ? shareWithoutLabels(places, labels, (await loadAreaShapes(run)).prior) : 0;
   for (let fold = 0; fold <= schedule.folds; fold++) {
     const homes = labels.sites.filter((_, label) => labels.folds[label] !== fold);
     const shares = {

@@ -70,7 +70,7 @@ function postReader(posts: Posts, withMentions: boolean): (row: number) => strin
 }
 
 function placedPosts(places: PostPlaces | undefined, row: number): PlacedPost[] {
-  if (places === undefined) return [];
+  if (places === undefined || places.lat.length === 0) return [];
   const posts: PlacedPost[] = [];
   for (let post = places.firstPost[row]; post < places.firstPost[row + 1]; post++) {
     const [lat, lon] = [places.lat[post], places.lon[post]];

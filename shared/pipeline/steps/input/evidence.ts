@@ -65,7 +65,7 @@ export async function storeEvidence(
   const resolve = byType[RECORD.attribute] > 0 ? (await import('./profile-places.ts')).profileResolver() : undefined;
   const homes = new HomeTable(Math.min(rowCount, recordKeys.length));
   const truths = new HomeTable(byType[RECORD.truth]);
-  const posts = new PostTable(rowCount, byType[RECORD.post] + byType[RECORD.embeddedPost]);
+  const posts = new PostTable(rowCount, byType[RECORD.post] + byType[RECORD.embeddedPost], gathered.textBytes);
   const profiles: [number, ProfilePlace][] = [];
   const attributes: [number, UserAttribute][] = [];
   const counts: Record<string, number> = { posts: 0, posters: 0, postsDropped: 0, feeds: 0, conflictingSeeds: 0 };

@@ -22,6 +22,7 @@ export class Gathered {
   readonly recordTypes: Uint8Array;
   /** By type of record. */
   readonly counts = new Int32Array(RECORD_SHAPES.length);
+  readonly textBytes: number;
   private readonly recordParts: Int32Array;
   private readonly recordNumbers: Int32Array;
   private readonly recordTexts: Int32Array;
@@ -30,6 +31,7 @@ export class Gathered {
   constructor(parts: readonly Bucket[], keys: KeyTable) {
     this.parts = parts;
     this.keys = keys;
+    this.textBytes = parts.reduce((sum, { texts }) => sum + texts.length, 0);
     this.endCount = parts.reduce((count, { ends }) => count + keys.add(ends).length, 0);
     this.keysWithTies = keys.size;
     const keysByPart = parts.map(({ records }) => keys.add(records));

@@ -90,9 +90,13 @@ export class Partitioner {
     return this.ties.plainRowTaker(rows, markOf(kind, 1), markOf(OTHER_END[kind], 1));
   }
 
+  shardOf(key: KeyWords): number {
+    return this.ties.shardOf(key);
+  }
+
   /** Begins a record; its fields go to what this returns. */
-  record(key: KeyWords, type: number): RecordWriter {
-    const writer = this.writers[this.ties.shardOf(key)];
+  record(key: KeyWords, type: number, shard: number = this.shardOf(key)): RecordWriter {
+    const writer = this.writers[shard];
     key.appendTo(writer.keys, type);
     return writer.begin(type);
   }

@@ -64,6 +64,9 @@ export class PartitioningSink implements RecordSink {
   readonly skipped: Record<string, number> = {};
   private readonly first = new KeyWords();
   private readonly second = new KeyWords();
+  private readonly lastKey = new KeyWords();
+  private lastUserId: string | undefined;
+  private lastShard = 0;
   private readonly sent = new Map<string, Sent>();
   private readonly partitioner: Partitioner;
   private readonly rules: PartitioningRules;
@@ -86,7 +89,10 @@ export class PartitioningSink implements RecordSink {
   }
 
   private record(userId: string, type: number): RecordWriter {
-    return this.partitioner.record(this.first.setText(this.keyOf(userId)), type);
+    // A user's records mostly come together.
+    if (userId !== this.lastUserId) this.lastShard = this.partitioner.shardOf(this.lastKey.setText(this.keyOf(userId)));
+    this.lastUserId = userId;
+    return this.partitioner.record(this.lastKey, type, this.lastShard);
   }
 
   /** Each of a person's accounts has a row, so whatever may leave the person out goes to them all. */

@@ -1,4 +1,3 @@
-import { withRoom } from '../../../bytes/growing.ts';
 import { accumulate } from '../../../bytes/order.ts';
 import { type Homes, type PostPlaces, type Posts, SOURCE } from '../../../run/shards.ts';
 import { countsAsPoint, type Home } from '../../../users/homes.ts';
@@ -34,47 +33,56 @@ export class HomeTable {
   }
 }
 
+function noPlaces(posts: number): Omit<PostPlaces, 'firstPost'> {
+  return {
+    lat: new Float64Array(posts).fill(Number.NaN),
+    lon: new Float64Array(posts).fill(Number.NaN),
+    halfLat: new Float32Array(posts),
+    halfLon: new Float32Array(posts),
+    areas: new Int32Array(posts).fill(-1),
+    isPoint: new Uint8Array(posts),
+  };
+}
+
 export class PostTable {
   withText = 0;
   withPlace = 0;
   private count = 0;
-  private bytes: Uint8Array = new Uint8Array(0);
+  private readonly bytes: Uint8Array;
   private readonly offsets: Uint32Array;
-  private readonly places: PostPlaces;
+  private readonly firstPost: Uint32Array;
+  private places = noPlaces(0);
 
-  constructor(users: number, mostPosts: number) {
+  constructor(users: number, mostPosts: number, mostBytes: number) {
+    this.bytes = new Uint8Array(mostBytes);
     this.offsets = new Uint32Array(mostPosts + 1);
-    this.places = {
-      firstPost: new Uint32Array(users + 1),
-      lat: new Float64Array(mostPosts),
-      lon: new Float64Array(mostPosts),
-      halfLat: new Float32Array(mostPosts),
-      halfLon: new Float32Array(mostPosts),
-      areas: new Int32Array(mostPosts),
-      isPoint: new Uint8Array(mostPosts),
-    };
+    this.firstPost = new Uint32Array(users + 1);
   }
 
   add(row: number, post: OwnPost): void {
-    const { places, offsets, count } = this;
-    places.firstPost[row + 1]++;
+    const { offsets, count } = this;
+    this.firstPost[row + 1]++;
+    offsets[count + 1] = offsets[count] + post.text.length;
+    this.bytes.set(post.text, offsets[count]);
+    if (post.text.length > 0) this.withText++;
+    if (!Number.isNaN(post.lat)) this.addPlace(post);
+    this.count++;
+  }
+
+  private addPlace(post: OwnPost): void {
+    if (this.withPlace++ === 0) this.places = noPlaces(this.offsets.length - 1);
+    const { places, count } = this;
     places.lat[count] = post.lat;
     places.lon[count] = post.lon;
     places.halfLat[count] = post.halfLat;
     places.halfLon[count] = post.halfLon;
     places.areas[count] = post.area;
     places.isPoint[count] = countsAsPoint(post) ? 1 : 0;
-    offsets[count + 1] = offsets[count] + post.text.length;
-    this.bytes = withRoom(this.bytes, offsets[count + 1]);
-    this.bytes.set(post.text, offsets[count]);
-    if (post.text.length > 0) this.withText++;
-    if (!Number.isNaN(post.lat)) this.withPlace++;
-    this.count++;
   }
 
   finish(): { posts: Posts; places: PostPlaces } {
-    const { count, offsets } = this;
-    const { firstPost, lat, lon, halfLat, halfLon, areas, isPoint } = this.places;
+    const { count, offsets, firstPost } = this;
+    const { lat, lon, halfLat, halfLon, areas, isPoint } = this.places;
     accumulate(firstPost);
     return {
       posts: { firstPost, offsets: offsets.subarray(0, count + 1), bytes: this.bytes.subarray(0, offsets[count]) },

@@ -1,8 +1,7 @@
 import { FEWEST_TO_CALIBRATE } from '../../../calibrate/fit.ts';
 import { describeMethods, METHODS_FILE } from '../../../report/methods.ts';
 import { type Checksums, checksumOf } from '../../../run/checksums.ts';
-import { loadCensus } from '../../../run/load.ts';
-import { workingObject } from '../../../run/objects.ts';
+import { loadCensus, RUN_RECORD } from '../../../run/load.ts';
 import { loadReceipt } from '../../../run/parts.ts';
 import { RUN_FORMAT, type RunRecord, type StepRecord } from '../../../run/record.ts';
 import type { Counts, Run, Stage, StepWork } from '../../../run/step.ts';
@@ -12,8 +11,6 @@ import { VERSION } from '../../../version.ts';
 import { STUDY_FACTS } from '../counts/objects.ts';
 import type { Intake } from '../input/count.ts';
 import { INTAKE } from '../input/count.ts';
-
-export const RUN_RECORD = workingObject<RunRecord>('trial', 'record');
 
 /** Adds the files that the steps wrote to `files`. */
 async function recordSteps(run: Run, stages: readonly Stage[], files: Checksums): Promise<StepRecord[]> {

@@ -2,12 +2,12 @@ import type { RunFigures } from '../../../report/data.ts';
 import { REPORT_FILE, renderRunReport } from '../../../report/html.ts';
 import { buildFigures, buildRunReport } from '../../../report/run-report.ts';
 import { UserTallies } from '../../../report/user-tallies.ts';
+import { RUN_RECORD } from '../../../run/load.ts';
 import { workingObject } from '../../../run/objects.ts';
 import type { Counts, Run } from '../../../run/step.ts';
 import { AREA_FIGURES } from '../counts/objects.ts';
 import { loadWordProfiles, loadWordTable } from '../words/load.ts';
 import { streamRows } from './load.ts';
-import { RUN_RECORD } from './record.ts';
 
 const FIGURES = workingObject<RunFigures>('trial', 'figures');
 

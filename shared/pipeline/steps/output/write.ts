@@ -1,3 +1,4 @@
+import { isCounted } from '../../../counts/tally.ts';
 import type { Areas } from '../../../geo/gazetteer/areas.ts';
 import { localityIdsAt } from '../../../geo/gazetteer/locality.ts';
 import { ownerAt } from '../../../geo/gazetteer/polygons.ts';
@@ -79,19 +80,16 @@ function countLocated({ lat, sources, rounds, radiusKm }: Located, posts: Uint32
 /** Authors, feeds and second accounts aside, by the smallest kind of area that is named for them. */
 function countAuthors({ places, zones }: Located, flags: Uint8Array): Counts {
   const counts = { county: 0, region: 0, country: 0, none: 0 };
-  const levels = new Map<number, keyof typeof counts>();
+  const byZone = new Map<number, number>();
+  let inPlaces = 0;
   for (let row = 0; row < flags.length; row++) {
-    if ((flags[row] & (USER.author | USER.feed | USER.alias)) !== USER.author) continue;
-    if (places[row] >= 0) counts.county++;
-    else {
-      if (!levels.has(zones[row]))
-        levels.set(
-          zones[row],
-          (['county', 'region', 'country'] as const).find((level) => zoneOf(zones[row])[level]) ?? 'none',
-        );
-      counts[levels.get(zones[row]) ?? 'none']++;
-    }
+    if (!isCounted(flags[row])) continue;
+    if (places[row] >= 0) inPlaces++;
+    else byZone.set(zones[row], (byZone.get(zones[row]) ?? 0) + 1);
   }
+  counts.county = inPlaces;
+  for (const [zone, authors] of byZone)
+    counts[(['county', 'region', 'country'] as const).find((level) => zoneOf(zone)[level]) ?? 'none'] += authors;
   return Object.fromEntries(Object.entries(counts).map(([level, count]) => [`authors:${level}`, count]));
 }
 

@@ -10,6 +10,8 @@ export async function hasText(run: Run): Promise<boolean> {
 
 /** A shard's posts as word numbers, in the order of `Posts`. They exist only if `hasText`. */
 export const TOKENS = workingObject<Tokens>('input', 'tokens');
+/** 1 for each row that has any text, even with no word in it. */
+export const WRITERS = workingObject<{ wrote: Uint8Array }>('input', 'writers');
 export const WORD_TABLE = workingObject<WordTable>('fold', 'words/table');
 export const WORD_PROFILES = workingObject<{ ranked: [number, WordProfile][] }>('fold', 'words/profiles');
 
