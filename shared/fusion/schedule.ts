@@ -36,6 +36,14 @@ const FEWEST_TO_LEARN = 20;
 const FOLD_BUDGET = 1_000_000;
 /** The radius needs this many held-out seeds to hold within two points, and half as many within three, which is worth a larger budget. */
 const [HELD_OUT_NEEDED, SCARCE_FOLD_BUDGET] = [1800, 20_000_000];
+/** The rounds for users with over so many such friends. More than the most add nothing on Brightkite. */
+const ROUNDS = [
+  [3, 4],
+  [0.8, 5],
+  [0.5, 6],
+  [0.4, 7],
+];
+const MOST_ROUNDS = 9;
 const LARGE = 4_000_000;
 
 /** The inner fold of a held-out group; it may be one that the schedule does not run. -1 for -1. */
@@ -51,7 +59,7 @@ export function scheduleFor(shape: RunShape): Schedule {
   const folds = heldOut < FEWEST_TO_LEARN ? 0 : Math.min(affordable, possible);
   // The more friends a user has who are labelled or have words of their own, the sooner all that can be known has arrived.
   const friends = (Math.min(users, labels + writers) / users) * (ties / users);
-  const usual = friends > 3 ? 4 : friends > 0.8 ? 5 : friends > 0.5 ? 6 : 7;
+  const usual = ROUNDS.find(([fewest]) => friends > fewest)?.[1] ?? MOST_ROUNDS;
   const rounds = ties === 0 ? 0 : (wanted ?? usual) - 1;
   // Forking late costs the answer nothing only while the hidden seeds are a small part of all.
   const forks = size >= LARGE && folds === 1 && heldOut < labels / 8 && rounds >= 3;
