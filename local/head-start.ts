@@ -22,6 +22,7 @@ export class HeadStart {
   private waiting: Early[];
   /** The last round of each step that is finished. */
   private readonly rounds = new Map<string, number>();
+  private readonly finishedParts = new Set<string>();
   private readonly running = new Map<number, { step: Step; done: Promise<void> }>();
 
   constructor(run: Run, stages: readonly Stage[], doPart: DoPart) {
@@ -41,6 +42,10 @@ export class HeadStart {
     this.rounds.set(step.name, round);
   }
 
+  finishPart(step: Step, part: number): void {
+    this.finishedParts.add(`${step.name} ${part}`);
+  }
+
   /** Settles when a thread has no such part in hand. */
   whenFree(thread: number): Promise<void> | undefined {
     return this.running.get(thread)?.done;
@@ -55,6 +60,7 @@ export class HeadStart {
       if (early.parts === 0) this.finish(step, 0);
       if (!isWanted() || this.running.has(thread)) return;
       if (early.started === early.parts || early.parts > mostParts || !this.waiting.includes(early)) continue;
+      if (step.after?.isByPart && !this.finishedParts.has(`${step.after.step} ${early.started}`)) continue;
       const done = this.doPart(thread, step, early.started++).then(
         () => void (++early.finished === early.parts && this.finish(step, 0)),
         (error: unknown) => void this.faults.push(error),
@@ -71,7 +77,9 @@ export class HeadStart {
   }
 
   private async isReady({ after }: Step): Promise<boolean> {
-    const round = after && this.rounds.get(after.step);
-    return round !== undefined && round >= ((await after?.round?.(this.run)) ?? 0);
+    if (after === undefined) return false;
+    const round = after.isByPart && this.finishedParts.has(`${after.step} 0`) ? 0 : this.rounds.get(after.step);
+    if (round === undefined || (await after.holds?.(this.run)) === false) return false;
+    return round >= ((await after.round?.(this.run)) ?? 0);
   }
 }

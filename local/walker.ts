@@ -76,6 +76,7 @@ export function createWalker(
         if (pool.size > 0) await pool.run(thread, { step: step.name, trial, round, part }, signal);
         else await runPart(run, step, part).then(() => setImmediate());
         partsDone++;
+        ahead.finishPart(step, part);
         report();
       } catch (error) {
         faults[part] = error;

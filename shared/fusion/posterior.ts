@@ -153,10 +153,10 @@ export class Posterior {
 
   private meetAreas(old: number, added: number, both: number): void {
     const { areas, siteAreas } = this.prior;
-    const [oldArea, newArea] = [siteAreas[this.sites[old]], siteAreas[this.sites[added]]];
-    if (areas.holds(newArea, oldArea)) this.credit(old * SCALES, added * SCALES, both / areas.over(newArea).mass);
-    else if (areas.holds(oldArea, newArea))
-      this.credit(added * SCALES, added * SCALES, both / areas.over(oldArea).mass);
+    const oldArea = siteAreas[this.sites[old]];
+    const newArea = siteAreas[this.sites[added]];
+    if (areas.holds(newArea, oldArea)) this.credit(old * SCALES, added * SCALES, both / areas.massOf(newArea));
+    else if (areas.holds(oldArea, newArea)) this.credit(added * SCALES, added * SCALES, both / areas.massOf(oldArea));
   }
 
   private meetKernelsAndArea(kernels: number, whole: number, both: number, kernelsAreNew: boolean): void {
@@ -173,7 +173,7 @@ export class Posterior {
       if (mass === 0) continue;
       const by = kernelsAreNew ? at : whole * SCALES;
       if (isInside && SCALES_KM[scale] < reachKm) {
-        this.credit(at, by, mass / (1 + SCALES_KM[scale] / reachKm) / areas.over(area).mass);
+        this.credit(at, by, mass / (1 + SCALES_KM[scale] / reachKm) / areas.massOf(area));
         if (!kernelsAreNew && areas.tree.places[area] < 0) this.bounds[kernels] = Math.max(this.bounds[kernels], area);
       } else if (isInside || SCALES_KM[scale] > reachKm / 8) {
         const width = SCALES_KM[scale] ** 2 + spread;
@@ -181,7 +181,7 @@ export class Posterior {
         this.credit(
           whole * SCALES,
           by,
-          mass * Math.min(kernel / areas.around(siteAreas[site], scale).mass, 1 / areas.over(area).mass),
+          mass * Math.min(kernel / areas.massOf(siteAreas[site], scale), 1 / areas.massOf(area)),
         );
       }
     }
@@ -190,7 +190,7 @@ export class Posterior {
   /** b·g of one scale of a component, at a site whose kernels start at `kernels`. */
   private reachOf(component: number, scale: number, kernels: number): number {
     const share = this.bandwidths[component * SCALES + scale] * KERNELS[kernels + scale];
-    return share < 1e-9 ? 0 : share / this.prior.areas.around(this.prior.siteAreas[this.sites[component]], scale).mass;
+    return share < 1e-9 ? 0 : share / this.prior.areas.massOf(this.prior.siteAreas[this.sites[component]], scale);
   }
 
   /** Each scale of one gains by the wider scales of the other, so those are summed from the widest down. */

@@ -28,6 +28,8 @@ export const hasAliases: Condition = async (run) => (await loadCensus(run)).alia
 export const wantsParquet: Condition = ({ job }) => job.options.format.includes('parquet');
 /** Fusion calibrates its own posterior. */
 export const isPapersMethod: Condition = ({ trial }) => trial.method !== 'fusion';
+/** Whether fusion's answers for a shard are the last word on it. */
+export const answersStand: Condition = async (run) => !isPapersMethod(run) && !(await hasAliases(run));
 export const isTriangle: Condition = ({ trial }) => trial.method === 'triangle';
 
 const BY_WORDS: readonly Method[] = [...WORD_METHODS, ...WORD_BASELINES];

@@ -1,16 +1,15 @@
 import { everyShard } from '../run/load.ts';
 import type { Stage, Step } from '../run/step.ts';
+import { FUSION_STAGES } from './fusion-stages.ts';
 import { after, onFold, onInput, onTrial, spending, together, work } from './make-step.ts';
 import {
+  answersStand,
   borrowsWords,
   everyBatch,
   everyFewFiles,
-  everyFoldOfEveryShard,
-  everyFoldWithTerms,
   everyPlannedShard,
   everyTextFormat,
   fitsWords,
-  fusionRounds,
   hasAliases,
   hasAreas,
   hasReferences,
@@ -18,10 +17,8 @@ import {
   isByWords,
   isPapersMethod,
   isTriangle,
-  lastHiddenRound,
   needsWords,
   once,
-  onceWhileHiding,
   showsWords,
   wantsParquet,
   weighsWords,
@@ -202,81 +199,6 @@ const GRAPH_STAGES: readonly Stage[] = [
   },
 ];
 
-const FUSION_STAGES: readonly Stage[] = [
-  onTrial(
-    'fusion-reports',
-    'Finding self-reports',
-    inFusion(),
-    () => import('./steps/fusion/reports.ts'),
-    'findReports',
-  ),
-  onTrial('fusion-prior', 'Learning the prior', inFusion(once), () => import('./steps/fusion/prior.ts'), 'learnPrior'),
-  onTrial('fusion-survey', 'Surveying the evidence', inFusion(), () => import('./steps/fusion/survey.ts'), 'survey'),
-  onTrial('fusion-map', 'Mapping the seeds', inFusion(once), () => import('./steps/fusion/map.ts'), 'mapLabels'),
-  onTrial(
-    'fusion-lexicon',
-    'Learning from words',
-    inFusion(everyFoldWithTerms),
-    () => import('./steps/fusion/lexicon.ts'),
-    'learnTerms',
-  ),
-  after(
-    'link',
-    onInput('fusion-sketch', 'Sampling friends', inFusion(), () => import('./steps/fusion/common.ts'), 'sketch'),
-  ),
-  spending(
-    ['friend-sketches'],
-    after(
-      'fusion-sketch',
-      onInput(
-        'fusion-common',
-        'Counting common friends',
-        inFusion(),
-        () => import('./steps/fusion/common.ts'),
-        'countCommon',
-      ),
-    ),
-  ),
-  onTrial(
-    'fusion-evidence',
-    'Reading the evidence',
-    inFusion(),
-    () => import('./steps/fusion/evidence.ts'),
-    'prepareEvidence',
-  ),
-  {
-    name: 'fusion-rounds',
-    rounds: fusionRounds,
-    steps: [
-      onTrial(
-        'fusion-learn',
-        'Learning from ties',
-        onceWhileHiding,
-        () => import('./steps/fusion/learn.ts'),
-        'learnRound',
-      ),
-      onTrial(
-        'fusion-spread',
-        'Passing messages',
-        everyFoldOfEveryShard,
-        () => import('./steps/fusion/spread.ts'),
-        'spread',
-      ),
-    ],
-  },
-  {
-    ...onTrial(
-      'fusion-tune',
-      'Testing on hidden seeds',
-      inFusion(once),
-      () => import('./steps/fusion/learn.ts'),
-      'learnAnswers',
-    ),
-    after: { step: 'fusion-spread', round: lastHiddenRound },
-  },
-  onTrial('fusion-answer', 'Placing users', inFusion(), () => import('./steps/fusion/answer.ts'), 'answer'),
-];
-
 /** From shards to an estimate and a radius for each user. Steps that the trial's method does not need have no parts. */
 export const LOCATE: readonly Stage[] = [
   ...SEED_STAGES,
@@ -301,7 +223,10 @@ export const LOCATE: readonly Stage[] = [
 
 /** From estimates to the run folder, but for the files that describe the run itself. */
 const WRITE: readonly Stage[] = [
-  onTrial('write', 'Naming places', everyShard, () => import('./steps/output/write.ts'), 'writeRows'),
+  after(
+    { step: 'fusion-answer', isByPart: true, holds: answersStand },
+    onTrial('write', 'Naming places', everyShard, () => import('./steps/output/write.ts'), 'writeRows'),
+  ),
   {
     name: 'tables',
     title: 'Writing locations',

@@ -14,13 +14,18 @@ async function inferEagerly(inputs, options) {
     const run = { ...view(), round };
     const parts = await step.parts(run);
     if (parts > 0) order.push(step.name);
-    for (let part = 0; part < parts; part++) await runPart(run, step, part);
+    const later = [];
+    for (const other of STEPS)
+      if (other.after?.step === step.name && (await other.after.holds?.(run)) !== false) later.push(other);
+    for (let part = 0; part < parts; part++) {
+      await runPart(run, step, part);
+      for (const other of later) if (other.after.isByPart) await runPart(run, other, part);
+    }
     for (const key of [...store.objects.keys()]) {
       const [name] = key.split('/');
       if (step.spends?.includes(name) && store.objects.delete(key)) dropped.add(name);
     }
-    for (const later of STEPS.filter(({ after }) => after?.step === step.name))
-      if (round === ((await later.after.round?.(run)) ?? 0)) await walk(later, 0);
+    for (const other of later) if (round === ((await other.after.round?.(run)) ?? 0)) await walk(other, 0);
   };
   for (const stage of STAGES) {
     if (!('steps' in stage)) await walk(stage, 0);
@@ -46,6 +51,20 @@ test('steps done early, with spent objects gone, give the same run', async () =>
   expect(eager.order.indexOf('profile-words')).toBeLessThan(eager.order.indexOf('fusion-lexicon'));
   expect([...eager.dropped].sort()).toEqual(STEPS.flatMap(({ spends = [] }) => spends).sort());
   expect(tablesOf(eager.store)).toEqual(tablesOf(plain.driver.store));
+});
+
+test.each([
+  ['another method', { method: 'median' }, {}],
+  ['joined accounts', {}, { identities: 'a,b\n1,x\n' }],
+])('with %s, rows are not written before the last word on them', async (_, options, more) => {
+  const { files } = generateWorld({ users: 300, seedShare: 0.3, posts: 0 });
+  const inputs = {
+    edges: { a: files['edges.tsv'], b: 'source,target\nx,y\n' },
+    seeds: { a: files['seeds.tsv'] },
+    ...more,
+  };
+  const [eager, plain] = [await inferEagerly(inputs, options), await inferInMemory(inputs, options)];
+  expect(eager.store.results.get('locations.csv').toString()).toBe(plain.csv);
 });
 
 test('a large run may test on its hidden seeds before its last round', async () => {

@@ -109,10 +109,10 @@ export class SelfReports implements Likelihood {
       for (let at = start; at < end; at++) {
         const [own, odds] = [reports.reportSites[at], reports.reportKinds[at] * OUTCOMES];
         const ratioAt = (scale: number): number =>
-          site < 0 ? 0 : KERNELS[kernelsBetween(sites, own, site) + scale] / areas.around(siteAreas[own], scale).mass;
+          site < 0 ? 0 : KERNELS[kernelsBetween(sites, own, site) + scale] / areas.massOf(siteAreas[own], scale);
         const finest = finestScaleOf(sites, own);
         const inside = siteIsArea[own]
-          ? Number(areas.holds(siteAreas[own], area)) / areas.over(siteAreas[own]).mass
+          ? Number(areas.holds(siteAreas[own], area)) / areas.massOf(siteAreas[own])
           : ratioAt(finest);
         let ratio = errorModel[odds + INSIDE] * inside;
         for (let scale = 0; scale < SCALES; scale++)

@@ -167,6 +167,12 @@ export function termReader(
   };
 }
 
+/** In place. No key is negative, so they order as their bits do, which V8 sorts three times as fast. */
+export function sortKeys(keys: Float64Array): Float64Array {
+  new BigUint64Array(keys.buffer, keys.byteOffset, keys.length).sort();
+  return keys;
+}
+
 /** Drops the repeats of an ascending array, in place. */
 export function distinct(sorted: Float64Array): Float64Array {
   let count = 0;

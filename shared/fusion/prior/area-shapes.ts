@@ -20,6 +20,8 @@ const EMPTY_MASS = 1e-11;
 const OWN_PRIOR_SHARE = 0.2;
 /** An area whose spread is under this share of a kernel's scale is as good as a point. */
 const MOST_BLUR = 0.6;
+/** In place of a scale: the whole area. */
+const WHOLE = SCALES;
 const MOST_DEPTH = 256;
 const [AREA_PIECES, WORLD_PIECES] = [8, 24];
 
@@ -53,6 +55,7 @@ export class AreaShapes {
   readonly tree: AreaTree = loadAreaTree();
   /** By node: for each scale, and then for the whole area. */
   private readonly tables = new Map<number, AreaTable>();
+  private readonly masses = new Float32Array(this.tree.ends.length * (WHOLE + 1));
   private readonly pieces = new Map<number, Piece[]>();
   /** For the nodes that a walk has opened and not yet left: each node, and the sum before it. */
   private readonly opened = new Int32Array(MOST_DEPTH);
@@ -73,20 +76,27 @@ export class AreaShapes {
 
   /** The table for a kernel around some point of an area. */
   around(area: number, scale: number): AreaTable {
-    let table = this.tables.get(area * (SCALES + 1) + scale);
+    let table = this.tables.get(area * (WHOLE + 1) + scale);
     if (table) return table;
     // A kernel much wider than the area around this one is the same from anywhere in that.
     const parent = this.tree.parents[area];
     const isWide =
       parent !== WORLD && this.tree.shapes[parent * SHAPE + SPREAD_OF] < (MOST_BLUR * SCALES_KM[scale]) ** 2;
     table = isWide ? this.around(parent, scale) : this.sumKernel(area, scale);
-    this.tables.set(area * (SCALES + 1) + scale, table);
+    this.tables.set(area * (WHOLE + 1) + scale, table);
     return table;
+  }
+
+  /** Z of the table for a kernel; or, for `WHOLE`, the prior's mass in the area. Meeting reports asks for it far more often than for the table. */
+  massOf(area: number, scale: number = WHOLE): number {
+    const at = area * (WHOLE + 1) + scale;
+    this.masses[at] ||= (scale === WHOLE ? this.over(area) : this.around(area, scale)).mass;
+    return this.masses[at];
   }
 
   /** The table for a whole area. */
   over(area: number): AreaTable {
-    let table = this.tables.get(area * (SCALES + 1) + SCALES);
+    let table = this.tables.get(area * (WHOLE + 1) + WHOLE);
     if (table) return table;
     const { ends, levels, parents } = this.tree;
     const masses = new Map<number, number>();
@@ -104,7 +114,7 @@ export class AreaShapes {
       1,
       whole,
     );
-    this.tables.set(area * (SCALES + 1) + SCALES, table);
+    this.tables.set(area * (WHOLE + 1) + WHOLE, table);
     return table;
   }
 

@@ -13,21 +13,43 @@ const HAS_ZONE = /:\d\d ?[+-]\d\d:?\d\d\b|\b(UTC|GMT|[ECMP][SD]T)\b/;
 const SPREADSHEET_DAYS = /^[3-5]\d{4}(\.\d+)?$/;
 const DAYS_BEFORE_1970 = 25_569;
 
-function fromParts(year: string, month: string, day: string, clock: readonly (string | undefined)[]): number {
-  const [hour = 0, minute = 0, second = 0, fraction = 0, half, sign, zoneHours = 0, zoneMinutes = 0] = clock;
-  const midnight = Date.UTC(+year, +month - 1, +day);
-  if (new Date(midnight).getUTCMonth() !== +month - 1 || +hour > 24 || +minute > 59 || +second > 60) return Number.NaN;
-  const hours = half ? (+hour % 12) + (half.toUpperCase() === 'PM' ? 12 : 0) : +hour;
-  const offsetMinutes = (sign === '-' ? -1 : 1) * (60 * +zoneHours + +zoneMinutes);
-  return midnight + 1000 * (60 * (60 * hours + +minute - offsetMinutes) + +second) + +`${fraction}00`.slice(0, 3);
+/** Several times quicker than `Number`. 0 for no digits. */
+function wholeOf(digits = ''): number {
+  let value = 0;
+  for (let at = 0; at < digits.length; at++) value = 10 * value + digits.charCodeAt(at) - 48;
+  return value;
+}
+
+/** From its fourth group on, `match` has those of `CLOCK`. */
+function fromParts(year: number, month: number, day: number, match: RegExpExecArray): number {
+  const {
+    4: hourText,
+    5: minuteText,
+    6: secondText,
+    7: fraction,
+    8: half,
+    9: sign,
+    10: zoneHours,
+    11: zoneMinutes,
+  } = match;
+  const hour = wholeOf(hourText);
+  const minute = wholeOf(minuteText);
+  const second = wholeOf(secondText);
+  const midnight = Date.UTC(year, month - 1, day);
+  const isInMonth = month >= 1 && month <= 12 && day >= 1 && (day <= 28 || midnight < Date.UTC(year, month, 1));
+  if (!isInMonth || hour > 24 || minute > 59 || second > 60) return Number.NaN;
+  const hours = half ? (hour % 12) + (half.toUpperCase() === 'PM' ? 12 : 0) : hour;
+  const offsetMinutes = (sign === '-' ? -1 : 1) * (60 * wholeOf(zoneHours) + wholeOf(zoneMinutes));
+  const milliseconds = fraction ? wholeOf(fraction.slice(0, 3).padEnd(3, '0')) : 0;
+  return midnight + 1000 * (60 * (60 * hours + minute - offsetMinutes) + second) + milliseconds;
 }
 
 function parseTime(text: string): number {
   if (text.length > 64) return Number.NaN;
   const iso = YEAR_FIRST.exec(text);
-  if (iso) return fromParts(iso[1], iso[2], iso[3], iso.slice(4));
+  if (iso) return fromParts(wholeOf(iso[1]), wholeOf(iso[2]), wholeOf(iso[3]), iso);
   const dotted = DAY_FIRST.exec(text);
-  if (dotted) return fromParts(dotted[3], dotted[2], dotted[1], dotted.slice(4));
+  if (dotted) return fromParts(wholeOf(dotted[3]), wholeOf(dotted[2]), wholeOf(dotted[1]), dotted);
   if (SPELT_MONTH.test(text)) return Date.parse(HAS_ZONE.test(text) ? text : `${text} UTC`);
   if (SPREADSHEET_DAYS.test(text)) return Math.round((+text - DAYS_BEFORE_1970) * 86_400) * 1000;
   if (!/^(\d{9,19}(\.\d+)?|\d(\.\d+)?e\+?(0?9|1\d))$/i.test(text)) return Number.NaN;

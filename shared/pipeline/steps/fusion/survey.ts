@@ -7,7 +7,7 @@ import type { KeyedReports } from '../../../fusion/evidence/keyed-reports.ts';
 import { onOwnSites, ReportTable, reportsOfRow } from '../../../fusion/evidence/keyed-reports.ts';
 import type { ReportGroup } from '../../../fusion/evidence/report-kinds.ts';
 import { groupOf, REPORT_GROUPS } from '../../../fusion/evidence/report-kinds.ts';
-import { distinct } from '../../../fusion/evidence/terms.ts';
+import { distinct, sortKeys } from '../../../fusion/evidence/terms.ts';
 import { foldOf } from '../../../fusion/schedule.ts';
 import { anchorFinder } from '../../../fusion/train/anchors.ts';
 import { GRAPH, loadCensus, loadSeeds, USERS } from '../../../run/load.ts';
@@ -85,7 +85,7 @@ async function sampleDocuments(
   for (const { row, fold } of labels) {
     const draw = mixHashes(hashes[row], DOCUMENT_SALT);
     if (hashFraction(draw) >= share && fold === ALWAYS_SHOWN) continue;
-    const own = distinct(termsOf(row).sort());
+    const own = distinct(sortKeys(termsOf(row)));
     if (own.length === 0) continue;
     terms = withRoom(terms, filled + own.length);
     terms.set(own, filled);

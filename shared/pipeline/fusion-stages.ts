@@ -1,0 +1,87 @@
+import type { Stage } from '../run/step.ts';
+import { after, onInput, onTrial, spending } from './make-step.ts';
+import {
+  everyFoldOfEveryShard,
+  everyFoldWithTerms,
+  fusionRounds,
+  inFusion,
+  lastHiddenRound,
+  once,
+  onceWhileHiding,
+} from './part-counts.ts';
+
+/** The default method's part of the list of steps in stages.ts. */
+export const FUSION_STAGES: readonly Stage[] = [
+  onTrial(
+    'fusion-reports',
+    'Finding self-reports',
+    inFusion(),
+    () => import('./steps/fusion/reports.ts'),
+    'findReports',
+  ),
+  onTrial('fusion-prior', 'Learning the prior', inFusion(once), () => import('./steps/fusion/prior.ts'), 'learnPrior'),
+  onTrial('fusion-survey', 'Surveying the evidence', inFusion(), () => import('./steps/fusion/survey.ts'), 'survey'),
+  onTrial('fusion-map', 'Mapping the seeds', inFusion(once), () => import('./steps/fusion/map.ts'), 'mapLabels'),
+  onTrial(
+    'fusion-lexicon',
+    'Learning from words',
+    inFusion(everyFoldWithTerms),
+    () => import('./steps/fusion/lexicon.ts'),
+    'learnTerms',
+  ),
+  after(
+    'link',
+    onInput('fusion-sketch', 'Sampling friends', inFusion(), () => import('./steps/fusion/common.ts'), 'sketch'),
+  ),
+  spending(
+    ['friend-sketches'],
+    after(
+      'fusion-sketch',
+      onInput(
+        'fusion-common',
+        'Counting common friends',
+        inFusion(),
+        () => import('./steps/fusion/common.ts'),
+        'countCommon',
+      ),
+    ),
+  ),
+  onTrial(
+    'fusion-evidence',
+    'Reading the evidence',
+    inFusion(),
+    () => import('./steps/fusion/evidence.ts'),
+    'prepareEvidence',
+  ),
+  {
+    name: 'fusion-rounds',
+    rounds: fusionRounds,
+    steps: [
+      onTrial(
+        'fusion-learn',
+        'Learning from ties',
+        onceWhileHiding,
+        () => import('./steps/fusion/learn.ts'),
+        'learnRound',
+      ),
+      onTrial(
+        'fusion-spread',
+        'Passing messages',
+        everyFoldOfEveryShard,
+        () => import('./steps/fusion/spread.ts'),
+        'spread',
+      ),
+    ],
+  },
+  after(
+    { step: 'fusion-spread', round: lastHiddenRound },
+    onTrial(
+      'fusion-tune',
+      'Testing on hidden seeds',
+      inFusion(once),
+      () => import('./steps/fusion/learn.ts'),
+      'learnAnswers',
+    ),
+  ),
+  onTrial('fusion-answer', 'Placing users', inFusion(), () => import('./steps/fusion/answer.ts'), 'answer'),
+];
