@@ -57,7 +57,7 @@ export function createWalker(
     const parts = await step.parts(run);
     if (parts > 0) await doParts(run, step, parts, ahead, lane);
     ahead.finish(step, run.round);
-    if (step.spends) removals.push(removeObjects(workFolder, step.spends));
+    if (parts > 0 && step.spends) removals.push(removeObjects(workFolder, step.spends));
   }
 
   async function doParts(run: Run, step: Step, parts: number, ahead: HeadStart, lane?: number): Promise<void> {

@@ -9,9 +9,14 @@ const SPACE: i8 = 0x20;
 let slots: usize = 0;
 let slotMask: u32 = 0;
 
-function mix(hash: u64, word: u64): u64 {
-  const product = (hash ^ word) * ((u64(0x9e3779b9) << 32) | 0x7f4a7c15);
+function scramble(word: u64): u64 {
+  const product = word * ((u64(0x9e3779b9) << 32) | 0x7f4a7c15);
   return product ^ (product >>> 32);
+}
+
+/** Once would carry a change in the last byte to only two bytes, which the next word could undo. */
+function mix(hash: u64, word: u64): u64 {
+  return scramble(scramble(hash ^ word));
 }
 
 /** Lists the forms of one text, which may be read sixteen bytes past its end, and gives where the list ends. */

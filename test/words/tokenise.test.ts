@@ -93,6 +93,11 @@ describe('tokeniseTexts', () => {
     expectSameWords([...forms, '', `${forms.join(' ')}\n`.repeat(8), ...forms]);
   });
 
+  it('tells apart long forms that differ only in the last bytes of their eights and fours', () => {
+    const letters = [...'abcdefghijklmnopqrstuvwxyz'];
+    expectSameWords(letters.flatMap((a) => letters.flatMap((b) => letters.map((c) => `sanfran${a}isc${b}bay${c}`))));
+  });
+
   it('still does when the cache of forms has to grow', () => {
     expectSameWords(Array.from({ length: 6000 }, (_, at) => `w${at} W${at % 1500},`));
   });
