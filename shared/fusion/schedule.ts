@@ -36,7 +36,7 @@ const FEWEST_TO_LEARN = 20;
 const FOLD_BUDGET = 1_000_000;
 /** The radius needs this many held-out seeds to hold within two points, and half as many within three, which is worth a larger budget. */
 const [HELD_OUT_NEEDED, SCARCE_FOLD_BUDGET] = [1800, 20_000_000];
-/** The rounds for users with over so many such friends. More than the most add nothing on Brightkite. */
+/** The rounds for users with over so many such friends. More than the most add little on Brightkite. */
 const ROUNDS = [
   [3, 4],
   [0.8, 5],
