@@ -30,7 +30,11 @@ export const LEAST_RATIO = 0.04;
 const LEAST_WEIGHT = 0.001;
 
 /** For the posteriors that belong to no estimator. Each is done with a user before another starts on one. */
-let spareScratch: Scratch | undefined;
+let spare: Scratch | undefined;
+function spareScratch(): Scratch {
+  spare ??= createScratch();
+  return spare;
+}
 
 /** Reused from user to user. Its components lie in the scratch buffers. */
 export class Posterior {
@@ -52,11 +56,10 @@ export class Posterior {
   private readonly gains = new Float64Array(MOST_COMPONENTS * SCALES);
   readonly scratch: Scratch;
 
-  constructor(prior: SpatialPrior, scratch?: Scratch) {
-    if (scratch === undefined) spareScratch ??= createScratch();
+  constructor(prior: SpatialPrior, scratch: Scratch = spareScratch()) {
     this.prior = prior;
-    this.scratch = scratch ?? (spareScratch as Scratch);
-    const { ints, floats } = this.scratch;
+    this.scratch = scratch;
+    const { ints, floats } = scratch;
     [this.sites, this.isArea, this.bounds] = [ints.componentSites, ints.componentIsArea, ints.componentBounds];
     [this.weights, this.bandwidths] = [floats.componentWeights, floats.componentBandwidths];
   }

@@ -3,9 +3,9 @@ import { stringReader } from '../bytes/string-table.ts';
 
 export const TOP_WORDS = 5;
 export const EVIDENCE_KINDS = ['ties', 'words', 'places', 'profile'] as const;
-/** Their positions. */
-export const CREDIT = { ties: 0, words: 1, places: 2, profile: 3 } as const;
 export type EvidenceKind = (typeof EVIDENCE_KINDS)[number];
+/** Their positions. */
+export const CREDIT = Object.fromEntries(EVIDENCE_KINDS.map((kind, at) => [kind, at])) as Record<EvidenceKind, number>;
 
 /** In a stored posterior, a district of `--areas` is this plus its position. Nodes of the area tree are all under it. */
 export const FIRST_DISTRICT = 2 ** 19;

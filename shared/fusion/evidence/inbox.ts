@@ -37,6 +37,8 @@ export class Inbox {
   users = 0;
   /** A hub hears only some of its friends, so what is known of them all is kept aside. */
   private readonly hubs: { user: number; informants: number; labelShares: number }[] = [];
+  /** Keeps the reads of `open` from being optimised away. */
+  private readonly fetched = new Int32Array(1);
   private readonly scratch: Scratch;
   private readonly model: Float64Array;
 
@@ -70,7 +72,7 @@ export class Inbox {
       const tie = Math.min(offsets[rows[at]], lastTie);
       bits |= neighbours[tie] | neighbours[Math.min(tie + 12, lastTie)] | common[tie];
     }
-    this.scratch.ints.hashes[0] = bits;
+    this.fetched[0] = bits;
     this.users = 0;
     if (this.hubs.length > 0) this.hubs.length = 0;
   }

@@ -109,7 +109,7 @@ export function termReader(
   /** For each term of the vocabulary, the last call that met it. */
   const met = new Int32Array(withPieces ? (vocabulary?.keys.length ?? 0) : 0);
   const terms = new Float64Array(MOST_TOKENS + MOST_ACCOUNTS);
-  let [calls, lastRow, next] = [0, -1, 0];
+  let calls = 0;
 
   const addWords = (tokens: Int32Array): number => {
     const count = words.read(tokens);
@@ -153,13 +153,10 @@ export function termReader(
     calls++;
     let count = addWords(tokens);
     if (withPieces && tokens.length <= SHORT_TEXT_TOKENS) count = addPairsAndPieces(tokens, count);
-    // Rows are mostly asked for in order, so a row's mentions start where the last one's ended.
-    const isNext = row === lastRow + 1 && next < mentions.rows.length && mentions.rows[next] >= row;
-    const first = isNext ? next : lowerBound(mentions.rows, row);
-    lastRow = row;
+    const first = lowerBound(mentions.rows, row);
     const end = Math.min(mentions.rows.length, first + MOST_ACCOUNTS);
-    for (next = first; next < end && mentions.rows[next] === row; next++) {
-      const account = mentions.accounts[next];
+    for (let at = first; at < end && mentions.rows[at] === row; at++) {
+      const account = mentions.accounts[at];
       terms[count] = numberOf(TERM.account * KIND_UNIT + account - KIND_UNIT * kindOf(account));
       count += Number(terms[count] >= 0);
     }
@@ -167,7 +164,7 @@ export function termReader(
   };
 }
 
-/** In place. No key is negative, so they order as their bits do, which V8 sorts three times as fast. */
+/** In place. No key is negative, so they order as their bits do, which V8 sorts without a comparator. */
 export function sortKeys(keys: Float64Array): Float64Array {
   new BigUint64Array(keys.buffer, keys.byteOffset, keys.length).sort();
   return keys;

@@ -22,6 +22,7 @@ const OWN_PRIOR_SHARE = 0.2;
 const MOST_BLUR = 0.6;
 /** In place of a scale: the whole area. */
 const WHOLE = SCALES;
+const slotOf = (area: number, scale: number): number => area * (WHOLE + 1) + scale;
 const MOST_DEPTH = 256;
 const [AREA_PIECES, WORLD_PIECES] = [8, 24];
 
@@ -76,27 +77,27 @@ export class AreaShapes {
 
   /** The table for a kernel around some point of an area. */
   around(area: number, scale: number): AreaTable {
-    let table = this.tables.get(area * (WHOLE + 1) + scale);
+    let table = this.tables.get(slotOf(area, scale));
     if (table) return table;
     // A kernel much wider than the area around this one is the same from anywhere in that.
     const parent = this.tree.parents[area];
     const isWide =
       parent !== WORLD && this.tree.shapes[parent * SHAPE + SPREAD_OF] < (MOST_BLUR * SCALES_KM[scale]) ** 2;
     table = isWide ? this.around(parent, scale) : this.sumKernel(area, scale);
-    this.tables.set(area * (WHOLE + 1) + scale, table);
+    this.tables.set(slotOf(area, scale), table);
     return table;
   }
 
   /** Z of the table for a kernel; or, for `WHOLE`, the prior's mass in the area. Meeting reports asks for it far more often than for the table. */
   massOf(area: number, scale: number = WHOLE): number {
-    const at = area * (WHOLE + 1) + scale;
+    const at = slotOf(area, scale);
     this.masses[at] ||= (scale === WHOLE ? this.over(area) : this.around(area, scale)).mass;
     return this.masses[at];
   }
 
   /** The table for a whole area. */
   over(area: number): AreaTable {
-    let table = this.tables.get(area * (WHOLE + 1) + WHOLE);
+    let table = this.tables.get(slotOf(area, WHOLE));
     if (table) return table;
     const { ends, levels, parents } = this.tree;
     const masses = new Map<number, number>();
@@ -114,7 +115,7 @@ export class AreaShapes {
       1,
       whole,
     );
-    this.tables.set(area * (WHOLE + 1) + WHOLE, table);
+    this.tables.set(slotOf(area, WHOLE), table);
     return table;
   }
 

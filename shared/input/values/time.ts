@@ -13,7 +13,7 @@ const HAS_ZONE = /:\d\d ?[+-]\d\d:?\d\d\b|\b(UTC|GMT|[ECMP][SD]T)\b/;
 const SPREADSHEET_DAYS = /^[3-5]\d{4}(\.\d+)?$/;
 const DAYS_BEFORE_1970 = 25_569;
 
-/** Several times quicker than `Number`. 0 for no digits. */
+/** Quicker than `Number`. 0 for no digits. */
 function wholeOf(digits = ''): number {
   let value = 0;
   for (let at = 0; at < digits.length; at++) value = 10 * value + digits.charCodeAt(at) - 48;

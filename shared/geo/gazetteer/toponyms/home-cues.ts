@@ -26,15 +26,11 @@ function nextMarked(view: DataView, marks: Uint8Array, from: number): number {
 
 /** The positions of the texts that may say where their author lives, ascending. It is many times quicker than `readProse`. */
 export function textsWithHomeCue({ bytes, offsets }: StringTable): Int32Array {
-  const [windows, marks] = [new Set(phrases().flatMap(windowsOf).map(inLowerCase)), new Uint8Array(2 ** 16)];
+  const cues = phrases();
+  const [windows, marks] = [new Set(cues.flatMap(windowsOf).map(inLowerCase)), new Uint8Array(2 ** 16)];
   for (const window of windows) marks[slotOf(window)] = 1;
-  const longest = Math.max(...phrases().map(({ length }) => length));
-  const pattern = new RegExp(
-    `^[^]{0,2}?(?:${phrases()
-      .map((phrase) => phrase.toString('latin1'))
-      .join('|')})`,
-    'i',
-  );
+  const longest = Math.max(...cues.map(({ length }) => length));
+  const pattern = new RegExp(`^[^]{0,2}?(?:${cues.map((phrase) => phrase.toString('latin1')).join('|')})`, 'i');
   const all = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const found = new IntList();
