@@ -1,6 +1,6 @@
-import { accuracyOf } from '../shared/evaluate/accuracy.ts';
-import { checkRadii } from '../shared/evaluate/radius.ts';
-import { percent } from '../shared/lookup/wording.ts';
+import { accuracyOf } from '../shared/evaluate/metrics/accuracy.ts';
+import { checkRadii } from '../shared/evaluate/metrics/radius.ts';
+import { percent } from '../shared/stored/wording.ts';
 import { COUNT_STUDIES } from './accuracy/counts.ts';
 import { DATASETS } from './accuracy/datasets.ts';
 import { type Outcome, runSplit } from './accuracy/run.ts';

@@ -10,11 +10,11 @@ import { readSettlements, type Settlement } from '../scripts/places/sources.ts';
 import { buildTowns, sortByCell } from '../scripts/places/towns.ts';
 import { hasCounties, listZones, statedZone } from '../scripts/places/zone-list.ts';
 import { hashFraction, hashText } from '../shared/bytes/hash.ts';
-import { localityAt } from '../shared/geo/gazetteer/locality.ts';
-import { ownerNear } from '../shared/geo/gazetteer/shore.ts';
-import { nearestTown } from '../shared/geo/gazetteer/town-search.ts';
-import { loadTowns } from '../shared/geo/gazetteer/towns.ts';
-import { zoneOf } from '../shared/geo/gazetteer/zones.ts';
+import { localityAt } from '../shared/places/locality.ts';
+import { ownerNear } from '../shared/places/shore.ts';
+import { nearestTown } from '../shared/places/town-search.ts';
+import { loadTowns } from '../shared/places/towns.ts';
+import { zoneOf } from '../shared/places/zones.ts';
 
 function report<T>(claim: string, all: readonly T[], holds: (one: T) => boolean): void {
   const count = all.filter(holds).length;

@@ -5,11 +5,11 @@ import { csvCell } from '../shared/bytes/csv.ts';
 import { hashFraction, mixHashes } from '../shared/bytes/hash.ts';
 import { lowerBound } from '../shared/bytes/search.ts';
 import { toStringTable } from '../shared/bytes/string-table.ts';
-import { localityIdsAt } from '../shared/geo/gazetteer/locality.ts';
-import { resolveProfile } from '../shared/geo/gazetteer/resolve-profile.ts';
-import { loadTowns, placeName } from '../shared/geo/gazetteer/towns.ts';
-import { zoneOf } from '../shared/geo/gazetteer/zones.ts';
 import { csvChunks } from '../shared/output/csv-rows.ts';
+import { localityIdsAt } from '../shared/places/locality.ts';
+import { resolveProfile } from '../shared/places/resolve-profile.ts';
+import { loadTowns, placeName } from '../shared/places/towns.ts';
+import { zoneOf } from '../shared/places/zones.ts';
 import type { Rows } from '../shared/run/rows.ts';
 
 const POINTS = 1_000_000;

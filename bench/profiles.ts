@@ -2,8 +2,8 @@
 // Usage: npx tsx bench/profiles.ts FILE.tsv [--list]   (columns: profile_location, lat, lon, and maybe country)
 import { readFileSync } from 'node:fs';
 import { sphereKm } from '../shared/geo/distance.ts';
-import { localityAt } from '../shared/geo/gazetteer/locality.ts';
-import { resolveProfile } from '../shared/geo/gazetteer/resolve-profile.ts';
+import { localityAt } from '../shared/places/locality.ts';
+import { resolveProfile } from '../shared/places/resolve-profile.ts';
 
 const NEAR_KM = 50;
 const HUNDRED_MILES_KM = 161;

@@ -3,11 +3,11 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { sphereKm } from '../shared/geo/distance.ts';
-import { localityIdsAt } from '../shared/geo/gazetteer/locality.ts';
-import { type Reading, readLocation, readProse, type Toponym } from '../shared/geo/gazetteer/toponyms.ts';
-import { loadTowns } from '../shared/geo/gazetteer/towns.ts';
-import { loadZones } from '../shared/geo/gazetteer/zones.ts';
 import type { LatLon } from '../shared/geo/vectors.ts';
+import { localityIdsAt } from '../shared/places/locality.ts';
+import { type Reading, readLocation, readProse, type Toponym } from '../shared/places/toponyms.ts';
+import { loadTowns } from '../shared/places/towns.ts';
+import { loadZones } from '../shared/places/zones.ts';
 
 const NEAR_KM = 161;
 const PASSES = 10;

@@ -1,6 +1,6 @@
 import { Hono } from 'hono';
 import { handle, type LambdaEvent } from 'hono/aws-lambda';
-import { createApi } from '../shared/lookup/api.ts';
+import { createApi } from '../shared/api/service.ts';
 import type { Cloud } from './aws/connect.ts';
 import { type PathEvent, readPath } from './gateway.ts';
 import { type CloudDataset, openDataset } from './stores/dataset.ts';

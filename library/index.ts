@@ -7,18 +7,18 @@ import { inferLocally } from '../local/infer.ts';
 import { machineSchema } from '../local/machine.ts';
 import { type OpenRun, openRun } from '../local/open-run.ts';
 import type { Evaluation } from '../shared/evaluate/evaluation.ts';
+import { evaluationInputsSchema, evaluationSchema } from '../shared/evaluate/settings.ts';
 import { type Job, resolveJob } from '../shared/run/job.ts';
 import { inputsSchema, optionsSchema, parseWith } from '../shared/run/options.ts';
-import { evaluationInputsSchema, evaluationSchema } from '../shared/validation/settings.ts';
 import { type HomeRow, type Input, type LibraryInputs, nameArrays } from './inputs.ts';
 
 export type { AggregateRequest } from '../local/aggregate.ts';
+export type { ValueRow } from '../shared/counts/area-table.ts';
 export type { AreaRow, AreaTable } from '../shared/counts/rows.ts';
 export { UserError } from '../shared/errors.ts';
-export type { UnseenAnswer, UserRow, WordRow } from '../shared/lookup/answers.ts';
-export type { ValueRow } from '../shared/lookup/area-table.ts';
 export type { Progress } from '../shared/run/driver.ts';
 export type { RunRecord } from '../shared/run/record.ts';
+export type { UnseenAnswer, UserRow, WordRow } from '../shared/stored/answers.ts';
 export type { HomeRow, Id, Input, PostRow, ProfileRow, TieRow } from './inputs.ts';
 export { type Evaluation, type OpenRun, openRun };
 

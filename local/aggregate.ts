@@ -1,15 +1,15 @@
 import * as z from 'zod';
+import { areaTable, observeRows, type ValueRow } from '../shared/counts/area-table.ts';
 import type { Observations } from '../shared/counts/observations.ts';
 import type { Populations } from '../shared/counts/population.ts';
+import { type AggregateSettings, aggregateSchema, type TableFormat } from '../shared/counts/request.ts';
 import type { AreaTable, MappedTable } from '../shared/counts/rows.ts';
+import { writeTable } from '../shared/counts/write.ts';
 import { UserError } from '../shared/errors.ts';
 import type { Source } from '../shared/input/source.ts';
-import { areaTable, observeRows, type ValueRow } from '../shared/lookup/area-table.ts';
-import type { RunReader } from '../shared/lookup/reader.ts';
-import { type AggregateSettings, aggregateSchema, type TableFormat } from '../shared/output/areas/settings.ts';
-import { writeTable } from '../shared/output/areas/write.ts';
 import { resolveJob } from '../shared/run/job.ts';
 import { inputsSchema, optionsSchema, parseWith } from '../shared/run/options.ts';
+import type { RunReader } from '../shared/stored/reader.ts';
 import { findLocalFiles } from './find-files.ts';
 import { localSource } from './source.ts';
 import { explainSystemError } from './system-errors.ts';
@@ -50,12 +50,12 @@ export async function aggregate(
 ): Promise<MappedTable> {
   const { values, posts, match, per, population, layer, encoding, columns } = settings;
   checkRate(settings, given);
-  const readers = () => import('../shared/output/areas/values.ts');
+  const readers = () => import('../shared/counts/given/values.ts');
   const observe = async (): Promise<Observations> => {
     if (given.values) return observeRows(given.values, run.layers, layer);
     if (match === undefined)
       return (await readers()).readValues(await findSources(values, 'values', layer), run.layers, encoding);
-    const { observeTopic } = await import('../shared/output/areas/topic.ts');
+    const { observeTopic } = await import('../shared/counts/given/topic.ts');
     const options = { encoding, columns, skipBadRows: false };
     return observeTopic(await findSources(posts, 'posts', layer), run.layers, { match, per, options, onWarning });
   };

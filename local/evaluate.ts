@@ -1,10 +1,10 @@
 import { breakdownsCsv, curvesCsv } from '../shared/evaluate/csv.ts';
+import { evaluateJob } from '../shared/evaluate/evaluate-job.ts';
 import type { Evaluation } from '../shared/evaluate/evaluation.ts';
+import type { EvaluationSettings } from '../shared/evaluate/settings.ts';
 import { REPORT_FILE, renderEvaluationReport } from '../shared/report/html.ts';
 import type { Job } from '../shared/run/job.ts';
 import type { Store } from '../shared/run/store.ts';
-import { evaluateJob } from '../shared/validation/evaluate-job.ts';
-import type { EvaluationSettings } from '../shared/validation/settings.ts';
 import { type LocalSettings, runLocally } from './driver.ts';
 import type { EVALUATION_FILES } from './own-files.ts';
 

@@ -1,8 +1,8 @@
 import { realpathSync, type Stats, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { UserError } from '../shared/errors.ts';
-import { PAGE_FOLDER } from '../shared/lookup/pages.ts';
 import type { StoredFile } from '../shared/run/job.ts';
+import { PAGE_FOLDER } from '../shared/stored/pages.ts';
 import { ownFilesOf } from './own-files.ts';
 
 const MAX_FILES = 100_000;

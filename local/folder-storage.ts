@@ -12,9 +12,9 @@ import {
 import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { UserError } from '../shared/errors.ts';
-import { DamageError, parseRecord, RECORD_FILE, wroteFile } from '../shared/lookup/checked-storage.ts';
-import { PAGE_FOLDER } from '../shared/lookup/pages.ts';
-import type { PageAddress, RunStorage } from '../shared/lookup/storage.ts';
+import { DamageError, parseRecord, RECORD_FILE, wroteFile } from '../shared/stored/checked-storage.ts';
+import { PAGE_FOLDER } from '../shared/stored/pages.ts';
+import type { PageAddress, RunStorage } from '../shared/stored/storage.ts';
 import { readAt } from './read-at.ts';
 
 const CHUNK_BYTES = 2 ** 20;

@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { ERASED_FILE, withErasures } from '../shared/lookup/exclusions.ts';
+import { ERASED_FILE, withErasures } from '../shared/erasure/exclusions.ts';
 import { STAGES } from '../shared/pipeline/stages.ts';
 import type { Job } from '../shared/run/job.ts';
 import { RUN_RECORD } from '../shared/run/load.ts';
 import type { RunRecord } from '../shared/run/record.ts';
 import { type LocalSettings, runLocally } from './driver.ts';
-import { appendToErasedList, merge, readErasedList, type Tombstone } from './erased-list.ts';
-import { inheritedErasures, previousRun } from './inherited-erasures.ts';
+import { appendToErasedList, merge, readErasedList, type Tombstone } from './erasure/erased-list.ts';
+import { inheritedErasures, previousRun } from './erasure/inherited-erasures.ts';
 import { whileLocked } from './lock.ts';
 import { localSource } from './source.ts';
 
@@ -63,7 +63,7 @@ export function inferLocally(
           handOn(excluded, results, out);
           // Those erased while the run was being made are in its files.
           if (handOn(inheritedErasures(out), results, out) > 0) {
-            await (await import('./remove-rows.ts')).removeRowsUnlocked(results);
+            await (await import('./erasure/remove-rows.ts')).removeRowsUnlocked(results);
           }
           // An erasure is acknowledged only while the earlier folder has the name, so by now its list is complete.
           await swap(

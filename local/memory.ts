@@ -1,6 +1,6 @@
 import { totalmem } from 'node:os';
 import { UserError } from '../shared/errors.ts';
-import { loadPlan, PLAN } from '../shared/pipeline/steps/input/pieces.ts';
+import { loadPlan, PLAN } from '../shared/ingest/steps/pieces.ts';
 import { CENSUS, loadCensus } from '../shared/run/load.ts';
 import { MAX_SHARDS, memoryBytesFor } from '../shared/run/sizing.ts';
 import type { Run } from '../shared/run/step.ts';

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
+import type { TableFormat } from '../shared/counts/request.ts';
 import type { AreaTable } from '../shared/counts/rows.ts';
-import { createReader, type RunReader, readRecord } from '../shared/lookup/reader.ts';
-import type { Dataset, RunStorage } from '../shared/lookup/storage.ts';
-import type { TableFormat } from '../shared/output/areas/settings.ts';
+import { createReader, type RunReader, readRecord } from '../shared/stored/reader.ts';
+import type { Dataset, RunStorage } from '../shared/stored/storage.ts';
 import type { AggregateRequest } from './aggregate.ts';
+import { folderTombstones } from './erasure/folder-tombstones.ts';
 import { type FolderStorage, openStorage } from './folder-storage.ts';
-import { folderTombstones } from './folder-tombstones.ts';
 import { explainSystemError } from './system-errors.ts';
 
 interface Closable {
@@ -59,7 +59,7 @@ export async function openRun(givenFolder: string): Promise<OpenRun> {
     const reader = await createReader(storage, tombstones);
     const erase: OpenRun['erase'] = async (ids, options) => {
       const erasures = await reader.hide([...new Set([ids].flat())], options);
-      await (await import('./remove-rows.ts')).removeErasedRows(folder);
+      await (await import('./erasure/remove-rows.ts')).removeErasedRows(folder);
       return erasures.reduce((sum, { erased }) => sum + erased, 0);
     };
     const aggregate = async (request: AggregateRequest = {}) =>

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { wroteFile } from '../shared/lookup/checked-storage.ts';
-import { ERASED_FILE } from '../shared/lookup/exclusions.ts';
+import { ERASED_FILE } from '../shared/erasure/exclusions.ts';
 import type { RunRecord } from '../shared/run/record.ts';
+import { wroteFile } from '../shared/stored/checked-storage.ts';
 
 // Which files of a folder of results Whereabouts wrote. Any other is the user's, whatever its name.
 

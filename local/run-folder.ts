@@ -2,8 +2,8 @@ import { existsSync, readdirSync, realpathSync, renameSync, rmSync, statSync } f
 import { open } from 'node:fs/promises';
 import { dirname, join, parse, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { ERASED_FILE } from '../shared/erasure/exclusions.ts';
 import { UserError } from '../shared/errors.ts';
-import { ERASED_FILE } from '../shared/lookup/exclusions.ts';
 import { resultFolder } from './folder-store.ts';
 import { type Marker, ownFilesOf, readMarker } from './own-files.ts';
 import { restrictAccess } from './permissions.ts';

@@ -29,7 +29,7 @@ const FILES = ['towns', 'zones', 'borders', 'outlines', 'names', 'lexicon', 'sig
 function fingerprint(): string {
   const hash = createHash('sha256').update(readFileSync(import.meta.filename));
   for (const path of Object.values(SOURCE_PATHS)) hash.update(`${statSync(path).size} `);
-  for (const folder of ['scripts/places', 'shared/geo/gazetteer', 'shared/bytes']) {
+  for (const folder of ['scripts/places', 'shared/places', 'shared/bytes']) {
     const names = readdirSync(join(ROOT, folder), { recursive: true, encoding: 'utf8' }).filter(extname);
     for (const name of names) hash.update(readFileSync(join(ROOT, folder, name)));
   }

@@ -5,12 +5,12 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { addTo } from '../shared/counts/geography.ts';
 import type { AreaRow } from '../shared/counts/rows.ts';
-import { accuracyOf } from '../shared/evaluate/accuracy.ts';
+import { accuracyOf } from '../shared/evaluate/metrics/accuracy.ts';
 import { geodesicKm } from '../shared/geo/distance.ts';
-import { localityAt } from '../shared/geo/gazetteer/locality.ts';
-import { percent } from '../shared/lookup/wording.ts';
+import { localityAt } from '../shared/places/locality.ts';
+import { addTo } from '../shared/stats/sums.ts';
+import { percent } from '../shared/stored/wording.ts';
 
 const COMMAND = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
 const [WORLD, RUN, TABLE, MAP] = ['capture', 'run', 'counties.jsonl', 'counties.html'].map((name) =>

@@ -1,5 +1,5 @@
 import * as Plot from '@observablehq/plot';
-import { percent } from '../shared/lookup/wording.ts';
+import { percent } from '../shared/stored/wording.ts';
 import { type Child, fill, html, onWidth, svg } from './dom.ts';
 import { figure } from './figure.ts';
 import { count, shortened } from './format.ts';

@@ -1,4 +1,4 @@
-import { percent } from '../shared/lookup/wording.ts';
+import { percent } from '../shared/stored/wording.ts';
 
 const NONE = '–';
 

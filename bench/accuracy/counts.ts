@@ -1,7 +1,7 @@
-import { addTo } from '../../shared/counts/geography.ts';
-import { misplacedShare } from '../../shared/evaluate/misplaced.ts';
-import { mean } from '../../shared/evaluate/statistics.ts';
-import { percent } from '../../shared/lookup/wording.ts';
+import { misplacedShare } from '../../shared/evaluate/metrics/misplaced.ts';
+import { mean } from '../../shared/stats/descriptive.ts';
+import { addTo } from '../../shared/stats/sums.ts';
+import { percent } from '../../shared/stored/wording.ts';
 import { brightkite, drawOf, seedTable, table } from './datasets.ts';
 import { type FinishedRun, type Home, type Split, withRun } from './run.ts';
 import { geotextWithoutSeeds, isCalifornian, localityOf, type Study, streamWithoutCoordinates } from './studies.ts';

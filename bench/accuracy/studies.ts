@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import { accuracyOf } from '../../shared/evaluate/accuracy.ts';
-import { mean } from '../../shared/evaluate/statistics.ts';
+import { accuracyOf } from '../../shared/evaluate/metrics/accuracy.ts';
 import { cellAround, taggedTweets } from '../../shared/generate/tags.ts';
-import { localityAt } from '../../shared/geo/gazetteer/locality.ts';
-import { resolveProfile } from '../../shared/geo/gazetteer/resolve-profile.ts';
-import { percent } from '../../shared/lookup/wording.ts';
+import { localityAt } from '../../shared/places/locality.ts';
+import { resolveProfile } from '../../shared/places/resolve-profile.ts';
+import { mean } from '../../shared/stats/descriptive.ts';
+import { percent } from '../../shared/stored/wording.ts';
 import { brightkite, drawOf, geotext, readRows } from './datasets.ts';
 import type { Split } from './run.ts';
 import { type Home, type Outcome, outcomesOf, runSplit, withRun } from './run.ts';

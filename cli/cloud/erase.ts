@@ -1,6 +1,6 @@
 import { openDataset } from '../../functions/stores/dataset.ts';
-import { eraseAhead } from '../../shared/lookup/erasures.ts';
-import { createReader } from '../../shared/lookup/reader.ts';
+import { eraseAhead } from '../../shared/erasure/erasures.ts';
+import { createReader } from '../../shared/stored/reader.ts';
 import { printErasures } from '../lookup/print.ts';
 import { printLine } from '../stdout.ts';
 import { withCloud } from './session.ts';

@@ -1,6 +1,6 @@
 import { openDataset } from '../../functions/stores/dataset.ts';
 import { UserError } from '../../shared/errors.ts';
-import { createReader, type RunReader } from '../../shared/lookup/reader.ts';
+import { createReader, type RunReader } from '../../shared/stored/reader.ts';
 import type { AggregateFlags } from '../commands/aggregate.ts';
 import { type LookupFlags, printLookups } from '../lookup/lookup.ts';
 import { withCloud } from './session.ts';

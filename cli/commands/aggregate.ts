@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import * as z from 'zod';
-import { aggregateSchema } from '../../shared/output/areas/settings.ts';
+import { aggregateSchema } from '../../shared/counts/request.ts';
 import { addFlags, readFlags } from '../flags.ts';
 
 export const aggregateFlags = aggregateSchema.extend({

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { machineSchema } from '../../local/machine.ts';
+import { evaluationInputsSchema, evaluationSchema } from '../../shared/evaluate/settings.ts';
 import { resolveJob } from '../../shared/run/job.ts';
 import { optionsSchema } from '../../shared/run/options.ts';
-import { evaluationInputsSchema, evaluationSchema } from '../../shared/validation/settings.ts';
 import { addFlags, readFlags } from '../flags.ts';
 import { printLine } from '../stdout.ts';
 import { onTerminal } from '../terminal.ts';

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
+import { removeErasedRows } from '../../local/erasure/remove-rows.ts';
 import { openRun } from '../../local/open-run.ts';
-import { removeErasedRows } from '../../local/remove-rows.ts';
 import { printLine } from '../stdout.ts';
 import { printErasures } from './print.ts';
 

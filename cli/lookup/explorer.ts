@@ -1,9 +1,9 @@
-import { DOWNLOADS, PRIVATE_HEADERS } from '../../shared/lookup/api/download.ts';
-import { wroteFile } from '../../shared/lookup/checked-storage.ts';
-import type { RunReader } from '../../shared/lookup/reader.ts';
+import { DOWNLOADS, PRIVATE_HEADERS } from '../../shared/api/download.ts';
 import { renderExplorer } from '../../shared/report/html.ts';
 import { labelsOfTowns } from '../../shared/report/places.ts';
 import { SOURCE, SOURCES } from '../../shared/run/shards.ts';
+import { wroteFile } from '../../shared/stored/checked-storage.ts';
+import type { RunReader } from '../../shared/stored/reader.ts';
 
 /** The explorer may zoom anywhere, so it names every town of this size. */
 const LABELLED_PEOPLE = 15_000;

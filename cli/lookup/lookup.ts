@@ -1,6 +1,6 @@
 import { openRun } from '../../local/open-run.ts';
 import { UserError } from '../../shared/errors.ts';
-import type { RunReader } from '../../shared/lookup/reader.ts';
+import type { RunReader } from '../../shared/stored/reader.ts';
 import { printUsers, printWords, reportMissing } from './print.ts';
 
 export interface LookupFlags {

@@ -1,7 +1,7 @@
-import type { LikelyArea, Reasoning, UserRow, WordRow } from '../../shared/lookup/answers.ts';
-import { rivalsAt } from '../../shared/lookup/describe.ts';
-import type { Erasure } from '../../shared/lookup/erasures.ts';
-import { describeSource, percent, placeOf } from '../../shared/lookup/wording.ts';
+import type { Erasure } from '../../shared/erasure/erasures.ts';
+import type { LikelyArea, Reasoning, UserRow, WordRow } from '../../shared/stored/answers.ts';
+import { rivalsAt } from '../../shared/stored/describe.ts';
+import { describeSource, percent, placeOf } from '../../shared/stored/wording.ts';
 import { print } from '../stdout.ts';
 
 interface Style {

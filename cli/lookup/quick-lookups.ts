@@ -1,8 +1,8 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
-import { PRIVATE_HEADERS } from '../../shared/lookup/api/download.ts';
-import { checkInput, readParameters } from '../../shared/lookup/api/request.ts';
-import { NO_USER, type Service } from '../../shared/lookup/api/routes.ts';
-import { userParameters } from '../../shared/lookup/api/schemas.ts';
+import { PRIVATE_HEADERS } from '../../shared/api/download.ts';
+import { checkInput, readParameters } from '../../shared/api/request.ts';
+import { NO_USER, type Service } from '../../shared/api/routes.ts';
+import { userParameters } from '../../shared/api/schemas.ts';
 
 /** `/users/{id}` and its query, but for the ids "." and "..", which the general route takes as steps in the path. */
 const ONE_USER = /^\/users\/(?!(?:\.|%2e){1,2}(?:\?|$))([^/\\?#]+)(\?[^#]*)?$/i;

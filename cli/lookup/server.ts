@@ -3,8 +3,8 @@ import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import { openDataset } from '../../local/open-run.ts';
+import { createApi, createService } from '../../shared/api/service.ts';
 import { UserError } from '../../shared/errors.ts';
-import { createApi, createService } from '../../shared/lookup/api.ts';
 import { explorerPage } from './explorer.ts';
 import { withQuickLookups } from './quick-lookups.ts';
 

@@ -1,11 +1,11 @@
 import { extname } from 'node:path';
 import { aggregate } from '../../local/aggregate.ts';
 import { openRun } from '../../local/open-run.ts';
+import { TABLE_FORMATS, type TableFormat } from '../../shared/counts/request.ts';
 import { describeTotals } from '../../shared/counts/totals.ts';
+import { writeTable } from '../../shared/counts/write.ts';
 import { UserError } from '../../shared/errors.ts';
-import type { RunReader } from '../../shared/lookup/reader.ts';
-import { TABLE_FORMATS, type TableFormat } from '../../shared/output/areas/settings.ts';
-import { writeTable } from '../../shared/output/areas/write.ts';
+import type { RunReader } from '../../shared/stored/reader.ts';
 import type { AggregateFlags } from '../commands/aggregate.ts';
 import { destination } from './destination.ts';
 

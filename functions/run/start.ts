@@ -1,7 +1,7 @@
+import { withErasures } from '../../shared/erasure/exclusions.ts';
 import { UserError } from '../../shared/errors.ts';
-import { withErasures } from '../../shared/lookup/exclusions.ts';
-import { readRecord } from '../../shared/lookup/reader.ts';
 import type { Job, StoredFile } from '../../shared/run/job.ts';
+import { readRecord } from '../../shared/stored/reader.ts';
 import type { Cloud } from '../aws/connect.ts';
 import { readObject } from '../aws/objects.ts';
 import { checkEstimate, estimateJob } from '../cost/estimate.ts';

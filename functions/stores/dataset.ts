@@ -1,6 +1,6 @@
-import type { Dataset, RunStatus, RunStorage } from '../../shared/lookup/storage.ts';
 import { createMemory } from '../../shared/run/parts.ts';
 import { readParts } from '../../shared/run/store.ts';
+import type { Dataset, RunStatus, RunStorage } from '../../shared/stored/storage.ts';
 import { type Cloud, unless } from '../aws/connect.ts';
 import { objectBytes, readObject, streamObject } from '../aws/objects.ts';
 import { priceUsd } from '../cost/prices.ts';

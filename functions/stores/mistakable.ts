@@ -1,6 +1,6 @@
 import { accountOf } from '../../shared/input/account-key.ts';
-import { readPage } from '../../shared/lookup/pages.ts';
 import { readParts } from '../../shared/run/store.ts';
+import { readPage } from '../../shared/stored/pages.ts';
 import type { Cloud } from '../aws/connect.ts';
 import { listObjects, readJson } from '../aws/objects.ts';
 import { uploadObject } from '../aws/upload.ts';

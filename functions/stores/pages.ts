@@ -1,6 +1,6 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
-import { isPageFile, PAGE_BYTES, splitPages } from '../../shared/lookup/pages.ts';
-import type { PageAddress } from '../../shared/lookup/storage.ts';
+import { isPageFile, PAGE_BYTES, splitPages } from '../../shared/stored/pages.ts';
+import type { PageAddress } from '../../shared/stored/storage.ts';
 import { deleteItems, type Item, readItems, writeItems } from '../aws/batches.ts';
 import type { Cloud } from '../aws/connect.ts';
 import { listObjects, readObject } from '../aws/objects.ts';

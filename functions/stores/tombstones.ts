@@ -1,5 +1,5 @@
 import { paginateQuery } from '@aws-sdk/client-dynamodb';
-import type { Tombstones } from '../../shared/lookup/storage.ts';
+import type { Tombstones } from '../../shared/stored/storage.ts';
 import { deleteItems, type Item, readItems, writeItems } from '../aws/batches.ts';
 import type { Cloud } from '../aws/connect.ts';
 import { ITEM_FORMAT } from './layout.ts';

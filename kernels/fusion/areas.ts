@@ -10,7 +10,7 @@ import {
 import { MOST_TABLES, SCALES } from './layout.generated';
 import { areaOf } from './sites';
 
-// Sums tables of areas' probabilities, for shared/fusion/area-masses.ts, which lays them out.
+// Sums tables of areas' probabilities, for shared/fusion/apply/area-masses.ts, which lays them out.
 
 type Ints = StaticArray<i32>;
 type Floats = StaticArray<f32>;

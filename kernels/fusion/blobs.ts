@@ -2,7 +2,7 @@ import { all, line, logarithms, minus, plus, squaredLength, times, total } from 
 import { blobSpreads, blobWeights, blobXs, blobYs, blobZs, errorBins, point } from './buffers.generated';
 import { ERROR_BINS, MOST_BLOBS } from './layout.generated';
 
-// Sums over a posterior's blobs, as seen from `point`. shared/fusion/decide.ts and error-distribution.ts say what for.
+// Sums over a posterior's blobs, as seen from `point`. shared/fusion/apply/decide.ts and error-distribution.ts say what for.
 // The lanes past the last blob have no weight.
 
 /** A second, finer tolerance is this much smaller when squared, and counts this much. */

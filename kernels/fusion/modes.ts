@@ -2,7 +2,7 @@ import { all, line, minus, plus, squaredLength, times, total } from '../simd';
 import { componentSites, componentWeights, modeProbabilities, modeSites } from './buffers.generated';
 import { layOutSites } from './sites';
 
-// A posterior's few likeliest neighbourhoods, for shared/fusion/modes.ts. Only its heavier components are merged.
+// A posterior's few likeliest neighbourhoods, for shared/fusion/apply/modes.ts. Only its heavier components are merged.
 
 type Ints = StaticArray<i32>;
 

@@ -2,7 +2,7 @@ import { all, plus, times } from '../simd';
 import { candidateInputs, inputSlopes, outputGradient, outputSlopes, outputWeights } from './buffers.generated';
 import { CANDIDATE_FEATURES, INPUTS, MOST_CANDIDATES, SCALES } from './layout.generated';
 
-// The chain rule through the layers of candidates.ts, for shared/fusion/train/gradient.ts.
+// The chain rule through the layers of candidates.ts, for shared/fusion/fit/gradient.ts.
 
 const inputs: usize = memory.data(4 * INPUTS, 16);
 

@@ -1,4 +1,4 @@
-// Keys are runs of big-endian words (see shared/users/key-words.ts), so unsigned words order them as their bytes do.
+// Keys are runs of big-endian words (see shared/ingest/key-words.ts), so unsigned words order them as their bytes do.
 
 type Ints = StaticArray<i32>;
 

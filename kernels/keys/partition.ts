@@ -1,6 +1,6 @@
 import { compareKeys } from './order';
 
-// Sends each end of a tie to the shard of its key, for shared/users/tie-partitioner.ts. Ties are first written to a log, an
+// Sends each end of a tie to the shard of its key, for shared/ingest/tie-partitioner.ts. Ties are first written to a log, an
 // end at a time as a header and a key, and are then copied out shard by shard.
 
 type Ints = StaticArray<i32>;

@@ -1,4 +1,4 @@
-// The inner loop of shared/users/key-table.ts: a hash table with open addressing over one arena. An entry of the arena
+// The inner loop of shared/ingest/key-table.ts: a hash table with open addressing over one arena. An entry of the arena
 // is a key's number, its length, then its words. Position 0 is unused, so that 0 marks a free slot.
 
 type Ints = StaticArray<i32>;

@@ -1,13 +1,13 @@
 import { countingNumbers } from '../../shared/bytes/order.ts';
-import { LEVEL } from '../../shared/geo/area-levels.ts';
-import { type AreaTree, SHAPE, WORLD } from '../../shared/geo/area-tree.ts';
 import { EARTH_RADIUS_KM } from '../../shared/geo/distance.ts';
-import { KM_PER_DEGREE, narrowingAt } from '../../shared/geo/gazetteer/cells.ts';
-import { localityIdsAt } from '../../shared/geo/gazetteer/locality.ts';
-import { loadTowns } from '../../shared/geo/gazetteer/towns.ts';
-import { loadZones, zoneOf } from '../../shared/geo/gazetteer/zones.ts';
 import { halve } from '../../shared/geo/kd-tree.ts';
 import { unitVector } from '../../shared/geo/vectors.ts';
+import { LEVEL } from '../../shared/places/area-levels.ts';
+import { type AreaTree, SHAPE, WORLD } from '../../shared/places/area-tree.ts';
+import { KM_PER_DEGREE, narrowingAt } from '../../shared/places/cells.ts';
+import { localityIdsAt } from '../../shared/places/locality.ts';
+import { loadTowns } from '../../shared/places/towns.ts';
+import { loadZones, zoneOf } from '../../shared/places/zones.ts';
 
 interface Node {
   readonly level: number;

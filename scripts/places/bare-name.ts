@@ -1,4 +1,4 @@
-import { nameKey } from '../../shared/geo/gazetteer/name-key.ts';
+import { nameKey } from '../../shared/places/name-key.ts';
 
 const KINDS = `state province region department departamento provincia estado canton county district governorate
   prefecture oblast parish municipality division voivodeship territory republic kraj krai ostan`

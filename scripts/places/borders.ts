@@ -1,8 +1,8 @@
 import { sphereKm } from '../../shared/geo/distance.ts';
-import { KM_PER_DEGREE, narrowingAt } from '../../shared/geo/gazetteer/cells.ts';
-import { indexPolygons } from '../../shared/geo/gazetteer/index-polygons.ts';
-import type { PolygonIndex } from '../../shared/geo/gazetteer/polygons.ts';
-import { ownerNear, ownersAround } from '../../shared/geo/gazetteer/shore.ts';
+import { KM_PER_DEGREE, narrowingAt } from '../../shared/places/cells.ts';
+import { indexPolygons } from '../../shared/places/index-polygons.ts';
+import type { PolygonIndex } from '../../shared/places/polygons.ts';
+import { ownerNear, ownersAround } from '../../shared/places/shore.ts';
 import type { Piece } from './atlas.ts';
 import { indexPoints } from './point-index.ts';
 import type { Settlement } from './sources.ts';

@@ -2,8 +2,8 @@
 import { polygonContains } from 'd3';
 import type { Position } from 'geojson';
 import type KDBush from 'kdbush';
-import { narrowingAt, squaredKm } from '../../shared/geo/gazetteer/cells.ts';
-import { commonest } from '../../shared/geo/gazetteer/shore.ts';
+import { narrowingAt, squaredKm } from '../../shared/places/cells.ts';
+import { commonest } from '../../shared/places/shore.ts';
 import { boxOf, type Piece, type Province } from './atlas.ts';
 import { groupBy } from './group-by.ts';
 import { indexPoints } from './point-index.ts';

@@ -1,10 +1,10 @@
 // A name is as likely to be a plain word as its letters are commoner than its places can explain:
 //   odds = max(0, frequency of the word / frequency expected of the places − 1), with a floor.
-import { NAMING } from '../../shared/geo/gazetteer/names.ts';
-import { NOT_PLACES, wordSet } from '../../shared/geo/gazetteer/toponyms/clauses.ts';
-import { type Lexicon, SLOT_BITS, slotOf, TRAIT, toSlot } from '../../shared/geo/gazetteer/toponyms/lexicon.ts';
-import { STATE_CODE_WEIGHTS, weightOfName } from '../../shared/geo/gazetteer/toponyms/meanings.ts';
-import { MARK, Tokens } from '../../shared/geo/gazetteer/toponyms/tokens.ts';
+import { NAMING } from '../../shared/places/names.ts';
+import { NOT_PLACES, wordSet } from '../../shared/places/toponyms/clauses.ts';
+import { type Lexicon, SLOT_BITS, slotOf, TRAIT, toSlot } from '../../shared/places/toponyms/lexicon.ts';
+import { STATE_CODE_WEIGHTS, weightOfName } from '../../shared/places/toponyms/meanings.ts';
+import { MARK, Tokens } from '../../shared/places/toponyms/tokens.ts';
 import { NICKNAMES } from './everyday-names.ts';
 import { readJson } from './sources.ts';
 import { type Spelt, tongueOf, visitNames } from './spellings.ts';

@@ -1,8 +1,8 @@
 // The lands that have names: every zone, then parts of zones, such as English counties and French departments.
 import { sum } from 'd3';
 import { sphereKm } from '../../shared/geo/distance.ts';
-import type { Towns } from '../../shared/geo/gazetteer/towns.ts';
-import type { Zones } from '../../shared/geo/gazetteer/zones.ts';
+import type { Towns } from '../../shared/places/towns.ts';
+import type { Zones } from '../../shared/places/zones.ts';
 import type { Province } from './atlas.ts';
 import { CIRCLES, CONTINENTS } from './everyday-names.ts';
 import { groupBy } from './group-by.ts';

@@ -1,7 +1,7 @@
 import { IntList } from '../../shared/bytes/growing.ts';
-import { narrowingAt, squaredKm } from '../../shared/geo/gazetteer/cells.ts';
-import { nameKey } from '../../shared/geo/gazetteer/name-key.ts';
-import { CHECK_SHIFT, ENTITY_BITS, hashKey, type NameIndex } from '../../shared/geo/gazetteer/names.ts';
+import { narrowingAt, squaredKm } from '../../shared/places/cells.ts';
+import { nameKey } from '../../shared/places/name-key.ts';
+import { CHECK_SHIFT, ENTITY_BITS, hashKey, type NameIndex } from '../../shared/places/names.ts';
 import { CONTINENTS } from './everyday-names.ts';
 import type { NamedLand } from './named-lands.ts';
 import { readJson, type Settlement } from './sources.ts';

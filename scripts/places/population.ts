@@ -2,8 +2,8 @@
 // for ISO 3166-2 units, of mixed years (CC0). Both come through github.com/hyperknot/country-levels-export.
 import { readFileSync } from 'node:fs';
 import { sum } from 'd3';
-import type { Towns } from '../../shared/geo/gazetteer/towns.ts';
-import type { Zones } from '../../shared/geo/gazetteer/zones.ts';
+import type { Towns } from '../../shared/places/towns.ts';
+import type { Zones } from '../../shared/places/zones.ts';
 import { groupBy } from './group-by.ts';
 import { ISO_PARTS, RENUMBERED, readNewCodes } from './iso-codes.ts';
 import type { Land } from './lands.ts';

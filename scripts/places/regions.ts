@@ -1,4 +1,4 @@
-import { commonest } from '../../shared/geo/gazetteer/shore.ts';
+import { commonest } from '../../shared/places/shore.ts';
 import { groupBy } from './group-by.ts';
 import { readJson, type Settlement } from './sources.ts';
 

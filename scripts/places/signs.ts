@@ -2,7 +2,7 @@
 import { getAllTimezones } from 'countries-and-timezones';
 import { rollup, sum } from 'd3';
 import railsZones from 'rails-timezone';
-import type { CountrySigns, Shares } from '../../shared/geo/gazetteer/toponyms/countries.ts';
+import type { CountrySigns, Shares } from '../../shared/places/toponyms/countries.ts';
 import { groupBy } from './group-by.ts';
 import { readTerritories, type Settlement } from './sources.ts';
 import type { ZoneList } from './zone-list.ts';

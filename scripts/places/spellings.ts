@@ -1,4 +1,4 @@
-import { NAMING } from '../../shared/geo/gazetteer/names.ts';
+import { NAMING } from '../../shared/places/names.ts';
 import { DISTRICTS, NICKNAMES } from './everyday-names.ts';
 import type { Settlement } from './sources.ts';
 

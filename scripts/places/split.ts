@@ -1,7 +1,7 @@
 import { Delaunay } from 'd3';
 import type { Position } from 'geojson';
 import clipping, { type MultiPolygon } from 'polygon-clipping';
-import { narrowingAt } from '../../shared/geo/gazetteer/cells.ts';
+import { narrowingAt } from '../../shared/places/cells.ts';
 import { boxOf, dissolve, type Parts, type Piece, toAtlas } from './atlas.ts';
 import { indexPoints } from './point-index.ts';
 

@@ -1,9 +1,9 @@
 import { toStringTable } from '../../shared/bytes/string-table.ts';
-import { cellOf, listBlocks, narrowingAt, squaredKm, visitCells } from '../../shared/geo/gazetteer/cells.ts';
-import type { PolygonIndex } from '../../shared/geo/gazetteer/polygons.ts';
-import { ownerNear } from '../../shared/geo/gazetteer/shore.ts';
-import { enclosingTown, REACH } from '../../shared/geo/gazetteer/town-search.ts';
-import type { Towns } from '../../shared/geo/gazetteer/towns.ts';
+import { cellOf, listBlocks, narrowingAt, squaredKm, visitCells } from '../../shared/places/cells.ts';
+import type { PolygonIndex } from '../../shared/places/polygons.ts';
+import { ownerNear } from '../../shared/places/shore.ts';
+import { enclosingTown, REACH } from '../../shared/places/town-search.ts';
+import type { Towns } from '../../shared/places/towns.ts';
 import type { Settlement } from './sources.ts';
 import { statedZone, type ZoneList } from './zone-list.ts';
 

@@ -1,4 +1,4 @@
-import { NO_ZONE, type Zone } from '../../shared/geo/gazetteer/zones.ts';
+import { NO_ZONE, type Zone } from '../../shared/places/zones.ts';
 import { type CensusArea, type Province, readCensusAreas } from './atlas.ts';
 import { bareKey } from './bare-name.ts';
 import { groupBy } from './group-by.ts';

@@ -1,4 +1,4 @@
-import type { Zone } from '../../shared/geo/gazetteer/zones.ts';
+import type { Zone } from '../../shared/places/zones.ts';
 import type { Province } from './atlas.ts';
 import { bareName } from './bare-name.ts';
 import { ZONE_NAMES } from './everyday-names.ts';

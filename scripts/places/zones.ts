@@ -1,7 +1,7 @@
 import { toStringTable } from '../../shared/bytes/string-table.ts';
-import type { PolygonIndex } from '../../shared/geo/gazetteer/polygons.ts';
-import type { Towns } from '../../shared/geo/gazetteer/towns.ts';
-import type { Zones } from '../../shared/geo/gazetteer/zones.ts';
+import type { PolygonIndex } from '../../shared/places/polygons.ts';
+import type { Towns } from '../../shared/places/towns.ts';
+import type { Zones } from '../../shared/places/zones.ts';
 import { type Box, boxOf } from './atlas.ts';
 import { groupBy } from './group-by.ts';
 import { findIsoCodes } from './iso-codes.ts';

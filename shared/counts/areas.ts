@@ -1,10 +1,10 @@
 import { UserError } from '../errors.ts';
 import { FIRST_DISTRICT } from '../fusion/reasons.ts';
-import { AREA_LEVELS, LEVEL } from '../geo/area-levels.ts';
-import { areaOf, loadAreaTree, WORLD } from '../geo/area-tree.ts';
-import { loadTowns, placeName } from '../geo/gazetteer/towns.ts';
-import { zoneCoded } from '../geo/gazetteer/zone-codes.ts';
-import { loadZones, NO_ZONE, type Zone, zoneOf } from '../geo/gazetteer/zones.ts';
+import { AREA_LEVELS, LEVEL } from '../places/area-levels.ts';
+import { areaOf, loadAreaTree, WORLD } from '../places/area-tree.ts';
+import { loadTowns, placeName } from '../places/towns.ts';
+import { zoneCoded } from '../places/zone-codes.ts';
+import { loadZones, NO_ZONE, type Zone, zoneOf } from '../places/zones.ts';
 import type { RowNaming } from '../run/columns.ts';
 import { districtGeography, type Geography, gazetteerGeography } from './geography.ts';
 import type { AreaQuery, Grouping } from './settings.ts';

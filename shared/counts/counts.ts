@@ -1,7 +1,8 @@
-import { WORLD } from '../geo/area-tree.ts';
+import { WORLD } from '../places/area-tree.ts';
+import { addTo } from '../stats/sums.ts';
 import type { Area, TableAreas } from './areas.ts';
 import { type AreaEstimate, estimateStratum } from './estimate.ts';
-import { addTo, type Geography } from './geography.ts';
+import type { Geography } from './geography.ts';
 import { type HeldOutSeed, toProbe } from './held-out.ts';
 import { type Sample, weighSample } from './sample.ts';
 import { STRATUM, SUM, stratumOf, type Tally } from './tally.ts';

@@ -1,5 +1,5 @@
-import { LEVEL } from '../geo/area-levels.ts';
-import { WORLD } from '../geo/area-tree.ts';
+import { LEVEL } from '../places/area-levels.ts';
+import { WORLD } from '../places/area-tree.ts';
 import type { Geography } from './geography.ts';
 import type { Sample } from './sample.ts';
 import { type Stratum, SUM, type Tally } from './tally.ts';

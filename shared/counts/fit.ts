@@ -1,4 +1,4 @@
-import { AREA_LEVELS } from '../geo/area-levels.ts';
+import { AREA_LEVELS } from '../places/area-levels.ts';
 import type { Area } from './areas.ts';
 import { COVARIATES, type Design } from './design.ts';
 import { Equations } from './equations.ts';

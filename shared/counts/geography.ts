@@ -1,6 +1,6 @@
 import { FIRST_DISTRICT } from '../fusion/reasons.ts';
-import { LEVEL } from '../geo/area-levels.ts';
-import { loadAreaTree, WORLD } from '../geo/area-tree.ts';
+import { LEVEL } from '../places/area-levels.ts';
+import { loadAreaTree, WORLD } from '../places/area-tree.ts';
 import { NO_DISTRICT } from './tally.ts';
 
 /** A tree of areas under `WORLD`, numbered as posteriors number them: the gazetteer's, or a study's own districts. */
@@ -44,8 +44,4 @@ export function pathOf({ parentOf }: Geography, area: number): number[] {
   const path: number[] = [];
   for (let node = area; node !== WORLD; node = parentOf(node)) path.push(node);
   return path;
-}
-
-export function addTo<Key>(sums: Map<Key, number>, key: Key, value: number): void {
-  sums.set(key, (sums.get(key) ?? 0) + value);
 }

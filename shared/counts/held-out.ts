@@ -1,5 +1,5 @@
 import { FIRST_DISTRICT, type StoredPosterior } from '../fusion/reasons.ts';
-import { WORLD } from '../geo/area-tree.ts';
+import { WORLD } from '../places/area-tree.ts';
 import type { Geography } from './geography.ts';
 import type { Probe } from './seeding.ts';
 import { NO_DISTRICT } from './tally.ts';

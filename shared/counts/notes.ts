@@ -1,6 +1,6 @@
 import { FIRST_DISTRICT } from '../fusion/reasons.ts';
-import { loadAreaTree } from '../geo/area-tree.ts';
-import { zoneOf } from '../geo/gazetteer/zones.ts';
+import { loadAreaTree } from '../places/area-tree.ts';
+import { zoneOf } from '../places/zones.ts';
 import type { TableAreas } from './areas.ts';
 import type { Counts } from './counts.ts';
 import { NO_DISTRICT } from './tally.ts';

@@ -1,8 +1,8 @@
 import { UserError } from '../errors.ts';
-import { LEVEL } from '../geo/area-levels.ts';
-import { nameKey } from '../geo/gazetteer/name-key.ts';
-import { codeOf } from '../geo/gazetteer/zone-codes.ts';
-import { loadZones, zoneOf } from '../geo/gazetteer/zones.ts';
+import { LEVEL } from '../places/area-levels.ts';
+import { nameKey } from '../places/name-key.ts';
+import { codeOf } from '../places/zone-codes.ts';
+import { loadZones, zoneOf } from '../places/zones.ts';
 import { type Area, currentZone } from './areas.ts';
 
 /** A user's own figures, by an area's code or name. */

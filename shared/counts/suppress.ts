@@ -1,3 +1,4 @@
+import { sumOf } from '../stats/sums.ts';
 import type { Area } from './areas.ts';
 
 // An area's figures less those of its shown parts are the figures of the rest. Where that rest is under the least size,
@@ -38,9 +39,6 @@ export interface Protection {
 export const ZERO_BELOW = 0.5;
 
 export const reaches = (authors: number, minSize: number): boolean => authors >= minSize - 1e-9;
-
-export const sumOf = <T>(items: readonly T[], of: (item: T) => number): number =>
-  items.reduce((sum, item) => sum + of(item), 0);
 
 const suppress = (cell: Cell): Cell => (cell.state === 'shown' ? { ...cell, state: 'suppressed' } : cell);
 

@@ -1,8 +1,9 @@
 import { UserError } from '../errors.ts';
 import { FIRST_DISTRICT } from '../fusion/reasons.ts';
-import { loadAreaTree, WORLD } from '../geo/area-tree.ts';
-import type { Areas } from '../geo/gazetteer/areas.ts';
-import { zoneOf } from '../geo/gazetteer/zones.ts';
+import { loadAreaTree, WORLD } from '../places/area-tree.ts';
+import type { Areas } from '../places/areas.ts';
+import { zoneOf } from '../places/zones.ts';
+import { sumOf } from '../stats/sums.ts';
 import type { Area, TableAreas } from './areas.ts';
 import { type AreaCount, type Cohort, type Counts, countAuthors } from './counts.ts';
 import type { Design } from './design.ts';
@@ -15,7 +16,7 @@ import { fitRates, type Rates } from './rates.ts';
 import { type AreaTable, columnsOf, type MappedTable, type Totals, toRow } from './rows.ts';
 import type { AreaQuery } from './settings.ts';
 import { shapeOf, zonesOfDistrict } from './shapes.ts';
-import { type Cell, protect, reaches, sumOf, ZERO_BELOW } from './suppress.ts';
+import { type Cell, protect, reaches, ZERO_BELOW } from './suppress.ts';
 
 /** A cohort whose authors each have a value. */
 export interface Valued extends Cohort {

@@ -1,6 +1,6 @@
-import { MOST_AREAS } from '../fusion/area-posterior.ts';
+import { MOST_AREAS } from '../fusion/apply/area-posterior.ts';
 import { FIRST_DISTRICT } from '../fusion/reasons.ts';
-import { loadAreaTree, WORLD } from '../geo/area-tree.ts';
+import { loadAreaTree, WORLD } from '../places/area-tree.ts';
 import { SOURCE, USER } from '../run/shards.ts';
 import { Sums } from './sums.ts';
 

@@ -1,4 +1,4 @@
-import { AREA_LEVELS, type AreaLevel, LEVEL } from '../geo/area-levels.ts';
+import { AREA_LEVELS, type AreaLevel, LEVEL } from '../places/area-levels.ts';
 import { gazetteerGeography, pathOf } from './geography.ts';
 import type { HeldOutSeed } from './held-out.ts';
 

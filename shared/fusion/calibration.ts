@@ -1,7 +1,7 @@
 import { COVERAGE } from '../calibrate/fit.ts';
 import { interpolate } from '../calibrate/radius.ts';
-import { PROBABILITY_STEPS } from './area-posterior.ts';
-import { logistic } from './evidence/selection.ts';
+import { logistic } from '../stats/logistic.ts';
+import { PROBABILITY_STEPS } from './apply/area-posterior.ts';
 
 // The posterior is checked on held-out labels, and corrected in two ways. Its probabilities for areas go through a
 // logistic map for each level. And the radius is its quantile at the probability that really held 68% of homes, which

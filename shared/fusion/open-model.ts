@@ -1,16 +1,16 @@
 import { unpack } from '../bytes/pack.ts';
 import { UserError } from '../errors.ts';
-import { LEVEL } from '../geo/area-levels.ts';
+import { LEVEL } from '../places/area-levels.ts';
+import type { DecisionRule } from './apply/decide.ts';
+import { defaultParameters } from './apply/estimator.ts';
 import { UNCALIBRATED } from './calibration.ts';
-import type { DecisionRule } from './decide.ts';
-import { defaultParameters } from './estimator.ts';
 import { NO_USAGE } from './evidence/settle-names.ts';
 import type { BlockName } from './features.ts';
 import { BLOCKS, CANDIDATE_FEATURES, defaultWeights, HIDDEN_AT, INPUTS, LAYOUT_HASH, OUTPUTS_AT } from './features.ts';
+import type { TextModel } from './fit/text-model.ts';
 import { nearestScale, SCALES } from './prior/scales.ts';
 import type { PublishedModel } from './published.ts';
 import { MODEL_FILE, MODEL_FORMAT } from './published.ts';
-import type { TextModel } from './train/text-model.ts';
 
 /** What version 0.1.0 saved. */
 interface Format1 extends TextModel {

@@ -1,4 +1,4 @@
-import { SHAPE, SPREAD_OF, WORLD } from '../geo/area-tree.ts';
+import { SHAPE, SPREAD_OF, WORLD } from '../places/area-tree.ts';
 import { createScratch, MOST_COMPONENTS, type Scratch } from './evidence/scratch.ts';
 import { KERNELS, SCALES, SCALES_KM } from './prior/scales.ts';
 import { finestScaleOf, kernelsBetween, squaredKm } from './prior/sites.ts';

@@ -1,17 +1,17 @@
-import type { StoredAreas } from '../geo/area-tree.ts';
-import { storeAreas, storedArea } from '../geo/area-tree.ts';
 import { roundCoordinate } from '../geo/round.ts';
+import type { StoredAreas } from '../places/area-tree.ts';
+import { storeAreas, storedArea } from '../places/area-tree.ts';
 import { MIN_WORD_USERS } from '../words/word-table.ts';
-import type { FusionParameters } from './estimator.ts';
+import type { FusionParameters } from './apply/estimator.ts';
 import type { MentionUsage } from './evidence/settle-names.ts';
 import { kindOf, TERM } from './evidence/terms.ts';
 import { LAYOUT_HASH } from './features.ts';
+import type { TextModel } from './fit/text-model.ts';
 import type { AreaCounts } from './prior/area-prior.ts';
 import { poolCounts, toAreaCounts } from './prior/area-prior.ts';
 import { SCALES } from './prior/scales.ts';
 import { placeOfSite } from './prior/sites.ts';
 import type { SpatialPrior } from './prior/spatial-prior.ts';
-import type { TextModel } from './train/text-model.ts';
 
 /** The run folder's file for locating users who were not in the run. Only fusion runs have one. */
 export const MODEL_FILE = 'fusion-model.bin';

@@ -1,8 +1,8 @@
-import { LEVEL } from '../geo/area-levels.ts';
-import { areaAt, loadAreaTree, WORLD, widenTo } from '../geo/area-tree.ts';
-import { zoneOf } from '../geo/gazetteer/zones.ts';
-import { type Box, boxOfZone } from '../geo/place-tag.ts';
 import type { LatLon } from '../geo/vectors.ts';
+import { LEVEL } from '../places/area-levels.ts';
+import { areaAt, loadAreaTree, WORLD, widenTo } from '../places/area-tree.ts';
+import { type Box, boxOfZone } from '../places/place-tag.ts';
+import { zoneOf } from '../places/zones.ts';
 import { Draws } from './random.ts';
 import type { World } from './world.ts';
 

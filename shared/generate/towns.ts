@@ -1,7 +1,7 @@
 import { pick } from '../bytes/columns.ts';
 import { UserError } from '../errors.ts';
-import { loadTowns, placeName } from '../geo/gazetteer/towns.ts';
-import { zoneOf } from '../geo/gazetteer/zones.ts';
+import { loadTowns, placeName } from '../places/towns.ts';
+import { zoneOf } from '../places/zones.ts';
 import type { WorldTown } from './population.ts';
 import { CIRCLE } from './population.ts';
 import { Draws } from './random.ts';

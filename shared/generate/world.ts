@@ -1,6 +1,6 @@
 import { mixHashes } from '../bytes/hash.ts';
-import { areaAt, liesWithin, loadAreaTree } from '../geo/area-tree.ts';
-import { zoneCoded } from '../geo/gazetteer/zone-codes.ts';
+import { areaAt, liesWithin, loadAreaTree } from '../places/area-tree.ts';
+import { zoneCoded } from '../places/zone-codes.ts';
 import { type PlantedWord, plantWords } from './local-words.ts';
 import { type Population, settle } from './population.ts';
 import { shuffle } from './random.ts';

@@ -1,5 +1,5 @@
 import { UserError } from '../errors.ts';
-import { sumCounts } from '../sum-counts.ts';
+import { sumCounts } from '../stats/sums.ts';
 import { MAX_LISTED_LINES, type Piece, type PieceReport } from './piece.ts';
 import { WANTED } from './table/names.ts';
 import { CORNER_POINT } from './table/post-fields.ts';

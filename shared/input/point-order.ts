@@ -39,7 +39,7 @@ async function areInOrder(piece: Piece, rows: Uint8Array, emptyKm: number): Prom
   const { points, badLineCount } = await pointsIn(piece, rows);
   // Most tables stop here for one order, as their longitudes make no latitudes, and never load the gazetteer.
   if (points.length <= badLineCount) return false;
-  const { nearestTownKm } = await import('../geo/gazetteer/locality.ts');
+  const { nearestTownKm } = await import('../places/locality.ts');
   const step = Math.ceil(points.length / PROBED_POINTS);
   const probed = points.filter((_, at) => at % step === 0);
   const telling = probed.filter(

@@ -1,4 +1,4 @@
-import { sumCounts } from '../sum-counts.ts';
+import { sumCounts } from '../stats/sums.ts';
 import type { Survey } from './survey.ts';
 
 /** What the files make when read as one run, with repeats and deleted posts gone. */

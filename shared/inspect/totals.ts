@@ -1,7 +1,7 @@
 import { TIE } from '../graph/adjacency.ts';
 import { paperTies } from '../graph/paper-ties.ts';
+import { INTAKE } from '../ingest/steps/count.ts';
 import { INPUT_STAGES } from '../pipeline/stages.ts';
-import { INTAKE } from '../pipeline/steps/input/count.ts';
 import type { Driver } from '../run/driver.ts';
 import { GRAPH, loadCensus } from '../run/load.ts';
 import { loadReceipt } from '../run/parts.ts';

@@ -1,9 +1,9 @@
 import { writeFixed, writeWhole } from '../bytes/digits.ts';
 import { stringReader } from '../bytes/string-table.ts';
-import { LEVEL } from '../geo/area-levels.ts';
-import { placeName } from '../geo/gazetteer/towns.ts';
-import { zoneOf } from '../geo/gazetteer/zones.ts';
 import { accountOf } from '../input/account-key.ts';
+import { LEVEL } from '../places/area-levels.ts';
+import { placeName } from '../places/towns.ts';
+import { zoneOf } from '../places/zones.ts';
 import { columnsOf, type ResultLayout } from '../run/columns.ts';
 import type { Rows } from '../run/rows.ts';
 import { percentAt } from '../run/rows.ts';

@@ -1,6 +1,6 @@
 import { stringReader } from '../bytes/string-table.ts';
-import { placeName } from '../geo/gazetteer/towns.ts';
-import { zoneOf } from '../geo/gazetteer/zones.ts';
+import { placeName } from '../places/towns.ts';
+import { zoneOf } from '../places/zones.ts';
 import type { Location, ResultLayout, ResultRow, RowNaming } from '../run/columns.ts';
 import { toResultRow } from '../run/columns.ts';
 import { type Rows, roundRadiusKm } from '../run/rows.ts';

@@ -1,12 +1,12 @@
 import { foldsInRound, textFoldOf } from '../fusion/schedule.ts';
+import { loadPlan as loadFusionPlan } from '../fusion/steps/objects.ts';
+import { loadPlan } from '../ingest/steps/pieces.ts';
+import { splitBatches } from '../ingest/steps/split-batches.ts';
+import { textFormats } from '../output/steps/formats.ts';
 import { everyShard, loadCensus } from '../run/load.ts';
 import { type Method, WORD_BASELINES, WORD_METHODS } from '../run/methods.ts';
 import type { PartCount, Run } from '../run/step.ts';
-import { loadPlan as loadFusionPlan } from './steps/fusion/objects.ts';
-import { loadPlan } from './steps/input/pieces.ts';
-import { splitBatches } from './steps/input/split-batches.ts';
-import { textFormats } from './steps/output/formats.ts';
-import { hasText } from './steps/words/load.ts';
+import { hasText } from '../words/steps/load.ts';
 
 // The words in which the list of steps says how many parts a step has, and when it has none.
 

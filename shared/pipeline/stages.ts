@@ -1,5 +1,7 @@
+import { graphRounds } from '../graph/steps/rounds.ts';
 import { everyShard } from '../run/load.ts';
 import type { Stage, Step } from '../run/step.ts';
+import { hasText } from '../words/steps/load.ts';
 import { FUSION_STAGES } from './fusion-stages.ts';
 import { after, onFold, onInput, onTrial, spending, together, work } from './make-step.ts';
 import {
@@ -24,17 +26,15 @@ import {
   weighsWords,
   when,
 } from './part-counts.ts';
-import { graphRounds } from './steps/graph/rounds.ts';
-import { hasText } from './steps/words/load.ts';
 
 // The list of steps. The command walks it, and the CDK stack turns it into a state machine.
 
 export const INPUT_STAGES: readonly Stage[] = [
-  onInput('split', 'Opening files', everyFewFiles, () => import('./steps/input/split.ts'), 'split', 'parse'),
-  onInput('plan', 'Planning shards', once, () => import('./steps/input/plan.ts'), 'plan'),
+  onInput('split', 'Opening files', everyFewFiles, () => import('../ingest/steps/split.ts'), 'split', 'parse'),
+  onInput('plan', 'Planning shards', once, () => import('../ingest/steps/plan.ts'), 'plan'),
   spending(
     ['pieces'],
-    onInput('read', 'Reading records', everyBatch, () => import('./steps/input/read.ts'), 'read', 'parse'),
+    onInput('read', 'Reading records', everyBatch, () => import('../ingest/steps/read.ts'), 'read', 'parse'),
   ),
   spending(
     ['buckets'],
@@ -42,35 +42,35 @@ export const INPUT_STAGES: readonly Stage[] = [
       'index',
       'Finding users and homes',
       everyPlannedShard,
-      () => import('./steps/input/index-shard.ts'),
+      () => import('../ingest/steps/index-shard.ts'),
       'indexShard',
       'parse',
     ),
   ),
-  onInput('count', 'Counting users', once, () => import('./steps/input/count.ts'), 'count'),
+  onInput('count', 'Counting users', once, () => import('../ingest/steps/count.ts'), 'count'),
   spending(
     ['names'],
-    onInput('match', 'Matching mentions', when(hasReferences), () => import('./steps/input/match.ts'), 'match'),
+    onInput('match', 'Matching mentions', when(hasReferences), () => import('../ingest/steps/match.ts'), 'match'),
   ),
   spending(
     ['matched'],
-    onInput('relate', 'Relating mentions', when(hasReferences), () => import('./steps/input/relate.ts'), 'relate'),
+    onInput('relate', 'Relating mentions', when(hasReferences), () => import('../ingest/steps/relate.ts'), 'relate'),
   ),
   spending(
     ['ends', 'related'],
-    onInput('link', 'Linking ties', everyShard, () => import('./steps/input/link.ts'), 'link'),
+    onInput('link', 'Linking ties', everyShard, () => import('../ingest/steps/link.ts'), 'link'),
   ),
 ];
 
 /** From the user's files to shards. `evaluate` does this once for all its trials. */
 export const PREPARE: readonly Stage[] = [
-  onInput('areas', 'Reading the areas', when(hasAreas, once), () => import('./steps/output/areas.ts'), 'indexAreas'),
+  onInput('areas', 'Reading the areas', when(hasAreas, once), () => import('../output/steps/areas.ts'), 'indexAreas'),
   ...INPUT_STAGES,
   onInput(
     'tokenise',
     'Finding words',
     when(hasText),
-    () => import('./steps/words/tokenise.ts'),
+    () => import('../words/steps/tokenise.ts'),
     'tokeniseShard',
     'words',
   ),
@@ -79,7 +79,7 @@ export const PREPARE: readonly Stage[] = [
 export const SEED_STAGES: readonly Stage[] = [
   after(
     'count',
-    onFold('seeds', 'Gathering seeds', once, () => import('./steps/input/seeds.ts'), 'gatherSeeds'),
+    onFold('seeds', 'Gathering seeds', once, () => import('../ingest/steps/seeds.ts'), 'gatherSeeds'),
   ),
 ];
 
@@ -90,7 +90,7 @@ const WORD_STAGES: readonly Stage[] = [
       'gather-words',
       'Gathering words',
       when(needsWords),
-      () => import('./steps/words/gather.ts'),
+      () => import('../words/steps/gather.ts'),
       'gatherWords',
       'words',
     ),
@@ -101,14 +101,14 @@ const WORD_STAGES: readonly Stage[] = [
       'map-posts',
       'Mapping posts',
       when(fitsWords, once),
-      () => import('./steps/words/gather.ts'),
+      () => import('../words/steps/gather.ts'),
       'mapPosts',
       'words',
     ),
   ),
   after(
     'map-posts',
-    onFold('fit-words', 'Fitting words', when(fitsWords), () => import('./steps/words/fit.ts'), 'fitWords', 'words'),
+    onFold('fit-words', 'Fitting words', when(fitsWords), () => import('../words/steps/fit.ts'), 'fitWords', 'words'),
   ),
   after(
     'fit-words',
@@ -116,7 +116,7 @@ const WORD_STAGES: readonly Stage[] = [
       'choose-words',
       'Choosing local words',
       when(fitsWords, once),
-      () => import('./steps/words/fit.ts'),
+      () => import('../words/steps/fit.ts'),
       'chooseLocalWords',
       'words',
     ),
@@ -127,7 +127,7 @@ const WORD_STAGES: readonly Stage[] = [
       'profile-words',
       'Describing local words',
       when(showsWords),
-      () => import('./steps/words/fit.ts'),
+      () => import('../words/steps/fit.ts'),
       'profileLocalWords',
       'words',
     ),
@@ -136,7 +136,7 @@ const WORD_STAGES: readonly Stage[] = [
     'word-clues',
     'Learning what words tell',
     when(weighsWords),
-    () => import('./steps/words/clues.ts'),
+    () => import('../words/steps/clues.ts'),
     'learnClues',
     'words',
   ),
@@ -144,14 +144,14 @@ const WORD_STAGES: readonly Stage[] = [
     'share-words',
     'Passing words to friends',
     when(borrowsWords),
-    () => import('./steps/words/friends.ts'),
+    () => import('../words/steps/friends.ts'),
     'shareWords',
   ),
   onTrial(
     'locate-by-words',
     'Locating by words',
     when(isByWords),
-    () => import('./steps/words/locate.ts'),
+    () => import('../words/steps/locate.ts'),
     'locateByWords',
   ),
 ];
@@ -162,22 +162,22 @@ export const TRIANGLE_STAGES: readonly Stage[] = [
     'count-neighbours',
     'Counting neighbours',
     when(isTriangle),
-    () => import('./steps/graph/triangles.ts'),
+    () => import('../graph/steps/triangles.ts'),
     'countNeighbours',
   ),
-  onInput('order-ties', 'Ordering ties', when(isTriangle), () => import('./steps/graph/triangles.ts'), 'orderTies'),
+  onInput('order-ties', 'Ordering ties', when(isTriangle), () => import('../graph/steps/triangles.ts'), 'orderTies'),
   onInput(
     'join-triangles',
     'Finding common neighbours',
     when(isTriangle),
-    () => import('./steps/graph/triangles.ts'),
+    () => import('../graph/steps/triangles.ts'),
     'joinTriangles',
   ),
   onInput(
     'mark-triangles',
     'Marking close ties',
     when(isTriangle),
-    () => import('./steps/graph/triangles.ts'),
+    () => import('../graph/steps/triangles.ts'),
     'markTriangles',
   ),
 ];
@@ -192,7 +192,7 @@ const GRAPH_STAGES: readonly Stage[] = [
         'propagate',
         'Propagating locations',
         everyShard,
-        () => import('./steps/graph/propagate.ts'),
+        () => import('../graph/steps/propagate.ts'),
         'propagate',
       ),
     ],
@@ -209,14 +209,14 @@ export const LOCATE: readonly Stage[] = [
     'calibrate',
     'Calibrating the radius',
     when(isPapersMethod, once),
-    () => import('./steps/calibrate/calibrate.ts'),
+    () => import('../calibrate/steps/calibrate.ts'),
     'calibrate',
   ),
   onTrial(
     'answer-aliases',
     'Answering for joined accounts',
     when(hasAliases),
-    () => import('./steps/calibrate/located.ts'),
+    () => import('../output/steps/located.ts'),
     'answerAliases',
   ),
 ];
@@ -225,7 +225,7 @@ export const LOCATE: readonly Stage[] = [
 const WRITE: readonly Stage[] = [
   after(
     { step: 'fusion-answer', isByPart: true, holds: answersStand },
-    onTrial('write', 'Naming places', everyShard, () => import('./steps/output/write.ts'), 'writeRows'),
+    onTrial('write', 'Naming places', everyShard, () => import('../output/steps/write.ts'), 'writeRows'),
   ),
   {
     name: 'tables',
@@ -233,22 +233,22 @@ const WRITE: readonly Stage[] = [
     scope: 'trial',
     host: 'compute',
     ...together(
-      work(once, () => import('./steps/counts/summary.ts'), 'writeSummary'),
-      work(everyTextFormat, () => import('./steps/output/tables.ts'), 'writeTable'),
-      work(once, () => import('./steps/output/report.ts'), 'drawFigures'),
-      work(everyShard, () => import('./steps/lookup/pages.ts'), 'writeUserPages'),
-      work(inFusion(once), () => import('./steps/fusion/model.ts'), 'saveModel'),
+      work(once, () => import('../counts/steps/summary.ts'), 'writeSummary'),
+      work(everyTextFormat, () => import('../output/steps/tables.ts'), 'writeTable'),
+      work(once, () => import('../report/steps/report.ts'), 'drawFigures'),
+      work(everyShard, () => import('../stored/steps/pages.ts'), 'writeUserPages'),
+      work(inFusion(once), () => import('../fusion/steps/model.ts'), 'saveModel'),
     ),
   },
   onTrial(
     'parquet',
     'Writing Parquet',
     when(wantsParquet, once),
-    () => import('./steps/output/parquet.ts'),
+    () => import('../output/steps/parquet.ts'),
     'writeParquet',
     'parse',
   ),
-  onTrial('catalogue', 'Indexing the pages', once, () => import('./steps/lookup/catalogue.ts'), 'writeCatalogue'),
+  onTrial('catalogue', 'Indexing the pages', once, () => import('../stored/steps/catalogue.ts'), 'writeCatalogue'),
 ];
 
 const RECORDED: readonly Stage[] = [...PREPARE, ...LOCATE, ...WRITE];
@@ -262,9 +262,9 @@ export const STAGES: readonly Stage[] = [
     scope: 'trial',
     host: 'compute',
     parts: once,
-    load: async () => (await import('./steps/output/record.ts')).recordRun(RECORDED),
+    load: async () => (await import('../output/steps/record.ts')).recordRun(RECORDED),
   },
-  onTrial('report', 'Writing the report', once, () => import('./steps/output/report.ts'), 'writeReport'),
+  onTrial('report', 'Writing the report', once, () => import('../report/steps/report.ts'), 'writeReport'),
 ];
 
 export const STEPS: readonly Step[] = STAGES.flatMap((stage) => ('steps' in stage ? stage.steps : [stage]));

@@ -1,9 +1,9 @@
 import { FEWEST_TO_CALIBRATE } from '../calibrate/fit.ts';
 import type { Validation } from '../counts/validation.ts';
-import { percent } from '../lookup/wording.ts';
 import type { RunRecord } from '../run/record.ts';
 import type { Counts } from '../run/step.ts';
 import { describeCalibration, grouped } from '../run/wording.ts';
+import { percent } from '../stored/wording.ts';
 
 // methods.md: what a paper should say of a run. It holds no path, no id and no place.
 

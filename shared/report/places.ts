@@ -1,5 +1,5 @@
-import { loadTowns, placeName } from '../geo/gazetteer/towns.ts';
 import { roundCoordinate } from '../geo/round.ts';
+import { loadTowns, placeName } from '../places/towns.ts';
 import type { PlaceLabel } from './data.ts';
 import type { UserTallies } from './user-tallies.ts';
 

@@ -1,8 +1,8 @@
 import { stringReader } from '../bytes/string-table.ts';
-import { placesOfUse } from '../lookup/describe.ts';
-import { wordRecord } from '../lookup/word-record.ts';
-import { placeOf } from '../lookup/wording.ts';
 import type { RunRecord } from '../run/record.ts';
+import { placesOfUse } from '../stored/describe.ts';
+import { wordRecord } from '../stored/word-record.ts';
+import { placeOf } from '../stored/wording.ts';
 import type { WordProfile, WordTable } from '../words/word-table.ts';
 import { type AreaFigures, type LocalWord, MIN_GROUP_USERS, type RunFigures, type RunReport } from './data.ts';
 import { cellDegrees, groupCells } from './map-groups.ts';

@@ -1,6 +1,6 @@
 import { withRoom } from '../bytes/growing.ts';
 import { isCounted } from '../counts/tally.ts';
-import { loadTowns } from '../geo/gazetteer/towns.ts';
+import { loadTowns } from '../places/towns.ts';
 import type { Rows } from '../run/rows.ts';
 import { SOURCE, SOURCES } from '../run/shards.ts';
 import { MAPPED_RADIUS_KM, MIN_GROUP_USERS } from './data.ts';

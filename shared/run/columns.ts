@@ -1,7 +1,7 @@
-import type { AreaLevel } from '../geo/area-levels.ts';
-import { LEVEL } from '../geo/area-levels.ts';
-import type { Zone } from '../geo/gazetteer/zones.ts';
 import { accountOf } from '../input/account-key.ts';
+import type { AreaLevel } from '../places/area-levels.ts';
+import { LEVEL } from '../places/area-levels.ts';
+import type { Zone } from '../places/zones.ts';
 import type { RunRecord } from './record.ts';
 import { percentAt } from './rows.ts';
 import { SOURCES, USER } from './shards.ts';

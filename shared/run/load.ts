@@ -1,5 +1,5 @@
 import type { Graph } from '../graph/adjacency.ts';
-import type { Attributes } from '../users/attributes.ts';
+import type { Attributes } from '../ingest/attributes.ts';
 import { workingObject } from './objects.ts';
 import type { RunRecord } from './record.ts';
 import type {

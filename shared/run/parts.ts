@@ -1,4 +1,4 @@
-import { sumCounts } from '../sum-counts.ts';
+import { sumCounts } from '../stats/sums.ts';
 import { type Checksums, summing } from './checksums.ts';
 import type { WorkingObject } from './objects.ts';
 import { workingObject } from './objects.ts';

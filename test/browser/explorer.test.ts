@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { startServer } from '../../cli/lookup/server.ts';
 import { generateWorld } from '../../shared/generate/in-memory.ts';
 import { sphereKm } from '../../shared/geo/distance.ts';
-import { folderOf, resultsOf } from '../lookup/support.ts';
+import { folderOf, resultsOf } from '../stored/support.ts';
 import { folderWith } from '../support/command.ts';
 import { downloadBy, figureOf, HOSTILE, overflowOf, PHONE, settled, startBrowser } from './support.ts';
 

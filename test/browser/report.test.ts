@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
+import { evaluateJob } from '../../shared/evaluate/evaluate-job.ts';
+import { evaluationSchema } from '../../shared/evaluate/settings.ts';
 import { generateWorld } from '../../shared/generate/in-memory.ts';
 import { renderEvaluationReport, renderRunReport } from '../../shared/report/html.ts';
-import { evaluateJob } from '../../shared/validation/evaluate-job.ts';
-import { evaluationSchema } from '../../shared/validation/settings.ts';
 import { createMemoryDriver, inferInMemory } from '../support/memory-driver.ts';
 import {
   addressOf,

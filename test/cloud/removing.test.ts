@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { writeItems } from '../../functions/aws/batches.ts';
 import { uploadObject } from '../../functions/aws/upload.ts';
 import { resultAddress } from '../../functions/stores/layout.ts';
-import { splitPages } from '../../shared/lookup/pages.ts';
+import { splitPages } from '../../shared/stored/pages.ts';
 import { clientsOf } from './rig/services.ts';
 import { command, datasetOn, folderOf, friendsOfAnn, gate, localLocations, SMALL_JOB, useRig } from './support.ts';
 

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { misplacedShare } from '../../shared/evaluate/misplaced.ts';
-import { mean } from '../../shared/evaluate/statistics.ts';
+import { misplacedShare } from '../../shared/evaluate/metrics/misplaced.ts';
 import { generateWorld } from '../../shared/generate/in-memory.ts';
-import { localityAt } from '../../shared/geo/gazetteer/locality.ts';
+import { localityAt } from '../../shared/places/locality.ts';
+import { mean } from '../../shared/stats/descriptive.ts';
 import { countBy, draw, everyone, runOf, seedTable } from './support.ts';
 
 // Planted truth in a synthetic world. bench/accuracy/counts.ts makes the same checks on real data.

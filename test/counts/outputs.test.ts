@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { blankAuthor, Tally } from '../../shared/counts/tally.ts';
-import { misplacedShare } from '../../shared/evaluate/misplaced.ts';
+import { evaluateJob } from '../../shared/evaluate/evaluate-job.ts';
+import { misplacedShare } from '../../shared/evaluate/metrics/misplaced.ts';
 import { generateWorld } from '../../shared/generate/in-memory.ts';
 import { SOURCE, USER } from '../../shared/run/shards.ts';
-import { evaluateJob } from '../../shared/validation/evaluate-job.ts';
 import { createMemoryDriver } from '../support/memory-driver.ts';
 import { countBy, everyone, homesAt, runOf, seedTable } from './support.ts';
 

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { aggregateOnRequest } from '../../local/aggregate.ts';
-import { localityAt } from '../../shared/geo/gazetteer/locality.ts';
-import { createReader } from '../../shared/lookup/reader.ts';
+import { localityAt } from '../../shared/places/locality.ts';
+import { createReader } from '../../shared/stored/reader.ts';
 import { inferInMemory } from '../support/memory-driver.ts';
 
 export const draw = (text) => createHash('sha256').update(text).digest().readUInt32BE(0) / 2 ** 32;

@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { openRun } from '../../local/open-run.ts';
+import { areasAnswer } from '../../shared/api/schemas.ts';
+import { createApi } from '../../shared/api/service.ts';
 import { countInterval, proportionInterval } from '../../shared/counts/intervals.ts';
 import { generateWorld } from '../../shared/generate/in-memory.ts';
-import { areasAnswer } from '../../shared/lookup/api/schemas.ts';
-import { createApi } from '../../shared/lookup/api.ts';
 import { folderWith, whereabouts } from '../support/command.ts';
 import { homesAt, runOf, seedTable } from './support.ts';
 

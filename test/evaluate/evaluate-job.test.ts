@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import { evaluateJob } from '../../shared/evaluate/evaluate-job.ts';
+import { evaluationSchema } from '../../shared/evaluate/settings.ts';
 import { generateWorld } from '../../shared/generate/in-memory.ts';
 import { geodesicKm } from '../../shared/geo/distance.ts';
-import { evaluateJob } from '../../shared/validation/evaluate-job.ts';
-import { evaluationSchema } from '../../shared/validation/settings.ts';
 import { createMemoryDriver, inferInMemory } from '../support/memory-driver.ts';
 
 const evaluate = async (contents, settings, options) =>

@@ -1,14 +1,14 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { packChunks } from '../../shared/bytes/pack.ts';
 import { stringReader } from '../../shared/bytes/string-table.ts';
+import { planDesign } from '../../shared/evaluate/design.ts';
+import { evaluateJob } from '../../shared/evaluate/evaluate-job.ts';
+import { loadKnownHomes } from '../../shared/evaluate/known-homes.ts';
 import { generateWorld } from '../../shared/generate/in-memory.ts';
+import { loadLocated } from '../../shared/output/steps/located.ts';
 import { PREPARE } from '../../shared/pipeline/stages.ts';
-import { loadLocated } from '../../shared/pipeline/steps/calibrate/located.ts';
 import { USERS } from '../../shared/run/load.ts';
 import { METHODS, WORD_BASELINES } from '../../shared/run/methods.ts';
-import { planDesign } from '../../shared/validation/design.ts';
-import { evaluateJob } from '../../shared/validation/evaluate-job.ts';
-import { loadKnownHomes } from '../../shared/validation/known-homes.ts';
 import { createMemoryDriver } from '../support/memory-driver.ts';
 
 // If nothing of a hidden user's whereabouts reaches a method, moving them cannot change one of its answers.

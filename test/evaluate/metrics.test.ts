@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { ANTIPODES_KM, accuracyOf, CURVE_KM, curveOf } from '../../shared/evaluate/accuracy.ts';
-import { bootstrap } from '../../shared/evaluate/bootstrap.ts';
-import { breakDown, byBand, byName } from '../../shared/evaluate/breakdown.ts';
-import { assignFolds } from '../../shared/evaluate/folds.ts';
-import { checkRadii } from '../../shared/evaluate/radius.ts';
-import { pearson, spearman } from '../../shared/evaluate/statistics.ts';
+import { ANTIPODES_KM, accuracyOf, CURVE_KM, curveOf } from '../../shared/evaluate/metrics/accuracy.ts';
+import { bootstrap } from '../../shared/evaluate/metrics/bootstrap.ts';
+import { breakDown, byBand, byName } from '../../shared/evaluate/metrics/breakdown.ts';
+import { assignFolds } from '../../shared/evaluate/metrics/folds.ts';
+import { checkRadii } from '../../shared/evaluate/metrics/radius.ts';
+import { pearson, spearman } from '../../shared/stats/descriptive.ts';
 
 const MISS = Number.POSITIVE_INFINITY;
 const ramp = (length, value) => Float64Array.from({ length }, (_, at) => value(at));

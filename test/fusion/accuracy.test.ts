@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { accuracyOf } from '../../shared/evaluate/accuracy.ts';
-import { checkRadii } from '../../shared/evaluate/radius.ts';
+import { accuracyOf } from '../../shared/evaluate/metrics/accuracy.ts';
+import { checkRadii } from '../../shared/evaluate/metrics/radius.ts';
 import { generateWorld } from '../../shared/generate/in-memory.ts';
 import { geodesicKm } from '../../shared/geo/distance.ts';
 import { inferInMemory } from '../support/memory-driver.ts';

@@ -2,12 +2,12 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { openRun } from '../../local/open-run.ts';
 import { hashFraction, hashText } from '../../shared/bytes/hash.ts';
 import { pack } from '../../shared/bytes/pack.ts';
+import { unseenEstimator } from '../../shared/fusion/apply/unseen.ts';
 import { openModel } from '../../shared/fusion/open-model.ts';
 import { MODEL_FILE } from '../../shared/fusion/published.ts';
-import { unseenEstimator } from '../../shared/fusion/unseen.ts';
 import { geodesicKm } from '../../shared/geo/distance.ts';
 import { tokenise } from '../../shared/words/tokenise.ts';
-import { folderOf } from '../lookup/support.ts';
+import { folderOf } from '../stored/support.ts';
 import { inferInMemory } from '../support/memory-driver.ts';
 
 const TOWNS = {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { hashFraction, mixHashes } from '../../shared/bytes/hash.ts';
-import { defaultParameters, Estimator } from '../../shared/fusion/estimator.ts';
+import { defaultParameters, Estimator } from '../../shared/fusion/apply/estimator.ts';
 import { countCommonFriends, sketchFriends } from '../../shared/fusion/evidence/common-friends.ts';
 import { NO_EVIDENCE } from '../../shared/fusion/evidence/evidence.ts';
 import { reportsOfPosts } from '../../shared/fusion/evidence/find-reports.ts';
@@ -20,6 +20,7 @@ import {
 } from '../../shared/fusion/evidence/messages.ts';
 import { createScratch, SCALE_STRIDE } from '../../shared/fusion/evidence/scratch.ts';
 import { defaultWeights } from '../../shared/fusion/features.ts';
+import { gradientAdder } from '../../shared/fusion/fit/gradient.ts';
 import { AreaShapes } from '../../shared/fusion/prior/area-shapes.ts';
 import { cutIntoCells } from '../../shared/fusion/prior/cells.ts';
 import { findRegions, nearestRegion } from '../../shared/fusion/prior/regions.ts';
@@ -28,7 +29,6 @@ import { measureDensity } from '../../shared/fusion/prior/seed-density.ts';
 import { cellOf, keyOfPlace, siteOfKey, squaredKm, toSites } from '../../shared/fusion/prior/sites.ts';
 import { shareRegions } from '../../shared/fusion/prior/spatial-prior.ts';
 import { foldsInRound, scheduleFor } from '../../shared/fusion/schedule.ts';
-import { gradientAdder } from '../../shared/fusion/train/gradient.ts';
 import { scorePlainly } from './reference.ts';
 
 const SEEDED = { seed: 1, numRuns: 200 };

@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { AreaMasses } from '../../shared/fusion/area-masses.ts';
+import { AreaMasses } from '../../shared/fusion/apply/area-masses.ts';
 import { Posterior } from '../../shared/fusion/posterior.ts';
 import { toAreaCounts } from '../../shared/fusion/prior/area-prior.ts';
 import { AreaShapes } from '../../shared/fusion/prior/area-shapes.ts';
 import { keyOfArea, siteOfKey, toSites } from '../../shared/fusion/prior/sites.ts';
 import { plainPrior } from '../../shared/fusion/prior/spatial-prior.ts';
-import { LEVEL } from '../../shared/geo/area-levels.ts';
-import { areaAt, liesWithin, loadAreaTree, widenTo } from '../../shared/geo/area-tree.ts';
+import { LEVEL } from '../../shared/places/area-levels.ts';
+import { areaAt, liesWithin, loadAreaTree, widenTo } from '../../shared/places/area-tree.ts';
 
 const tree = loadAreaTree();
 const [austin, houston, tulsa] = [areaAt(30.27, -97.74), areaAt(29.76, -95.37), areaAt(36.15, -95.99)];

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { openRun } from '../../local/open-run.ts';
-import { evaluateJob } from '../../shared/validation/evaluate-job.ts';
-import { folderOf } from '../lookup/support.ts';
+import { evaluateJob } from '../../shared/evaluate/evaluate-job.ts';
+import { folderOf } from '../stored/support.ts';
 import { createMemoryDriver, inferInMemory } from '../support/memory-driver.ts';
 import { csv, jsonLines } from '../support/prepared.ts';
 

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { mean } from '../../shared/evaluate/statistics.ts';
 import { generateWorld } from '../../shared/generate/in-memory.ts';
 import { geodesicKm } from '../../shared/geo/distance.ts';
-import { localityAt } from '../../shared/geo/gazetteer/locality.ts';
+import { localityAt } from '../../shared/places/locality.ts';
+import { mean } from '../../shared/stats/descriptive.ts';
 import { inferInMemory } from '../support/memory-driver.ts';
 
 // Synthetic worlds with the faults of real studies. bench/accuracy/studies.ts makes the same checks on real data.

@@ -4,12 +4,12 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { writeWorld } from '../../cli/write-world.ts';
-import { median, pearson } from '../../shared/evaluate/statistics.ts';
 import { generateWorld } from '../../shared/generate/in-memory.ts';
 import { shuffle } from '../../shared/generate/random.ts';
 import { worldSchema } from '../../shared/generate/settings.ts';
 import { sphereKm } from '../../shared/geo/distance.ts';
-import { resolveProfile } from '../../shared/geo/gazetteer/resolve-profile.ts';
+import { resolveProfile } from '../../shared/places/resolve-profile.ts';
+import { median, pearson } from '../../shared/stats/descriptive.ts';
 
 const km = (a, b) => sphereKm(a.lat, a.lon, b.lat, b.lon);
 const homesOf = (world) => new Map([...world.seeds, ...world.truth].map((home) => [home.userId, home]));

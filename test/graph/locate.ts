@@ -1,5 +1,5 @@
+import { loadLocated } from '../../shared/output/steps/located.ts';
 import { LOCATE, PREPARE } from '../../shared/pipeline/stages.ts';
-import { loadLocated } from '../../shared/pipeline/steps/calibrate/located.ts';
 import { loadCensus, USERS } from '../../shared/run/load.ts';
 import { type Place, randomStream } from '../geo/places.ts';
 import { createMemoryDriver } from '../support/memory-driver.ts';

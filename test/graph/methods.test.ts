@@ -1,8 +1,8 @@
 import geographiclib from 'geographiclib-geodesic';
 import { expect, test } from 'vitest';
-import { placeIdAt } from '../../shared/geo/gazetteer/locality.ts';
-import { loadRoundLabels } from '../../shared/pipeline/steps/graph/labels.ts';
-import { visitTriangles } from '../../shared/pipeline/steps/graph/triangles.ts';
+import { loadRoundLabels } from '../../shared/graph/steps/labels.ts';
+import { visitTriangles } from '../../shared/graph/steps/triangles.ts';
+import { placeIdAt } from '../../shared/places/locality.ts';
 import { loadSeeds, PREDICTIONS } from '../../shared/run/load.ts';
 import { GRAPH_METHODS } from '../../shared/run/methods.ts';
 import { geodesicSums, kmBetween, near, type Place } from '../geo/places.ts';

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { stringReader } from '../../shared/bytes/string-table.ts';
+import { INTAKE } from '../../shared/ingest/steps/count.ts';
 import { INPUT_STAGES } from '../../shared/pipeline/stages.ts';
-import { INTAKE } from '../../shared/pipeline/steps/input/count.ts';
 import { GRAPH, USERS } from '../../shared/run/load.ts';
 import { createMemoryDriver } from '../support/memory-driver.ts';
 

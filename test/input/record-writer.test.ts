@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { POST_FIELD, RECORD } from '../../shared/pipeline/steps/input/bucket.ts';
-import { RecordWriter } from '../../shared/pipeline/steps/input/partitioner.ts';
+import { POST_FIELD, RECORD } from '../../shared/ingest/steps/bucket.ts';
+import { RecordWriter } from '../../shared/ingest/steps/partitioner.ts';
 
 test("a file in order of user does not leave a piece's room with every shard", () => {
   const writers = Array.from({ length: 40 }, () => new RecordWriter());

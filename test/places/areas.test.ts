@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { UserError } from '../../shared/errors.ts';
-import { areaOutline, parseAreas } from '../../shared/geo/gazetteer/areas.ts';
-import { ownerAt } from '../../shared/geo/gazetteer/polygons.ts';
+import { areaOutline, parseAreas } from '../../shared/places/areas.ts';
+import { ownerAt } from '../../shared/places/polygons.ts';
 import { collection, feature, square } from './geojson.ts';
 
 const parse = (text) => parseAreas('areas.geojson', Buffer.from(text));

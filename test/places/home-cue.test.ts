@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { toStringTable } from '../../shared/bytes/string-table.ts';
-import { PHRASES } from '../../shared/geo/gazetteer/toponyms/cues.ts';
-import { textsWithHomeCue } from '../../shared/geo/gazetteer/toponyms/home-cues.ts';
+import { PHRASES } from '../../shared/places/toponyms/cues.ts';
+import { textsWithHomeCue } from '../../shared/places/toponyms/home-cues.ts';
 
 const phrases = PHRASES.home.split(',').map((phrase) => phrase.replace('_', '').trim());
 

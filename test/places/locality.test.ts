@@ -6,10 +6,10 @@ import { expect, test } from 'vitest';
 import { withCurrentRegions } from '../../scripts/places/regions.ts';
 import { readSettlements } from '../../scripts/places/sources.ts';
 import { sphereKm } from '../../shared/geo/distance.ts';
-import { isUrban, localityAt, localityIdsAt, nearestTownKm } from '../../shared/geo/gazetteer/locality.ts';
-import { townsNamed } from '../../shared/geo/gazetteer/names.ts';
-import { loadTowns, placeName } from '../../shared/geo/gazetteer/towns.ts';
-import { loadZones } from '../../shared/geo/gazetteer/zones.ts';
+import { isUrban, localityAt, localityIdsAt, nearestTownKm } from '../../shared/places/locality.ts';
+import { townsNamed } from '../../shared/places/names.ts';
+import { loadTowns, placeName } from '../../shared/places/towns.ts';
+import { loadZones } from '../../shared/places/zones.ts';
 
 const settlements = readSettlements();
 

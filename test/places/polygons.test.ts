@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { indexPolygons } from '../../shared/geo/gazetteer/index-polygons.ts';
-import { ownerAt } from '../../shared/geo/gazetteer/polygons.ts';
+import { indexPolygons } from '../../shared/places/index-polygons.ts';
+import { ownerAt } from '../../shared/places/polygons.ts';
 
 const box = (west, south, east, north) => [
   [west, south],

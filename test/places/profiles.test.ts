@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { sphereKm } from '../../shared/geo/distance.ts';
-import { localityAt } from '../../shared/geo/gazetteer/locality.ts';
-import { resolveProfile } from '../../shared/geo/gazetteer/resolve-profile.ts';
+import { localityAt } from '../../shared/places/locality.ts';
+import { resolveProfile } from '../../shared/places/resolve-profile.ts';
 
 test.each([
   [40.71, -74.01, ['NYC', 'New York, NY', 'new york city', 'Born and raised in NYC', 'Tulsa ✈️ NYC']],

@@ -1,16 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { sphereKm } from '../../shared/geo/distance.ts';
-import {
-  readCommunity,
-  readLanguage,
-  readLocation,
-  readProse,
-  readTimeZone,
-} from '../../shared/geo/gazetteer/toponyms.ts';
-import { loadTowns, placeName } from '../../shared/geo/gazetteer/towns.ts';
-import { codeOf } from '../../shared/geo/gazetteer/zone-codes.ts';
-import { zoneOf } from '../../shared/geo/gazetteer/zones.ts';
+import { readCommunity, readLanguage, readLocation, readProse, readTimeZone } from '../../shared/places/toponyms.ts';
+import { loadTowns, placeName } from '../../shared/places/towns.ts';
+import { codeOf } from '../../shared/places/zone-codes.ts';
+import { zoneOf } from '../../shared/places/zones.ts';
 
 const towns = loadTowns();
 

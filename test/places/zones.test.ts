@@ -1,11 +1,11 @@
 import { geoArea, polygonArea, polygonContains, sum } from 'd3';
 import { describe, expect, test } from 'vitest';
 import { UserError } from '../../shared/errors.ts';
-import { localityIdsAt } from '../../shared/geo/gazetteer/locality.ts';
-import { outlineOf } from '../../shared/geo/gazetteer/outlines.ts';
-import { loadTowns } from '../../shared/geo/gazetteer/towns.ts';
-import { codeOf, zoneCoded } from '../../shared/geo/gazetteer/zone-codes.ts';
-import { loadZones, zoneOf } from '../../shared/geo/gazetteer/zones.ts';
+import { localityIdsAt } from '../../shared/places/locality.ts';
+import { outlineOf } from '../../shared/places/outlines.ts';
+import { loadTowns } from '../../shared/places/towns.ts';
+import { codeOf, zoneCoded } from '../../shared/places/zone-codes.ts';
+import { loadZones, zoneOf } from '../../shared/places/zones.ts';
 
 const { parents, population, isCounted, boxes, isoCodes, counties } = loadZones();
 const zones = [...parents.keys()];

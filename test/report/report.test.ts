@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { toStringTable } from '../../shared/bytes/string-table.ts';
 import { generateWorld } from '../../shared/generate/in-memory.ts';
-import { outlineOf } from '../../shared/geo/gazetteer/outlines.ts';
-import { loadTowns } from '../../shared/geo/gazetteer/towns.ts';
-import { zoneCoded } from '../../shared/geo/gazetteer/zone-codes.ts';
+import { outlineOf } from '../../shared/places/outlines.ts';
+import { loadTowns } from '../../shared/places/towns.ts';
+import { zoneCoded } from '../../shared/places/zone-codes.ts';
 import { REPORT_POSITIONS } from '../../shared/report/area-figures.ts';
 import { toChoropleth } from '../../shared/report/choropleth.ts';
 import { renderRunReport } from '../../shared/report/html.ts';

@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { geodesicKm } from '../../shared/geo/distance.ts';
 import { LOCATE, PREPARE } from '../../shared/pipeline/stages.ts';
-import { alphaByRank, languageAndProximity, placeWordDistancesKm } from '../../shared/pipeline/steps/words/analyses.ts';
 import { cityChooser } from '../../shared/words/cheng.ts';
 import { compareDistributions, meanCorrelation } from '../../shared/words/language.ts';
+import { alphaByRank, languageAndProximity, placeWordDistancesKm } from '../../shared/words/steps/analyses.ts';
 import { createMemoryDriver } from '../support/memory-driver.ts';
 
 async function trial(users: [id: string, lat: number, lon: number, text: string][], edges = ['a,b']) {

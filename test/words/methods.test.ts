@@ -2,12 +2,12 @@ import { describe, expect, it } from 'vitest';
 import { stringReader } from '../../shared/bytes/string-table.ts';
 import { generateWorld } from '../../shared/generate/in-memory.ts';
 import { sphereKm } from '../../shared/geo/distance.ts';
+import { loadLocated } from '../../shared/output/steps/located.ts';
 import { LOCATE, PREPARE } from '../../shared/pipeline/stages.ts';
-import { loadLocated } from '../../shared/pipeline/steps/calibrate/located.ts';
-import { loadWordTable } from '../../shared/pipeline/steps/words/load.ts';
 import { ESTIMATES, loadSeeds, PREDICTIONS, USERS } from '../../shared/run/load.ts';
 import { WORD_BASELINES, WORD_METHODS } from '../../shared/run/methods.ts';
 import { hideUsers } from '../../shared/run/visible.ts';
+import { loadWordTable } from '../../shared/words/steps/load.ts';
 import { createMemoryDriver, inferInMemory } from '../support/memory-driver.ts';
 
 const table = (header: string, rows: unknown[][]) => [header, ...rows.map((row) => row.join(','))].join('\n');

@@ -1,6 +1,6 @@
 import type { Agreement, AgreementGroup } from '../../shared/evaluate/evaluation.ts';
 import { HIDDEN_WORDING } from '../../shared/evaluate/table.ts';
-import { describeSource } from '../../shared/lookup/wording.ts';
+import { describeSource } from '../../shared/stored/wording.ts';
 import { type Child, html } from '../dom.ts';
 import { count, distance, share } from '../format.ts';
 import { note, section, table } from '../page.ts';

@@ -1,4 +1,4 @@
-import type { Erasure } from '../../shared/lookup/erasures.ts';
+import type { Erasure } from '../../shared/erasure/erasures.ts';
 import { button, fill, html, saveAs } from '../dom.ts';
 import { note, warnings } from '../page.ts';
 import { ask, request } from './client.ts';

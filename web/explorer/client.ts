@@ -1,4 +1,4 @@
-import type { UserRow } from '../../shared/lookup/answers.ts';
+import type { UserRow } from '../../shared/stored/answers.ts';
 
 /** Asks the API that served this page. A refusal is thrown with the API's own sentence, and its status as the cause. */
 export async function request(path: string, method = 'GET', body?: object): Promise<Response> {

@@ -1,8 +1,8 @@
-import { AREA_LEVELS } from '../../shared/geo/area-levels.ts';
-import type { Reasoning, Spot } from '../../shared/lookup/answers.ts';
-import { percent, placeOf } from '../../shared/lookup/wording.ts';
+import { AREA_LEVELS } from '../../shared/places/area-levels.ts';
 import type { Probabilities } from '../../shared/run/columns.ts';
 import { SOURCE, SOURCES } from '../../shared/run/shards.ts';
+import type { Reasoning, Spot } from '../../shared/stored/answers.ts';
+import { percent, placeOf } from '../../shared/stored/wording.ts';
 import { type Child, html } from '../dom.ts';
 import { figure } from '../figure.ts';
 import { count, distance } from '../format.ts';

@@ -1,6 +1,6 @@
-import { LEVEL } from '../../shared/geo/area-levels.ts';
-import type { LikelyArea, Reasoning, Spot } from '../../shared/lookup/answers.ts';
-import { percent, placeOf } from '../../shared/lookup/wording.ts';
+import { LEVEL } from '../../shared/places/area-levels.ts';
+import type { LikelyArea, Reasoning, Spot } from '../../shared/stored/answers.ts';
+import { percent, placeOf } from '../../shared/stored/wording.ts';
 import { html } from '../dom.ts';
 import { type Pin, pinLayer } from '../map/marks.ts';
 import type { Layer } from '../map/view.ts';

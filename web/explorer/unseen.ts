@@ -1,6 +1,6 @@
 import { MAX_ID_BYTES } from '../../shared/input/records.ts';
-import type { UnseenAnswer, UserRow } from '../../shared/lookup/answers.ts';
-import { describeSource } from '../../shared/lookup/wording.ts';
+import type { UnseenAnswer, UserRow } from '../../shared/stored/answers.ts';
+import { describeSource } from '../../shared/stored/wording.ts';
 import { type Child, html } from '../dom.ts';
 import { count, shortened } from '../format.ts';
 import { note, warnings } from '../page.ts';

@@ -1,5 +1,5 @@
-import type { UserRow } from '../../shared/lookup/answers.ts';
-import { describeSource } from '../../shared/lookup/wording.ts';
+import type { UserRow } from '../../shared/stored/answers.ts';
+import { describeSource } from '../../shared/stored/wording.ts';
 import { type Child, html } from '../dom.ts';
 import { count } from '../format.ts';
 import { note, warnings } from '../page.ts';

@@ -1,6 +1,6 @@
-import type { WordRow, WordUsage } from '../../shared/lookup/answers.ts';
-import { placeOf } from '../../shared/lookup/wording.ts';
 import { MIN_GROUP_USERS } from '../../shared/report/data.ts';
+import type { WordRow, WordUsage } from '../../shared/stored/answers.ts';
+import { placeOf } from '../../shared/stored/wording.ts';
 import { decayChart } from '../decay.ts';
 import { type Child, html } from '../dom.ts';
 import { count } from '../format.ts';

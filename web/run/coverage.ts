@@ -1,7 +1,7 @@
 import * as Plot from '@observablehq/plot';
-import { describeSource } from '../../shared/lookup/wording.ts';
 import type { RadiusSpread, RunReport } from '../../shared/report/data.ts';
 import { SOURCES } from '../../shared/run/shards.ts';
+import { describeSource } from '../../shared/stored/wording.ts';
 import { barChart, chart, logAxis, SHARE_AXIS } from '../chart.ts';
 import type { Child } from '../dom.ts';
 import { capitalised, compact, distance, share } from '../format.ts';

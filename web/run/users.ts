@@ -1,6 +1,6 @@
 import { describeTotals } from '../../shared/counts/totals.ts';
-import { percent } from '../../shared/lookup/wording.ts';
 import { MAPPED_RADIUS_KM, MIN_GROUP_USERS, type RunReport, type UserMap } from '../../shared/report/data.ts';
+import { percent } from '../../shared/stored/wording.ts';
 import type { UserGroup } from '../../shared/words/word-table.ts';
 import { barChart } from '../chart.ts';
 import { areaMap } from '../counts/map.ts';

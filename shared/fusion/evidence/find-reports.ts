@@ -1,7 +1,7 @@
 import { hashFraction, mixHashes } from '../../bytes/hash.ts';
-import { LEVEL } from '../../geo/area-levels.ts';
-import { loadAreaTree } from '../../geo/area-tree.ts';
 import { sphereKm } from '../../geo/distance.ts';
+import { LEVEL } from '../../places/area-levels.ts';
+import { loadAreaTree } from '../../places/area-tree.ts';
 import { keyOfArea, keyOfPlace } from '../prior/sites.ts';
 import { REPORT } from './report-kinds.ts';
 

@@ -1,5 +1,5 @@
 import { TIE } from '../../graph/adjacency.ts';
-import { addScaled, boundedExp, dot } from '../algebra.ts';
+import { addScaled, boundedExp, dot } from '../../stats/algebra.ts';
 import { BLOCKS, toVector } from '../features.ts';
 import { type Evidence, entriesOf, LANDMARK } from './evidence.ts';
 import { isSeed, LEVEL_BITS, LEVELS, labelShareOf, levelOf, MESSAGE, MODES, probabilityAt } from './messages.ts';

@@ -1,4 +1,5 @@
-import { loadAreaTree, WORLD } from '../../geo/area-tree.ts';
+import type { Attribute, UserAttribute } from '../../ingest/attributes.ts';
+import { loadAreaTree, WORLD } from '../../places/area-tree.ts';
 import {
   type Cue,
   type Reading,
@@ -8,9 +9,8 @@ import {
   readProse,
   readTimeZone,
   type Toponym,
-} from '../../geo/gazetteer/toponyms.ts';
-import { loadTowns } from '../../geo/gazetteer/towns.ts';
-import type { Attribute, UserAttribute } from '../../users/attributes.ts';
+} from '../../places/toponyms.ts';
+import { loadTowns } from '../../places/towns.ts';
 import { keyOfArea, keyOfPlace, TYPICAL_REACH } from '../prior/sites.ts';
 import { REPORT } from './report-kinds.ts';
 

@@ -1,8 +1,8 @@
 import { BestFew } from '../../bytes/best-few.ts';
 import { IntList, withRoom } from '../../bytes/growing.ts';
 import { BLOCKS } from '../features.ts';
-import type { Landmarks } from '../train/landmarks.ts';
-import type { TextModel } from '../train/text-model.ts';
+import type { Landmarks } from '../fit/landmarks.ts';
+import type { TextModel } from '../fit/text-model.ts';
 import { LANDMARK, RATIO_STEPS_A_NAT, ratioOfSteps, type TextEvidence } from './evidence.ts';
 import { MOST_LANDMARKS } from './scratch.ts';
 import { scorerOf, type TextScorer } from './text-scorer.ts';

@@ -1,5 +1,5 @@
 import { type Constant, Kernel } from '../../bytes/kernel.ts';
-import { AREA_LEVELS } from '../../geo/area-levels.ts';
+import { AREA_LEVELS } from '../../places/area-levels.ts';
 import { BLOCKS, INPUTS, OUTPUTS_AT, WEIGHTS } from '../features.ts';
 import { MOST_REGIONS } from '../prior/regions.ts';
 import { KERNELS, SCALES } from '../prior/scales.ts';

@@ -1,3 +1,4 @@
+import { logistic } from '../../stats/logistic.ts';
 import type { Posterior } from '../posterior.ts';
 import { roughLog } from '../prior/scales.ts';
 import type { Likelihood, Subject } from './likelihood.ts';
@@ -22,8 +23,6 @@ export const NO_SELECTION: SelectionModel = { strength: 0, unseededShare: 0 };
 
 /** The share of the remainder that is far from every friend, and not just a little too far. */
 const STRAY_SHARE = 0.6;
-
-export const logistic = (logOdds: number): number => 1 / (1 + Math.exp(-logOdds));
 
 export function describeSelection(
   { evidence: { offsets }, row, labelShare }: Subject,

@@ -1,4 +1,4 @@
-import { liesWithin, loadAreaTree, WORLD } from '../../geo/area-tree.ts';
+import { liesWithin, loadAreaTree, WORLD } from '../../places/area-tree.ts';
 import type { AreaPrior } from '../prior/area-prior.ts';
 import type { FoundReport } from './find-reports.ts';
 import { factorOf } from './keyed-reports.ts';

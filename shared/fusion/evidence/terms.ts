@@ -2,7 +2,7 @@ import { hashBytes, mixHashes } from '../../bytes/hash.ts';
 import { countingNumbers } from '../../bytes/order.ts';
 import { lowerBound } from '../../bytes/search.ts';
 import { stringReader } from '../../bytes/string-table.ts';
-import { nameKey } from '../../geo/gazetteer/name-key.ts';
+import { nameKey } from '../../places/name-key.ts';
 import type { Tokens } from '../../words/tokens.ts';
 import { DistinctTerms } from './distinct-terms.ts';
 

@@ -1,6 +1,6 @@
 import { Kernel } from '../../bytes/kernel.ts';
 import { bytesOf } from '../../bytes/pack.ts';
-import type { TextModel } from '../train/text-model.ts';
+import type { TextModel } from '../fit/text-model.ts';
 import { termFinder, type Vocabulary } from './terms.ts';
 
 /** See kernels/fusion/text.ts. Arrays go by their addresses. */

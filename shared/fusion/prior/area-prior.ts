@@ -1,7 +1,7 @@
 import { positionOf } from '../../bytes/columns.ts';
 import { lowerBound } from '../../bytes/search.ts';
-import { LEVEL } from '../../geo/area-levels.ts';
-import { type AreaTree, loadAreaTree, WORLD, widenTo } from '../../geo/area-tree.ts';
+import { LEVEL } from '../../places/area-levels.ts';
+import { type AreaTree, loadAreaTree, WORLD, widenTo } from '../../places/area-tree.ts';
 
 // The prior is a hierarchical Dirichlet over the area tree. Of the users in an area, the share in its child c is
 //

@@ -1,5 +1,5 @@
-import { LEVEL } from '../../geo/area-levels.ts';
-import { type AreaTree, liesWithin, loadAreaTree, REACH_OF, SHAPE, SPREAD_OF, WORLD } from '../../geo/area-tree.ts';
+import { LEVEL } from '../../places/area-levels.ts';
+import { type AreaTree, liesWithin, loadAreaTree, REACH_OF, SHAPE, SPREAD_OF, WORLD } from '../../places/area-tree.ts';
 import type { AreaCounts, AreaPrior } from './area-prior.ts';
 import { fitAreaPrior } from './area-prior.ts';
 import { SCALES, SCALES_KM } from './scales.ts';

@@ -1,8 +1,8 @@
 import { hashFraction, mixHashes } from '../../bytes/hash.ts';
-import { mean } from '../../evaluate/statistics.ts';
-import { areaAt, seatOf, WORLD } from '../../geo/area-tree.ts';
-import { commonest } from '../../geo/gazetteer/shore.ts';
 import { latLonOf } from '../../geo/vectors.ts';
+import { areaAt, seatOf, WORLD } from '../../places/area-tree.ts';
+import { commonest } from '../../places/shore.ts';
+import { mean } from '../../stats/descriptive.ts';
 import { nearestScale, SCALES } from './scales.ts';
 import type { Site, Sites } from './sites.ts';
 import { SITE, squaredKm, toSites } from './sites.ts';

@@ -1,11 +1,11 @@
-import { LEVEL } from '../../geo/area-levels.ts';
-import { areaAt, loadAreaTree, SHAPE, SPREAD_OF, seatOf, widenTo } from '../../geo/area-tree.ts';
 import { EARTH_RADIUS_KM } from '../../geo/distance.ts';
-import { visitTowns } from '../../geo/gazetteer/town-search.ts';
-import { loadTowns } from '../../geo/gazetteer/towns.ts';
 import type { LatLon } from '../../geo/vectors.ts';
 import { latLonOf, unitVector } from '../../geo/vectors.ts';
-import { DISC_REACH } from '../../users/homes.ts';
+import { DISC_REACH } from '../../ingest/homes.ts';
+import { LEVEL } from '../../places/area-levels.ts';
+import { areaAt, loadAreaTree, SHAPE, SPREAD_OF, seatOf, widenTo } from '../../places/area-tree.ts';
+import { visitTowns } from '../../places/town-search.ts';
+import { loadTowns } from '../../places/towns.ts';
 import { kernelsAt, nearestScale } from './scales.ts';
 
 /** A site's x, y and z, in km from the Earth's centre, and its cell. Rounds read nothing else of it, so its finest scale is the cell's fraction. */

@@ -1,5 +1,5 @@
-import type { UserRow } from '../../lookup/answers.ts';
 import type { Column } from '../../run/columns.ts';
+import type { UserRow } from '../../stored/answers.ts';
 
 const FIELDS = [
   'lat',

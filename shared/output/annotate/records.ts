@@ -6,7 +6,7 @@ import type { Post } from '../../input/records.ts';
 import type { ReadOptions, Source } from '../../input/source.ts';
 import { splitFile } from '../../input/split.ts';
 import { asBuffer } from '../../input/stream/lines.ts';
-import type { UserRow } from '../../lookup/answers.ts';
+import type { UserRow } from '../../stored/answers.ts';
 
 /** One line or row of a posts file. */
 export interface PostRecord {

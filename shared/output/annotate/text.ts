@@ -5,7 +5,7 @@ import type { Piece } from '../../input/piece.ts';
 import { CR } from '../../input/stream/lines.ts';
 import type { TableLayout } from '../../input/table/layout.ts';
 import { RowScanner } from '../../input/table/row-scanner.ts';
-import type { UserRow } from '../../lookup/answers.ts';
+import type { UserRow } from '../../stored/answers.ts';
 import { addedName, addedValues, type Field } from './fields.ts';
 import type { Batch, PostRecord } from './records.ts';
 

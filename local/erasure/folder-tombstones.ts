@@ -1,0 +1,133 @@
+import { existsSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ERASED_FILE } from '../../shared/erasure/exclusions.ts';
+import { accountOf } from '../../shared/input/account-key.ts';
+import { RequestError } from '../../shared/stored/request-error.ts';
+import type { Tombstones } from '../../shared/stored/storage.ts';
+import { closedError } from '../folder-storage.ts';
+import { HAS_ERASED_MARK, readMarker } from '../own-files.ts';
+import { copyAccess } from '../permissions.ts';
+import { codeOf, explainSystemError } from '../system-errors.ts';
+import { appendToErasedList, ErasedList } from './erased-list.ts';
+
+/** A folder has no name for a moment while a later run takes its place. */
+const [PATIENCE_MS, RETRY_MS] = [500, 10];
+
+const NOBODY: ReadonlyMap<string, boolean> = new Map();
+
+class ListMissing extends RequestError {
+  constructor(folder: string) {
+    const remedy = existsSync(folder)
+      ? `${join(folder, ERASED_FILE)} is missing, so it is not known who was erased. Put it back or, if nobody was, make it an empty file.`
+      : `${folder} has been moved or deleted, so it is not known who was erased. Open it again under its new name.`;
+    super(503, remedy);
+  }
+}
+
+/** A folder of format 1 has no list until somebody is erased. Every other run folder has one, if only an empty one. */
+function mayLackList(folder: string): boolean {
+  const record = readMarker(folder, 'run.json');
+  return record !== undefined && (record.format ?? 1) === 1 && !existsSync(join(folder, HAS_ERASED_MARK));
+}
+
+export function requireList(folder: string): void {
+  if (!existsSync(join(folder, ERASED_FILE)) && !mayLackList(folder)) throw new ListMissing(folder);
+}
+
+/** A new folder may get the inode of a deleted one, but not its time of birth. */
+function identityOf(folder: string): string | undefined {
+  const stats = statSync(folder, { throwIfNoEntry: false });
+  return stats && `${stats.ino} ${stats.birthtimeMs}`;
+}
+
+/**
+ * The erasures of whatever folder has this name, and of each that had it since the first read. Every read looks at the
+ * files, so an erasure by another process counts at once.
+ */
+export function folderTombstones(givenFolder: string): Tombstones & { close(): void } {
+  const folder = resolve(givenFolder);
+  const path = join(folder, ERASED_FILE);
+  const earlier = new Set<ErasedList>();
+  let current: { readonly identity?: string; readonly list?: ErasedList } = {};
+  let isClosed = false;
+
+  function follow(hasList: boolean): void {
+    const identity = identityOf(folder);
+    const isSameFolder = identity !== undefined && identity === current.identity;
+    if (!hasList && isSameFolder && !current.list) return;
+    if (!hasList && (isSameFolder || !mayLackList(folder))) throw new ListMissing(folder);
+    const list = hasList ? new ErasedList(folder) : undefined;
+    // Another file in the same folder is an edit, which may undo an erasure. Another folder undoes nothing.
+    if (isSameFolder) current.list?.close();
+    else if (current.list) earlier.add(current.list);
+    current = { identity, list };
+  }
+
+  function lists(): ErasedList[] {
+    if (isClosed) throw closedError();
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (stats !== undefined && stats.ino === current.list?.inode) current.list.refresh(stats);
+    else {
+      follow(stats !== undefined);
+      current.list?.refresh(statSync(path));
+    }
+    const { list } = current;
+    for (const old of earlier) {
+      if (!old.isOpen || old.refresh().isOpen) continue;
+      // Its folder was deleted, as when a run replaced it. What has been handed on need not be kept twice.
+      if (old.all().every((tombstone) => list?.covers(tombstone))) earlier.delete(old);
+    }
+    return list ? [...earlier, list] : [...earlier];
+  }
+
+  async function patiently<T>(attempt: () => T): Promise<T> {
+    for (let waitedMs = 0; ; waitedMs += RETRY_MS) {
+      try {
+        return attempt();
+      } catch (error) {
+        const isAbsence = error instanceof ListMissing || codeOf(error) === 'ENOENT';
+        if (!isAbsence || waitedMs >= PATIENCE_MS) throw explainSystemError(error);
+      }
+      await sleep(RETRY_MS);
+    }
+  }
+
+  /** It ends only once the folder's name leads to the lines, so a run that takes the name later has copied them. */
+  function add(keys: readonly string[], found: boolean): void {
+    const folders = [basename(realpathSync(folder))];
+    for (let left = [...new Set(keys)].map((key) => ({ key, found, folders })); ; ) {
+      lists();
+      left = left.filter((tombstone) => !current.list?.covers(tombstone));
+      if (left.length === 0) return;
+      appendToErasedList(folder, left, !current.list);
+      if (current.list) continue;
+      copyAccess(path, statSync(join(folder, 'run.json')));
+      writeFileSync(join(folder, HAS_ERASED_MARK), '');
+    }
+  }
+
+  function among(keys: readonly string[]): ReadonlyMap<string, boolean> {
+    let erased: Map<string, boolean> | undefined;
+    for (const { byId } of lists()) {
+      if (byId.size === 0) continue;
+      for (const asked of keys) {
+        for (const { key, found } of byId.get(accountOf(asked).userId)?.values() ?? []) {
+          erased ??= new Map();
+          erased.set(key, found || !!erased.get(key));
+        }
+      }
+    }
+    return erased ?? NOBODY;
+  }
+
+  return {
+    among: (keys) => patiently(() => among(keys)),
+    all: () => patiently(() => new Set(lists().flatMap((list) => list.all().map(({ key }) => key)))),
+    add: (keys, found) => patiently(() => add(keys, found)),
+    close() {
+      isClosed = true;
+      for (const list of [...earlier, current.list]) list?.close();
+    },
+  };
+}

@@ -1,0 +1,115 @@
+import { hashFraction, mixHashes } from '../../bytes/hash.ts';
+import { merged } from '../../bytes/merged.ts';
+import { countingNumbers } from '../../bytes/order.ts';
+import { GRAPH, loadCensus, USERS } from '../../run/load.ts';
+import type { Run, StepWork } from '../../run/step.ts';
+import { readParts } from '../../run/store.ts';
+import { hasText, WRITERS } from '../../words/steps/load.ts';
+import type { Evidence } from '../evidence/evidence.ts';
+import { ALWAYS_SHOWN, NO_TEXT, pickRows, UNLABELLED } from '../evidence/evidence.ts';
+import { withSites } from '../evidence/keyed-reports.ts';
+import type { Text } from '../evidence/read-texts.ts';
+import { readTexts } from '../evidence/read-texts.ts';
+import { scorerOf } from '../evidence/text-scorer.ts';
+import { textFoldOf } from '../schedule.ts';
+import { loadCommon } from './common.ts';
+import { labelsByRow } from './folds.ts';
+import { loadInverseTemperature, loadTermModel } from './lexicon.ts';
+import { HELD_OUT, LABELS, loadPlan, OWN_EVIDENCE, SETTLED_REPORTS, SITE_KEYS, TEXT_EVIDENCE } from './objects.ts';
+import { loadTermReaders } from './terms.ts';
+
+/** Unlabelled users to set beside the held-out ones, for learning whether the labels are bunched. */
+const UNLABELLED_WANTED = 6000;
+const SAMPLE_SALT = 0x756e6c62;
+
+export async function loadEvidence(run: Run, fold: number, shard: number): Promise<Evidence> {
+  const plan = await loadPlan(run);
+  const [graph, common, own, text] = await Promise.all([
+    GRAPH.load(run, shard),
+    loadCommon(run, shard),
+    OWN_EVIDENCE.load(run, shard),
+    plan.hasTerms ? TEXT_EVIDENCE.load(run, textFoldOf(plan, fold), shard) : NO_TEXT,
+  ]);
+  return merged({ ...graph, ...common }, { ...own, ...text });
+}
+
+async function saveOwnEvidence(run: Run, shard: number, labelOf: Int32Array): Promise<void> {
+  const [keyed, { keys }, { firstKeyedSite, folds }, labels, { hashes }] = await Promise.all([
+    SETTLED_REPORTS.load(run, shard),
+    SITE_KEYS.recall(run),
+    loadPlan(run),
+    LABELS.recall(run),
+    USERS.load(run, shard),
+  ]);
+  const reportFolds = keyed.reportFolds.map((fold) => (fold < folds ? fold : ALWAYS_SHOWN));
+  const labelFolds = new Int8Array(labelOf.length).fill(UNLABELLED);
+  for (let row = 0; row < labelOf.length; row++) if (labelOf[row] >= 0) labelFolds[row] = labels.folds[labelOf[row]];
+  await OWN_EVIDENCE.save(
+    run,
+    { ...withSites({ ...keyed, reportFolds }, keys, firstKeyedSite), hashes, labelFolds },
+    shard,
+  );
+}
+
+/** Text with no word in it, such as a lone link, still earns its author the prior. */
+async function whoWrote(run: Run, shard: number): Promise<Uint8Array> {
+  return (await hasText(run)) ? (await WRITERS.load(run, shard)).wrote : new Uint8Array(0);
+}
+
+async function saveTexts(run: Run, shard: number, labelOf: Int32Array): Promise<void> {
+  const [plan, labels, inverseTemperature, readerWith, wrote, { offsets }] = await Promise.all([
+    loadPlan(run),
+    LABELS.recall(run),
+    loadInverseTemperature(run),
+    loadTermReaders(run, shard),
+    whoWrote(run, shard),
+    GRAPH.load(run, shard),
+  ]);
+  const open = textFoldOf(plan, plan.folds);
+  const readers = await readParts(open + 1, async (fold) => {
+    const model = await loadTermModel(run, fold);
+    const termsOf = readerWith(scorerOf(model));
+    return (row: number): Text => ({ terms: termsOf(row), model, wrote: wrote[row] === 1 });
+  });
+  for (let fold = 0; fold <= open; fold++) {
+    // A model that learnt from a user's label would only give it back, so an anchor is read by the fold that holds them
+    // out, if any does. And an inner fold needs only its own held-out users, and whoever can pass something on to them.
+    const readerOf = (row: number): number => {
+      const label = labelOf[row];
+      if (label < 0) return fold === open || (plan.rounds > 0 && offsets[row + 1] > offsets[row]) ? fold : -1;
+      return labels.folds[label] === fold || (fold === open && !labels.isSeed[label]) ? labels.folds[label] : -1;
+    };
+    const texts = readTexts(inverseTemperature, labelOf.length, (row) =>
+      readerOf(row) < 0 ? undefined : readers[readerOf(row)](row),
+    );
+    await TEXT_EVIDENCE.save(run, texts, fold, shard);
+  }
+}
+
+/** Turns a shard's reports and text into the form that the rounds read, and sets aside the users to learn from. */
+export const prepareEvidence: StepWork = async (run, shard) => {
+  const [{ folds, hasTerms }, { users, firstUser }, labelOf] = await Promise.all([
+    loadPlan(run),
+    loadCensus(run),
+    labelsByRow(run, shard),
+  ]);
+  await saveOwnEvidence(run, shard, labelOf);
+  if (hasTerms) await saveTexts(run, shard, labelOf);
+  for (let fold = 0; fold < folds; fold++) {
+    const evidence = await loadEvidence(run, fold, shard);
+    const sampledFold = (row: number): number =>
+      Math.floor(
+        (hashFraction(mixHashes(evidence.hashes[row], SAMPLE_SALT)) * folds) / Math.min(1, UNLABELLED_WANTED / users),
+      );
+    const rows = countingNumbers(labelOf.length).filter(
+      (row) => (labelOf[row] >= 0 ? evidence.labelFolds[row] : sampledFold(row)) === fold,
+    );
+    await HELD_OUT.save(
+      run,
+      { ...pickRows(evidence, rows), users: rows.map((row) => firstUser[shard] + row) },
+      fold,
+      shard,
+    );
+  }
+  return {};
+};

@@ -1,0 +1,112 @@
+import { lowerBound } from '../../bytes/search.ts';
+import { FEWEST_TO_CALIBRATE } from '../../calibrate/fit.ts';
+import { refuseMaxRadius } from '../../calibrate/steps/calibrate.ts';
+import { saveHeldOutSeeds } from '../../counts/steps/held-out.ts';
+import { loadCensus } from '../../run/load.ts';
+import type { Run, StepWork } from '../../run/step.ts';
+import type { FusionParameters } from '../apply/estimator.ts';
+import { defaultParameters } from '../apply/estimator.ts';
+import { entriesOf, hasOwnEvidence, UNLABELLED } from '../evidence/evidence.ts';
+import { REPORT_GROUPS } from '../evidence/report-kinds.ts';
+import { defaultWeights, untrainedWeights } from '../features.ts';
+import type { Case, Example } from '../fit/learn.ts';
+import { learnWeights } from '../fit/learn.ts';
+import { tune } from '../fit/tune.ts';
+import { loadEstimator, loadMessages, loadPrior } from './folds.ts';
+import { HELD_OUT, LABELS, loadPlan, PARAMETERS, REPORT_MODEL, ROUND_WEIGHTS } from './objects.ts';
+
+const PASSES_A_ROUND = 1.5;
+
+/** The users that the inner folds set aside and that have any evidence, with their folds' messages after a round, in order of user. */
+async function loadCases(run: Run, round: number): Promise<{ examples: Example[]; unlabelled: Case[] }> {
+  const [{ shards }, labels, { folds, writerDraws }] = await Promise.all([
+    loadCensus(run),
+    LABELS.recall(run),
+    loadPlan(run),
+  ]);
+  const examples: Example[] = [];
+  const unlabelled: Case[] = [];
+  for (let fold = 0; fold < folds; fold++) {
+    const [prior, messages] = await Promise.all([loadPrior(run, fold), loadMessages(run, fold, round)]);
+    for (const evidence of await HELD_OUT.loadAll(run, shards, fold)) {
+      evidence.users.forEach((user, row) => {
+        if (evidence.offsets[row + 1] === evidence.offsets[row] && !hasOwnEvidence(evidence, row, fold)) return;
+        if (evidence.labelFolds[row] === UNLABELLED) {
+          unlabelled.push({ user, evidence, row, fold, prior, messages });
+          return;
+        }
+        const at = lowerBound(labels.users, user);
+        const draws = entriesOf(evidence.firstLogRatio, row) > 0 ? writerDraws : 1;
+        examples.push({
+          user,
+          evidence,
+          row,
+          fold,
+          prior,
+          messages,
+          label: labels.sites[at],
+          confidence: labels.confidences[at],
+          group: labels.isSeed[at] ? undefined : REPORT_GROUPS[labels.groups[at]],
+          draws,
+        });
+      });
+    }
+  }
+  const byUser = (a: Case, b: Case): number => a.user - b.user;
+  return { examples: examples.sort(byUser), unlabelled: unlabelled.sort(byUser) };
+}
+
+async function loadStart(run: Run): Promise<FusionParameters> {
+  const [{ folds }, { errorModel }] = await Promise.all([loadPlan(run), REPORT_MODEL.recall(run)]);
+  return {
+    ...defaultParameters(),
+    weights: folds > 0 ? defaultWeights() : untrainedWeights(),
+    errorModel,
+  };
+}
+
+/** The parameters with which a round passes messages: the last that were learnt by then. */
+export async function loadRoundParameters(run: Run, round: number): Promise<FusionParameters> {
+  const [start, { lastHiddenRound }] = await Promise.all([loadStart(run), loadPlan(run)]);
+  const last = Math.min(round, lastHiddenRound);
+  const { weights } = last === 0 ? start : await ROUND_WEIGHTS.load(run, last);
+  return {
+    ...start,
+    weights,
+    usesHiddenLayer: false,
+  };
+}
+
+export const learnRound: StepWork = async (run) => {
+  const [start, { examples }] = await Promise.all([
+    loadRoundParameters(run, run.round - 1),
+    loadCases(run, run.round - 1),
+  ]);
+  const weights = learnWeights(
+    await loadEstimator(run, 0, start),
+    start.weights,
+    examples,
+    start.usesHiddenLayer,
+    PASSES_A_ROUND * examples.length,
+  );
+  await ROUND_WEIGHTS.save(run, { weights }, run.round);
+  return { examples: examples.length };
+};
+
+export const learnAnswers: StepWork = async (run) => {
+  const [start, { examples, unlabelled }] = await Promise.all([
+    loadStart(run),
+    loadCases(run, (await loadPlan(run)).lastHiddenRound),
+  ]);
+  const { parameters, checked } = tune(await loadEstimator(run, 0, start), start, examples, unlabelled);
+  if (checked.seeds + checked.anchors < FEWEST_TO_CALIBRATE) refuseMaxRadius(run, checked.seeds + checked.anchors);
+  await PARAMETERS.save(run, parameters);
+  await saveHeldOutSeeds(run, await loadEstimator(run, 0, parameters), examples);
+  return {
+    examples: examples.length,
+    checkedOnSeeds: checked.seeds,
+    checkedByAgreement: checked.anchors,
+    calibrated: Number(parameters.calibrations.inferred !== undefined),
+    unseededShare: +parameters.selection.unseededShare.toFixed(3),
+  };
+};

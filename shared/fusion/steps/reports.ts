@@ -1,0 +1,164 @@
+import { accumulate } from '../../bytes/order.ts';
+import { lowerBound } from '../../bytes/search.ts';
+import { stringReader } from '../../bytes/string-table.ts';
+import { attributeReader } from '../../ingest/attributes.ts';
+import { boxReachKm } from '../../ingest/homes.ts';
+import { areaAt, WORLD } from '../../places/area-tree.ts';
+import { textsWithHomeCue } from '../../places/toponyms/home-cues.ts';
+import { loadCensus, loadSeeds, POSTS, USERS } from '../../run/load.ts';
+import { workingObject } from '../../run/objects.ts';
+import type { Homes, PostPlaces, Posts } from '../../run/shards.ts';
+import { SOURCE } from '../../run/shards.ts';
+import type { StepWork } from '../../run/step.ts';
+import { loadAttributes, loadHiddenGroups, loadHomes, loadPostPlaces } from '../../run/visible.ts';
+import { entriesOf } from '../evidence/evidence.ts';
+import type { PlacedPost } from '../evidence/find-reports.ts';
+import { keyOfPost, reportsOfPosts } from '../evidence/find-reports.ts';
+import type { KeyedReports } from '../evidence/keyed-reports.ts';
+import { ReportTable } from '../evidence/keyed-reports.ts';
+import type { NameUse, PlaceName } from '../evidence/place-names.ts';
+import { NameReader } from '../evidence/place-names.ts';
+import { groupOf } from '../evidence/report-kinds.ts';
+import type { ReportSummary } from '../fit/report-summary.ts';
+import { Summariser } from '../fit/report-summary.ts';
+import { countedArea, keyOfArea, keyOfPlace } from '../prior/sites.ts';
+
+/** What a shard's users say of themselves, before the prior has settled their place names. */
+export interface UnsettledReports extends KeyedReports {
+  readonly names: readonly PlaceName[];
+  /** Row `i` has the `NameUse`s from `firstUse[i]` up to `firstUse[i + 1]`. Empty when no row has any. */
+  readonly firstUse: Uint32Array;
+  readonly useNames: Int32Array;
+  readonly useStrengths: Float32Array;
+  /** The place names that `evaluate` hides in some rows' posts. */
+  readonly hiddenWords: readonly [row: number, keys: string[]][];
+}
+
+/** For each of a shard's seeds: its area, and the key of its home if that is known only loosely, else NaN. */
+export interface SeedPlaces {
+  readonly areas: Int32Array;
+  readonly keys: Float64Array;
+}
+
+export const FOUND_REPORTS = workingObject<UnsettledReports>('trial', 'found-reports');
+export const REPORT_SUMMARIES = workingObject<ReportSummary>('trial', 'report-summary');
+export const SEED_PLACES = workingObject<SeedPlaces>('trial', 'seed-places');
+
+/** With this many seeds who post, the text model knows better than a gazetteer what a place name says. */
+const SEEDS_THAT_TEACH_NAMES = 3000;
+const MOST_POSTS_READ = 400;
+
+export function usesOfRow({ firstUse, useNames, useStrengths }: UnsettledReports, row: number): NameUse[] {
+  return Array.from({ length: entriesOf(firstUse, row) }, (_, at) => ({
+    name: useNames[firstUse[row] + at],
+    strength: useStrengths[firstUse[row] + at],
+  }));
+}
+
+/** Gives the posts of a row that are worth reading: all of them for mentions, and else those that may say where their author lives. */
+function postReader(posts: Posts, withMentions: boolean): (row: number) => string[] {
+  const [textAt, { firstPost }] = [stringReader(posts), posts];
+  const wanted = withMentions ? undefined : textsWithHomeCue(posts);
+  return (row) => {
+    const first = wanted ? lowerBound(wanted, firstPost[row]) : firstPost[row];
+    const end = wanted ? lowerBound(wanted, firstPost[row + 1]) : firstPost[row + 1];
+    const texts: string[] = [];
+    for (let at = first; at < Math.min(end, first + MOST_POSTS_READ); at++)
+      texts.push(textAt(wanted ? wanted[at] : at));
+    return texts;
+  };
+}
+
+function placedPosts(places: PostPlaces | undefined, row: number): PlacedPost[] {
+  if (places === undefined || places.lat.length === 0) return [];
+  const posts: PlacedPost[] = [];
+  for (let post = places.firstPost[row]; post < places.firstPost[row + 1]; post++) {
+    const [lat, lon] = [places.lat[post], places.lon[post]];
+    if (Number.isNaN(lat)) continue;
+    const reachKm = boxReachKm({ lat, lon, halfLat: places.halfLat[post], halfLon: places.halfLon[post] });
+    posts.push({ lat, lon, reachKm, area: places.areas[post], isPoint: places.isPoint[post] === 1 });
+  }
+  return posts;
+}
+
+function keyOfHome({ lat, lon, kinds, radiusKm }: Homes, home: number, posts: readonly PlacedPost[]): number {
+  if (kinds[home] === SOURCE.profile) {
+    const area = areaAt(lat[home], lon[home]);
+    return area === WORLD ? keyOfPlace(lat[home], lon[home], radiusKm[home]) : keyOfArea(area);
+  }
+  if (kinds[home] !== SOURCE.box) return Number.NaN;
+  const tag = posts.find((post) => post.lat === lat[home] && post.lon === lon[home]);
+  return tag ? keyOfPost(tag) : keyOfPlace(lat[home], lon[home], radiusKm[home]);
+}
+
+/** Finds each user's self-reports. A seed's own places only test the error model; the rest is kept for when the seed is held out. */
+export const findReports: StepWork = async (run, shard) => {
+  const [census, { withPosts }, homes, { hashes }, attributes] = await Promise.all([
+    loadCensus(run),
+    loadSeeds(run),
+    loadHomes(run, shard),
+    USERS.load(run, shard),
+    loadAttributes(run, shard),
+  ]);
+  const places = census.postsWithPlace > 0 ? await loadPostPlaces(run, shard) : undefined;
+  const withMentions = withPosts < SEEDS_THAT_TEACH_NAMES;
+  const postsOf = census.postsWithText > 0 ? postReader(await POSTS.load(run, shard), withMentions) : undefined;
+  const [attributesOf, hiddenGroupOf] = [attributeReader(attributes), await loadHiddenGroups(run, shard)];
+  const reader = new NameReader();
+  const [table, summary] = [new ReportTable(hashes.length), new Summariser(reader.names)];
+  const [firstUse, allUses] = [new Uint32Array(hashes.length + 1), [] as NameUse[]];
+  const seeds: SeedPlaces = { areas: new Int32Array(homes.rows.length), keys: new Float64Array(homes.rows.length) };
+  const hiddenWords: [number, string[]][] = [];
+  const isPoint = ({ name }: NameUse): boolean => reader.names[name].senses[0].area === WORLD;
+
+  const readSeed = (row: number, home: number, posts: readonly PlacedPost[], uses: readonly NameUse[]): NameUse[] => {
+    const [key, kind] = [keyOfHome(homes, home, posts), homes.kinds[home]];
+    seeds.keys[home] = key;
+    seeds.areas[home] = Number.isNaN(key) ? areaAt(homes.lat[home], homes.lon[home]) : countedArea(key);
+    summary.countSeed(seeds.areas[home]);
+    if (kind === SOURCE.profile || posts.length + uses.length === 0) return [];
+    // A home that was made from tags cannot test them.
+    const onePost =
+      posts.length > 0 && kind !== SOURCE.box ? reportsOfPosts([posts[(hashes[row] >>> 0) % posts.length]], 0) : [];
+    const homeKey = Number.isNaN(key) ? keyOfPlace(homes.lat[home], homes.lon[home], 0) : key;
+    summary.addWitness(census.firstUser[shard] + row, hashes[row], onePost, uses, homeKey);
+    summary.countUsage(uses);
+    // Coordinates in a profile are GPS by another name.
+    return uses.filter((use) => !isPoint(use));
+  };
+
+  const hasAny = places !== undefined || postsOf !== undefined || attributes.rows.length > 0;
+  for (let row = 0, home = 0; row < hashes.length; row++) {
+    const isSeed = homes.rows[home] === row;
+    if (!isSeed && !hasAny) continue;
+    const posts = placedPosts(places, row);
+    let uses = hasAny ? reader.read(attributesOf(row), postsOf?.(row) ?? [], withMentions) : [];
+    if (hiddenGroupOf.get(row) === 'words') hiddenWords.push([row, uses.map(({ name }) => reader.names[name].key)]);
+    if (hiddenGroupOf.has(row))
+      uses = uses.filter(({ name }) => groupOf(reader.names[name].kind) !== hiddenGroupOf.get(row));
+    if (isSeed) uses = readSeed(row, home++, posts, uses);
+    else if (posts.length + uses.length > 0) {
+      const reports = reportsOfPosts(posts, hashes[row]);
+      for (const report of reports) table.add(row, report);
+      summary.countUser(reports, uses);
+      summary.addWitness(census.firstUser[shard] + row, hashes[row], reports, uses);
+    }
+    firstUse[row + 1] = uses.length;
+    for (const use of uses) allUses.push(use);
+  }
+  accumulate(firstUse);
+  const found: UnsettledReports = {
+    ...table.finish(),
+    names: reader.names,
+    hiddenWords,
+    firstUse: allUses.length > 0 ? firstUse : new Uint32Array(0),
+    useNames: Int32Array.from(allUses, ({ name }) => name),
+    useStrengths: Float32Array.from(allUses, ({ strength }) => strength),
+  };
+  await Promise.all([
+    FOUND_REPORTS.save(run, found, shard),
+    SEED_PLACES.save(run, seeds, shard),
+    REPORT_SUMMARIES.save(run, summary.finish(), shard),
+  ]);
+  return { ownPlaces: found.reportKeys.length, placeNames: allUses.length };
+};

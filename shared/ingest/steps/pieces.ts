@@ -1,0 +1,72 @@
+import type { Piece } from '../../input/piece.ts';
+import type { PlaceBox } from '../../input/records.ts';
+import { asBuffer } from '../../input/stream/lines.ts';
+import { workingObject } from '../../run/objects.ts';
+import type { Run } from '../../run/step.ts';
+import type { SampledKey } from '../key-ranges.ts';
+import { splitBatches } from './split-batches.ts';
+
+/** A piece, and where it comes from. */
+export interface PlacedPiece {
+  /** A position in the job's inputs. */
+  readonly file: number;
+  readonly index: number;
+  readonly bytes: number;
+  readonly piece: Piece;
+}
+
+/** What `split` leaves for one file. */
+export interface SplitFile {
+  readonly sha256: string;
+  readonly pieces: readonly PlacedPiece[];
+  readonly sample: readonly SampledKey[];
+  readonly places: Places['byId'];
+}
+
+/** The places that posts name only by id, from the files that list them. */
+export interface Places {
+  readonly byId: readonly (readonly [id: string, box: PlaceBox])[];
+}
+
+/** How the run is cut up. */
+export interface Plan {
+  /** The size of the inputs once decompressed. */
+  readonly textBytes: number;
+  readonly shards: number;
+  /** The account keys at which shards 1, 2 and on begin. */
+  readonly boundaries: readonly string[];
+  /** The pieces of each part of `read`. Small files share a part. */
+  readonly batches: readonly (readonly PlacedPiece[])[];
+}
+
+/** Accounts that are one person. */
+export interface People {
+  /** Each further account, with the account under which the person's evidence is gathered. */
+  readonly aliases: readonly (readonly [alias: string, person: string])[];
+}
+
+export const SPLIT_FILES = workingObject<{ readonly files: readonly SplitFile[] }>('input', 'split');
+export const PLACES = workingObject<Places>('input', 'places');
+export const PLAN = workingObject<Plan>('input', 'plan');
+export const PEOPLE = workingObject<People>('input', 'people');
+
+/** By position among the job's inputs. */
+export async function loadSplitFiles(run: Run): Promise<SplitFile[]> {
+  return (await SPLIT_FILES.loadAll(run, splitBatches(run.job).length)).flatMap(({ files }) => files);
+}
+
+export const loadPlan = (run: Run): Promise<Plan> => PLAN.recall(run);
+
+export const pieceKey = ({ file, index }: PlacedPiece): string => `pieces/${file}-${index}`;
+
+export async function joinChunks(chunks: AsyncIterable<Uint8Array>): Promise<Buffer> {
+  const all: Uint8Array[] = [];
+  for await (const chunk of chunks) all.push(chunk);
+  return all.length === 1 ? asBuffer(all[0]) : Buffer.concat(all);
+}
+
+/** A plain file's pieces are read from the file itself; only decompressed or converted ones are in the store. */
+export function loadPieceBytes(run: Run, placed: PlacedPiece): Promise<Uint8Array> {
+  const { range } = placed.piece;
+  return range ? joinChunks(run.store.openInput(run.job.inputs[placed.file], range)) : run.store.get(pieceKey(placed));
+}

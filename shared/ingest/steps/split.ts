@@ -1,0 +1,96 @@
+import { createHash } from 'node:crypto';
+import { UserError } from '../../errors.ts';
+import { MEGABYTE } from '../../input/limits.ts';
+import type { Piece } from '../../input/piece.ts';
+import { QUIET_SINK } from '../../input/quiet-sink.ts';
+import { readPiece } from '../../input/read-piece.ts';
+import type { PlaceBox, RecordSink } from '../../input/records.ts';
+import type { ReadOptions, Source } from '../../input/source.ts';
+import { splitFile } from '../../input/split.ts';
+import { pieceBytesFor } from '../../run/sizing.ts';
+import type { Counts, Run } from '../../run/step.ts';
+import type { SampledKey } from '../key-ranges.ts';
+import { type PlacedPiece, pieceKey, SPLIT_FILES, type SplitFile } from './pieces.ts';
+import { splitBatches } from './split-batches.ts';
+
+/** One key is kept for this much input, which gives each shard some hundreds to place its boundary by. */
+const BYTES_PER_SAMPLE = 32 * 1024;
+const MIN_SAMPLES = 16;
+
+async function peek(piece: Piece, bytes: Uint8Array, sink: RecordSink, options: ReadOptions): Promise<void> {
+  await readPiece(piece, bytes, sink, options).catch((error: unknown) => {
+    // `read` meets the same fault, with the whole piece in view.
+    if (!(error instanceof UserError)) throw error;
+  });
+}
+
+/** Some of the ids at the head of a piece, each standing for its share of the piece. */
+async function sampleIds(piece: Piece, bytes: Uint8Array, options: ReadOptions): Promise<SampledKey[]> {
+  const wanted = Math.max(MIN_SAMPLES, bytes.length / BYTES_PER_SAMPLE);
+  const decoder = new TextDecoder();
+  let ids: string[] = [];
+  let [seen, stride] = [0, 1];
+  // Keeps every id, then every third, every ninth and so on. An odd stride meets both ends of ties alike.
+  const offer = (id: () => string): void => {
+    if (seen++ % stride === 0) ids.push(id());
+    if (ids.length < 3 * wanted) return;
+    ids = ids.filter((_, i) => i % 3 === 0);
+    stride *= 3;
+  };
+  const sink: RecordSink = {
+    ...QUIET_SINK,
+    tie(_directed, text, from, fromEnd, to, toEnd) {
+      offer(() => decoder.decode(text.subarray(from, fromEnd)));
+      offer(() => decoder.decode(text.subarray(to, toEnd)));
+    },
+    seed: (text, id, idEnd) => offer(() => decoder.decode(text.subarray(id, idEnd))),
+    post: (post) => offer(() => post.userId),
+    profile: (profile) => offer(() => profile.userId),
+  };
+  await peek(piece, bytes.subarray(0, piece.headBytes), sink, options);
+  return ids.map((id) => [id, bytes.length / ids.length]);
+}
+
+/** Cuts one file into pieces of whole records, hashing it and sampling its ids on the way. */
+async function splitInput(run: Run, file: number, pieceBytes: number): Promise<SplitFile> {
+  const { store, job } = run;
+  const input = job.inputs[file];
+  // One read costs far less than a stream does.
+  const isSmall = input.bytes > 0 && input.bytes <= MEGABYTE;
+  let sha256: string | undefined;
+  async function* readAndHash(): AsyncIterable<Uint8Array> {
+    const hash = createHash('sha256');
+    for await (const chunk of store.openInput(input, isSmall ? { start: 0, end: input.bytes } : undefined)) {
+      hash.update(chunk);
+      yield chunk;
+    }
+    sha256 = hash.digest('hex');
+  }
+  const source: Source = {
+    ...input,
+    open: (range) => (range ? store.openInput(input, range) : readAndHash()),
+    withPath: (use) => store.withInputPath(input, use),
+  };
+  const pieces: PlacedPiece[] = [];
+  const samples: SampledKey[][] = [];
+  const places = new Map<string, PlaceBox>();
+  for await (const { piece, bytes } of splitFile(source, job.options, pieceBytes)) {
+    const placed = { file, index: pieces.length, bytes: bytes.length, piece };
+    pieces.push(placed);
+    if (!piece.range) await store.put(pieceKey(placed), [bytes]);
+    samples.push(await sampleIds(piece, bytes, job.options));
+    if (piece.holdsPlaces)
+      await peek(piece, bytes, { ...QUIET_SINK, place: (id, box) => places.set(id, box) }, job.options);
+  }
+  // Parquet, and a file that is cut off, are not read through to their end.
+  if (sha256 === undefined) for await (const _ of readAndHash());
+  return { sha256: sha256 ?? '', pieces, sample: samples.flat(), places: [...places] };
+}
+
+export async function split(run: Run, part: number): Promise<Counts> {
+  const pieceBytes = pieceBytesFor(run.job);
+  const files: SplitFile[] = [];
+  for (const file of splitBatches(run.job)[part]) files.push(await splitInput(run, file, pieceBytes));
+  await SPLIT_FILES.save(run, { files }, part);
+  return { pieces: files.reduce((sum, { pieces }) => sum + pieces.length, 0) };
+}

@@ -1,0 +1,1 @@
+export const logistic = (logOdds: number): number => 1 / (1 + Math.exp(-logOdds));

@@ -1,0 +1,72 @@
+import type { UnseenEstimate, UnseenUser } from '../fusion/apply/unseen.ts';
+import { roundCoordinate, roundingReachKm } from '../geo/round.ts';
+import type { Attribute } from '../ingest/attributes.ts';
+import { LEVEL } from '../places/area-levels.ts';
+import { loadAreaTree, storeAreas } from '../places/area-tree.ts';
+import { placeName } from '../places/towns.ts';
+import { zoneOf } from '../places/zones.ts';
+import { withProbabilities } from '../run/columns.ts';
+import { percentAt, roundRadiusKm } from '../run/rows.ts';
+import { tokenise } from '../words/tokenise.ts';
+import type { Person, UnseenAnswer, UserRow } from './answers.ts';
+import { toReasoning } from './describe.ts';
+import { RequestError } from './request-error.ts';
+import type { RunStorage } from './storage.ts';
+
+/** Places someone by their text, their profile and by the rows of their friends. The model and its code load when first needed. */
+export function unseenLocator(
+  storage: RunStorage,
+  decimals: number,
+): (person: Person, friendRows: readonly (UserRow | undefined)[]) => Promise<UnseenAnswer> {
+  let opened: { hasModel: boolean; estimate: (user: UnseenUser) => UnseenEstimate | undefined } | undefined;
+  return async ({ text = '', location, bio }, friendRows) => {
+    const attributes = Object.entries({ location, bio }).flatMap(([name, own]) =>
+      own ? [{ name: name as Attribute, text: own }] : [],
+    );
+    if (opened === undefined) {
+      const [{ unseenEstimator }, { openModel }, { MODEL_FILE }] = await Promise.all([
+        import('../fusion/apply/unseen.ts'),
+        import('../fusion/open-model.ts'),
+        import('../fusion/published.ts'),
+      ]);
+      const bytes = await storage.readFile(MODEL_FILE);
+      opened ??= { hasModel: bytes !== undefined, estimate: unseenEstimator(bytes && openModel(bytes)) };
+    }
+    const friends = friendRows.flatMap((row) =>
+      row === undefined || row.lat === null || row.lon === null || row.source === null
+        ? []
+        : [{ lat: row.lat, lon: row.lon, radiusKm: row.radius_km ?? undefined, source: row.source }],
+    );
+    const found = opened.estimate({ text, tokens: tokenise(text), attributes, friends });
+    if (found === undefined && !opened.hasModel && text !== '' && friendRows.length === 0) {
+      throw new RequestError(409, 'This run has no model of words: give friends, or run again with --method fusion.');
+    }
+    return { estimate: found ? describeEstimate(found, decimals) : null, friends_located: friends.length };
+  };
+}
+
+function describeEstimate(found: UnseenEstimate, decimals: number): UnseenAnswer['estimate'] {
+  const { percents, posterior, grounds } = found;
+  const { places, zones } = loadAreaTree();
+  const { county, region, country } = zoneOf(zones[found.area]);
+  const ifLikely = (level: number, name: string): string | null => (percentAt(percents, level) > 0 ? name : null);
+  const estimate = {
+    lat: roundCoordinate(found.lat, decimals),
+    lon: roundCoordinate(found.lon, decimals),
+    place: ifLikely(LEVEL.place, placeName(places[found.area])),
+    county: ifLikely(LEVEL.county, county),
+    region: ifLikely(LEVEL.region, region),
+    country: ifLikely(LEVEL.country, country),
+    radius_km: found.radiusKm === undefined ? null : roundRadiusKm(Math.max(found.radiusKm, roundingReachKm(decimals))),
+    source: found.source,
+    support: found.support,
+    explanation: toReasoning(
+      posterior,
+      grounds,
+      storeAreas(Int32Array.from(posterior.areas)),
+      (area) => posterior.areas.indexOf(area),
+      decimals,
+    ),
+  };
+  return withProbabilities(estimate, percents);
+}
