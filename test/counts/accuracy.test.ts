@@ -5,7 +5,7 @@ import { localityAt } from '../../shared/places/locality.ts';
 import { mean } from '../../shared/stats/descriptive.ts';
 import { countBy, draw, everyone, runOf, seedTable } from './support.ts';
 
-// Planted truth in a synthetic world. bench/accuracy/counts.ts makes the same checks on real data.
+// Planted truth in a synthetic world. bench/studies makes the same checks on real data.
 
 const world = generateWorld({ users: 8000, country: 'US', posts: 0, ruralShare: 0.3, noiseShare: 0.4 });
 const people = everyone(world);

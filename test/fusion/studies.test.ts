@@ -5,7 +5,7 @@ import { localityAt } from '../../shared/places/locality.ts';
 import { mean } from '../../shared/stats/descriptive.ts';
 import { inferInMemory } from '../support/memory-driver.ts';
 
-// Synthetic worlds with the faults of real studies. bench/accuracy/studies.ts makes the same checks on real data.
+// Synthetic worlds with the faults of real studies. bench/studies makes the same checks on real data.
 
 const COUNTRY = { users: 4000, country: 'US', posts: 0, ruralShare: 0.3 };
 const shareOf = (items, holds) => items.filter(holds).length / items.length;

@@ -4,7 +4,7 @@ import { generateWorld } from '../../shared/generate/in-memory.ts';
 import { inferInMemory } from '../support/memory-driver.ts';
 
 // A change that should leave the results alone must leave these digests alone. One that means to change them renews
-// the digests with `vitest -u`, after `bench:accuracy` has shown that it is for the better.
+// the digests with `vitest -u`, after `bench:studies` has shown that it is for the better.
 
 const inputsOf = ({ files }, kinds) => Object.fromEntries(kinds.map((kind) => [kind, files[`${kind}.tsv`]]));
 
