@@ -27,13 +27,13 @@ import {
   MOST_VOTES,
   SCALE_STRIDE,
 } from '../shared/fusion/evidence/scratch.ts';
-import { BLOCKS, CANDIDATE_FEATURES, HIDDEN_UNITS, INPUTS } from '../shared/fusion/features.ts';
+import { BLOCKS, CANDIDATE_FEATURES } from '../shared/fusion/features.ts';
 import { BAND_SHIFT, SCALES } from '../shared/fusion/prior/scales.ts';
 import { RING, RING_FIELD } from '../shared/fusion/prior/seed-density.ts';
 import { SCALES_A_CELL } from '../shared/fusion/prior/sites.ts';
 
 const constants = {
-  ...{ BAND_SHIFT, CANDIDATE_FEATURES, HIDDEN_UNITS, INPUTS, LEVEL_BITS, LEVELS, MESSAGE, MODES },
+  ...{ BAND_SHIFT, CANDIDATE_FEATURES, LEVEL_BITS, LEVELS, MESSAGE, MODES },
   ...{ BATCH, BATCH_TIES, BATCH_VOTES, HOME_MARK, RING },
   ...{
     MOST_TABLES,

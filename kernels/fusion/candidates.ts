@@ -46,9 +46,7 @@ import {
   CANDIDATE_FEATURES,
   Candidate,
   Elsewhere,
-  HIDDEN_UNITS,
   HOME_MARK,
-  INPUTS,
   MOST_CANDIDATES,
   SCALE_STRIDE,
   SCALES,
@@ -63,7 +61,6 @@ type Ints = StaticArray<i32>;
 type Floats = StaticArray<f32>;
 
 const ROW_BYTES: i32 = 4 * MOST_CANDIDATES;
-const hiddenWeights: usize = outputWeights + 4 * (1 + SCALES) * INPUTS;
 
 /** Below this share of labelled users around them, a user is ever more remote from any real evidence. */
 const NEAR_LABEL_SHARE: f32 = 0.03;
@@ -194,17 +191,18 @@ function describe(user: i32, first: i32, column: i32): v128 {
   return sum;
 }
 
-/** Fills `sums` with the products of the first inputs and six rows of weights, which are `stride` bytes apart. */
-function sumSixRows(weights: usize, stride: i32, inputCount: i32, column: i32): void {
+/** Fills `sums` with the log odds of each scale: the products of the inputs and the six rows of weights after the first. */
+function sumScaleRows(column: i32): void {
+  const stride = 4 * CANDIDATE_FEATURES;
   let a = all(0);
   let b = all(0);
   let c = all(0);
   let d = all(0);
   let e = all(0);
   let f = all(0);
-  for (let position = 0; position < inputCount; position++) {
+  for (let position = 0; position < CANDIDATE_FEATURES; position++) {
     const values = v128.load(ROW_BYTES * position + column, candidateInputs);
-    const at = weights + 4 * position;
+    const at = outputWeights + stride + 4 * position;
     a = plus(a, times(values, v128.load32_splat(at)));
     b = plus(b, times(values, v128.load32_splat(at + stride)));
     c = plus(c, times(values, v128.load32_splat(at + 2 * stride)));
@@ -220,19 +218,8 @@ function sumSixRows(weights: usize, stride: i32, inputCount: i32, column: i32): 
   v128.store(sums, f, 80);
 }
 
-/** Gives the hidden units' part in the log odds. */
-function activate(column: i32): v128 {
-  let sum = all(0);
-  for (let first = 0; first < HIDDEN_UNITS; first += 6) {
-    sumSixRows(hiddenWeights + 4 * CANDIDATE_FEATURES * first, 4 * CANDIDATE_FEATURES, CANDIDATE_FEATURES, column);
-    for (let unit = 0; unit < 6; unit++)
-      sum = plus(sum, input(CANDIDATE_FEATURES + first + unit, column, f32x4.pmax(all(0), v128.load(16 * unit, sums))));
-  }
-  return sum;
-}
-
-function weighBandwidths(first: i32, inputCount: i32, column: i32): void {
-  sumSixRows(outputWeights + 4 * INPUTS, 4 * INPUTS, inputCount, column);
+function weighBandwidths(first: i32, column: i32): void {
+  sumScaleRows(column);
   for (let scale = 0; scale < SCALES; scale++) {
     const odds = exponentials(v128.load(16 * scale, sums));
     const at = bandwidthOdds + 4 * (SCALE_STRIDE * first + scale);
@@ -258,15 +245,13 @@ function normalise(user: i32): void {
 }
 
 /** `withBandwidths` has a bit for each user whose candidates' odds of each scale are wanted too. */
-export function weighCandidates(users: i32, inputCount: i32, withBandwidths: i32): void {
+export function weighCandidates(users: i32, withBandwidths: i32): void {
   for (let at = 0; at < 4 * users; at += 16) describeFourUsers(at);
   for (let user = 0; user < users; user++) {
     for (let candidate = 0; candidate < changetype<Ints>(candidateCounts)[user]; candidate += LANES) {
       const first = MOST_CANDIDATES * user + candidate;
-      let logOdds = describe(user, first, 4 * candidate);
-      if (inputCount > CANDIDATE_FEATURES) logOdds = plus(logOdds, activate(4 * candidate));
-      v128.store(candidateWeights + 4 * first, logOdds);
-      if ((withBandwidths >> user) & 1) weighBandwidths(first, inputCount, 4 * candidate);
+      v128.store(candidateWeights + 4 * first, describe(user, first, 4 * candidate));
+      if ((withBandwidths >> user) & 1) weighBandwidths(first, 4 * candidate);
     }
   }
   for (let user = 0; user < users; user++) normalise(user);

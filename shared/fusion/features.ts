@@ -1,4 +1,4 @@
-import { hashFraction, hashText, mixHashes } from '../bytes/hash.ts';
+import { hashText } from '../bytes/hash.ts';
 import { SCALES } from './prior/scales.ts';
 
 // Every weight that fusion learns about ties, by name. The values are where learning starts, and what a run with few
@@ -19,7 +19,7 @@ const DEFAULTS = {
     shareOfOwnFriends: 0,
     guessedDegree: 0,
     guessedStrength: 0.3,
-    guessedHops: -0.1,
+    guessedHops: -0.3,
     timesInTouch: 0.3,
   },
   tieKind: {
@@ -28,8 +28,8 @@ const DEFAULTS = {
     follows: -0.8,
     followedBy: -0.8,
     mentionEachOther: 0.2,
-    mentions: -0.3,
-    mentionedBy: -0.3,
+    mentions: -0.6,
+    mentionedBy: -0.6,
     repostOnly: -1.5,
     sharedMentionOnly: -1.2,
   },
@@ -60,9 +60,6 @@ const DEFAULTS = {
 };
 /** The log odds of each scale at which a user may live from the right candidate. */
 const BANDWIDTH_DEFAULTS = [-1, -0.5, 0.3, 0.3, -0.3, -0.3];
-/** A small hidden layer finds what the features miss. It starts with no say, and only the last pass uses it. */
-export const HIDDEN_UNITS = 12;
-
 type Blocks = typeof DEFAULTS;
 export type BlockName = keyof Blocks;
 
@@ -91,21 +88,18 @@ export const BLOCKS = layOut();
 
 /** The kernels take four floats at a time, so a candidate's features are padded with zeros. */
 export const CANDIDATE_FEATURES = 4 * Math.ceil(BLOCKS.candidate.size / 4);
-export const INPUTS = CANDIDATE_FEATURES + HIDDEN_UNITS;
-/** Rows of `INPUTS` weights, over a candidate's features and hidden units: one for its odds, then one for each scale. */
+/** Rows of `CANDIDATE_FEATURES` weights: one for a candidate's odds, then one for each scale. */
 export const OUTPUTS_AT = BLOCKS.candidate.start;
-/** Rows of `CANDIDATE_FEATURES` weights, one for each hidden unit. */
-export const HIDDEN_AT = OUTPUTS_AT + (1 + SCALES) * INPUTS;
-export const WEIGHTS = HIDDEN_AT + HIDDEN_UNITS * CANDIDATE_FEATURES;
+export const WEIGHTS = OUTPUTS_AT + (1 + SCALES) * CANDIDATE_FEATURES;
 
 /** Changes whenever a weight moves, so weights saved under another layout are never read as these. */
-export const LAYOUT_HASH = hashText(JSON.stringify([BLOCKS, HIDDEN_UNITS, SCALES]));
+export const LAYOUT_HASH = hashText(JSON.stringify([BLOCKS, SCALES]));
 
 export function defaultWeights(): Float64Array {
   const weights = new Float64Array(WEIGHTS);
   weights.set(Object.values(DEFAULTS).flatMap((features) => Object.values(features).flat()));
-  for (let scale = 0; scale < SCALES; scale++) weights[OUTPUTS_AT + (1 + scale) * INPUTS] = BANDWIDTH_DEFAULTS[scale];
-  for (let at = HIDDEN_AT; at < WEIGHTS; at++) weights[at] = 0.6 * (hashFraction(mixHashes(at, 1)) - 0.5);
+  for (let scale = 0; scale < SCALES; scale++)
+    weights[OUTPUTS_AT + (1 + scale) * CANDIDATE_FEATURES] = BANDWIDTH_DEFAULTS[scale];
   return weights;
 }
 

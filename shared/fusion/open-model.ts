@@ -4,9 +4,8 @@ import { LEVEL } from '../places/area-levels.ts';
 import type { DecisionRule } from './apply/decide.ts';
 import { defaultParameters } from './apply/estimator.ts';
 import { UNCALIBRATED } from './calibration.ts';
-import { NO_USAGE } from './evidence/settle-names.ts';
 import type { BlockName } from './features.ts';
-import { BLOCKS, CANDIDATE_FEATURES, defaultWeights, HIDDEN_AT, INPUTS, LAYOUT_HASH, OUTPUTS_AT } from './features.ts';
+import { BLOCKS, CANDIDATE_FEATURES, defaultWeights, LAYOUT_HASH, OUTPUTS_AT } from './features.ts';
 import type { TextModel } from './fit/text-model.ts';
 import { nearestScale, SCALES } from './prior/scales.ts';
 import type { PublishedModel } from './published.ts';
@@ -48,11 +47,9 @@ function migrateWeights(old: Float64Array): Float64Array {
   };
   for (const [name, size] of Object.entries(FORMAT_1_SIZES)) take(size, BLOCKS[name as BlockName].start);
   for (let row = 0; row <= SCALES; row++) {
-    take(FORMAT_1_FEATURES, OUTPUTS_AT + row * INPUTS);
-    take(FORMAT_1_HIDDEN_UNITS, OUTPUTS_AT + row * INPUTS + CANDIDATE_FEATURES);
+    take(FORMAT_1_FEATURES, OUTPUTS_AT + row * CANDIDATE_FEATURES);
+    next += FORMAT_1_HIDDEN_UNITS;
   }
-  for (let unit = 0; unit < FORMAT_1_HIDDEN_UNITS; unit++)
-    take(FORMAT_1_FEATURES, HIDDEN_AT + unit * CANDIDATE_FEATURES);
   return weights;
 }
 
@@ -70,9 +67,7 @@ function migrate({ weights, aim, radius, sharpness, regionSpreads, priors, effor
     format: MODEL_FORMAT,
     layout: LAYOUT_HASH,
     weights: migrateWeights(weights),
-    usesHiddenLayer: effort.usesHiddenLayer,
     rule: aim,
-    usage: NO_USAGE,
     calibrations: radius ? { inferred: UNCALIBRATED } : {},
     inverseTemperature: sharpness,
     areaLat: Float32Array.from(same.lat),

@@ -3,7 +3,7 @@ import type { StoredAreas } from '../places/area-tree.ts';
 import { storeAreas, storedArea } from '../places/area-tree.ts';
 import { MIN_WORD_USERS } from '../words/word-table.ts';
 import type { FusionParameters } from './apply/estimator.ts';
-import type { MentionUsage } from './evidence/settle-names.ts';
+import type { NameModel } from './evidence/name-odds.ts';
 import { kindOf, TERM } from './evidence/terms.ts';
 import { LAYOUT_HASH } from './features.ts';
 import type { TextModel } from './fit/text-model.ts';
@@ -35,7 +35,7 @@ export interface PublishedModel extends FusionParameters, TextModel, PublishedCo
   /** The `LAYOUT_HASH` under which `weights` were learnt. */
   readonly layout: number;
   readonly inverseTemperature: number;
-  readonly usage: MentionUsage;
+  readonly names?: NameModel;
   readonly extentKm: number;
   /** The text regions' sites, rounded. */
   readonly lat: Float64Array;
@@ -48,7 +48,7 @@ export interface PublishedModel extends FusionParameters, TextModel, PublishedCo
 
 export interface Learnt {
   readonly prior: SpatialPrior;
-  readonly counts: AreaCounts & { readonly usage: MentionUsage };
+  readonly counts: AreaCounts & { readonly names: NameModel };
   readonly parameters: FusionParameters;
   readonly text: TextModel;
   readonly inverseTemperature: number;
@@ -90,7 +90,7 @@ export function publish(
     layout: LAYOUT_HASH,
     ...parameters,
     ...publishCounts(counts),
-    usage: { ...counts.usage, users: counts.usage.users.filter(([, users]) => users >= MIN_WORD_USERS) },
+    names: { ...counts.names, topic: undefined },
     inverseTemperature,
     extentKm: Number(prior.extentKm.toPrecision(2)),
     lat: Float64Array.from(middles, ({ lat }) => roundCoordinate(lat, decimals)),

@@ -37,6 +37,8 @@ export function* worldPosts(world: World): Generator<WorldPost> {
   const vocabulary = VOCABULARIES[settings.language];
   const drawWords = createWordDraw(population, world.words);
   const draws = new Draws(settings.seed, 'posts');
+  const [{ name }] = population.towns;
+  const talk = [` Stay safe ${name}`, ` flooding in ${name}`, ` #${name.replaceAll(' ', '')}`, ' via @desk0_0'];
   const friends = new Int32Array(ties.most);
   const around = (point: LatLon, km: number): LatLon =>
     moveKm(point, (draws.next() - draws.next()) * km, (draws.next() - draws.next()) * km);
@@ -68,7 +70,8 @@ export function* worldPosts(world: World): Generator<WorldPost> {
       const friend = friendCount > 0 && draws.next() < MENTION_SHARE ? friends[draws.below(friendCount)] : -1;
       const to = friend < 0 ? '' : `@${handleOf(userOf(friend))} `;
       const about = draws.next() < LOCAL_ACCOUNT_SHARE ? ` @desk${townOf(host)}_${draws.zipf(4)}` : '';
-      yield { user, timeMs, gps, text: to + write(townOf(host), place) + about };
+      const event = settings.eventShare > 0 && draws.next() < settings.eventShare ? talk[draws.below(talk.length)] : '';
+      yield { user, timeMs, gps, text: to + write(townOf(host), place) + about + event };
       if (friend >= 0 && !ties.isHub(friend) && draws.next() < ANSWER_SHARE) {
         const answer = write(townOf(friend), around(homeOf(friend), 0.5));
         yield { user: userOf(friend), timeMs: timeMs + DAY_MS / 24, text: `@${handleOf(user)} ${answer}` };

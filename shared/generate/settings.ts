@@ -25,6 +25,11 @@ export const worldSchema = z.strictObject({
   stateTagShare: share()
     .default(0)
     .describe('share of the other users with a post in tags.jsonl that is tagged with their whole region'),
+  eventShare: share()
+    .default(0)
+    .describe(
+      'share of posts that are about an event in the largest town, and name it or its news desk, wherever their author lives',
+    ),
   country: z
     .string()
     .regex(/^[A-Za-z]{2}$/, 'expected a two-letter country code like KR')

@@ -1,6 +1,7 @@
 import { geodesicKm, sphereKm } from '../geo/distance.ts';
 import { medianOfPoints } from '../geo/median.ts';
 import { HOME_KINDS } from '../input/records.ts';
+import { sumOf } from '../stats/sums.ts';
 import { type OwnPost, POST } from './own-post.ts';
 
 const HOME_KM = 15;
@@ -10,6 +11,8 @@ const CITY_BOX_KM = 55;
 export const DISC_REACH = 0.8;
 /** Profiles are often out of date, or name the nearest city: about 68% of the towns in them are this near where their user posts. */
 export const PROFILE_RADIUS_KM = 50;
+/** Fusion takes a home from posts on this many days, or on as many as `--min-gps-posts` if that is fewer. */
+const HOME_DAYS = 3;
 const DAY_MS = 86_400_000;
 
 export interface Point {
@@ -20,6 +23,8 @@ export interface Point {
 export interface Home extends Point {
   readonly kind: 'given' | 'gps' | 'box' | 'profile';
   readonly radiusKm: number;
+  /** Whether it rests on the posts of a brief stay, so that fusion takes those as evidence and not as a home. */
+  readonly isBrief?: boolean;
 }
 
 export interface HomeRules {
@@ -53,23 +58,32 @@ function kmFromHome(home: Point, point: Point): number {
   return Math.abs(km - HOME_KM) > 0.01 * HOME_KM ? km : geodesicKm(home.lat, home.lon, point.lat, point.lon);
 }
 
-/** Days begin at the sun's midnight: by UTC, one American afternoon would be two days. */
-function daysCovered(posts: readonly OwnPost[], lon: number): number {
-  const days = new Set(posts.map((post) => Math.floor(post.timeMs / DAY_MS + lon / 360)));
-  days.delete(Number.NaN);
-  return Math.max(1, days.size);
+/** NaN for a post without a time. Days begin at the sun's midnight: by UTC, one American afternoon would be two days. */
+export const dayOf = ({ timeMs, lon }: OwnPost): number => Math.floor(timeMs / DAY_MS + lon / 360);
+
+/** The distinct days of the posts that have a time, and the posts that have none. */
+function countDays(posts: readonly OwnPost[]): [dated: number, undated: number] {
+  const dated = posts.filter(({ timeMs }) => !Number.isNaN(timeMs));
+  return [new Set(dated.map(dayOf)).size, posts.length - dated.length];
 }
+
+/** A post without a time is a day of its own. */
+const daysOf = (posts: readonly OwnPost[]): number => sumOf(countDays(posts), (days) => days);
 
 function homeAmong(points: readonly OwnPost[], rules: HomeRules, tieHash: number): Home | undefined {
   if (points.length < rules.minGpsPosts) return undefined;
   const median = medianOf(points, tieHash);
   const distancesKm = points.map((point) => kmFromHome(median, point));
   const near = points.filter((_, i) => distancesKm[i] <= HOME_KM);
-  if (near.length < rules.minGpsPosts || daysCovered(near, median.lon) < rules.minHomeDays) return undefined;
+  if (near.length < rules.minGpsPosts || Math.max(1, countDays(near)[0]) < rules.minHomeDays) return undefined;
+  const away = points.filter((_, i) => distancesKm[i] > HOME_KM);
+  const elsewhere = away.length > 0 ? medianOf(away, tieHash) : median;
+  const rivalDays = daysOf(away.filter((point) => kmFromHome(elsewhere, point) <= HOME_KM));
+  const isBrief = daysOf(near) < Math.max(rivalDays, Math.min(HOME_DAYS, rules.minGpsPosts));
   const spreadKm = distancesKm.sort((a, b) => a - b)[Math.ceil(0.68 * near.length) - 1];
   const isGps = (median.flags & POST.gps) !== 0;
   const radiusKm = Math.max(spreadKm, isGps ? 0 : boxReachKm(median));
-  return { lat: median.lat, lon: median.lon, kind: isGps ? 'gps' : 'box', radiusKm };
+  return { lat: median.lat, lon: median.lon, kind: isGps ? 'gps' : 'box', radiusKm, isBrief };
 }
 
 /**

@@ -79,7 +79,7 @@ export const PREPARE: readonly Stage[] = [
 export const SEED_STAGES: readonly Stage[] = [
   after(
     'count',
-    onFold('seeds', 'Gathering seeds', once, () => import('../ingest/steps/seeds.ts'), 'gatherSeeds'),
+    onTrial('seeds', 'Gathering seeds', once, () => import('../ingest/steps/seeds.ts'), 'gatherSeeds'),
   ),
 ];
 

@@ -2,10 +2,10 @@ import { FEWEST_TO_CALIBRATE } from '../calibrate/fit.ts';
 import type { Validation } from '../counts/validation.ts';
 import type { RunRecord } from '../run/record.ts';
 import type { Counts } from '../run/step.ts';
-import { describeCalibration, grouped } from '../run/wording.ts';
+import { describeCalibration, describeTopic, grouped } from '../run/wording.ts';
 import { percent } from '../stored/wording.ts';
 
-// methods.md: what a paper should say of a run. It holds no path, no id and no place.
+// methods.md: what a paper should say of a run. It holds no path, no id and nobody's place.
 
 export const METHODS_FILE = 'methods.md';
 
@@ -128,6 +128,7 @@ export function describeMethods(record: RunRecord, facts: StudyFacts, uncounted:
     `Home locations were estimated with Whereabouts ${version}, by its method \`${options.method}\`. ${approach} The options were \`${flagsOf(record)}\`.`,
     '## From collected to counted users',
     `The input held ${grouped(counts.posts)} posts and ${grouped(counts.ties)} ties. ${seedsOf(record)}`,
+    record.topic && describeTopic(record.topic),
     flowOf(record, uncounted, facts),
     levelsOf(record, facts),
     '## Validation',

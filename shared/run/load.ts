@@ -19,7 +19,7 @@ import type { Run } from './step.ts';
 
 export const CENSUS = workingObject<Census>('input', 'census');
 export const RUN_RECORD = workingObject<RunRecord>('trial', 'record');
-export const SEEDS = workingObject<Seeds>('fold', 'seeds');
+export const SEEDS = workingObject<Seeds>('trial', 'seeds');
 
 // One of each for a shard.
 export const USERS = workingObject<Users>('input', 'users');

@@ -60,6 +60,8 @@ export interface RunRecord {
     /** The share of users who seem to live where no seed does. */
     readonly unseededShare: number;
   };
+  /** Under fusion, the place that the collection is about, if it is about one; and the share of posts that name it or its region. */
+  readonly topic?: { readonly place: string; readonly postShare: number };
   /** The share of users who are located. */
   readonly coverage: number;
   /** Users located by the end of each round; entry 0 is before the first. */

@@ -65,6 +65,8 @@ export interface Homes {
   readonly kinds: Uint8Array;
   /** How loosely the home is known: the reach of its box or town, or of its GPS points. */
   readonly radiusKm: Float32Array;
+  /** 1 for a home that fusion does not take as one: see `Home`. */
+  readonly isBrief: Uint8Array;
 }
 
 /** Users' own posts, each once, in an order that does not depend on the input's. The table's strings are texts. */
@@ -86,6 +88,8 @@ export interface PostPlaces {
   readonly areas: Int32Array;
   /** 1 where the place counts as a point: GPS, or a box no larger than a city. */
   readonly isPoint: Uint8Array;
+  /** See `dayOf`. */
+  readonly days: Float32Array;
 }
 
 export const PROFILE_LEVELS = ['point', 'town', 'region', 'country'] as const;

@@ -77,7 +77,9 @@ export function loadTrueHomes(run: Run, shard: number, from: 'homes' | 'truth'):
 
 export async function loadHomes(run: Run, shard: number): Promise<Homes> {
   const [homes, hidden] = await Promise.all([loadTrueHomes(run, shard, 'homes'), hiddenRows(run, shard)]);
-  return hidden.size === 0 ? homes : keepEntries(homes, (entry) => !hidden.has(homes.rows[entry]));
+  const byDays = run.trial.method === 'fusion' && homes.isBrief.includes(1);
+  if (hidden.size === 0 && !byDays) return homes;
+  return keepEntries(homes, (entry) => !hidden.has(homes.rows[entry]) && !(byDays && homes.isBrief[entry]));
 }
 
 export async function loadPostPlaces(run: Run, shard: number): Promise<PostPlaces> {

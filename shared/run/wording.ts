@@ -39,3 +39,7 @@ export function describeCalibration({
   ].filter(Boolean);
   return `${what} are calibrated ${grounds.join(', and ')}.${seeds < FEWEST_TO_CALIBRATE ? ' Agreement is not accuracy: few or no homes were known.' : ''}`;
 }
+
+export const describeTopic = ({ place, postShare }: NonNullable<RunRecord['topic']>): string =>
+  `This collection is about one place: ${place}, or somewhere in its region, is named in ${Math.max(1, Math.round(100 * postShare))}% of the posts. ` +
+  "Talking about a place is not living there, so its name counts only as far as users' homes, tags and profiles bear it out.";

@@ -92,7 +92,7 @@ test('a place key keeps any place to ten metres', () => {
 });
 
 test('points in one town merge into one report, at the middle one', () => {
-  const post = (lat) => ({ lat, lon: 5, reachKm: 0, area: -1, isPoint: true });
+  const post = (lat) => ({ lat, lon: 5, reachKm: 0, area: -1, isPoint: true, day: Number.NaN });
   const reports = reportsOfPosts([50, 50.02, 50.04, 53].map(post), 1);
   expect(reports.map(({ key, strength }) => [siteOfKey(key).lat, strength])).toEqual([
     [expect.closeTo(50.02, 6), 3],
@@ -156,7 +156,7 @@ test('the gradient agrees with finite differences of the likelihood', () => {
   const estimator = new Estimator(prior);
   const { ties, words, posterior } = estimator;
   const measure = (weights, gradient = new Float64Array(weights.length)) => {
-    ties.use(weights, true);
+    ties.use(weights);
     const subject = estimator.open({ evidence, messages, fold: 0 }, 0).focus();
     words.update(posterior, subject);
     const { add, finish } = gradientAdder(ties, gradient);
@@ -169,7 +169,7 @@ test('the gradient agrees with finite differences of the likelihood', () => {
   measure(weights, gradient);
   const nudged = (at, by) => measure(weights.with(at, weights[at] + by));
   const misses = gradient.map((slope, at) => Math.abs((nudged(at, 0.03) - nudged(at, -0.03)) / 0.06 - slope));
-  expect(gradient.filter((slope) => Math.abs(slope) > 0.1).length).toBeGreaterThan(30);
+  expect(gradient.filter((slope) => Math.abs(slope) > 0.1).length).toBeGreaterThan(25);
   expect(Math.max(...misses)).toBeLessThan(0.04);
 });
 

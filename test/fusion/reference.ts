@@ -1,12 +1,5 @@
 import { isSeed, levelOf, MESSAGE, MODES, probabilityAt, siteOf } from '../../shared/fusion/evidence/messages.ts';
-import {
-  BLOCKS,
-  CANDIDATE_FEATURES,
-  HIDDEN_AT,
-  HIDDEN_UNITS,
-  INPUTS,
-  OUTPUTS_AT,
-} from '../../shared/fusion/features.ts';
+import { BLOCKS, CANDIDATE_FEATURES, OUTPUTS_AT } from '../../shared/fusion/features.ts';
 import { KERNELS, SCALES } from '../../shared/fusion/prior/scales.ts';
 import { cellOf, kernelsBetween } from '../../shared/fusion/prior/sites.ts';
 import { TIE } from '../../shared/graph/adjacency.ts';
@@ -103,12 +96,7 @@ export function scorePlainly(weights, prior, evidence, messages, shortlist) {
       looseness: 0,
       remoteness: 0,
     });
-    const hidden = Array.from({ length: HIDDEN_UNITS }, (_, unit) =>
-      Math.max(0, dot(weights, HIDDEN_AT + unit * CANDIDATE_FEATURES, features)),
-    );
-    const output = (row) =>
-      dot(weights, OUTPUTS_AT + row * INPUTS, features) +
-      dot(weights, OUTPUTS_AT + row * INPUTS + CANDIDATE_FEATURES, hidden);
+    const output = (row) => dot(weights, OUTPUTS_AT + row * CANDIDATE_FEATURES, features);
     return { site, log: output(0), bandwidths: softmax(byScale((scale) => output(1 + scale))) };
   });
   const [elsewhere, ...shares] = softmax([

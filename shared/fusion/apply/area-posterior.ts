@@ -1,5 +1,6 @@
 import { AREA_LEVELS, LEVEL } from '../../places/area-levels.ts';
 import { liesWithin, loadAreaTree, WORLD } from '../../places/area-tree.ts';
+import type { Calibrator } from '../calibration.ts';
 import type { Scratch } from '../evidence/scratch.ts';
 import type { Posterior } from '../posterior.ts';
 import { AreaMasses } from './area-masses.ts';
@@ -11,8 +12,6 @@ export const MOST_AREAS = 14;
 const LEAST_PROBABILITY = 0.025;
 /** A country is so wide that a good point elsewhere is worth more than its name, unless it has this percent. */
 const SURE_COUNTRY = 75;
-/** Steps in a map from the model's probabilities to calibrated ones. */
-export const PROBABILITY_STEPS = 200;
 
 /** Reused from user to user. */
 export class AreaPosterior {
@@ -45,8 +44,8 @@ export class AreaPosterior {
     this.lists = scratch.ints;
   }
 
-  /** `calibration` has `PROBABILITY_STEPS + 1` values for each level. */
-  summarise(posterior: Posterior, calibration?: Float32Array): void {
+  summarise(posterior: Posterior, calibrate: Calibrator): void {
+    const { shares } = posterior.prior.areas.prior;
     const atSea = this.all.sum(posterior);
     this.keepLikeliest();
     const { masses } = this.all;
@@ -58,8 +57,7 @@ export class AreaPosterior {
       levels[at] = tree.levels[node];
       ends[at] = tree.ends[node];
       this.places[at] = tree.places[node];
-      const step = levels[at] * (PROBABILITY_STEPS + 1) + ((mass * PROBABILITY_STEPS + 0.5) | 0);
-      probabilities[at] = calibration ? calibration[step] : mass;
+      probabilities[at] = calibrate(levels[at], mass, shares[node]);
       let parent = at === 0 ? MOST_AREAS : at - 1;
       while (parent < MOST_AREAS && node >= ends[parent]) parent = parents[parent];
       parents[at] = parent;

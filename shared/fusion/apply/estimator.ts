@@ -1,8 +1,16 @@
 import { COVERAGE } from '../../calibrate/fit.ts';
 import { WORLD } from '../../places/area-tree.ts';
 import type { Calibration, Stratum } from '../calibration.ts';
-import { CAUTIOUS, coverageAt, tabulateCurves, UNCALIBRATED } from '../calibration.ts';
-import { entriesOf, hasOwnEvidence, NO_EVIDENCE, oneReport, rowsWithTies, UNLABELLED } from '../evidence/evidence.ts';
+import { calibratorOf, coverageAt, UNCALIBRATED, UNCHECKED } from '../calibration.ts';
+import {
+  entriesOf,
+  hasOwnEvidence,
+  hasOwnNews,
+  NO_EVIDENCE,
+  oneReport,
+  rowsWithTies,
+  UNLABELLED,
+} from '../evidence/evidence.ts';
 import type { Likelihood, Subject, View } from '../evidence/likelihood.ts';
 import {
   isSeed,
@@ -38,8 +46,6 @@ import { takeAround, writeModes } from './modes.ts';
 export interface FusionParameters {
   readonly weights: Float64Array;
   readonly errorModel: Float64Array;
-  /** A round only has to find where the modes are, and does without. */
-  readonly usesHiddenLayer: boolean;
   readonly rule: DecisionRule;
   readonly selection: SelectionModel;
   /** A stratum has none where too few of its users could be checked. */
@@ -50,7 +56,6 @@ export function defaultParameters(): FusionParameters {
   return {
     weights: defaultWeights(),
     errorModel: errorModelOf(),
-    usesHiddenLayer: true,
     rule: DEFAULT_RULE,
     selection: NO_SELECTION,
     calibrations: {},
@@ -108,7 +113,7 @@ export class Estimator {
   use(prior: SpatialPrior, parameters: FusionParameters): this {
     this.posterior.prior = prior;
     this.parameters = parameters;
-    this.ties.use(parameters.weights, parameters.usesHiddenLayer);
+    this.ties.use(parameters.weights);
     this.reports.errorModel = parameters.errorModel;
     this.selection.model = parameters.selection;
     this.decision.rule = parameters.rule;
@@ -193,7 +198,7 @@ export class Estimator {
       evidence.labelFolds[row] !== UNLABELLED && evidence.labelFolds[row] !== fold,
       labelShare,
     );
-    const hasOwn = hasOwnEvidence(evidence, row, fold);
+    const hasOwn = hasOwnNews(evidence, row, fold);
     // Somebody with one friend and nothing else could only tell that friend what the friend told them.
     if (degree === 1 && !hasOwn) {
       next[at + MODES] = share;
@@ -216,7 +221,10 @@ export class Estimator {
     const hasVotes = this.ties.votes() > 0;
     if (!hasVotes && !this.reports.isTelling && entriesOf(evidence.firstLogRatio, row) === 0) return false;
     this.words.splitRest(posterior);
-    this.decide(this.parameters.calibrations[this.stratum()] ?? this.defaultCalibration());
+    const calibration = this.parameters.calibrations[this.stratum()];
+    this.decide(calibration ?? UNCHECKED[this.stratum()]);
+    // An error model has defaults that were measured, and the weights of ties and words have none that hold for every graph.
+    if (calibration === undefined && !this.reports.isTelling) this.calibration = undefined;
     credits.fill(0);
     if (hasOwnEvidence(evidence, row, fold)) {
       for (const likelihood of this.likelihoods) likelihood.credit(credits, posterior, decision.site, decision.area);
@@ -241,16 +249,10 @@ export class Estimator {
     this.decide(UNCALIBRATED);
   }
 
-  /** An error model has defaults that were measured, and the weights of ties and words have none that hold for every graph. */
-  private defaultCalibration(): Calibration | undefined {
-    if (!this.reports.isTelling) return undefined;
-    return this.reports.isFirm ? UNCALIBRATED : CAUTIOUS;
-  }
-
-  private decide(calibration: Calibration | undefined): void {
+  private decide(calibration: Calibration): void {
     const { posterior, areas, decision } = this;
     this.calibration = calibration;
-    areas.summarise(posterior, calibration && tabulateCurves(calibration));
+    areas.summarise(posterior, calibratorOf(calibration));
     decision.choose(posterior, areas);
     // The answer must not be less likely than a runner-up, however the areas are cut.
     if (areas.namedZone === WORLD && areas.likeliestCountry !== WORLD && !areas.leadsAtSomeLevel(decision.area)) {
@@ -261,7 +263,7 @@ export class Estimator {
   }
 
   stratum(): Stratum {
-    return this.reports.isTelling ? 'reporting' : 'inferred';
+    return this.reports.isTelling && this.reports.isFirm ? 'reporting' : 'inferred';
   }
 
   /** The last answer's radius; NaN where nothing says how far off such an answer is. */

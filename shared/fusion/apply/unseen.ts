@@ -12,11 +12,12 @@ import { NO_EVIDENCE } from '../evidence/evidence.ts';
 import type { KeyedReports } from '../evidence/keyed-reports.ts';
 import { ReportTable, withSites } from '../evidence/keyed-reports.ts';
 import { MESSAGE, MODES, packLabelShare, packMode, packTraits, plantSeed } from '../evidence/messages.ts';
+import { NO_NAMES } from '../evidence/name-odds.ts';
 import { NameReader } from '../evidence/place-names.ts';
 import type { Text } from '../evidence/read-texts.ts';
 import { readTexts } from '../evidence/read-texts.ts';
 import { NO_SELECTION } from '../evidence/selection.ts';
-import { NameSettler, NO_USAGE } from '../evidence/settle-names.ts';
+import { NameSettler } from '../evidence/settle-names.ts';
 import { distinct, NO_MENTIONS, termReader } from '../evidence/terms.ts';
 import { scorerOf } from '../evidence/text-scorer.ts';
 import type { AreaCounts } from '../prior/area-prior.ts';
@@ -142,7 +143,11 @@ export function unseenEstimator(model: PublishedModel | undefined): (user: Unsee
   const parameters = model
     ? { ...model, selection: NO_SELECTION }
     : { ...defaultParameters(), calibrations: { inferred: UNCALIBRATED } };
-  const settler = new NameSettler(areas.prior, model?.usage ?? NO_USAGE);
+  const settler = new NameSettler(areas.prior, {
+    errorModel: parameters.errorModel,
+    names: model?.names ?? NO_NAMES,
+    destinations: [],
+  });
   const estimator = new Estimator(plainPrior(toSites([]), areas));
   return (user) => {
     const friends = user.friends

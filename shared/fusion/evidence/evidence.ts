@@ -1,6 +1,7 @@
 import { pick } from '../../bytes/columns.ts';
 import type { Graph } from '../../graph/adjacency.ts';
 import { BLOCKS } from '../features.ts';
+import { groupOf } from './report-kinds.ts';
 
 // Each `first…` array says where a row's entries start, and is empty when no row has any.
 
@@ -108,6 +109,17 @@ export function hasOwnEvidence(
 ): boolean {
   for (let at = 0; at < entriesOf(firstReport, row); at++) if (reportFolds[firstReport[row] + at] !== fold) return true;
   return entriesOf(firstLogRatio, row) + entriesOf(firstLandmark, row) > 0;
+}
+
+/** Whether a row has evidence of their own that points to some place, and so is worth passing on. */
+export function hasOwnNews(
+  { firstReport, reportFolds, reportKinds, firstTelling, firstLandmark }: Evidence,
+  row: number,
+  fold: number,
+): boolean {
+  for (let at = firstReport[row], left = entriesOf(firstReport, row); left > 0; at++, left--)
+    if (reportFolds[at] !== fold && groupOf(reportKinds[at]) !== 'locale') return true;
+  return entriesOf(firstTelling, row) + entriesOf(firstLandmark, row) > 0;
 }
 
 const COLUMNS = {

@@ -24,6 +24,8 @@ export interface PlacedPost {
   readonly area: number;
   /** GPS, or a box no larger than a city. */
   readonly isPoint: boolean;
+  /** NaN if the post has no time. */
+  readonly day: number;
 }
 
 const MOST_POSTS = 48;
@@ -31,6 +33,9 @@ const [MOST_POINTS, MOST_TAGS] = [4, 6];
 const SAME_TOWN_KM = 15;
 /** A box no larger than this is a venue, and as good as a point. */
 const VENUE_KM = 1;
+
+/** The posts of one day in one place are one observation. A post without a time is one of its own. */
+const countDays = (posts: readonly PlacedPost[]): number => new Set(posts.map(({ day }, at) => day || -1 - at)).size;
 
 /** Merges points into a few reports, each at its most central point. */
 function mergePoints(points: readonly PlacedPost[], hash: number): FoundReport[] {
@@ -43,9 +48,9 @@ function mergePoints(points: readonly PlacedPost[], hash: number): FoundReport[]
         1e-6 * hashFraction(mixHashes(hash, at)),
     );
     const central = left[support.indexOf(Math.max(...support))];
-    const others = left.filter((post) => apartKm(post, central) > SAME_TOWN_KM);
-    reports.push({ kind: REPORT.point, key: keyOfPost(central), strength: left.length - others.length });
-    left = others;
+    const near = left.filter((post) => apartKm(post, central) <= SAME_TOWN_KM);
+    reports.push({ kind: REPORT.point, key: keyOfPost(central), strength: countDays(near) });
+    left = left.filter((post) => !near.includes(post));
   }
   return reports;
 }
@@ -54,21 +59,26 @@ export const keyOfPost = ({ lat, lon, reachKm, area }: PlacedPost): number =>
   area >= 0 ? keyOfArea(area) : keyOfPlace(lat, lon, reachKm);
 
 function mergeTags(tags: readonly PlacedPost[]): FoundReport[] {
-  const byKey = new Map<number, FoundReport>();
-  for (const tag of tags) {
-    const key = keyOfPost(tag);
-    const isTown = tag.area >= 0 ? loadAreaTree().levels[tag.area] === LEVEL.place : tag.isPoint;
-    byKey.set(key, {
-      kind: isTown ? REPORT.taggedTown : REPORT.taggedArea,
-      key,
-      strength: (byKey.get(key)?.strength ?? 0) + 1,
-    });
-  }
-  return [...byKey.values()].sort((a, b) => b.strength - a.strength || a.key - b.key).slice(0, MOST_TAGS);
+  const byKey = new Map<number, PlacedPost[]>();
+  for (const tag of tags) if (!byKey.get(keyOfPost(tag))?.push(tag)) byKey.set(keyOfPost(tag), [tag]);
+  const reports = Array.from(byKey, ([key, own]) => {
+    const isTown = own[0].area >= 0 ? loadAreaTree().levels[own[0].area] === LEVEL.place : own[0].isPoint;
+    return { kind: isTown ? REPORT.taggedTown : REPORT.taggedArea, key, strength: countDays(own) };
+  });
+  return reports.sort((a, b) => b.strength - a.strength || a.key - b.key).slice(0, MOST_TAGS);
+}
+
+/** The first post of each day within about 10 km, so that a burst cannot crowd other days out of a sample. */
+function withoutBursts(posts: readonly PlacedPost[]): PlacedPost[] {
+  const seen = new Set<string>();
+  return posts.filter(
+    ({ day, lat, lon }, at) => seen.size < seen.add(`${day || -1 - at} ${lat.toFixed(1)} ${lon.toFixed(1)}`).size,
+  );
 }
 
 /** What a user's placed posts say, from an even sample of them. */
-export function reportsOfPosts(posts: readonly PlacedPost[], hash: number): FoundReport[] {
+export function reportsOfPosts(all: readonly PlacedPost[], hash: number): FoundReport[] {
+  const posts = all.length > MOST_POSTS ? withoutBursts(all) : all;
   const count = Math.min(MOST_POSTS, posts.length);
   const sample = Array.from({ length: count }, (_, at) => posts[Math.floor((at * posts.length) / count)]);
   const isVenue = ({ reachKm, area }: PlacedPost): boolean => reachKm <= VENUE_KM && area < 0;

@@ -41,7 +41,7 @@ export interface NameUse {
 /** The strength of a name that is surely a place, by what stands beside it. */
 const IN_LOCATION: Record<Cue, number> = { home: 1, here: 1, address: 1, none: 1, origin: 0.3 };
 const IN_BIO: Record<Cue, number> = { home: 1.5, here: 1, address: 1, none: 0.4, origin: 0.25 };
-const IN_POST: Record<Cue, number> = { home: 1.5, here: 0.8, address: 0.6, none: 0.5, origin: 0.45 };
+const IN_POST: Record<Cue, number> = { home: 1.5, here: 0.75, address: 0.6, none: 0.5, origin: 0.45 };
 /** In a bio, a name that is likelier a word than not is a team's, an employer's or a person's. */
 const BIO_WORDINESS = 0.5;
 /** Each further use of a name by one user adds this share of its odds. */
@@ -95,7 +95,7 @@ export class NameReader {
     const uses = attributes.flatMap((attribute) => this.readAttribute(attribute));
     for (const post of posts) {
       for (const found of readProse(post)) {
-        const isStatement = found.cue === 'home' || found.cue === 'here';
+        const isStatement = found.cue === 'home';
         if (isStatement || withMentions)
           uses.push(
             this.use(

@@ -28,7 +28,7 @@ const KINDS = {
   bio: { group: 'profile', imagined: [20, 0, 0, 5, 3, 2, 1, 9], mostOdds: 20 },
   /** "I live in", "here in"; and a subreddit or a server that is named for a place. */
   statement: { group: 'words', imagined: [17, 0, 0, 5, 4, 2, 1, 11], mostOdds: 10 },
-  /** Any other place name in a post. Its strength is its odds, so these add up to even. */
+  /** Any other place name in a post. Its strength is its odds (see `name-odds.ts`), so these add up to even. */
   mention: { group: 'words', imagined: [30, 0, 0, 16, 24, 16, 14, 100], mostOdds: 1.5 },
   language: { group: 'locale', imagined: [85, 0, 0, 0, 0, 0, 0, 15], mostOdds: 10 },
   timeZone: { group: 'locale', imagined: [70, 0, 0, 0, 0, 0, 0, 30], mostOdds: 10 },
@@ -58,3 +58,6 @@ export function oddsOf(errorModel: Float64Array, kind: number, first = INSIDE, e
 }
 
 export const groupOf = (kind: number): ReportGroup => REPORT_KINDS[kind].group;
+
+/** A place on a post or in a profile. Unlike what posts say, it does not follow their subject. */
+export const isFirm = (kind: number): boolean => groupOf(kind) === 'places' || groupOf(kind) === 'profile';

@@ -1,6 +1,6 @@
 import { type Constant, Kernel } from '../../bytes/kernel.ts';
 import { AREA_LEVELS } from '../../places/area-levels.ts';
-import { BLOCKS, INPUTS, OUTPUTS_AT, WEIGHTS } from '../features.ts';
+import { BLOCKS, CANDIDATE_FEATURES, OUTPUTS_AT, WEIGHTS } from '../features.ts';
 import { MOST_REGIONS } from '../prior/regions.ts';
 import { KERNELS, SCALES } from '../prior/scales.ts';
 import type { SpatialPrior } from '../prior/spatial-prior.ts';
@@ -84,7 +84,7 @@ export const FLOAT_BUFFERS = {
   featureWeights: BLOCKS.tie.size,
   kindFactors: TIE_KINDS,
   modeFactors: MODE_KINDS * LEVELS,
-  /** Learnt: a row for the odds and for each scale, then one for each hidden unit. */
+  /** Learnt: a row for the odds and for each scale. */
   outputWeights: WEIGHTS - OUTPUTS_AT,
   elsewhereWeights: BLOCKS.elsewhere.size,
   scaleKernels: KERNELS.length + SPARE,
@@ -112,12 +112,12 @@ export const FLOAT_BUFFERS = {
   textRatios: BATCH_CANDIDATES,
   candidateWeights: BATCH_CANDIDATES,
   bandwidthOdds: SCALE_STRIDE * BATCH_CANDIDATES,
-  /** For the last user's candidates, a column for the votes around them at each scale, and for each feature and hidden unit. */
+  /** For the last user's candidates, a column for the votes around them at each scale, and for each feature. */
   votesAround: SCALES * MOST_CANDIDATES,
-  candidateInputs: INPUTS * MOST_CANDIDATES,
+  candidateInputs: CANDIDATE_FEATURES * MOST_CANDIDATES,
   /** In learning: the slopes in one candidate's outputs and inputs, and the gradient of `outputWeights`. */
   outputSlopes: 1 + SCALES,
-  inputSlopes: INPUTS,
+  inputSlopes: CANDIDATE_FEATURES,
   outputGradient: WEIGHTS - OUTPUTS_AT,
   /** By component: see `Posterior`. */
   componentWeights: MOST_COMPONENTS,
@@ -147,8 +147,8 @@ interface Loops extends Record<keyof typeof INT_BUFFERS | keyof typeof FLOAT_BUF
   ): void;
   collectVotes(users: number, messages: number): void;
   shortlist(users: number): void;
-  weighCandidates(users: number, inputCount: number, withBandwidths: number): void;
-  throughLayers(candidate: number, inputCount: number): void;
+  weighCandidates(users: number, withBandwidths: number): void;
+  throughOutputs(candidate: number): void;
   takeCandidates(user: number, withBandwidths: number): number;
   normaliseBandwidths(component: number): void;
   takeAround(size: number, site: number, scale: number): number;

@@ -5,7 +5,7 @@ import { finestScaleOf, kernelsBetween } from '../prior/sites.ts';
 import { CREDIT } from '../reasons.ts';
 import { entriesOf, NO_REPORTS, type Reports } from './evidence.ts';
 import type { Likelihood, Subject } from './likelihood.ts';
-import { errorModelOf, groupOf, INSIDE, NEAR, OUTCOMES, oddsOf } from './report-kinds.ts';
+import { errorModelOf, groupOf, INSIDE, NEAR, OUTCOMES, oddsOf, REPORT } from './report-kinds.ts';
 
 /** With lower odds than these, a user's reports only shade what other evidence says. */
 const LEAST_TELLING_ODDS = 0.6;
@@ -45,7 +45,7 @@ export class SelfReports implements Likelihood {
       const group = groupOf(reportKinds[at]);
       if (reportFolds[at] === fold || group === 'locale') continue;
       odds += reportStrengths[at] * oddsOf(this.errorModel, reportKinds[at]);
-      this.isFirm ||= group !== 'words';
+      this.isFirm ||= reportKinds[at] !== REPORT.mention;
       if (group === 'places') this.placedPosts += reportStrengths[at];
     }
     this.isTelling = odds >= LEAST_TELLING_ODDS;

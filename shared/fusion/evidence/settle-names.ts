@@ -1,73 +1,67 @@
-import { liesWithin, loadAreaTree, WORLD } from '../../places/area-tree.ts';
+import { liesWithin, loadAreaTree } from '../../places/area-tree.ts';
 import type { AreaPrior } from '../prior/area-prior.ts';
+import { discountVisit } from './destinations.ts';
 import type { FoundReport } from './find-reports.ts';
 import { factorOf } from './keyed-reports.ts';
-import type { NameUse, PlaceName } from './place-names.ts';
+import type { NameModel } from './name-odds.ts';
+import { massOf, NameOdds, sharesOf } from './name-odds.ts';
+import type { NameUse, PlaceName, Sense } from './place-names.ts';
 import { groupOf, REPORT, REPORT_GROUPS } from './report-kinds.ts';
 
-// A name means each of its namesakes in proportion to the prior. A mere mention is also weighed by how the collection
-// uses the name. Locals mention a place at a rate that follows its prior, and others at one that follows its fame, for
-// which its population stands. And a name used by far more users than its prior explains ("Paris", "reading") is mostly
-// used by those others.
+// Turns a user's place names into reports. A name means each of its namesakes in proportion to the prior.
 
-/** How a collection mentions places. Plain JSON. */
-export interface MentionUsage {
-  /** The typical number of users who mention a name, over the prior of its place. */
-  readonly rate: number;
-  /** How many users mention each name that several do. */
-  readonly users: readonly (readonly [key: string, users: number])[];
+/** How a run's self-reports are to be read. */
+export interface ReportModel {
+  readonly errorModel: Float64Array;
+  readonly names: NameModel;
+  /** Towns with far more GPS points than residents. */
+  readonly destinations: readonly number[];
 }
 
-export const NO_USAGE: MentionUsage = { rate: 0, users: [] };
-
-/** In a collection spread over this many people, a name's wording alone says how often its users are local. */
-const TYPICAL_PEOPLE = 3e8;
-/** Any name is also somebody's surname or brand, which makes it as famous as a town of this many people. */
-const LEAST_FAME = 10_000;
-/** A narrower collection raises those odds, but no more than this many times. */
-const MOST_LOCAL = 2;
-/** Locals explain this many times the typical number of users, and this many more. */
-const [USUAL_TIMES, MORE_USERS] = [1.5, 2];
 const [MOST_SENSES, LEAST_SENSE] = [4, 0.005];
 /** A language or time zone that nearly everybody in the collection may have says nothing. */
 const MOST_LOCALE_MASS = 0.85;
 const LEAST_STRENGTH = 0.03;
 const LEAST_UNREFINED = 0.15;
-const MOST_MENTIONS = 6;
+export const MOST_MENTIONS = 6;
 const MOST_OF_A_FACTOR = 12;
+/** A time zone is a factor apart from the language, and so is each name that is mentioned. */
+export const [TIME_ZONE, FIRST_MENTION] = [REPORT_GROUPS.length, REPORT_GROUPS.length + 1];
 
 export class NameSettler {
-  private readonly background: Float32Array;
-  private readonly rate: number;
-  private readonly users: ReadonlyMap<string, number>;
+  private readonly prior: AreaPrior;
+  private readonly odds: NameOdds;
+  private readonly destinations: ReadonlySet<number>;
+  /** What is the same for every user of a name. */
+  private readonly known = new Map<PlaceName, { factor: number; senses: (Sense & { share: number })[] }>();
 
-  constructor({ background }: AreaPrior, { rate, users }: MentionUsage) {
-    this.background = background;
-    this.rate = rate;
-    this.users = new Map(users);
+  constructor(prior: AreaPrior, { names, destinations }: ReportModel) {
+    this.prior = prior;
+    this.odds = new NameOdds(names, prior);
+    this.destinations = new Set(destinations);
   }
 
-  /** The prior of all that a name may mean. */
-  massOf({ senses }: PlaceName): number {
-    return senses.reduce((sum, { area, weight }) => sum + weight * this.background[area], 0);
+  private meaningOf(name: PlaceName): { factor: number; senses: (Sense & { share: number })[] } {
+    let meaning = this.known.get(name);
+    if (meaning === undefined) {
+      const isIdle = groupOf(name.kind) === 'locale' && massOf(name, this.prior) > MOST_LOCALE_MASS;
+      const senses = sharesOf(name, this.prior)
+        .map((share, at) => ({ ...name.senses[at], share }))
+        .sort((a, b) => b.share - a.share)
+        .filter(({ share }, rank) => rank === 0 || (rank < MOST_SENSES && share >= LEAST_SENSE));
+      meaning = { factor: name.kind === REPORT.mention ? this.odds.factorOf(name) : Number(!isIdle), senses };
+      this.known.set(name, meaning);
+    }
+    return meaning;
   }
 
-  /** The share of a name's users who mean each sense. */
-  sharesOf(name: PlaceName): number[] {
-    const mass = this.massOf(name);
-    return name.senses.map(({ area, weight }) => (weight * this.background[area]) / mass);
-  }
-
-  /** What the collection multiplies the odds of a mention by. */
-  localOdds(name: PlaceName): number {
-    const { people } = loadAreaTree();
-    const mass = this.massOf(name);
-    const fame = name.senses.reduce(
-      (sum, { area, weight }) => sum + (area === WORLD ? 1 : (weight * people[area]) / TYPICAL_PEOPLE),
-      0,
-    );
-    const explained = (MORE_USERS + USUAL_TIMES * this.rate * mass) / (this.users.get(name.key) ?? 1);
-    return Math.min(MOST_LOCAL, mass / (fame + LEAST_FAME / TYPICAL_PEOPLE)) * Math.min(1, explained);
+  /** A report for each likely sense of a name. `leftOf` gives the part of it that counts. */
+  sensesOf(name: PlaceName, strength: number, leftOf = (_area: number): number => 1): FoundReport[] {
+    return this.meaningOf(name).senses.map(({ kind, key, area, share }) => ({
+      kind,
+      key,
+      strength: strength * share * leftOf(area),
+    }));
   }
 
   /** "Iowa" as the location and "Cedar Rapids" in the bio are one report, not two rivals. This is what is left of the wider. */
@@ -76,48 +70,30 @@ export class NameSettler {
     let refined = 0;
     for (const { name: other, strength } of all) {
       if (other.kind === name.kind || groupOf(other.kind) !== 'profile') continue;
-      for (const [at, share] of this.sharesOf(other).entries()) {
-        const inner = other.senses[at].area;
+      for (const { area: inner, share } of this.meaningOf(other).senses)
         if (inner !== area && liesWithin(loadAreaTree(), inner, area)) refined += strength * share;
-      }
     }
     return Math.max(LEAST_UNREFINED, 1 - refined);
   }
 
   /** A user's reports, in the order of their factors: those that they have already, and one for each likely sense of each name. */
   settle(others: readonly FoundReport[], uses: readonly NameUse[], names: readonly PlaceName[]): FoundReport[] {
-    const reports = [...others];
+    const reports = others.map((report) => discountVisit(report, this.destinations));
     const weighed = uses.map(({ name: at, strength }) => {
       const name = names[at];
-      if (groupOf(name.kind) === 'locale' && this.massOf(name) > MOST_LOCALE_MASS) return { name, strength: 0 };
-      return {
-        name,
-        strength: name.kind === REPORT.mention ? (this.localOdds(name) * strength) / (1 - strength) : strength,
-      };
+      const odds = name.kind === REPORT.mention ? strength / (1 - strength) : strength;
+      return { name, strength: this.meaningOf(name).factor * odds };
     });
     weighed.sort((a, b) => b.strength - a.strength || (a.name.key < b.name.key ? -1 : 1));
     let mentions = 0;
     for (const { name, strength } of weighed) {
-      if (strength < LEAST_STRENGTH || (name.kind === REPORT.mention && ++mentions > MOST_MENTIONS)) continue;
-      // Each name that is mentioned is evidence of its own, and so are a language and a time zone.
-      const factor =
-        name.kind === REPORT.mention
-          ? REPORT_GROUPS.length + mentions
-          : name.kind === REPORT.timeZone
-            ? REPORT_GROUPS.length
-            : undefined;
-      const senses = this.sharesOf(name).map((share, at) => ({
-        kind: name.senses[at].kind,
-        key: name.senses[at].key,
-        strength: strength * share * this.unrefined(name, name.senses[at].area, weighed),
-        factor,
-      }));
-      reports.push(
-        ...senses
-          .filter((sense) => sense.strength >= LEAST_SENSE * strength)
-          .sort((a, b) => b.strength - a.strength)
-          .slice(0, MOST_SENSES),
-      );
+      const isMention = name.kind === REPORT.mention;
+      if (strength < LEAST_STRENGTH || (isMention && mentions === MOST_MENTIONS)) continue;
+      const factor = isMention ? FIRST_MENTION + mentions++ : name.kind === REPORT.timeZone ? TIME_ZONE : undefined;
+      for (const { kind, key, strength: own } of this.sensesOf(name, strength, (area) =>
+        this.unrefined(name, area, weighed),
+      ))
+        reports.push({ kind, key, strength: own, factor });
     }
     reports.sort((a, b) => factorOf(a) - factorOf(b) || b.strength - a.strength);
     return reports.filter(

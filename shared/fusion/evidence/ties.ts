@@ -1,4 +1,4 @@
-import { BLOCKS, CANDIDATE_FEATURES, defaultWeights, INPUTS, OUTPUTS_AT } from '../features.ts';
+import { BLOCKS, defaultWeights, OUTPUTS_AT } from '../features.ts';
 import type { Posterior } from '../posterior.ts';
 import { KERNELS, SCALES } from '../prior/scales.ts';
 import { cellOf, finestScaleOf, kernelsBetween } from '../prior/sites.ts';
@@ -20,7 +20,6 @@ export class Ties implements Likelihood {
   readonly weights = defaultWeights();
   readonly scratch: Scratch;
   readonly inbox: Inbox;
-  inputCount = 0;
   /** The subject's position in the batch. */
   user = 0;
   /** A bit for each user of the batch whose candidates have bandwidths. */
@@ -31,9 +30,8 @@ export class Ties implements Likelihood {
     this.inbox = new Inbox(this.weights, scratch);
   }
 
-  use(weights: Float64Array, usesHiddenLayer: boolean): void {
+  use(weights: Float64Array): void {
     this.weights.set(weights);
-    this.inputCount = usesHiddenLayer ? INPUTS : CANDIDATE_FEATURES;
     this.scratch.floats.outputWeights.set(weights.subarray(OUTPUTS_AT));
     this.scratch.floats.elsewhereWeights.set(weights.subarray(BLOCKS.elsewhere.start, OUTPUTS_AT));
     this.inbox.layOutWeights();
@@ -79,7 +77,7 @@ export class Ties implements Likelihood {
         );
     }
     this.withBandwidths = withBandwidths ? -1 : reporters & ~seeds;
-    loops.weighCandidates(inbox.users, this.inputCount, this.withBandwidths);
+    loops.weighCandidates(inbox.users, this.withBandwidths);
     return first + inbox.users;
   }
 

@@ -1,13 +1,15 @@
 import { LEVEL } from '../../places/area-levels.ts';
-import { loadAreaTree, WORLD, widenTo } from '../../places/area-tree.ts';
-import { addTo } from '../../stats/sums.ts';
+import { liesWithin, loadAreaTree, WORLD, widenTo } from '../../places/area-tree.ts';
+import { addTo, sumOf } from '../../stats/sums.ts';
+import type { NameModel } from '../evidence/name-odds.ts';
+import { NameOdds, sharesOf } from '../evidence/name-odds.ts';
 import type { PlaceName } from '../evidence/place-names.ts';
 import { groupOf, REPORT } from '../evidence/report-kinds.ts';
-import { type MentionUsage, NameSettler } from '../evidence/settle-names.ts';
 import { type AreaCounts, fitAreaPrior, toAreaCounts } from '../prior/area-prior.ts';
 
-// Which countries and regions a collection is about is learnt by EM. The prior shares each name's users among its
-// namesakes and says how many of a mention's users are local; those counts then give the next prior.
+// Where a collection's users live is learnt by EM: the prior shares each name's users among its namesakes, and those
+// counts give the next prior. The counts are of evidence of residence. Mere mentions stand in only where there is
+// hardly any, and never in a collection about one place, since there all locals and all onlookers look the same.
 
 export interface CountedName extends PlaceName {
   readonly users: number;
@@ -15,62 +17,61 @@ export interface CountedName extends PlaceName {
   readonly residents: number;
 }
 
-const ITERATIONS = 6;
+export interface Counted {
+  readonly counts: AreaCounts;
+  /** How far mentions counted, from 0 to 1; and how far what posts say of the topic's area did. */
+  readonly mentionShare: number;
+  readonly topicShare: number;
+}
+
+const ITERATIONS = 4;
 const LEAST_COUNT = 0.01;
-/** Fewer users say nothing of how a name is used. */
-const FEWEST_USERS = 3;
+/** Mentions count half where this many users give evidence of residence. */
+const MENTION_USERS = 100;
 /** This many of a name's users count only for its region: else a lone mention would make its village likely, and so prove itself. */
 const VAGUE_USERS = 2;
 /** Languages and time zones together count as this many users, or as all other evidence does if that is more. */
 const LOCALE_USERS = 20;
 
-function typicalRate(settler: NameSettler, mentions: readonly CountedName[]): number {
-  const rates = mentions.map((name) => ({
-    rate: name.users / settler.massOf(name),
-    weight: name.residents * Math.min(1, settler.localOdds(name)),
-  }));
-  let half = rates.reduce((sum, { weight }) => sum + weight, 0) / 2;
-  const median = rates
-    .sort((a, b) => a.rate - b.rate)
-    .find(({ weight }) => {
-      half -= weight;
-      return half <= 0;
-    });
-  return median?.rate ?? 0;
-}
+const residentsOf = (names: readonly CountedName[]): number => sumOf(names, ({ residents }) => residents);
 
 /** Adds the users of some names to the counts of those whose areas are known. */
 export function countNames(
   known: ReadonlyMap<number, number>,
   names: readonly CountedName[],
-): { counts: AreaCounts; usage: MentionUsage } {
+  model: NameModel,
+  authors: number,
+): Counted {
+  const tree = loadAreaTree();
   const isLocale = ({ kind }: CountedName): boolean => groupOf(kind) === 'locale';
-  const total = (some: readonly CountedName[]): number => some.reduce((sum, { residents }) => sum + residents, 0);
-  const others = [...known.values()].reduce(
-    (sum, count) => sum + count,
-    total(names.filter((name) => !isLocale(name))),
-  );
-  const localeShare = Math.min(1, Math.max(LOCALE_USERS, others) / total(names.filter(isLocale)));
-  const common = names.filter(({ kind, users }) => kind === REPORT.mention && users >= FEWEST_USERS);
+  const isTopical = ({ kind, senses }: CountedName): boolean =>
+    model.topic !== undefined && kind === REPORT.statement && liesWithin(tree, senses[0].area, model.topic);
+  const telling = names.filter((name) => name.kind !== REPORT.mention && !isLocale(name) && !isTopical(name));
+  const others = sumOf([...known.values()], (count) => count) + residentsOf(telling);
+  const localeShare = Math.min(1, Math.max(LOCALE_USERS, others) / residentsOf(names.filter(isLocale)));
+  const mentionShare = model.topic === undefined ? MENTION_USERS / (MENTION_USERS + others) : 0;
+  // The topic draws locals into saying so, and nobody else. So they get no more of the counts than they are of the authors.
+  const topical = sumOf(names.filter(isTopical), ({ users }) => users);
+  const topicShare = Math.min(1, (others + 1) / Math.max(1, authors - topical));
+
   let counts = toAreaCounts(known);
-  let usage: MentionUsage = { rate: Number.MAX_VALUE, users: common.map(({ key, users }) => [key, users]) };
   for (let iteration = 0; iteration < ITERATIONS && names.length > 0; iteration++) {
-    const settler = new NameSettler(fitAreaPrior(counts), usage);
-    const next = new Map(known);
+    const prior = fitAreaPrior(counts);
+    const [next, odds] = [new Map(known), new NameOdds(model, prior)];
     for (const name of names) {
-      let users = name.residents * (isLocale(name) ? localeShare : 1);
-      // With no prior yet, every mention counts by its wording.
-      if (name.kind === REPORT.mention && iteration > 0) users *= Math.min(1, settler.localOdds(name));
-      settler.sharesOf(name).forEach((share, at) => {
+      const isMention = name.kind === REPORT.mention;
+      if (isMention && mentionShare === 0) continue;
+      const share = isMention ? mentionShare * Math.min(1, odds.factorOf(name)) : isLocale(name) ? localeShare : 1;
+      const users = name.residents * share * (isTopical(name) ? topicShare : 1);
+      sharesOf(name, prior).forEach((meant, at) => {
         const { area } = name.senses[at];
-        if (area === WORLD || users * share <= LEAST_COUNT) return;
-        const vague = name.kind === REPORT.mention ? Math.min(1, VAGUE_USERS / name.users) : 0;
-        if (vague < 1) addTo(next, area, users * share * (1 - vague));
-        if (vague > 0) addTo(next, widenTo(loadAreaTree(), area, LEVEL.region), users * share * vague);
+        if (area === WORLD || users * meant <= LEAST_COUNT) return;
+        const vague = isMention ? Math.min(1, VAGUE_USERS / name.users) : 0;
+        if (vague < 1) addTo(next, area, users * meant * (1 - vague));
+        if (vague > 0) addTo(next, widenTo(tree, area, LEVEL.region), users * meant * vague);
       });
     }
     counts = toAreaCounts(next);
-    if (iteration > 0) usage = { ...usage, rate: typicalRate(settler, common) };
   }
-  return { counts, usage: common.length > 0 ? usage : { rate: 0, users: [] } };
+  return { counts, mentionShare, topicShare };
 }

@@ -1,5 +1,5 @@
 import type { Reports } from '../evidence/evidence.ts';
-import { errorModelOf, groupOf, INSIDE, MISS, NEAR, OUTCOMES, REPORT, REPORT_KINDS } from '../evidence/report-kinds.ts';
+import { errorModelOf, groupOf, INSIDE, MISS, NEAR, OUTCOMES, REPORT_KINDS } from '../evidence/report-kinds.ts';
 import { factorEnd, SelfReports } from '../evidence/self-reports.ts';
 import { Posterior } from '../posterior.ts';
 import { SCALES } from '../prior/scales.ts';
@@ -18,7 +18,7 @@ export interface Comparable extends Reports {
 
 const ITERATIONS = 8;
 
-const isWeak = (kind: number): boolean => kind === REPORT.mention || groupOf(kind) === 'locale';
+const isWeak = (kind: number): boolean => groupOf(kind) === 'locale';
 
 /** Shares what a scale earned among the outcomes that it stands for: those too fine for the site went to its finest. */
 function countNear(
@@ -38,16 +38,24 @@ function countNear(
   }
 }
 
+/** Starts a posterior from a known home, or for -1 from the prior. */
+export function startAtHome(posterior: Posterior, home: number): void {
+  posterior.clear();
+  if (home < 0) return;
+  posterior.addSite(home, 1);
+  posterior.remainder = 0;
+}
+
+/** After a multiplication by the reports whose components start at `first`: the probability that all of them were wrong. */
+export const missedShare = ({ responsibilities }: Posterior, first: number, reports: number): number =>
+  responsibilities.subarray(first * SCALES, (first + 2 * reports) * SCALES).reduce((left, own) => left - own, 1);
+
 export function learnErrorModel(prior: SpatialPrior, users: Comparable): Float64Array {
   const { firstReport, reportKinds, reportStrengths, reportSites, homes } = users;
   const [posterior, reports] = [new Posterior(prior), new SelfReports()];
 
   function countFactor(user: number, start: number, end: number, counts: Float64Array): void {
-    posterior.clear();
-    if (homes[user] >= 0) {
-      posterior.addSite(homes[user], 1);
-      posterior.remainder = 0;
-    }
+    startAtHome(posterior, homes[user]);
     // Disagreement does not say who is wrong, so a weak report never counts against a firmer one.
     const isWitness = (other: number): boolean =>
       other !== start && (isWeak(reportKinds[start]) || !isWeak(reportKinds[other]));
@@ -56,9 +64,7 @@ export function learnErrorModel(prior: SpatialPrior, users: Comparable): Float64
     if (first === 0) return;
     reports.multiply(posterior, users, start, end);
     const { responsibilities } = posterior;
-    const missed = responsibilities
-      .subarray(first * SCALES, (first + 2 * (end - start)) * SCALES)
-      .reduce((left, own) => left - own, 1);
+    const missed = missedShare(posterior, first, end - start);
     for (let report = start; report < end; report++) {
       const [kind, at] = [reportKinds[report], (first + 2 * (report - start)) * SCALES];
       for (let scale = 0; scale < SCALES; scale++) counts[kind * OUTCOMES + INSIDE] += responsibilities[at + scale];

@@ -15,7 +15,7 @@ export type AddGradient = (posterior: Posterior, subject: Subject, label: number
 
 /** The chain rule, taken back through `Ties` step by step. `gradient` is whole only after `finish`. */
 export function gradientAdder(ties: Ties, gradient: Float64Array): { add: AddGradient; finish(): void } {
-  const { weights: model, inbox, inputCount } = ties;
+  const { weights: model, inbox } = ties;
   const { loops, ints, floats } = ties.scratch;
   const { candidateInputs: inputs, bandwidthOdds, votesAround, entryWeights, entryXs, entryYs, entryZs } = floats;
   const parts = new Float64Array(MOST_CANDIDATES * SCALES);
@@ -35,7 +35,7 @@ export function gradientAdder(ties: Ties, gradient: Float64Array): { add: AddGra
       const share = bandwidthOdds[candidate * SCALE_STRIDE + scale] / odds;
       outputSlopes[1 + scale] = earned > 1e-4 ? parts[candidate * SCALES + scale] / likelihood - earned * share : 0;
     }
-    loops.throughLayers(candidate, inputCount);
+    loops.throughOutputs(candidate);
   };
 
   /** Returns the slope in the logarithm of all votes together. */

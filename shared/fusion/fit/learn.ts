@@ -2,7 +2,7 @@ import { mixHashes } from '../../bytes/hash.ts';
 import type { Estimator } from '../apply/estimator.ts';
 import type { View } from '../evidence/likelihood.ts';
 import type { ReportGroup } from '../evidence/report-kinds.ts';
-import { defaultWeights, INPUTS, OUTPUTS_AT } from '../features.ts';
+import { CANDIDATE_FEATURES, defaultWeights, OUTPUTS_AT } from '../features.ts';
 import type { SpatialPrior } from '../prior/spatial-prior.ts';
 import { gradientAdder } from './gradient.ts';
 
@@ -25,9 +25,11 @@ export interface Example extends Case {
 }
 
 const BATCH = 32;
-const LEARNING_RATE = 0.02;
+const LEARNING_RATE = 0.025;
+/** However few the examples, it takes this many steps to reach what they and the prior say together. */
+const FEWEST_STEPS = 60;
 /** The inverse variance of a Gaussian prior around the default weights, which is what holds when seeds are few. */
-const PRIOR_PRECISION = 8;
+const PRIOR_PRECISION = 6;
 const [MOMENTUM, MEMORY] = [0.9, 0.99];
 
 /**
@@ -38,7 +40,6 @@ export function learnWeights(
   estimator: Estimator,
   start: Float64Array,
   examples: readonly Example[],
-  usesHiddenLayer: boolean,
   visits: number,
 ): Float64Array {
   const model = start.slice();
@@ -46,12 +47,12 @@ export function learnWeights(
   const defaults = defaultWeights();
   const [gradient, means, squares] = Array.from({ length: 3 }, () => new Float64Array(model.length));
   const { posterior, ties, words } = estimator;
-  ties.use(model, usesHiddenLayer);
+  ties.use(model);
   const { add, finish } = gradientAdder(ties, gradient);
   const pull = (PRIOR_PRECISION * BATCH) / examples.length;
   const pool = examples.flatMap((example) => new Array<Example>(example.draws).fill(example));
   const salt = Math.round(start[0] * 1e6);
-  const steps = Math.ceil(visits / BATCH);
+  const steps = Math.max(FEWEST_STEPS, Math.ceil(visits / BATCH));
   for (let step = 1; step <= steps; step++) {
     for (let visit = step * BATCH; visit < (step + 1) * BATCH; visit++) {
       const example = pool[(mixHashes(salt, visit) >>> 0) % pool.length];
@@ -66,10 +67,11 @@ export function learnWeights(
       const slope = gradient[at] - pull * (model[at] - defaults[at]);
       means[at] = MOMENTUM * means[at] + (1 - MOMENTUM) * slope;
       squares[at] = MEMORY * squares[at] + (1 - MEMORY) * slope * slope;
-      model[at] += ((at < OUTPUTS_AT + INPUTS ? rate : rate / 2) * means[at]) / (Math.sqrt(squares[at]) + 1e-3);
+      model[at] +=
+        ((at < OUTPUTS_AT + CANDIDATE_FEATURES ? rate : rate / 2) * means[at]) / (Math.sqrt(squares[at]) + 1e-3);
       gradient[at] = 0;
     }
-    ties.use(model, usesHiddenLayer);
+    ties.use(model);
   }
   return model;
 }

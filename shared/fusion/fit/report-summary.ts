@@ -1,8 +1,8 @@
 import { mixHashes } from '../../bytes/hash.ts';
-import { addTo } from '../../stats/sums.ts';
+import { addTo, sumOf } from '../../stats/sums.ts';
 import type { FoundReport } from '../evidence/find-reports.ts';
 import type { NameUse, PlaceName } from '../evidence/place-names.ts';
-import { errorModelOf, groupOf, oddsOf, REPORT } from '../evidence/report-kinds.ts';
+import { errorModelOf, groupOf, isFirm, oddsOf, REPORT } from '../evidence/report-kinds.ts';
 import { countedArea } from '../prior/sites.ts';
 import type { CountedName } from './count-names.ts';
 
@@ -23,11 +23,13 @@ export interface ReportSummary {
   readonly byPoints: readonly [node: number, count: number][];
   readonly visitors: readonly [node: number, count: number][];
   readonly names: readonly CountedName[];
+  readonly authors: number;
   /** Users with any report but a language or a time zone, and those of them whose reports are likelier right than not. */
   readonly reporters: number;
   readonly tellers: number;
-  /** The first `MOST_WITNESSES`, by their draw. */
+  /** The first few by their draw: of those with two kinds of evidence of residence, and of those with one and a mention. */
   readonly witnesses: readonly Witness[];
+  readonly namers: readonly Witness[];
 }
 
 const MOST_WITNESSES = 2000;
@@ -48,6 +50,7 @@ export class Summariser {
   private readonly errorModel = errorModelOf();
   private readonly names: readonly PlaceName[];
   private witnesses: Witness[] = [];
+  private namers: Witness[] = [];
   private reporters = 0;
   private tellers = 0;
 
@@ -69,7 +72,8 @@ export class Summariser {
       kind === REPORT.mention ? strength / (1 - strength) : strength * oddsOf(this.errorModel, kind);
     const named = uses.map(({ name, strength }) => ({ name, kind: this.names[name].kind, strength }));
     const telling = [...reports, ...named.filter(({ kind }) => groupOf(kind) !== 'locale')];
-    const total = telling.reduce((sum, report) => sum + oddsOfReport(report), 1);
+    const withMentions = 1 + sumOf(telling, oddsOfReport);
+    const total = withMentions - sumOf(named, (use) => (use.kind === REPORT.mention ? oddsOfReport(use) : 0));
     for (const report of reports) {
       const [area, users] = [countedArea(report.key), exact(oddsOfReport(report) / total)];
       addTo(this.counted, area, users);
@@ -80,7 +84,8 @@ export class Summariser {
     for (const use of named) {
       const odds = oddsOfReport(use);
       // A language says little of someone whose town is known.
-      addTo(this.residents, use.name, exact(groupOf(use.kind) === 'locale' ? odds / (1 + odds) / total : odds / total));
+      const own = groupOf(use.kind) === 'locale' ? odds / (1 + odds) : odds;
+      addTo(this.residents, use.name, exact(own / (use.kind === REPORT.mention ? withMentions : total)));
     }
     this.countUsage(uses);
     this.reporters += Number(telling.length > 0);
@@ -94,19 +99,21 @@ export class Summariser {
     uses: readonly NameUse[],
     homeKey?: number,
   ): void {
-    const kinds = [...reports.map(({ kind }) => kind), ...uses.map(({ name }) => this.names[name].kind)];
+    const kindOf = ({ name }: NameUse): number => this.names[name].kind;
+    const said = uses.filter((use) => kindOf(use) !== REPORT.mention);
+    const kinds = [...reports.map(({ kind }) => kind), ...said.map(kindOf)];
     const groups = new Set(kinds.map(groupOf).filter((group) => group !== 'locale'));
-    const isComparable =
-      homeKey === undefined
-        ? groups.size > 1 || kinds.filter((kind) => kind === REPORT.mention).length > 1
-        : kinds.length > 0;
-    if (!isComparable) return;
-    this.witnesses.push({ draw: mixHashes(hash, WITNESS_SALT), user, homeKey, reports, uses });
+    const witness = { draw: mixHashes(hash, WITNESS_SALT), user, homeKey, reports };
+    if (homeKey === undefined ? groups.size > 1 : kinds.length > 0) this.witnesses.push({ ...witness, uses: said });
+    if (said.length < uses.length && (homeKey !== undefined || kinds.some(isFirm)))
+      this.namers.push({ ...witness, uses });
     if (this.witnesses.length > 4 * MOST_WITNESSES) this.witnesses = firstWitnesses(this.witnesses);
+    if (this.namers.length > 4 * MOST_WITNESSES) this.namers = firstWitnesses(this.namers);
   }
 
-  finish(): ReportSummary {
+  finish(authors: number): ReportSummary {
     return {
+      authors,
       ...{ counted: [...this.counted], byPoints: [...this.byPoints], visitors: [...this.visitors] },
       names: this.names.map((name, at) => ({
         ...name,
@@ -115,6 +122,7 @@ export class Summariser {
       })),
       ...{ reporters: this.reporters, tellers: this.tellers },
       witnesses: firstWitnesses(this.witnesses),
+      namers: firstWitnesses(this.namers),
     };
   }
 }

@@ -10,6 +10,7 @@ import { entriesOf, NO_REPORTS } from '../evidence/evidence.ts';
 import { SITE } from '../prior/sites.ts';
 import type { Check } from './calibrate.ts';
 import { calibrate } from './calibrate.ts';
+import { startAtHome } from './error-model.ts';
 import type { Case, Example } from './learn.ts';
 import { learnWeights } from './learn.ts';
 import { learnSelection } from './selection.ts';
@@ -42,22 +43,19 @@ const squaredFrom = (point: Float32Array, places: ArrayLike<number>, at: number)
   (point[0] - places[at]) ** 2 + (point[1] - places[at + 1]) ** 2 + (point[2] - places[at + 2]) ** 2;
 
 /**
- * Holds the last answer against its label. A seed's home is its site, as loose as that is. A self-report may be wrong,
- * so what it says of the home is the posterior with that report put back.
+ * Holds the last answer against its label, which is as loose as its site. An anchor's label may be wrong, but an answer
+ * from friends and words may not excuse itself by that, and claims no more than it can be seen to get right. Between
+ * two self-reports neither is the judge, so there the home is the posterior with the hidden one put back.
  */
 function checker(estimator: Estimator): (example: Example) => Check & { stratum: Stratum } {
   const home = new Float64Array(3);
   const { posterior, areas, errors, decision } = estimator;
   const { tree } = areas;
   return ({ label, group, prior, evidence, row }) => {
-    const isSeed = group === undefined;
-    const isExact = isSeed && prior.siteSpreads[label] === 0;
-    if (!isSeed) estimator.reports.reveal(posterior);
-    else if (!isExact) {
-      posterior.clear();
-      posterior.addSite(label, 1);
-      posterior.remainder = 0;
-    }
+    const isTaken = group === undefined || estimator.stratum() === 'inferred';
+    const isExact = isTaken && prior.siteSpreads[label] === 0;
+    if (!isTaken) estimator.reports.reveal(posterior);
+    else if (!isExact) startAtHome(posterior, label);
     if (!isExact) {
       // The answer has no more use for its masses and blobs, which now describe the truth.
       areas.all.sum(posterior);
@@ -76,6 +74,7 @@ function checker(estimator: Estimator): (example: Example) => Check & { stratum:
       ranks: Array.from({ length: DRAWS }, (_, draw) => rankOf(draw)),
       areas: Array.from(areas.nodes.subarray(0, areas.size), (node, at) => ({
         level: tree.levels[node],
+        prior: prior.areas.prior.shares[node],
         predicted: areas.percents[at] / 100,
         observed: isExact
           ? Number(liesWithin(tree, prior.siteAreas[label], node))
@@ -109,16 +108,15 @@ export function tune(
 ): { parameters: FusionParameters; checked: { seeds: number; anchors: number } } {
   const halves = [1, 0].map((other) => {
     const taught = examples.filter((example) => halfOf(example) === other);
-    return learnWeights(
-      estimator,
-      start.weights,
-      taught,
-      start.usesHiddenLayer,
-      Math.min(MOST_VISITS, PASSES * taught.length),
-    );
+    return learnWeights(estimator, start.weights, taught, Math.min(MOST_VISITS, PASSES * taught.length));
   });
   const withRule = (rule: DecisionRule): FusionParameters[] =>
-    halves.map((weights) => ({ ...start, weights, rule, calibrations: { reporting: UNCALIBRATED } }));
+    halves.map((weights) => ({
+      ...start,
+      weights,
+      rule,
+      calibrations: { reporting: UNCALIBRATED, inferred: UNCALIBRATED },
+    }));
   const { decision, posterior, areas } = estimator;
   const rule = chooseRule((rules) =>
     predict(estimator, examples, withRule(rules[0]), ({ prior, label }) =>
@@ -142,7 +140,10 @@ export function tune(
   }
   const calibrations = STRATA.map((stratum) => [
     stratum,
-    calibrate(checks.filter((check) => check.stratum === stratum)),
+    calibrate(
+      stratum,
+      checks.filter((check) => check.stratum === stratum),
+    ),
   ]);
   const parameters: FusionParameters = {
     ...start,

@@ -73,7 +73,6 @@ export async function loadRoundParameters(run: Run, round: number): Promise<Fusi
   return {
     ...start,
     weights,
-    usesHiddenLayer: false,
   };
 }
 
@@ -86,7 +85,6 @@ export const learnRound: StepWork = async (run) => {
     await loadEstimator(run, 0, start),
     start.weights,
     examples,
-    start.usesHiddenLayer,
     PASSES_A_ROUND * examples.length,
   );
   await ROUND_WEIGHTS.save(run, { weights }, run.round);

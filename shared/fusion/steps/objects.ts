@@ -1,3 +1,4 @@
+import type { Topic } from '../../places/topic.ts';
 import type { WorkingObject } from '../../run/objects.ts';
 import { workingObject } from '../../run/objects.ts';
 import type { Run } from '../../run/step.ts';
@@ -5,7 +6,8 @@ import type { FusionParameters } from '../apply/estimator.ts';
 import type { Evidence, Reports, TextEvidence } from '../evidence/evidence.ts';
 import type { KeyedReports } from '../evidence/keyed-reports.ts';
 import type { TermModel } from '../evidence/read-texts.ts';
-import type { MentionUsage } from '../evidence/settle-names.ts';
+import type { ReportModel } from '../evidence/settle-names.ts';
+import type { Counted } from '../fit/count-names.ts';
 import type { AreaCounts } from '../prior/area-prior.ts';
 import type { LabelSpread, Places } from '../prior/spatial-prior.ts';
 import type { Reasons } from '../reasons.ts';
@@ -15,11 +17,9 @@ import type { Schedule } from '../schedule.ts';
 
 const stored = <T extends object>(name: string): WorkingObject<T> => workingObject('trial', name);
 
-/** What the seeds and the self-reports alone teach. */
-export interface ReportModel extends AreaCounts {
-  readonly errorModel: Float64Array;
-  readonly destinations: readonly number[];
-  readonly usage: MentionUsage;
+/** What the seeds and the self-reports alone teach, and which users are to be labelled. */
+export interface Labelling extends ReportModel, AreaCounts, Omit<Counted, 'counts'> {
+  readonly topic?: Topic;
   /** At most this many users are labelled. */
   readonly labelled: number;
   /** The share of possible anchors that are used, and of those the share held out, over this many inner folds. */
@@ -56,7 +56,7 @@ export interface HeldOut extends Evidence {
   readonly users: Int32Array;
 }
 
-export const REPORT_MODEL = stored<ReportModel>('report-model');
+export const REPORT_MODEL = stored<Labelling>('report-model');
 export const SETTLED_REPORTS = stored<KeyedReports>('settled-reports');
 /** For each row that is an anchor by its words, the place names in them. */
 export const LABEL_WORDS = stored<{ names: [row: number, keys: string[]][] }>('label-words');

@@ -1,14 +1,17 @@
+import { hashFraction, mixHashes } from '../../bytes/hash.ts';
 import { accumulate } from '../../bytes/order.ts';
 import { lowerBound } from '../../bytes/search.ts';
 import { stringReader } from '../../bytes/string-table.ts';
 import { attributeReader } from '../../ingest/attributes.ts';
 import { boxReachKm } from '../../ingest/homes.ts';
 import { areaAt, WORLD } from '../../places/area-tree.ts';
+import type { NamedAreas } from '../../places/topic.ts';
+import { countNamedAreas, TOPIC_POSTS } from '../../places/topic.ts';
 import { textsWithHomeCue } from '../../places/toponyms/home-cues.ts';
 import { loadCensus, loadSeeds, POSTS, USERS } from '../../run/load.ts';
 import { workingObject } from '../../run/objects.ts';
-import type { Homes, PostPlaces, Posts } from '../../run/shards.ts';
-import { SOURCE } from '../../run/shards.ts';
+import type { Census, Homes, PostPlaces, Posts } from '../../run/shards.ts';
+import { SOURCE, USER } from '../../run/shards.ts';
 import type { StepWork } from '../../run/step.ts';
 import { loadAttributes, loadHiddenGroups, loadHomes, loadPostPlaces } from '../../run/visible.ts';
 import { entriesOf } from '../evidence/evidence.ts';
@@ -42,6 +45,7 @@ export interface SeedPlaces {
 
 export const FOUND_REPORTS = workingObject<UnsettledReports>('trial', 'found-reports');
 export const REPORT_SUMMARIES = workingObject<ReportSummary>('trial', 'report-summary');
+export const NAMED_AREAS = workingObject<NamedAreas>('trial', 'named-areas');
 export const SEED_PLACES = workingObject<SeedPlaces>('trial', 'seed-places');
 
 /** With this many seeds who post, the text model knows better than a gazetteer what a place name says. */
@@ -69,6 +73,17 @@ function postReader(posts: Posts, withMentions: boolean): (row: number) => strin
   };
 }
 
+/** An even sample of the run's posts, whatever the shards. */
+export function samplePosts(posts: Posts, hashes: Int32Array, { postsWithText }: Census): string[] {
+  const [textAt, { firstPost }, texts] = [stringReader(posts), posts, [] as string[]];
+  const step = Math.max(1, postsWithText / TOPIC_POSTS);
+  for (let row = 0; row < hashes.length; row++) {
+    const first = firstPost[row] + step * hashFraction(mixHashes(hashes[row], TOPIC_POSTS));
+    for (let post = first; post < firstPost[row + 1]; post += step) texts.push(textAt(Math.floor(post)));
+  }
+  return texts;
+}
+
 function placedPosts(places: PostPlaces | undefined, row: number): PlacedPost[] {
   if (places === undefined || places.lat.length === 0) return [];
   const posts: PlacedPost[] = [];
@@ -76,7 +91,14 @@ function placedPosts(places: PostPlaces | undefined, row: number): PlacedPost[] 
     const [lat, lon] = [places.lat[post], places.lon[post]];
     if (Number.isNaN(lat)) continue;
     const reachKm = boxReachKm({ lat, lon, halfLat: places.halfLat[post], halfLon: places.halfLon[post] });
-    posts.push({ lat, lon, reachKm, area: places.areas[post], isPoint: places.isPoint[post] === 1 });
+    posts.push({
+      lat,
+      lon,
+      reachKm,
+      area: places.areas[post],
+      isPoint: places.isPoint[post] === 1,
+      day: places.days[post],
+    });
   }
   return posts;
 }
@@ -93,7 +115,7 @@ function keyOfHome({ lat, lon, kinds, radiusKm }: Homes, home: number, posts: re
 
 /** Finds each user's self-reports. A seed's own places only test the error model; the rest is kept for when the seed is held out. */
 export const findReports: StepWork = async (run, shard) => {
-  const [census, { withPosts }, homes, { hashes }, attributes] = await Promise.all([
+  const [census, { withPosts }, homes, { hashes, flags }, attributes] = await Promise.all([
     loadCensus(run),
     loadSeeds(run),
     loadHomes(run, shard),
@@ -102,7 +124,8 @@ export const findReports: StepWork = async (run, shard) => {
   ]);
   const places = census.postsWithPlace > 0 ? await loadPostPlaces(run, shard) : undefined;
   const withMentions = withPosts < SEEDS_THAT_TEACH_NAMES;
-  const postsOf = census.postsWithText > 0 ? postReader(await POSTS.load(run, shard), withMentions) : undefined;
+  const texts = census.postsWithText > 0 ? await POSTS.load(run, shard) : undefined;
+  const postsOf = texts && postReader(texts, withMentions);
   const [attributesOf, hiddenGroupOf] = [attributeReader(attributes), await loadHiddenGroups(run, shard)];
   const reader = new NameReader();
   const [table, summary] = [new ReportTable(hashes.length), new Summariser(reader.names)];
@@ -158,7 +181,8 @@ export const findReports: StepWork = async (run, shard) => {
   await Promise.all([
     FOUND_REPORTS.save(run, found, shard),
     SEED_PLACES.save(run, seeds, shard),
-    REPORT_SUMMARIES.save(run, summary.finish(), shard),
+    REPORT_SUMMARIES.save(run, summary.finish(flags.filter((own) => own & USER.author).length), shard),
+    NAMED_AREAS.save(run, countNamedAreas(texts ? samplePosts(texts, hashes, census) : []), shard),
   ]);
   return { ownPlaces: found.reportKeys.length, placeNames: allUses.length };
 };

@@ -10,14 +10,14 @@ import { ALWAYS_SHOWN, entriesOf, UNLABELLED } from '../evidence/evidence.ts';
 import type { KeyedReports } from '../evidence/keyed-reports.ts';
 import { onOwnSites, ReportTable, reportsOfRow } from '../evidence/keyed-reports.ts';
 import type { ReportGroup } from '../evidence/report-kinds.ts';
-import { groupOf, REPORT_GROUPS } from '../evidence/report-kinds.ts';
+import { groupOf, REPORT, REPORT_GROUPS } from '../evidence/report-kinds.ts';
+import { NameSettler } from '../evidence/settle-names.ts';
 import { distinct, sortKeys } from '../evidence/terms.ts';
 import { anchorFinder } from '../fit/anchors.ts';
 import { foldOf } from '../schedule.ts';
 import { loadAreaShapes } from './folds.ts';
 import type { Labels } from './objects.ts';
 import { LABEL_WORDS, REPORT_MODEL, SETTLED_REPORTS } from './objects.ts';
-import { reportSettler } from './prior.ts';
 import type { UnsettledReports } from './reports.ts';
 import { FOUND_REPORTS, SEED_PLACES, usesOfRow } from './reports.ts';
 import { hasTerms, loadTermReaders } from './terms.ts';
@@ -111,10 +111,11 @@ async function settleShard(
 ): Promise<KeyedReports> {
   const table = new ReportTable(rows);
   if (found.firstReport.length + found.firstUse.length === 0) return table.finish();
-  const settle = reportSettler(await loadAreaShapes(run), await REPORT_MODEL.recall(run));
+  const settler = new NameSettler((await loadAreaShapes(run)).prior, await REPORT_MODEL.recall(run));
   for (let row = 0; row < rows; row++) {
     if (entriesOf(found.firstReport, row) + entriesOf(found.firstUse, row) === 0 || !isKept(row)) continue;
-    for (const report of settle(reportsOfRow(found, row), usesOfRow(found, row), found.names)) table.add(row, report);
+    for (const report of settler.settle(reportsOfRow(found, row), usesOfRow(found, row), found.names))
+      table.add(row, report);
   }
   return table.finish();
 }
@@ -129,7 +130,7 @@ async function findAnchors(
   if (keyed.firstReport.length === 0) return [];
   const model = await REPORT_MODEL.recall(run);
   const { reports, keys, prior } = onOwnSites(keyed, await loadAreaShapes(run));
-  const anchorOf = anchorFinder(prior, reports, model.errorModel);
+  const anchorOf = anchorFinder(prior, reports, model);
   const anchors: Label[] = [];
   for (let row = 0; row < hashes.length; row++) {
     const draw = hashFraction(mixHashes(hashes[row], ANCHOR_SALT)) / model.anchorShare;
@@ -139,7 +140,9 @@ async function findAnchors(
     const fold = draw < model.heldOutShare ? Math.floor((draw / model.heldOutShare) * model.folds) : ALWAYS_SHOWN;
     anchors.push({ row, key: keys[anchor.site], confidence: anchor.confidence, group: anchor.group, fold });
     for (let at = keyed.firstReport[row]; at < keyed.firstReport[row + 1]; at++) {
-      if (groupOf(keyed.reportKinds[at]) === anchor.group) keyed.reportFolds[at] = fold;
+      // A time zone is part of a profile, and those who show the one mostly show the other.
+      const group = keyed.reportKinds[at] === REPORT.timeZone ? 'profile' : groupOf(keyed.reportKinds[at]);
+      if (group === anchor.group) keyed.reportFolds[at] = fold;
     }
   }
   return anchors;

@@ -1,6 +1,6 @@
 import { accumulate } from '../../bytes/order.ts';
 import { type Homes, type PostPlaces, type Posts, SOURCE } from '../../run/shards.ts';
-import { countsAsPoint, type Home } from '../homes.ts';
+import { countsAsPoint, dayOf, type Home } from '../homes.ts';
 import type { OwnPost } from '../own-post.ts';
 
 // Builders of the tables that `index` fills a user at a time, in the order of the rows.
@@ -12,7 +12,7 @@ export class HomeTable {
   constructor(mostHomes: number) {
     const [lat, lon] = [new Float64Array(mostHomes), new Float64Array(mostHomes)];
     const [rows, kinds, radiusKm] = [new Int32Array(mostHomes), new Uint8Array(mostHomes), new Float32Array(mostHomes)];
-    this.homes = { rows, lat, lon, kinds, radiusKm };
+    this.homes = { rows, lat, lon, kinds, radiusKm, isBrief: new Uint8Array(mostHomes) };
   }
 
   add(row: number, home: Home): void {
@@ -22,6 +22,7 @@ export class HomeTable {
     homes.lat[this.count] = home.lat + 0;
     homes.lon[this.count] = home.lon + 0;
     homes.kinds[this.count] = SOURCE[home.kind];
+    homes.isBrief[this.count] = home.isBrief ? 1 : 0;
     homes.radiusKm[this.count++] = home.radiusKm;
   }
 
@@ -29,7 +30,14 @@ export class HomeTable {
     const { count, homes } = this;
     const [lat, lon] = [homes.lat.subarray(0, count), homes.lon.subarray(0, count)];
     const [kinds, radiusKm] = [homes.kinds.subarray(0, count), homes.radiusKm.subarray(0, count)];
-    return { rows: homes.rows.subarray(0, count), lat, lon, kinds, radiusKm };
+    return {
+      rows: homes.rows.subarray(0, count),
+      lat,
+      lon,
+      kinds,
+      radiusKm,
+      isBrief: homes.isBrief.subarray(0, count),
+    };
   }
 }
 
@@ -41,6 +49,7 @@ function noPlaces(posts: number): Omit<PostPlaces, 'firstPost'> {
     halfLon: new Float32Array(posts),
     areas: new Int32Array(posts).fill(-1),
     isPoint: new Uint8Array(posts),
+    days: new Float32Array(posts),
   };
 }
 
@@ -78,11 +87,12 @@ export class PostTable {
     places.halfLon[count] = post.halfLon;
     places.areas[count] = post.area;
     places.isPoint[count] = countsAsPoint(post) ? 1 : 0;
+    places.days[count] = dayOf(post);
   }
 
   finish(): { posts: Posts; places: PostPlaces } {
     const { count, offsets, firstPost } = this;
-    const { lat, lon, halfLat, halfLon, areas, isPoint } = this.places;
+    const { lat, lon, halfLat, halfLon, areas, isPoint, days } = this.places;
     accumulate(firstPost);
     return {
       posts: { firstPost, offsets: offsets.subarray(0, count + 1), bytes: this.bytes.subarray(0, offsets[count]) },
@@ -94,6 +104,7 @@ export class PostTable {
         halfLon: halfLon.subarray(0, count),
         areas: areas.subarray(0, count),
         isPoint: isPoint.subarray(0, count),
+        days: days.subarray(0, count),
       },
     };
   }

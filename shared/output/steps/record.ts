@@ -1,5 +1,6 @@
 import { FEWEST_TO_CALIBRATE } from '../../calibrate/fit.ts';
 import { STUDY_FACTS } from '../../counts/steps/objects.ts';
+import { REPORT_MODEL } from '../../fusion/steps/objects.ts';
 import type { Intake } from '../../ingest/steps/count.ts';
 import { INTAKE } from '../../ingest/steps/count.ts';
 import { describeMethods, METHODS_FILE } from '../../report/methods.ts';
@@ -8,7 +9,7 @@ import { loadCensus, RUN_RECORD } from '../../run/load.ts';
 import { loadReceipt } from '../../run/parts.ts';
 import { RUN_FORMAT, type RunRecord, type StepRecord } from '../../run/record.ts';
 import type { Counts, Run, Stage, StepWork } from '../../run/step.ts';
-import { grouped } from '../../run/wording.ts';
+import { describeTopic, grouped } from '../../run/wording.ts';
 import { sumCounts } from '../../stats/sums.ts';
 import { VERSION } from '../../version.ts';
 
@@ -93,6 +94,7 @@ export function recordRun(earlier: readonly Stage[]): StepWork {
     const counts = { users, located, seeds, ties, posts, postsOfLocated, feeds, excluded };
     const dropped: Counts = postsDropped > 0 ? { 'repeated or deleted posts': postsDropped } : {};
     const checks = { ...countsOf('calibrate'), ...countsOf('fusion-tune') };
+    const { topic } = run.trial.method === 'fusion' ? await REPORT_MODEL.recall(run) : {};
     const record: RunRecord = {
       product: 'whereabouts',
       format: RUN_FORMAT,
@@ -108,11 +110,16 @@ export function recordRun(earlier: readonly Stage[]): StepWork {
         byAgreement: checks.checkedByAgreement ?? 0,
         unseededShare: checks.unseededShare ?? 0,
       },
+      topic: topic && { place: topic.place, postShare: topic.postShare },
       coverage: located / users,
       locatedByRound: locatedByRound(countsOf('write')),
       locatedBySource: withPrefix(countsOf('write'), 'source:'),
       skipped: sumCounts([...intake.inputs.map((input) => input.skipped), dropped]),
-      warnings: [...intake.warnings, ...warningsOn(intake, counts, checks, countsOf('write'))],
+      warnings: [
+        ...intake.warnings,
+        ...(topic ? [describeTopic(topic)] : []),
+        ...warningsOn(intake, counts, checks, countsOf('write')),
+      ],
       steps,
       files,
     };

@@ -18,7 +18,7 @@ const IDS = 3;
 
 /** The place, zone and area of each seed's home, filled in as they are met. Most users are put at one of these. */
 function rememberNames(run: Run): Promise<Int32Array> {
-  return run.remember('named-homes', scopedKey(run, 'fold'), async () =>
+  return run.remember('named-homes', scopedKey(run, 'trial'), async () =>
     new Int32Array(IDS * (await loadSeeds(run)).lat.length).fill(UNNAMED),
   );
 }

@@ -13,7 +13,7 @@ export async function loadFriends(run: Run, shard: number): Promise<Adjacency> {
 }
 
 function loadHeldOutGroups(run: Run): Promise<Int8Array> {
-  return run.remember('word-held-out-groups', scopedKey(run, 'fold'), async () => {
+  return run.remember('word-held-out-groups', scopedKey(run, 'trial'), async () => {
     const { users, heldOutGroups } = await loadSeeds(run);
     const groupOfUser = new Int8Array((await loadCensus(run)).users).fill(-1);
     for (let seed = 0; seed < users.length; seed++) groupOfUser[users[seed]] = heldOutGroups[seed];

@@ -1,9 +1,9 @@
 import { LEVEL } from '../../places/area-levels.ts';
 import { loadAreaTree, widenTo } from '../../places/area-tree.ts';
-import type { FoundReport } from '../evidence/find-reports.ts';
-import { REPORT } from '../evidence/report-kinds.ts';
 import type { AreaCounts } from '../prior/area-prior.ts';
 import { keyOfArea, siteOfKey } from '../prior/sites.ts';
+import type { FoundReport } from './find-reports.ts';
+import { REPORT } from './report-kinds.ts';
 
 // A festival, a park or an airport draws far more users with GPS points than live there. Such a point says which region
 // its author visits, and nothing of their town.

@@ -1,0 +1,44 @@
+import { expect, test } from 'vitest';
+import { calibratorOf } from '../../shared/fusion/calibration.ts';
+import { calibrate } from '../../shared/fusion/fit/calibrate.ts';
+import { logistic } from '../../shared/stats/logistic.ts';
+
+const logit = (probability) => Math.log(probability / (1 - probability));
+const PRIOR = 0.1;
+
+/** A calibration of regions, from checks whose true probabilities are known. */
+function fitted(group, truthOf) {
+  const checks = Array.from({ length: 1800 }, (_, at) => {
+    const predicted = (5 + (at % 90)) / 100;
+    return {
+      group,
+      logRadius: 0,
+      ranks: [0.5],
+      areas: [{ level: 1, prior: PRIOR, predicted, observed: truthOf(predicted) }],
+    };
+  });
+  const calibrator = calibratorOf(calibrate('inferred', checks));
+  return (probability) => calibrator(1, probability, PRIOR);
+}
+
+const timid = (probability) => logistic(2 * logit(probability));
+const bold = (probability) => logistic((logit(probability) + logit(PRIOR)) / 2);
+
+test.each([
+  ['timid', undefined, timid],
+  ['bold', undefined, bold],
+  ['bold', 'profile', bold],
+])('a %s model is corrected (by %s)', (_, group, truthOf) => {
+  const corrected = fitted(group, truthOf);
+  for (const probability of [0.2, 0.5, 0.7, 0.9]) expect(corrected(probability)).toBeCloseTo(truthOf(probability), 1);
+});
+
+test('agreement never sharpens a probability', () => {
+  const corrected = fitted('profile', timid);
+  for (const [low, high] of [
+    [0.1, 0.2],
+    [0.3, 0.5],
+    [0.5, 0.8],
+  ])
+    expect(logit(corrected(high)) - logit(corrected(low))).toBeLessThan(1.05 * (logit(high) - logit(low)));
+});
