@@ -1,9 +1,8 @@
-import { hashText } from '../bytes/hash.ts';
 import { SCALES } from './prior/scales.ts';
 
 // Every weight that fusion learns about ties, by name. The values are where learning starts, and what a run with few
-// seeds keeps. Each weight's position, the kernels' constants and the layout's hash all follow from this table. Add a
-// feature at the end of its block, so that the weights of saved models keep their places (see open-model.ts).
+// seeds keeps. Each weight's position and name, and the kernels' constants, all follow from this table. Add a feature
+// at the end of its block, since models of formats 1 and 2 stored their weights in this order.
 
 const DEFAULTS = {
   /** The logarithm of a vote's weight is the sum of this block and the next two. "Guessed" means that the friend is no seed. */
@@ -92,8 +91,20 @@ export const CANDIDATE_FEATURES = 4 * Math.ceil(BLOCKS.candidate.size / 4);
 export const OUTPUTS_AT = BLOCKS.candidate.start;
 export const WEIGHTS = OUTPUTS_AT + (1 + SCALES) * CANDIDATE_FEATURES;
 
-/** Changes whenever a weight moves, so weights saved under another layout are never read as these. */
-export const LAYOUT_HASH = hashText(JSON.stringify([BLOCKS, SCALES]));
+const namesOf = (features: object): string[] =>
+  Object.entries(features).flatMap(([name, value]) =>
+    Array.isArray(value) ? value.map((_, at) => `${name}${at}`) : name,
+  );
+
+/** Each weight's name, by which a model stores it; '' for the padding. */
+export const WEIGHT_NAMES: readonly string[] = Object.entries(DEFAULTS).flatMap(([block, features]) => {
+  const names = namesOf(features);
+  if (block !== 'candidate') return names.map((name) => `${block}.${name}`);
+  return Array.from({ length: (1 + SCALES) * CANDIDATE_FEATURES }, (_, at) => {
+    const [row, name] = [Math.floor(at / CANDIDATE_FEATURES), names[at % CANDIDATE_FEATURES]];
+    return name ? `${row === 0 ? block : `scale${row - 1}`}.${name}` : '';
+  });
+});
 
 export function defaultWeights(): Float64Array {
   const weights = new Float64Array(WEIGHTS);

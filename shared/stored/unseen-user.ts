@@ -7,7 +7,6 @@ import { placeName } from '../places/towns.ts';
 import { zoneOf } from '../places/zones.ts';
 import { withProbabilities } from '../run/columns.ts';
 import { percentAt, roundRadiusKm } from '../run/rows.ts';
-import { tokenise } from '../words/tokenise.ts';
 import type { Person, UnseenAnswer, UserRow } from './answers.ts';
 import { toReasoning } from './describe.ts';
 import { RequestError } from './request-error.ts';
@@ -24,20 +23,20 @@ export function unseenLocator(
       own ? [{ name: name as Attribute, text: own }] : [],
     );
     if (opened === undefined) {
-      const [{ unseenEstimator }, { openModel }, { MODEL_FILE }] = await Promise.all([
+      const [{ unseenEstimator, plainModel }, { openModel }, { MODEL_FILE }] = await Promise.all([
         import('../fusion/apply/unseen.ts'),
         import('../fusion/open-model.ts'),
         import('../fusion/published.ts'),
       ]);
       const bytes = await storage.readFile(MODEL_FILE);
-      opened ??= { hasModel: bytes !== undefined, estimate: unseenEstimator(bytes && openModel(bytes)) };
+      opened ??= { hasModel: bytes !== undefined, estimate: unseenEstimator(bytes ? openModel(bytes) : plainModel()) };
     }
     const friends = friendRows.flatMap((row) =>
       row === undefined || row.lat === null || row.lon === null || row.source === null
         ? []
-        : [{ lat: row.lat, lon: row.lon, radiusKm: row.radius_km ?? undefined, source: row.source }],
+        : [{ lat: row.lat, lon: row.lon, radiusKm: row.radius_km ?? undefined, source: row.source, degree: 0 }],
     );
-    const found = opened.estimate({ text, tokens: tokenise(text), attributes, friends });
+    const found = opened.estimate({ text, attributes, friends });
     if (found === undefined && !opened.hasModel && text !== '' && friendRows.length === 0) {
       throw new RequestError(409, 'This run has no model of words: give friends, or run again with --method fusion.');
     }

@@ -2,11 +2,12 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { openRun } from '../../local/open-run.ts';
 import { hashFraction, hashText } from '../../shared/bytes/hash.ts';
 import { pack } from '../../shared/bytes/pack.ts';
-import { unseenEstimator } from '../../shared/fusion/apply/unseen.ts';
+import { plainModel, unseenEstimator } from '../../shared/fusion/apply/unseen.ts';
+import { kindOf, TERM } from '../../shared/fusion/evidence/terms.ts';
 import { openModel } from '../../shared/fusion/open-model.ts';
 import { MODEL_FILE } from '../../shared/fusion/published.ts';
+import { loadModel } from '../../shared/fusion/steps/model.ts';
 import { geodesicKm } from '../../shared/geo/distance.ts';
-import { tokenise } from '../../shared/words/tokenise.ts';
 import { folderOf } from '../stored/support.ts';
 import { inferInMemory } from '../support/memory-driver.ts';
 
@@ -118,12 +119,11 @@ test('a hub with more friends than it can hear goes with most of them', async ()
 
 describe('a user who was not in the run', () => {
   const model = () => openModel(run.driver.store.results.get(MODEL_FILE));
-  const locateUnseen = (model, user) => unseenEstimator(model)(user);
+  const locateUnseen = (model, user) => unseenEstimator(model ?? plainModel())(user);
   const user = (text, ...towns) => ({
     text,
-    tokens: tokenise(text),
     attributes: [],
-    friends: towns.map((town) => ({ ...TOWNS[town], radiusKm: 1, source: 'given' })),
+    friends: towns.map((town) => ({ ...TOWNS[town], radiusKm: 1, source: 'given', degree: 5 })),
   });
 
   test('is placed by text, by friends, or by both', () => {
@@ -149,6 +149,12 @@ describe('a user who was not in the run', () => {
     expect(locateUnseen(model(), user('zanzibarella')).source).toBe('prior');
     expect(Math.min(...model().users)).toBeGreaterThanOrEqual(5);
     for (const degrees of [...model().lat, ...model().lon]) expect(+degrees.toFixed(2)).toBe(degrees);
+  });
+
+  test('learns nothing from a mentioned account, though many seeds mention it', async () => {
+    const accountsOf = ({ keys }) => keys.filter((key) => kindOf(key) === TERM.account).length;
+    expect(accountsOf((await loadModel(run.driver.view())).text.terms)).toBe(3);
+    expect(accountsOf(model())).toBe(0);
   });
 
   test('is refused by a model of another format', () => {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { hashFraction, mixHashes } from '../../shared/bytes/hash.ts';
-import { defaultParameters, Estimator } from '../../shared/fusion/apply/estimator.ts';
+import { Estimator } from '../../shared/fusion/apply/estimator.ts';
 import { countCommonFriends, sketchFriends } from '../../shared/fusion/evidence/common-friends.ts';
 import { NO_EVIDENCE } from '../../shared/fusion/evidence/evidence.ts';
 import { reportsOfPosts } from '../../shared/fusion/evidence/find-reports.ts';
@@ -21,6 +21,7 @@ import {
 import { createScratch, SCALE_STRIDE } from '../../shared/fusion/evidence/scratch.ts';
 import { defaultWeights } from '../../shared/fusion/features.ts';
 import { gradientAdder } from '../../shared/fusion/fit/gradient.ts';
+import { defaultParameters } from '../../shared/fusion/model.ts';
 import { AreaShapes } from '../../shared/fusion/prior/area-shapes.ts';
 import { cutIntoCells } from '../../shared/fusion/prior/cells.ts';
 import { findRegions, nearestRegion } from '../../shared/fusion/prior/regions.ts';
@@ -198,7 +199,7 @@ test('whatever the run, the open fold runs last, and each fold has every round t
 test('the kernels score a user as the plain reference does', () => {
   const prior = smallPrior(200);
   const weights = defaultWeights().map((weight, at) => weight + 0.3 * (random(at, 9) - 0.5));
-  const estimator = new Estimator(prior).use(prior, { ...defaultParameters(), weights });
+  const estimator = new Estimator(prior).use({ prior, parameters: { ...defaultParameters(), weights } });
   const { posterior } = estimator;
   const { ints, floats } = posterior.scratch;
   const friend = fc.record({

@@ -5,6 +5,7 @@ import { groundsOfRow, posteriorOfRow } from '../../shared/fusion/reasons.ts';
 import { REASONS } from '../../shared/fusion/steps/objects.ts';
 import { generateWorld } from '../../shared/generate/in-memory.ts';
 import { geodesicKm } from '../../shared/geo/distance.ts';
+import { rivalsAt } from '../../shared/stored/describe.ts';
 import { whereabouts } from '../support/command.ts';
 import { inferInMemory } from '../support/memory-driver.ts';
 import { apiOf, folderOf } from './support.ts';
@@ -65,7 +66,7 @@ test('lookup names the county of a user whose town is unknown, and the area that
   const vague = found.find(({ region, explanation }) => !region && explanation?.runners_up[0]?.level === 'place');
   const { stdout } = whereabouts(folderOf(results), 'lookup', '.', inCounty.user_id, vague.user_id, '--explain');
   expect(stdout).toContain(`km  ${inCounty.county} (county), `);
-  const [town] = vague.explanation.areas.filter(({ place }) => place).sort((a, b) => b.probability - a.probability);
+  const [town] = rivalsAt(vague.explanation.areas, 'place');
   expect(stdout).toContain(`belief     ${Math.round(100 * vague.explanation.probability)}%  ${town.place}, `);
 });
 

@@ -3,6 +3,7 @@ import { WORLD } from '../../places/area-tree.ts';
 import type { Calibration, Stratum } from '../calibration.ts';
 import { calibratorOf, coverageAt, UNCALIBRATED, UNCHECKED } from '../calibration.ts';
 import {
+  earlierDegreeOf,
   entriesOf,
   hasOwnEvidence,
   hasOwnNews,
@@ -24,43 +25,22 @@ import {
   TRAIT,
   UNTESTED,
 } from '../evidence/messages.ts';
-import { errorModelOf, REPORT } from '../evidence/report-kinds.ts';
+import { REPORT } from '../evidence/report-kinds.ts';
 import { createScratch, type Scratch } from '../evidence/scratch.ts';
-import type { SelectionModel } from '../evidence/selection.ts';
-import { NO_SELECTION, Selection } from '../evidence/selection.ts';
+import { Selection } from '../evidence/selection.ts';
 import { SelfReports } from '../evidence/self-reports.ts';
 import { Ties } from '../evidence/ties.ts';
 import { Words } from '../evidence/words.ts';
-import { defaultWeights } from '../features.ts';
+import type { Model } from '../model.ts';
+import { defaultParameters } from '../model.ts';
 import { Posterior } from '../posterior.ts';
 import type { SpatialPrior } from '../prior/spatial-prior.ts';
 import type { EvidenceKind } from '../reasons.ts';
 import { CREDIT, EVIDENCE_KINDS } from '../reasons.ts';
 import { AreaPosterior } from './area-posterior.ts';
-import type { DecisionRule } from './decide.ts';
-import { DEFAULT_RULE, Decision } from './decide.ts';
+import { Decision } from './decide.ts';
 import { ErrorDistribution } from './error-distribution.ts';
 import { takeAround, writeModes } from './modes.ts';
-
-/** All that a run has learnt, but for its text model and its prior. */
-export interface FusionParameters {
-  readonly weights: Float64Array;
-  readonly errorModel: Float64Array;
-  readonly rule: DecisionRule;
-  readonly selection: SelectionModel;
-  /** A stratum has none where too few of its users could be checked. */
-  readonly calibrations: Partial<Record<Stratum, Calibration>>;
-}
-
-export function defaultParameters(): FusionParameters {
-  return {
-    weights: defaultWeights(),
-    errorModel: errorModelOf(),
-    rule: DEFAULT_RULE,
-    selection: NO_SELECTION,
-    calibrations: {},
-  };
-}
 
 const SOURCE_OF = { ties: 'ties', words: 'words', places: 'own-places', profile: 'own-profile' } as const;
 const SOURCES = EVIDENCE_KINDS.map((kind) => SOURCE_OF[kind]);
@@ -88,6 +68,7 @@ export class Estimator {
   /** For each kind of evidence, the logarithm of how much likelier it made the answer. */
   readonly credits = new Float64Array(EVIDENCE_KINDS.length);
   source: FusionSource = 'prior';
+  /** The kinds of evidence, in the order in which they multiply the posterior. */
   private readonly likelihoods: readonly Likelihood[];
   private parameters = defaultParameters();
   private calibration: Calibration | undefined;
@@ -105,12 +86,12 @@ export class Estimator {
     this.areas = new AreaPosterior(scratch);
     this.decision = new Decision(scratch);
     this.errors = new ErrorDistribution(scratch);
-    this.likelihoods = [this.words, this.ties, this.selection, this.reports];
+    this.likelihoods = [this.words, this.ties, this.words.telling, this.selection, this.reports];
     this.posterior = new Posterior(prior, scratch);
-    this.use(prior, defaultParameters());
+    this.use({ prior, parameters: defaultParameters() });
   }
 
-  use(prior: SpatialPrior, parameters: FusionParameters): this {
+  use({ prior, parameters }: Model): this {
     this.posterior.prior = prior;
     this.parameters = parameters;
     this.ties.use(parameters.weights);
@@ -155,12 +136,8 @@ export class Estimator {
   };
 
   private infer(): void {
-    const { posterior, subject } = this;
-    this.words.update(posterior, subject);
-    this.ties.update(posterior);
-    this.words.splitTelling(posterior, subject);
-    this.selection.update(posterior, subject);
-    this.reports.update(posterior, subject);
+    const { likelihoods, posterior, subject } = this;
+    for (let at = 0; at < likelihoods.length; at++) likelihoods[at].update(posterior, subject);
   }
 
   /** Writes each row's next message into `next`, which starts as zeros. In `messages`, the rows start at `firstUser`. */
@@ -177,12 +154,9 @@ export class Estimator {
 
   private passSeed(home: number, next: Int32Array): void {
     const { posterior, subject } = this;
-    const {
-      row,
-      evidence: { offsets },
-    } = subject;
-    const degree = offsets[row + 1] - offsets[row];
-    next[row * MESSAGE + MODES] = packTraits(degree, 0, 1);
+    const { row, evidence } = subject;
+    const degree = entriesOf(evidence.offsets, row);
+    next[row * MESSAGE + MODES] = packTraits(Math.max(degree, earlierDegreeOf(evidence, row) - 1), 0, 1);
     plantSeed(next, row, home, subject.labelShare);
     if (degree < 2) return;
     this.ties.update(posterior);
@@ -194,8 +168,9 @@ export class Estimator {
     const { evidence, row, fold, labelShare } = this.subject;
     const degree = evidence.offsets[row + 1] - evidence.offsets[row];
     const at = row * MESSAGE;
+    const earlier = earlierDegreeOf(evidence, row);
     const share = packLabelShare(
-      evidence.labelFolds[row] !== UNLABELLED && evidence.labelFolds[row] !== fold,
+      earlier > 0 || (evidence.labelFolds[row] !== UNLABELLED && evidence.labelFolds[row] !== fold),
       labelShare,
     );
     const hasOwn = hasOwnNews(evidence, row, fold);
@@ -207,7 +182,7 @@ export class Estimator {
     this.infer();
     const { ties } = this;
     next[at + MODES] =
-      packTraits(degree, hasOwn ? 1 : ties.hops(), ties.votes() || 1) |
+      packTraits(Math.max(degree, earlier - 1), hasOwn ? 1 : ties.hops(), ties.votes() || 1) |
       share |
       (Number(this.reports.isTelling) << TRAIT.isReporter);
     writeModes(this.posterior, next, at, MODES);
@@ -227,7 +202,7 @@ export class Estimator {
     if (calibration === undefined && !this.reports.isTelling) this.calibration = undefined;
     credits.fill(0);
     if (hasOwnEvidence(evidence, row, fold)) {
-      for (const likelihood of this.likelihoods) likelihood.credit(credits, posterior, decision.site, decision.area);
+      for (const likelihood of this.likelihoods) likelihood.credit?.(credits, posterior, decision.site, decision.area);
     } else credits[CREDIT.ties] = 1;
     let most = 0;
     for (let kind = 1; kind < credits.length; kind++) if (credits[kind] > credits[most]) most = kind;

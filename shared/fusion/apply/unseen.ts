@@ -1,3 +1,4 @@
+import { concatenate } from '../../bytes/columns.ts';
 import { hashText } from '../../bytes/hash.ts';
 import { countingNumbers } from '../../bytes/order.ts';
 import { toStringTable } from '../../bytes/string-table.ts';
@@ -5,48 +6,43 @@ import type { LatLon } from '../../geo/vectors.ts';
 import { latLonOf } from '../../geo/vectors.ts';
 import type { UserAttribute } from '../../ingest/attributes.ts';
 import { areaAt } from '../../places/area-tree.ts';
+import { tokenise } from '../../words/tokenise.ts';
 import type { Tokens } from '../../words/tokens.ts';
 import { UNCALIBRATED } from '../calibration.ts';
-import type { Evidence, Reports } from '../evidence/evidence.ts';
-import { NO_EVIDENCE } from '../evidence/evidence.ts';
+import type { Evidence, Reports, TextEvidence } from '../evidence/evidence.ts';
+import { NO_EVIDENCE, UNLABELLED } from '../evidence/evidence.ts';
 import type { KeyedReports } from '../evidence/keyed-reports.ts';
 import { ReportTable, withSites } from '../evidence/keyed-reports.ts';
-import { MESSAGE, MODES, packLabelShare, packMode, packTraits, plantSeed } from '../evidence/messages.ts';
-import { NO_NAMES } from '../evidence/name-odds.ts';
+import { MESSAGE, plantSeed } from '../evidence/messages.ts';
 import { NameReader } from '../evidence/place-names.ts';
-import type { Text } from '../evidence/read-texts.ts';
 import { readTexts } from '../evidence/read-texts.ts';
-import { NO_SELECTION } from '../evidence/selection.ts';
+import type { Remembered } from '../evidence/remembered.ts';
+import { isKnownHome, reportsOfRemembered } from '../evidence/remembered.ts';
 import { NameSettler } from '../evidence/settle-names.ts';
 import { distinct, NO_MENTIONS, termReader } from '../evidence/terms.ts';
 import { scorerOf } from '../evidence/text-scorer.ts';
-import type { AreaCounts } from '../prior/area-prior.ts';
+import type { Model, TextReading } from '../model.ts';
+import { defaultParameters } from '../model.ts';
+import { toAreaCounts } from '../prior/area-prior.ts';
 import { AreaShapes } from '../prior/area-shapes.ts';
 import type { Site } from '../prior/sites.ts';
-import { SITE, siteOfKey, TYPICAL_REACH, toSites } from '../prior/sites.ts';
+import { siteOfKey, TYPICAL_REACH, toSites } from '../prior/sites.ts';
 import { plainPrior } from '../prior/spatial-prior.ts';
 import type { PublishedModel } from '../published.ts';
-import { openCounts } from '../published.ts';
+import { publish } from '../published.ts';
 import type { Grounds, StoredPosterior } from '../reasons.ts';
 import { groundsOfRow, posteriorOfRow } from '../reasons.ts';
 import type { FusionSource } from './estimator.ts';
-import { defaultParameters, Estimator } from './estimator.ts';
+import { Estimator } from './estimator.ts';
 import { ReasonWriter } from './explain.ts';
+import { countsOf, layOutPrior, layOutText, parametersOf, regionSitesOf } from './lay-out.ts';
 
-/** A friend's row as the run published it. */
-export interface Friend {
-  readonly lat: number;
-  readonly lon: number;
-  readonly radiusKm?: number;
-  readonly source: string;
-}
+// One user who was not in a run, as a run of their own under its model: they are row 0, and their friends follow.
 
 export interface UnseenUser {
-  /** The text, and its words as `tokenise` gives them. */
   readonly text: string;
-  readonly tokens: readonly string[];
   readonly attributes: readonly UserAttribute[];
-  readonly friends: readonly Friend[];
+  readonly friends: readonly Remembered[];
 }
 
 /** Coordinates are not yet rounded. */
@@ -62,37 +58,13 @@ export interface UnseenEstimate extends LatLon {
   readonly grounds: Grounds;
 }
 
-const KNOWN_HOMES = ['given', 'gps', 'box', 'profile'];
-const LOOSE_HOMES = ['box', 'profile'];
-/** A published row does not say how many friends its user has, or how many of those are seeds. */
-const [TYPICAL_DEGREE, TYPICAL_LABEL_SHARE] = [10, 0.1];
-/** A guess with this radius is taken to be in the right area about half the time. */
-const EVEN_ODDS_KM = 150;
-const NO_COUNTS: AreaCounts = { nodes: new Int32Array(0), counts: new Float32Array(0) };
-
-function siteOfFriend({ lat, lon, radiusKm = 0, source }: Friend): Site {
-  const spread = LOOSE_HOMES.includes(source) ? (TYPICAL_REACH * radiusKm) ** 2 : 0;
-  return {
-    lat,
-    lon,
-    area: areaAt(lat, lon),
-    isArea: false,
-    spread,
-    radiusKm: KNOWN_HOMES.includes(source) ? radiusKm : 0,
-  };
+function siteOfHome({ lat, lon, radiusKm = 0, source }: Remembered): Site {
+  const spread = source === 'box' || source === 'profile' ? (TYPICAL_REACH * radiusKm) ** 2 : 0;
+  return { lat, lon, area: areaAt(lat, lon), isArea: false, spread, radiusKm };
 }
 
-function messagesOf(friends: readonly Friend[]): Int32Array {
-  const messages = new Int32Array(friends.length * MESSAGE);
-  friends.forEach((friend, at) => {
-    messages[at * MESSAGE] = packMode(at, 0.95 / (1 + (friend.radiusKm ?? EVEN_ODDS_KM) / EVEN_ODDS_KM));
-    messages[at * MESSAGE + MODES] = packTraits(TYPICAL_DEGREE, 1, 1) | packLabelShare(false, TYPICAL_LABEL_SHARE);
-    if (KNOWN_HOMES.includes(friend.source)) plantSeed(messages, at, at);
-  });
-  return messages;
-}
-
-function asOnePost(tokens: readonly string[]): Tokens {
+function asOnePost(text: string): Tokens {
+  const tokens = tokenise(text);
   const words = [...new Set(tokens)].sort();
   const numbers = new Map(words.map((word, number) => [word, number]));
   return {
@@ -107,70 +79,64 @@ function asOnePost(tokens: readonly string[]): Tokens {
 function evidenceOf(
   { text, friends }: UnseenUser,
   reports: Reports,
-  reading?: { model: PublishedModel; texts: Tokens },
+  { text: reading }: Model,
+  texts?: Tokens,
 ): Evidence {
-  const textOf = (model: PublishedModel, texts: Tokens): Text => ({
-    terms: termReader(texts, NO_MENTIONS, undefined, scorerOf(model))(0),
-    model: { ...model, termSites: new Int32Array(0), termTraits: new Float32Array(0) },
-    wrote: true,
-  });
+  const rows = countingNumbers(1 + friends.length);
+  const read = ({ terms: model, inverseTemperature }: TextReading): TextEvidence => {
+    const terms = termReader(texts, NO_MENTIONS, undefined, scorerOf(model))(0);
+    return readTexts(inverseTemperature, rows.length, (row) => (row === 0 ? { terms, model, wrote: true } : undefined));
+  };
   return {
     ...NO_EVIDENCE,
-    offsets: Uint32Array.of(0, friends.length),
-    neighbours: countingNumbers(friends.length),
-    common: new Uint8Array(friends.length),
-    hashes: Int32Array.of(hashText(text + friends.length)),
+    offsets: Uint32Array.of(0, ...rows.map((row) => friends.length + row)),
+    neighbours: concatenate([rows.subarray(1), new Int32Array(friends.length)]),
+    common: new Uint8Array(2 * friends.length),
+    hashes: rows.map((row) => hashText(text + row)),
+    labelFolds: new Int8Array(rows.length).fill(UNLABELLED),
+    earlierDegrees: Uint32Array.of(0, ...friends.map(({ degree }) => degree + 1)),
     ...reports,
-    ...(reading && readTexts(reading.model.inverseTemperature, 1, () => textOf(reading.model, reading.texts))),
+    ...(reading && texts && read(reading)),
   };
 }
 
-function reportsOf({ attributes, text }: UnseenUser, settler: NameSettler): KeyedReports {
-  const [reader, table] = [new NameReader(), new ReportTable(1)];
+function reportsOf({ attributes, text, friends }: UnseenUser, settler: NameSettler): KeyedReports {
+  const [reader, table] = [new NameReader(), new ReportTable(1 + friends.length)];
   for (const report of settler.settle([], reader.read(attributes, text.split('\n'), true), reader.names))
     table.add(0, report);
+  for (const [at, friend] of friends.entries())
+    for (const report of reportsOfRemembered(friend)) table.add(1 + at, report);
   return table.finish();
 }
 
-/** Places users who were not in the run, with the run's own estimator. Without a model, it has the default parameters and knows no words. */
-export function unseenEstimator(model: PublishedModel | undefined): (user: UnseenUser) => UnseenEstimate | undefined {
-  const areas = new AreaShapes(model ? openCounts(model) : NO_COUNTS);
-  const regions = Array.from(model?.lat ?? [], (lat, at): Site => {
-    const { lon, regionRadiiKm } = model as PublishedModel;
-    return { lat, lon: lon[at], area: areaAt(lat, lon[at]), isArea: false, spread: 0, radiusKm: regionRadiiKm[at] };
-  });
-  // Nothing is known of how many seeds are around such a user, so nothing follows from it.
-  const parameters = model
-    ? { ...model, selection: NO_SELECTION }
-    : { ...defaultParameters(), calibrations: { inferred: UNCALIBRATED } };
-  const settler = new NameSettler(areas.prior, {
-    errorModel: parameters.errorModel,
-    names: model?.names ?? NO_NAMES,
-    destinations: [],
-  });
+export function unseenEstimator(published: PublishedModel): (user: UnseenUser) => UnseenEstimate | undefined {
+  const [areas, regions, parameters] = [
+    new AreaShapes(countsOf(published)),
+    regionSitesOf(published),
+    parametersOf(published),
+  ];
+  const settler = new NameSettler(areas.prior, parameters);
   const estimator = new Estimator(plainPrior(toSites([]), areas));
-  return (user) => {
-    const friends = user.friends
+  return (given) => {
+    const friends = given.friends
       .filter(({ source }) => source !== 'prior')
       .sort((a, b) => a.lat - b.lat || a.lon - b.lon);
+    const [user, homes] = [{ ...given, friends }, friends.filter(isKnownHome)];
     const keyed = reportsOf(user, settler);
     const keys = distinct(keyed.reportKeys.slice().sort());
-    const sites = [...friends.map(siteOfFriend), ...regions, ...Array.from(keys, siteOfKey)];
-    const reports = withSites(keyed, keys, friends.length + regions.length);
-    const table = toSites(sites);
-    const known = model && {
-      centres: table.sites.subarray(friends.length * SITE, (friends.length + regions.length) * SITE),
-      regionSites: Int32Array.from(regions, (_, at) => friends.length + at),
-      ...{ regionBandwidths: model.regionBandwidths, regionShares: model.regionShares },
-      ...{ extentKm: model.extentKm, unlabelledShare: model.unlabelledShare },
-    };
-    const reading =
-      model && regions.length > 0 && user.text.trim() !== '' ? { model, texts: asOnePost(user.tokens) } : undefined;
-    estimator.use(plainPrior(table, areas, known), parameters);
-    const evidence = evidenceOf({ ...user, friends }, reports, reading);
-    if (!estimator.open({ evidence, messages: messagesOf(friends), fold: 0 }, 0).answer()) return undefined;
+    const sites = [...homes.map(siteOfHome), ...Array.from(keys, siteOfKey), ...regions];
+    const prior = layOutPrior(published, areas.prior, toSites(sites), areas);
+    const model: Model = { prior, parameters, text: layOutText(published, prior) };
+    const texts = user.text.trim() === '' ? undefined : asOnePost(user.text);
+    const evidence = evidenceOf(user, withSites(keyed, keys, homes.length), model, texts);
+
+    const [first, messages] = [0, 1].map(() => new Int32Array(evidence.hashes.length * MESSAGE));
+    for (const [site, home] of homes.entries()) plantSeed(first, 1 + friends.indexOf(home), site);
+    estimator.use(model).passMessages({ evidence, messages: first, fold: 0 }, 0, messages);
+    if (!estimator.open({ evidence, messages, fold: 0 }, 0).answer()) return undefined;
+
     const { point, site, isOnSite, area } = estimator.decision;
-    const writer = new ReasonWriter(1, reading);
+    const writer = new ReasonWriter(1, texts && model.text && { texts, model: model.text.terms });
     writer.writePosterior(0, estimator, area);
     const support = friends.length + writer.writeEvidence(0, estimator);
     const reasons = writer.finish();
@@ -182,4 +148,10 @@ export function unseenEstimator(model: PublishedModel | undefined): (user: Unsee
       grounds: groundsOfRow(reasons, 0),
     };
   };
+}
+
+/** For a run that has no model: the default parameters, and no words. */
+export function plainModel(): PublishedModel {
+  const prior = plainPrior(toSites([]), new AreaShapes(toAreaCounts(new Map())));
+  return publish({ prior, parameters: { ...defaultParameters(), calibrations: { inferred: UNCALIBRATED } } }, 0);
 }

@@ -38,6 +38,8 @@ export interface Evidence extends Graph, Reports, TextEvidence {
   readonly hashes: Int32Array;
   /** For each row, the inner fold that hides its label; `ALWAYS_SHOWN`; or `UNLABELLED`. */
   readonly labelFolds: Int8Array;
+  /** For each row that an earlier run knew, one more than its ties there; else 0. Empty without such a run. */
+  readonly earlierDegrees: Uint32Array;
   /** For each tie, the number of common friends. */
   readonly common: Uint8Array;
 }
@@ -75,6 +77,7 @@ export const NO_EVIDENCE: Evidence = {
   common: new Uint8Array(0),
   hashes: Int32Array.of(0),
   labelFolds: Int8Array.of(UNLABELLED),
+  earlierDegrees: new Uint32Array(0),
   ...NO_REPORTS,
   ...NO_TEXT,
 };
@@ -93,6 +96,9 @@ export function oneReport(site: number, kind: number): Reports {
 export function entriesOf(first: Uint32Array, row: number): number {
   return first.length === 0 ? 0 : first[row + 1] - first[row];
 }
+
+export const earlierDegreeOf = ({ earlierDegrees }: Evidence, row: number): number =>
+  earlierDegrees.length === 0 ? 0 : earlierDegrees[row];
 
 export function rowsWithTies({ offsets }: Graph): Int32Array {
   const rows = new Int32Array(offsets.length - 1);

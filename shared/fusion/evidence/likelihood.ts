@@ -24,5 +24,5 @@ export interface Likelihood {
   /** Multiplies the posterior by what this evidence says of the subject. */
   update(posterior: Posterior, subject: Subject): void;
   /** After the last update, adds the logarithm of how much likelier it made a site, and the area of the answer's point. */
-  credit(credits: Float64Array, posterior: Posterior, site: number, area: number): void;
+  credit?(credits: Float64Array, posterior: Posterior, site: number, area: number): void;
 }

@@ -4,7 +4,7 @@ import { SCALES } from '../prior/scales.ts';
 // one of the scales, or has nothing to do with it. How often each happens is a kind's error model.
 
 /** Groups are independent of each other, so one can be hidden and predicted from the rest. */
-export const REPORT_GROUPS = ['places', 'profile', 'words', 'locale'] as const;
+export const REPORT_GROUPS = ['places', 'profile', 'words', 'locale', 'ties'] as const;
 export type ReportGroup = (typeof REPORT_GROUPS)[number];
 
 export const [INSIDE, NEAR, MISS] = [0, 1, 1 + SCALES];
@@ -17,6 +17,9 @@ interface Kind {
   /** The highest odds of being right. Users whose evidence can be compared are those whose evidence agrees most. */
   readonly mostOdds: number;
 }
+
+/** Its strength is its odds of being inside. */
+const AS_IT_STANDS = { imagined: [1, 0, 0, 0, 0, 0, 0, 1], mostOdds: 1 };
 
 const KINDS = {
   point: { group: 'places', imagined: [0, 8, 9, 9, 5, 2, 1, 6], mostOdds: 8 },
@@ -32,6 +35,11 @@ const KINDS = {
   mention: { group: 'words', imagined: [30, 0, 0, 16, 24, 16, 14, 100], mostOdds: 1.5 },
   language: { group: 'locale', imagined: [85, 0, 0, 0, 0, 0, 0, 15], mostOdds: 10 },
   timeZone: { group: 'locale', imagined: [70, 0, 0, 0, 0, 0, 0, 30], mostOdds: 10 },
+  /** What an earlier run knew, under the group that told it most: see `remembered.ts`. */
+  earlierPlaces: { group: 'places', ...AS_IT_STANDS },
+  earlierProfile: { group: 'profile', ...AS_IT_STANDS },
+  earlierWords: { group: 'words', ...AS_IT_STANDS },
+  earlierTies: { group: 'ties', ...AS_IT_STANDS },
 } satisfies Record<string, Kind>;
 
 export const REPORT_KINDS: readonly Kind[] = Object.values(KINDS);

@@ -52,6 +52,4 @@ export class Selection implements Likelihood {
     posterior.unseeded = (1 + strays) / (1.001 - unseeded) - 1;
     posterior.normalise();
   }
-
-  credit(): void {}
 }

@@ -53,10 +53,14 @@ export function anchorFinder(
     const isWanted = (start: number, group: ReportGroup): boolean => {
       const [kind, area] = [reports.reportKinds[start], prior.siteAreas[reports.reportSites[start]]];
       const isTopical = group === 'words' && names.topic !== undefined && prior.areas.holds(names.topic, area);
-      return groupOf(kind) === group && draw < (kind === REPORT.mention ? mentionShare : isTopical ? topicShare : 1);
+      return (
+        groupOf(kind) === group &&
+        kind !== REPORT.earlierWords &&
+        draw < (kind === REPORT.mention ? mentionShare : isTopical ? topicShare : 1)
+      );
     };
     const anchors = REPORT_GROUPS.flatMap((group) => {
-      if (group === 'locale') return [];
+      if (group === 'locale' || group === 'ties') return [];
       posterior.clear();
       likelihood.multiplyAll(posterior, reports, first, end, (start) => isWanted(start, group));
       const town = posterior.size > 0 ? likeliestTown(posterior) : undefined;

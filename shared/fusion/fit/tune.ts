@@ -3,10 +3,11 @@ import { COVERAGE } from '../../calibrate/fit.ts';
 import { liesWithin } from '../../places/area-tree.ts';
 import type { DecisionRule } from '../apply/decide.ts';
 import { DEFAULT_RULE, LEAST_TOLERANCE_KM, MOST_TOLERANCE_KM } from '../apply/decide.ts';
-import type { Estimator, FusionParameters } from '../apply/estimator.ts';
+import type { Estimator } from '../apply/estimator.ts';
 import type { Stratum } from '../calibration.ts';
 import { STRATA, UNCALIBRATED } from '../calibration.ts';
 import { entriesOf, NO_REPORTS } from '../evidence/evidence.ts';
+import type { FusionParameters } from '../model.ts';
 import { SITE } from '../prior/sites.ts';
 import type { Check } from './calibrate.ts';
 import { calibrate } from './calibrate.ts';
@@ -31,7 +32,7 @@ function predict<T>(
   look: (example: Example) => T,
 ): T[] {
   return halves.flatMap((parameters, half) => {
-    estimator.use(estimator.posterior.prior, parameters);
+    estimator.use({ prior: estimator.posterior.prior, parameters });
     return examples.flatMap((example) => {
       estimator.posterior.prior = example.prior;
       return halfOf(example) === half && estimator.open(example, example.row).answer() ? [look(example)] : [];

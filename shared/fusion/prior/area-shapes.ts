@@ -62,7 +62,7 @@ export class AreaShapes {
   private readonly opened = new Int32Array(MOST_DEPTH);
   private readonly before = new Float64Array(MOST_DEPTH);
 
-  private readonly counts: AreaCounts;
+  readonly counts: AreaCounts;
   private fitted: AreaPrior | undefined;
 
   constructor(counts: AreaCounts) {

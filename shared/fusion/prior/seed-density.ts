@@ -1,3 +1,4 @@
+import type { AreaShapes } from './area-shapes.ts';
 import type { CellTree } from './cells.ts';
 import { KERNELS, kernelsAt, roughLog, SCALES, SCALES_KM } from './scales.ts';
 import { cellOf, SITE } from './sites.ts';
@@ -131,13 +132,29 @@ export function measureDensity(sites: Float32Array, tree: CellTree, homes: Int32
   return { seeds: homes.length, masses, logDensities, rings };
 }
 
-/** For cells around which nothing is known: each is taken to be as dense as the typical one. */
-export function evenDensity(cells: number): SeedDensity {
-  const masses = Float32Array.from({ length: cells * SCALES }, (_, at) => SCALES_KM[at % SCALES]);
+/**
+ * Where the labelled users' homes are not known, as in a published model: their density by the prior, around some areas.
+ * The typical density is that around the `usual` areas, with these shares.
+ */
+export function expectedDensity(
+  shapes: AreaShapes,
+  seeds: number,
+  areas: Int32Array,
+  usual: Int32Array,
+  shares: Float64Array,
+): SeedDensity {
+  const massOf = (area: number, scale: number): number => seeds * shapes.massOf(area, scale) + OWN_MASS;
+  const meanLogs = SCALES_KM.map((_, scale) =>
+    shares.reduce((sum, share, at) => sum + share * Math.log(massOf(usual[at], scale) + 1), 0),
+  );
+  const masses = new Float32Array(areas.length * SCALES).map((_, at) =>
+    massOf(areas[Math.floor(at / SCALES)], at % SCALES),
+  );
   const rings = new Float32Array(masses.length * RING);
-  masses.forEach((km, at) => {
-    rings[at * RING + RING_FIELD.spread] = km ** 2;
-    rings[at * RING + RING_FIELD.within] = km ** 0.75;
+  masses.forEach((mass, at) => {
+    rings[at * RING + RING_FIELD.spread] = SCALES_KM[at % SCALES] ** 2;
+    rings[at * RING + RING_FIELD.within] = mass + RING_MASS * (at % SCALES);
   });
-  return { seeds: 2000, masses, logDensities: new Float32Array(masses.length), rings };
+  const logDensities = masses.map((mass, at) => (Math.log(mass + 1) - meanLogs[at % SCALES]) / 2);
+  return { seeds, masses, logDensities, rings };
 }

@@ -3,7 +3,6 @@ import type { AreaShapes } from './area-shapes.ts';
 import type { TextRegions } from './regions.ts';
 import { nearestRegion, TYPICAL_EXTENT_KM } from './regions.ts';
 import type { SeedDensity } from './seed-density.ts';
-import { evenDensity } from './seed-density.ts';
 import { cellOf, type Sites, setCell } from './sites.ts';
 
 /** The places of a run. */
@@ -36,7 +35,7 @@ export function shareRegions(places: Places, homes: Int32Array): Float64Array {
   return counts.map((count) => count / (homes.length + 0.01 * counts.length));
 }
 
-/** A prior over a few sites around which no seed is known, with text regions or none. Each site is a cell of its own. */
+/** A prior in which each site is a cell of its own. Without text regions and a density, it serves for self-reports alone. */
 export function plainPrior(
   table: Sites,
   areas: AreaShapes,
@@ -54,9 +53,9 @@ export function plainPrior(
       regionSizes: new Int32Array(0),
     },
     ...{ extentKm: TYPICAL_EXTENT_KM, regionShares: new Float64Array(0), labelledShare: 1, unlabelledShare: 1 },
+    ...{ seeds: 0, masses: new Float32Array(0), logDensities: new Float32Array(0), rings: new Float32Array(0) },
     ...regions,
     ...table,
-    ...evenDensity(all.length),
     cellRegions: Uint8Array.from(all, (site) => nearestRegion(centres, sites, site)),
     areas,
   };

@@ -21,8 +21,8 @@ import { cellOf } from '../prior/sites.ts';
 import type { SpatialPrior } from '../prior/spatial-prior.ts';
 import { loadEvidence } from './evidence.ts';
 import { labelsByRow, loadEstimator, loadMessages } from './folds.ts';
-import { loadTermModel } from './lexicon.ts';
-import { LABELS, loadPlan, PARAMETERS, REASONS } from './objects.ts';
+import { loadModel } from './model.ts';
+import { LABELS, loadPlan, REASONS } from './objects.ts';
 import { loadTexts } from './terms.ts';
 
 /** The last answer's point. One that is a site keeps that site's own digits. */
@@ -62,8 +62,9 @@ export const answer: StepWork = async (run, shard) => {
     loadAreas(run),
   ]);
   const rows = labelOf.length;
-  const reasons = new ReasonWriter(rows, texts && { texts, model: await loadTermModel(run, folds) });
-  const estimator = await loadEstimator(run, folds, await PARAMETERS.recall(run));
+  const { text, parameters } = await loadModel(run);
+  const reasons = new ReasonWriter(rows, texts && text && { texts, model: text.terms });
+  const estimator = await loadEstimator(run, folds, parameters);
   const { tree } = estimator.areas;
   const [estimates, verdicts] = [emptyEstimates(rows, 0), emptyVerdicts(rows)];
 

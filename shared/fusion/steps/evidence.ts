@@ -11,10 +11,11 @@ import { withSites } from '../evidence/keyed-reports.ts';
 import type { Text } from '../evidence/read-texts.ts';
 import { readTexts } from '../evidence/read-texts.ts';
 import { scorerOf } from '../evidence/text-scorer.ts';
+import type { TextReading } from '../model.ts';
 import { textFoldOf } from '../schedule.ts';
 import { loadCommon } from './common.ts';
 import { labelsByRow } from './folds.ts';
-import { loadInverseTemperature, loadTermModel } from './lexicon.ts';
+import { loadTextReading } from './lexicon.ts';
 import { HELD_OUT, LABELS, loadPlan, OWN_EVIDENCE, SETTLED_REPORTS, SITE_KEYS, TEXT_EVIDENCE } from './objects.ts';
 import { loadTermReaders } from './terms.ts';
 
@@ -46,7 +47,12 @@ async function saveOwnEvidence(run: Run, shard: number, labelOf: Int32Array): Pr
   for (let row = 0; row < labelOf.length; row++) if (labelOf[row] >= 0) labelFolds[row] = labels.folds[labelOf[row]];
   await OWN_EVIDENCE.save(
     run,
-    { ...withSites({ ...keyed, reportFolds }, keys, firstKeyedSite), hashes, labelFolds },
+    {
+      ...withSites({ ...keyed, reportFolds }, keys, firstKeyedSite),
+      hashes,
+      labelFolds,
+      earlierDegrees: new Uint32Array(0),
+    },
     shard,
   );
 }
@@ -57,17 +63,17 @@ async function whoWrote(run: Run, shard: number): Promise<Uint8Array> {
 }
 
 async function saveTexts(run: Run, shard: number, labelOf: Int32Array): Promise<void> {
-  const [plan, labels, inverseTemperature, readerWith, wrote, { offsets }] = await Promise.all([
+  const [plan, labels, readerWith, wrote, { offsets }] = await Promise.all([
     loadPlan(run),
     LABELS.recall(run),
-    loadInverseTemperature(run),
     loadTermReaders(run, shard),
     whoWrote(run, shard),
     GRAPH.load(run, shard),
   ]);
   const open = textFoldOf(plan, plan.folds);
+  const { inverseTemperature } = (await loadTextReading(run, open)) as TextReading;
   const readers = await readParts(open + 1, async (fold) => {
-    const model = await loadTermModel(run, fold);
+    const { terms: model } = (await loadTextReading(run, fold)) as TextReading;
     const termsOf = readerWith(scorerOf(model));
     return (row: number): Text => ({ terms: termsOf(row), model, wrote: wrote[row] === 1 });
   });

@@ -4,9 +4,9 @@ import { joinShards } from '../../run/join.ts';
 import { loadCensus } from '../../run/load.ts';
 import { scopedKey } from '../../run/objects.ts';
 import type { Run } from '../../run/step.ts';
-import type { FusionParameters } from '../apply/estimator.ts';
 import { Estimator } from '../apply/estimator.ts';
 import { MESSAGE, MODES, packTraits, plantSeed } from '../evidence/messages.ts';
+import type { FusionParameters } from '../model.ts';
 import { AreaShapes } from '../prior/area-shapes.ts';
 import type { SpatialPrior } from '../prior/spatial-prior.ts';
 import { loadScratch, PER_USER_SLOT, perUserRoom } from './common.ts';
@@ -32,10 +32,10 @@ export function loadPrior(run: Run, fold: number): Promise<SpatialPrior> {
 /** The one estimator of this process. */
 export async function loadEstimator(run: Run, fold: number, parameters: FusionParameters): Promise<Estimator> {
   const prior = await loadPrior(run, fold);
-  return (await run.remember('fusion-estimator', '', async () => new Estimator(prior, await loadScratch(run)))).use(
+  return (await run.remember('fusion-estimator', '', async () => new Estimator(prior, await loadScratch(run)))).use({
     prior,
     parameters,
-  );
+  });
 }
 
 async function gatherMessages(run: Run, fold: number, round: number): Promise<Int32Array> {

@@ -4,14 +4,14 @@ import { refuseMaxRadius } from '../../calibrate/steps/calibrate.ts';
 import { saveHeldOutSeeds } from '../../counts/steps/held-out.ts';
 import { loadCensus } from '../../run/load.ts';
 import type { Run, StepWork } from '../../run/step.ts';
-import type { FusionParameters } from '../apply/estimator.ts';
-import { defaultParameters } from '../apply/estimator.ts';
 import { entriesOf, hasOwnEvidence, UNLABELLED } from '../evidence/evidence.ts';
 import { REPORT_GROUPS } from '../evidence/report-kinds.ts';
 import { defaultWeights, untrainedWeights } from '../features.ts';
 import type { Case, Example } from '../fit/learn.ts';
 import { learnWeights } from '../fit/learn.ts';
 import { tune } from '../fit/tune.ts';
+import type { FusionParameters } from '../model.ts';
+import { defaultParameters } from '../model.ts';
 import { loadEstimator, loadMessages, loadPrior } from './folds.ts';
 import { HELD_OUT, LABELS, loadPlan, PARAMETERS, REPORT_MODEL, ROUND_WEIGHTS } from './objects.ts';
 
@@ -57,11 +57,11 @@ async function loadCases(run: Run, round: number): Promise<{ examples: Example[]
 }
 
 async function loadStart(run: Run): Promise<FusionParameters> {
-  const [{ folds }, { errorModel }] = await Promise.all([loadPlan(run), REPORT_MODEL.recall(run)]);
+  const [{ folds }, { errorModel, names, destinations }] = await Promise.all([loadPlan(run), REPORT_MODEL.recall(run)]);
   return {
     ...defaultParameters(),
     weights: folds > 0 ? defaultWeights() : untrainedWeights(),
-    errorModel,
+    ...{ errorModel, names, destinations },
   };
 }
 

@@ -7,6 +7,7 @@ import { scorerOf } from '../evidence/text-scorer.ts';
 import { toCorpus } from '../fit/corpus.ts';
 import { findLandmarks } from '../fit/landmarks.ts';
 import { bestInverseTemperature, fitTextModel, tryTemperatures } from '../fit/text-model.ts';
+import type { TextReading } from '../model.ts';
 import { regionOf } from '../prior/spatial-prior.ts';
 import { textFoldOf } from '../schedule.ts';
 import { loadPrior } from './folds.ts';
@@ -61,12 +62,14 @@ export const learnTerms: StepWork = async (run, fold) => {
   return fold === textFoldOf(plan, plan.folds) ? { terms: model.keys.length, landmarks } : { terms: 0, landmarks: 0 };
 };
 
-export async function loadTermModel(run: Run, fold: number): Promise<TermModel> {
-  const own = textFoldOf(await loadPlan(run), fold);
-  return run.remember(`fusion-terms-${own}`, scopedKey(run, 'trial'), () => TERM_MODELS.load(run, own));
-}
-
-export async function loadInverseTemperature(run: Run): Promise<number> {
-  const trials = await TEMPERATURE_TRIALS.loadAll(run, (await loadPlan(run)).folds);
-  return bestInverseTemperature(trials.map(({ trial }) => trial));
+/** How a fold reads text, if the run has any. */
+export async function loadTextReading(run: Run, fold: number): Promise<TextReading | undefined> {
+  const plan = await loadPlan(run);
+  if (!plan.hasTerms) return undefined;
+  const own = textFoldOf(plan, fold);
+  return run.remember(`fusion-terms-${own}`, scopedKey(run, 'trial'), async () => {
+    const trials = await TEMPERATURE_TRIALS.loadAll(run, plan.folds);
+    const inverseTemperature = bestInverseTemperature(trials.map(({ trial }) => trial));
+    return { terms: await TERM_MODELS.load(run, own), inverseTemperature };
+  });
 }

@@ -2,12 +2,12 @@ import type { Topic } from '../../places/topic.ts';
 import type { WorkingObject } from '../../run/objects.ts';
 import { workingObject } from '../../run/objects.ts';
 import type { Run } from '../../run/step.ts';
-import type { FusionParameters } from '../apply/estimator.ts';
 import type { Evidence, Reports, TextEvidence } from '../evidence/evidence.ts';
 import type { KeyedReports } from '../evidence/keyed-reports.ts';
 import type { TermModel } from '../evidence/read-texts.ts';
 import type { ReportModel } from '../evidence/settle-names.ts';
 import type { Counted } from '../fit/count-names.ts';
+import type { FusionParameters } from '../model.ts';
 import type { AreaCounts } from '../prior/area-prior.ts';
 import type { LabelSpread, Places } from '../prior/spatial-prior.ts';
 import type { Reasons } from '../reasons.ts';
@@ -66,7 +66,9 @@ export const LABELS = stored<Labels>('labels');
 export const LABEL_SPREADS = stored<LabelSpread>('label-spread');
 export const FUSION_PLAN = stored<FusionPlan>('fusion-plan');
 export const TERM_MODELS = stored<TermModel>('term-model');
-export const OWN_EVIDENCE = stored<Reports & Pick<Evidence, 'hashes' | 'labelFolds'>>('own-evidence');
+export const OWN_EVIDENCE = stored<Reports & Pick<Evidence, 'hashes' | 'labelFolds' | 'earlierDegrees'>>(
+  'own-evidence',
+);
 export const TEXT_EVIDENCE = stored<TextEvidence>('text-evidence');
 export const HELD_OUT = stored<HeldOut>('held-out');
 /** By fold, round and shard. */
