@@ -1,6 +1,6 @@
 // Finds the ISO 3166-2 code of each of GeoNames' regions. No source lists the pairs, so they are matched by name, and
 // else through Natural Earth's provinces.
-import { iso31662 } from 'iso-3166';
+import { iso31661, iso31662 } from 'iso-3166';
 import { groupBy } from './group-by.ts';
 import type { Land } from './lands.ts';
 import { readJson } from './sources.ts';
@@ -8,6 +8,12 @@ import { createRegionFinder, type ZoneList } from './zone-list.ts';
 
 export const ISO_UNITS = new Map(iso31662.map((unit) => [unit.code, unit]));
 export const ISO_PARTS = groupBy(iso31662, ({ parent }) => [parent]);
+
+const ALPHA_3 = new Map(iso31661.map(({ alpha2, alpha3 }) => [alpha2, alpha3]));
+
+/** Kosovo has no ISO code; XKX is the World Bank's. */
+export const alpha3Of = (countryCode: string): string =>
+  countryCode === 'XK' ? 'XKX' : (ALPHA_3.get(countryCode) ?? '');
 
 /** The standard has given these countries' old codes to other regions, and CLDR and Natural Earth have not followed. */
 export const RENUMBERED = new Set(['IR', 'MA']);

@@ -1,12 +1,12 @@
 // A name is as likely to be a plain word as its letters are commoner than its places can explain:
 //   odds = max(0, frequency of the word / frequency expected of the places − 1), with a floor.
 import { NAMING } from '../../shared/places/names.ts';
-import { NOT_PLACES, wordSet } from '../../shared/places/toponyms/clauses.ts';
 import { type Lexicon, SLOT_BITS, slotOf, TRAIT, toSlot } from '../../shared/places/toponyms/lexicon.ts';
 import { STATE_CODE_WEIGHTS, weightOfName } from '../../shared/places/toponyms/meanings.ts';
 import { MARK, Tokens } from '../../shared/places/toponyms/tokens.ts';
+import { NOT_PLACES, wordSet } from '../../shared/places/toponyms/words.ts';
 import { NICKNAMES } from './everyday-names.ts';
-import { readJson } from './sources.ts';
+import { isPlainEnglish, readJson } from './sources.ts';
 import { type Spelt, tongueOf, visitNames } from './spellings.ts';
 
 const tokens = new Tokens();
@@ -70,18 +70,19 @@ function expectedFrequency({ population, countryCode }: Spelt, isSyllabic: boole
 
 /** Words whose places are large enough to pass for the cause of their frequency. */
 const PLAIN_WORDS = wordSet(`
-  turkey china chile guinea jersey buffalo phoenix mobile cologne orange aurora mesa concord providence mass ill free kobe
-  toyota カイロ 지난 나라 에도 동부
+  aurora mesa kobe toyota latina indie batman buckeye imo カイロ 지난 나라 에도 동부
   고양 경기 공주 진주 화성 구미 상주 양산 부여 예산 음성 장수 진도 정선 영광 강화 이천 고성 인제 성주 보은 장성 무안 광명 오산 구리 경주 전주 제천
   大分 中央 日光 大和 国立 中間 西方 山口 福島 石川 中野 川崎 松本 太田 上田 小山 高山 藤井 本部`);
 
 const LEAST_ODDS = { any: 0.05, personal: 0.5, plain: 1.5, notPlace: 200 };
+/** An English word is as likely meant as a place of this many people, and at most so many times likelier. */
+const ENGLISH_WORD = { people: 500_000, mostOdds: 10 };
 /** A name may stand alone with odds below these, and with at least so many people. */
 const BARE = { odds: 12, people: 10_000 };
 const COMMON_SURNAMES = 1500;
 /** Initials that are also written in capitals for stress, or stand for something else. */
 const SHOUTED = wordSet(
-  'in or me ok hi oh on so to am as go no us id de el se es ma pa mi ms md al ap ba ac act sa ce rs sc bc co rn pr',
+  'in or me ok hi oh on so to am as go no us id de el se es ma pa mi ms md al ap ba ac act sa ce rs sc bc co rn pr mt rt',
 );
 /** Only a city this large is found by its foreign names, and only a town this large by its words run together. */
 const [TRANSLATED_PEOPLE, HASHTAG_PEOPLE] = [300_000, 2000];
@@ -106,6 +107,7 @@ function formsOf(name: string, { population }: Spelt): readonly string[] {
 interface Entry {
   readonly frequency: number;
   expected: number;
+  readonly isEnglish: boolean;
   traits: number;
 }
 
@@ -133,15 +135,25 @@ function listEntries(places: readonly Spelt[], prefixes: Set<number>): Map<numbe
     const isLand = level !== 'town';
     const seen: number[] = [];
     visitNames(place.spellings, (name, naming) => {
-      if (!isFindable(name, naming, place)) return;
+      // A village is listed too if its name is a word, so that a profile's "Hospital" is known for one.
+      if (!isFindable(name, naming, place) && !(naming === NAMING.own && isPlainEnglish(name))) return;
       // Most states' codes are known only after a town, and an airport's only with a cue or as a hashtag.
       const standsAlone =
-        naming !== NAMING.code || (level === 'region' && STATE_CODE_WEIGHTS.has(countryCode) && countryCode !== 'BR');
+        naming !== NAMING.code ||
+        (level === 'region' &&
+          name === name.toUpperCase() &&
+          STATE_CODE_WEIGHTS.has(countryCode) &&
+          countryCode !== 'BR');
       for (const form of formsOf(name, place)) {
         const hash = tokens.read(form).phraseHash();
         if (tokens.count === 0 || seen.includes(hash)) continue;
         seen.push(hash);
-        const entry = entries.get(hash) ?? { frequency: frequencyOfTokens(form, frequencies), expected: 0, traits: 0 };
+        const entry = entries.get(hash) ?? {
+          frequency: frequencyOfTokens(form, frequencies),
+          isEnglish: tokens.count === 1 && isPlainEnglish(form),
+          expected: 0,
+          traits: 0,
+        };
         const [isSyllabic, isCode] = [
           tokens.marks[0] & MARK.syllable,
           tokens.count === 1 && tokens.marks[0] & MARK.upper,
@@ -174,7 +186,7 @@ export function buildLexicon(places: readonly Spelt[]): Lexicon {
   const [plain, notPlaces, shouted] = [PLAIN_WORDS, NOT_PLACES, SHOUTED].map(hashesOf);
   const slots = new Int32Array(2 ** SLOT_BITS);
   if (entries.size + prefixes.size > MOST_LOAD * slots.length) throw new Error('Too many names for the lexicon.');
-  for (const [hash, { frequency, expected, traits }] of entries) {
+  for (const [hash, { frequency, isEnglish, expected, traits }] of entries) {
     const least = notPlaces.has(hash)
       ? 'notPlace'
       : plain.has(hash) || shouted.has(hash)
@@ -182,8 +194,9 @@ export function buildLexicon(places: readonly Spelt[]): Lexicon {
         : personal.has(hash) && !(traits & TRAIT.code)
           ? 'personal'
           : 'any';
-    const odds = Math.max(frequency / expected - 1, LEAST_ODDS[least]);
     const isCode = (traits & TRAIT.code) > 0;
+    const asEnglish = Math.min(ENGLISH_WORD.mostOdds, 1 + (MENTIONS * ENGLISH_WORD.people) / 1e6 / expected);
+    const odds = Math.max(frequency / expected - 1, LEAST_ODDS[least], isEnglish && !isCode ? asEnglish : 0);
     const isCaseless = least === 'notPlace' || (isCode ? shouted.has(hash) : personal.has(hash));
     const kept = odds > BARE.odds && !isCode ? traits & ~TRAIT.bare : traits;
     slots[slotOf(slots, hash)] ||= toSlot(hash, kept | (isCaseless ? TRAIT.caseless : 0), odds);

@@ -4,13 +4,13 @@ import { sphereKm } from '../../shared/geo/distance.ts';
 import type { Towns } from '../../shared/places/towns.ts';
 import type { Zones } from '../../shared/places/zones.ts';
 import type { Province } from './atlas.ts';
-import { CIRCLES, CONTINENTS } from './everyday-names.ts';
+import { ABBREVIATIONS, CIRCLES, CONTINENTS } from './everyday-names.ts';
 import { groupBy } from './group-by.ts';
 import type { Land } from './lands.ts';
-import type { Settlement } from './sources.ts';
+import { readJson, type Settlement } from './sources.ts';
 import type { Spellings, Spelt } from './spellings.ts';
-import { createRegionFinder, lineage, type ZoneList } from './zone-list.ts';
-import { spellProvince, spellZone } from './zone-names.ts';
+import { createRegionFinder, lineage, statedZone, type ZoneList } from './zone-list.ts';
+import { codeOfUnit, spellProvince, spellZone, withoutGeneric } from './zone-names.ts';
 
 export interface NamedLand extends Spelt {
   /** The zone that it is, or is a part of. */
@@ -22,9 +22,10 @@ export interface NamedLand extends Spelt {
 const GROUPED_BY_COUNTY = new Set(['GB', 'IE']);
 
 function namesOfParts({ province }: Land): string[] {
-  const { name = '', region_sub: county = '' } = province.fields;
+  const { name = '', region_sub: county = '', region = '', geonunit } = province.fields;
   if (!GROUPED_BY_COUNTY.has(province.countryCode)) return [name];
-  return [...new Set([name, county])].filter((each) => each !== '');
+  const ofEngland = geonunit === 'England' ? region.replace(/^((North|South) )?(East|West)$/, '$& England') : '';
+  return [...new Set([name, county, ofEngland])].filter((each) => each !== '');
 }
 
 /** A part that is named after its town, as most Italian provinces are, is seldom what the bare name means. */
@@ -35,7 +36,29 @@ function spellPart(name: string, [{ province }]: readonly Land[], towns: readonl
     town.population > 5000 && [town.name, ...town.otherNames.split(',')].some((each) => local.includes(each));
   // Greater London is read as the city.
   if (name.startsWith('Greater ')) return {};
-  return { [towns.some(isNamesake) ? 'other' : 'own']: local, everyday: asCounty };
+  // Italians write their province's letters after a town.
+  const code = [province.countryCode === 'IT' ? codeOfUnit(province.isoCode) : '', ...(ABBREVIATIONS.get(name) ?? [])];
+  return withoutGeneric({ [towns.some(isNamesake) ? 'other' : 'own']: local, everyday: asCounty, code });
+}
+
+/** Where people name their second-level district, which Natural Earth does not draw: the Blue Mountains, Ekurhuleni. */
+const NAMED_BY_DISTRICT = new Set(['AU', 'CA', 'NZ', 'ZA']);
+const DISTRICT_PEOPLE = 40_000;
+const KIND_OF_DISTRICT =
+  /^.*(Municipality|District|Count(y|ies)|City|Shire) of | ((District|Metropolitan) Municipality|District|County|Regional|Shire|City)$/g;
+
+/** The names and the towns of each large district that is not called after one of them. */
+function listDistricts(settlements: readonly Settlement[]): [string[], Settlement[]][] {
+  const townsOf = groupBy(settlements, ({ countryCode, adminCodes: [first, second] }) =>
+    NAMED_BY_DISTRICT.has(countryCode) ? [`${countryCode}.${first}.${second}`] : [],
+  );
+  const cities = new Set(settlements.filter(({ population }) => population > DISTRICT_PEOPLE).map(({ name }) => name));
+  return readJson<{ code: string; name: string }[]>('districtNames').flatMap(({ code, name }) => {
+    const [towns = [], bare] = [townsOf.get(code), name.replace(KIND_OF_DISTRICT, '')];
+    const isNamesake = towns.some((town) => bare.endsWith(town.name) && town.population > 0);
+    if (isNamesake || sum(towns, ({ population }) => population) < DISTRICT_PEOPLE) return [];
+    return [[[cities.has(bare) ? '' : bare, `${bare} Region`, `${bare} County`], towns]];
+  });
 }
 
 export function listNamedLands(
@@ -85,7 +108,10 @@ export function listNamedLands(
     if (towns.length === 0) throw new Error(`${names} has no town in ${code}.`);
     return toLand(zone, towns, { own: names.split(', ') });
   });
-  return [...zones, ...divisions.filter(({ towns }) => towns.length > 0), ...circles];
+  const districts = listDistricts(settlements).map(([names, towns]) =>
+    toLand(statedZone(list, towns[0]), towns, withoutGeneric({ own: names })),
+  );
+  return [...zones, ...divisions.filter(({ towns }) => towns.length > 0), ...districts, ...circles];
 }
 
 /** The lexicon needs these too, or it would find the United States in "South America". */

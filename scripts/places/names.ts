@@ -1,7 +1,8 @@
 import { IntList } from '../../shared/bytes/growing.ts';
+import { lowerBound } from '../../shared/bytes/search.ts';
 import { narrowingAt, squaredKm } from '../../shared/places/cells.ts';
 import { nameKey } from '../../shared/places/name-key.ts';
-import { CHECK_SHIFT, ENTITY_BITS, hashKey, type NameIndex } from '../../shared/places/names.ts';
+import { BUCKET_SHIFT, CHECK_SHIFT, ENTITY_BITS, hashKey, NAMING, type NameIndex } from '../../shared/places/names.ts';
 import { CONTINENTS } from './everyday-names.ts';
 import type { NamedLand } from './named-lands.ts';
 import { readJson, type Settlement } from './sources.ts';
@@ -52,29 +53,43 @@ function listContinents({ byCode }: ZoneList): NameIndex['continents'] {
 export function buildNames(list: ZoneList, towns: readonly Spelt[], lands: readonly NamedLand[]): NameIndex {
   if (towns.length + lands.length > 2 ** ENTITY_BITS) throw new Error('Too many places for the name index.');
   const words = new IntList();
+  const add = (key: string, naming: number, entity: number): void => {
+    const { hash, check } = hashKey(key);
+    words.push((check << CHECK_SHIFT) | (naming << ENTITY_BITS) | entity);
+    words.push(hash);
+  };
   [...towns, ...lands].forEach(({ spellings }, entity) => {
     const seen = new Set(['']);
     visitNames(spellings, (name, naming) => {
       const key = nameKey(name);
       if (seen.has(key)) return;
       seen.add(key);
-      const { hash, check } = hashKey(key);
-      words.push((check << CHECK_SHIFT) | (naming << ENTITY_BITS) | entity);
-      words.push(hash);
+      add(key, naming, entity);
     });
   });
+  // A continent is listed so that its name is found; `continents` says what it means.
+  const continents = listContinents(list);
+  for (const key of Object.keys(continents)) add(key, NAMING.code, towns.length + continents[key][0]);
   const spreads = lands.map((land) => spreadOf(land.towns));
 
   // Each pair of words sorts as one 64-bit number, with the hash as its upper half.
   const pairs = new Uint32Array(new BigUint64Array(words.view().slice().buffer).sort().buffer);
+  const hashes = pairs.filter((_, at) => at % 2 === 1);
   return {
     entries: pairs.filter((_, at) => at % 2 === 0),
-    hashes: pairs.filter((_, at) => at % 2 === 1),
+    hashes,
+    buckets: new Int32Array(2 ** (32 - BUCKET_SHIFT) + 1).map((_, at) => lowerBound(hashes, at * 2 ** BUCKET_SHIFT)),
     landLat: Float32Array.from(spreads, ({ lat }) => lat),
     landLon: Float32Array.from(spreads, ({ lon }) => lon),
     landRadiusKm: Float32Array.from(spreads, ({ km }) => km),
     landPopulation: Float64Array.from(lands, ({ population }) => population),
     landZones: Uint16Array.from(lands, ({ zone }) => zone),
-    continents: listContinents(list),
+    landKeys: lands.map(({ zone, spellings: { own = [], everyday = [] }, level }) => {
+      const keys = (level === 'country' ? own : [...own, ...everyday])
+        .map(nameKey)
+        .filter((key) => /^[a-z]+$/.test(key));
+      return zone < list.counties ? '' : [...new Set(keys)].join(' ');
+    }),
+    continents,
   };
 }

@@ -2,7 +2,10 @@ import { commonest } from '../../shared/places/shore.ts';
 import { groupBy } from './group-by.ts';
 import { readJson, type Settlement } from './sources.ts';
 
-type Newer = Record<'name' | 'lat' | 'country' | 'admin1', string>;
+export type Newer = Record<'name' | 'lat' | 'lng' | 'country' | 'admin1' | 'admin2', string>;
+
+/** To about 10 m, which no two towns share. */
+const pointKey = (lat: number, lon: number): number => Math.round(lat * 1e4) * 4e6 + Math.round(lon * 1e4);
 
 const keyOf = (countryCode: string, name: string, lat: number): string =>
   `${countryCode} ${name} ${Math.round(lat * 20)}`;
@@ -13,7 +16,9 @@ const keyOf = (countryCode: string, name: string, lat: number): string =>
  */
 export function withCurrentRegions(settlements: readonly Settlement[]): Settlement[] {
   const newer = new Map<string, string>();
-  for (const { country, name, lat, admin1 } of readJson<Newer[]>('newerSettlements')) {
+  const names = new Map<number, string>();
+  for (const { country, name, lat, lng, admin1 } of readJson<Newer[]>('newerSettlements')) {
+    names.set(pointKey(Math.fround(Number(lat)), Math.fround(Number(lng))), name);
     if (admin1 !== '') newer.set(keyOf(country, name, Number(lat)), admin1);
   }
   const regions = groupBy(settlements, (town) => [`${town.countryCode}.${town.adminCodes[0]}`]);
@@ -23,7 +28,9 @@ export function withCurrentRegions(settlements: readonly Settlement[]): Settleme
     const usual = oldCode === '' ? oldCode : (commonest(codes.filter(Boolean)) ?? oldCode);
     return towns.map((town, at) => {
       const code = codes[at] ?? usual;
-      return code === oldCode ? town : { ...town, adminCodes: town.adminCodes.with(0, code) };
+      const newerName = names.get(pointKey(town.lat, town.lon)) ?? town.name;
+      const isSame = code === oldCode && newerName === town.name;
+      return isSame ? town : { ...town, newerName, adminCodes: town.adminCodes.with(0, code) };
     });
   });
 }

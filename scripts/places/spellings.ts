@@ -1,6 +1,6 @@
 import { NAMING } from '../../shared/places/names.ts';
 import { DISTRICTS, NICKNAMES } from './everyday-names.ts';
-import type { Settlement } from './sources.ts';
+import { isPlainEnglish, type Settlement } from './sources.ts';
 
 /** The ways in which people write a place, by `NAMING`. */
 export type Spellings = Readonly<Partial<Record<keyof typeof NAMING, readonly string[]>>>;
@@ -60,17 +60,25 @@ const CODE = /^[A-Z]{2,4}$/;
 const TRANSLITERATED = /^[a-z]/;
 /** Airports' codes stand for cities only. */
 const CODED_POPULATION = 100_000;
+const NICKNAMED_POPULATION = 300_000;
 
-export function spellTown({ name, otherNames, countryCode, adminCodes, population }: Settlement): Spelt {
+export function spellTown({ name, newerName, otherNames, countryCode, adminCodes, population }: Settlement): Spelt {
   const others = otherNames.split(',').filter((other) => other !== '' && other !== name);
+  // Among towns' other names are "Cal", "Transit" and "White House". Plain words are known only as a large city's
+  // English name ("Cologne") or an American one's nickname ("Motor City").
+  const isKnown = (other: string): boolean =>
+    population >= NICKNAMED_POPULATION && (countryCode === 'US' || !other.includes(' '));
+  const isTelling = (other: string): boolean =>
+    !/^[A-Za-z]{1,3}$/.test(other) && (isKnown(other) || !isPlainEnglish(other));
   const [native, foreign] = splitByScript(
-    others.filter((other) => !CODE.test(other) && !TRANSLITERATED.test(other)),
+    others.filter((other) => !CODE.test(other) && !TRANSLITERATED.test(other) && isTelling(other)),
     countryCode,
   );
   const place = `${countryCode}.${adminCodes[0]} ${name}`;
   const spellings = {
     own: [...withShortForms([name]), ...native],
-    everyday: NICKNAMES.get(place),
+    // Filipinos leave out the "City" that ends most of their cities' names.
+    everyday: [...(NICKNAMES.get(place) ?? []), newerName, countryCode === 'PH' ? name.replace(/ City$/, '') : ''],
     other: [
       ...foreign,
       ...(DISTRICTS.get(place) ?? []).flatMap((district) =>

@@ -1,8 +1,8 @@
 import type { Zone } from '../../shared/places/zones.ts';
 import type { Province } from './atlas.ts';
 import { bareName } from './bare-name.ts';
-import { ZONE_NAMES } from './everyday-names.ts';
-import { ISO_UNITS } from './iso-codes.ts';
+import { ABBREVIATIONS, ZONE_NAMES } from './everyday-names.ts';
+import { alpha3Of, ISO_UNITS } from './iso-codes.ts';
 import { type Spellings, splitByScript, tongueOf } from './spellings.ts';
 
 /** Those of the cues, in which a foreign name is an everyday one, and then others. */
@@ -33,6 +33,25 @@ function initialsOf(region: string, countryCode: string): string {
 const withBareNames = (names: readonly (string | undefined)[]): string[] =>
   names.flatMap((name) => (name ? [name, bareName(name)] : []));
 
+/** The letters of an ISO 3166-2 code, if it has some: "MI" for the province of Milan. */
+export const codeOfUnit = (isoCode: string): string => /-([A-Z]{2,3})$/.exec(isoCode)?.[1] ?? '';
+
+const GENERIC =
+  /^((north|south|east|west)(ern)?|nord|sud|norte|sur|est|ouest|central|centre|centro|capital|federal|national|upper|lower|far|coast|rivers|lakes|plateau|islands?|littoral|free|highlands|region|province|district|the|[ -])+$/i;
+
+/** Every country has a "North West" or a "Capital". Like a code, such a name means its land only after a town. */
+export function withoutGeneric({ own = [], everyday = [], other = [], code = [] }: Spellings): Spellings {
+  const telling = (names: readonly string[]): string[] => names.filter((name) => !GENERIC.test(name));
+  const generic = [...own, ...everyday].filter((name) => GENERIC.test(name));
+  return {
+    own: telling(own),
+    everyday: telling(everyday),
+    // Its translations are as generic.
+    other: telling(own).length > 0 || own.length === 0 ? telling(other) : [],
+    code: [...code, ...generic],
+  };
+}
+
 /** A province's names in the language of its country, and in others. */
 export function spellProvince({ fields, countryCode }: Province): { local: string[]; foreign: string[] } {
   const translations = Object.keys(fields).filter((field) => /^name_[a-z]{2}$/.test(field));
@@ -60,17 +79,20 @@ export function spellZone(
       own: [country, ...local, ...(ZONE_NAMES.get(countryCode) ?? [])],
       everyday: translationsOf(countryCode, MAIN),
       other: translationsOf(countryCode, OTHER),
-      code: [countryCode],
+      code: [countryCode, alpha3Of(countryCode), initialsOf(country, countryCode)],
     };
   }
   const { local = [], foreign = [] } = province === undefined ? {} : spellProvince(province);
   const [native, romanised] = splitByScript(local, countryCode);
   // The standard writes "Madrid, Comunidad de".
   const official = ISO_UNITS.get(isoCode)?.name.split(',')[0];
-  return {
+  const place = `${countryCode}.${regionCode}`;
+  // Natural Earth has the newspapers' abbreviations for these countries. Elsewhere its own are made up.
+  const newspapers = ['US', 'CA'].includes(countryCode) ? (province?.fields.abbrev ?? '') : '';
+  return withoutGeneric({
     own: [...withBareNames([region]), ...native],
-    everyday: [...romanised, ...withBareNames([official]), ...(ZONE_NAMES.get(`${countryCode}.${regionCode}`) ?? [])],
+    everyday: [...romanised, ...withBareNames([official]), ...(ZONE_NAMES.get(place) ?? [])],
     other: [...foreign, ...(countryCode === 'US' ? [`${region} State`] : [])],
-    code: [/^[A-Z]{2,3}$/.test(isoCode.slice(3)) ? isoCode.slice(3) : '', initialsOf(region, countryCode)],
-  };
+    code: [codeOfUnit(isoCode), initialsOf(region, countryCode), newspapers, ...(ABBREVIATIONS.get(place) ?? [])],
+  });
 }

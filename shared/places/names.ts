@@ -1,5 +1,4 @@
 import { mixHashes } from '../bytes/hash.ts';
-import { lowerBound } from '../bytes/search.ts';
 import { lazyAsset } from './asset.ts';
 import { nameKey } from './name-key.ts';
 import { loadTowns } from './towns.ts';
@@ -15,6 +14,8 @@ export const NAMING = { own: 0, everyday: 1, other: 2, code: 3 } as const;
 export interface NameIndex {
   /** The first 32 bits of the hash, ascending. */
   readonly hashes: Uint32Array;
+  /** Where the hashes start that have each value above `BUCKET_SHIFT`. */
+  readonly buckets: Int32Array;
   /** From the top: the hash's other 12 bits, 2 bits of `NAMING`, and 18 for the entity. */
   readonly entries: Uint32Array;
   /** For each land: where its people live, the distance that holds 68% of them, and how many its towns have. */
@@ -24,23 +25,39 @@ export interface NameIndex {
   readonly landPopulation: Float64Array;
   /** The zone that a land is, or is a part of. */
   readonly landZones: Uint16Array;
+  /** For each land but a US county: the keys of its usual names in Latin letters, with spaces between. */
+  readonly landKeys: readonly string[];
   /** The zones of the countries of a continent or of the EU, by the key of its name. */
   readonly continents: Readonly<Record<string, readonly number[]>>;
 }
 
+export const BUCKET_SHIFT = 15;
 export const ENTITY_BITS = 18;
 export const CHECK_SHIFT = ENTITY_BITS + 2;
 
 export const loadNameIndex = lazyAsset<NameIndex>('names.bin');
 
+/** Two hashes in the manner of FNV-1a, with different primes. */
 export function hashKey(key: string): { hash: number; check: number } {
-  let hash = 0;
-  let check = 1;
+  let hash = 0x811c9dc5 | 0;
+  let check = key.length;
   for (let at = 0; at < key.length; at++) {
-    hash = mixHashes(hash, key.charCodeAt(at));
-    check = mixHashes(key.charCodeAt(at), check);
+    const unit = key.charCodeAt(at);
+    hash = Math.imul(hash ^ unit, 0x01000193);
+    check = Math.imul(check ^ unit, 0x9e3779b1);
   }
-  return { hash: hash >>> 0, check: check >>> CHECK_SHIFT };
+  return { hash: mixHashes(hash, check) >>> 0, check: check >>> CHECK_SHIFT };
+}
+
+/** The position of the first entry for a key from `nameKey`, or -1. */
+export function findName(key: string): number {
+  const { hashes, entries, buckets } = loadNameIndex();
+  const { hash, check } = hashKey(key);
+  const bucket = hash >>> BUCKET_SHIFT;
+  for (let at = buckets[bucket]; at < buckets[bucket + 1]; at++) {
+    if (hashes[at] === hash && entries[at] >>> CHECK_SHIFT === check) return at;
+  }
+  return -1;
 }
 
 export interface Named {
@@ -48,15 +65,14 @@ export interface Named {
   readonly naming: number;
 }
 
-/** What a key from `nameKey` names, each entity once. */
-export function lookUpName(key: string): Named[] {
+/** What the name at a position names, each entity once; nothing for -1. */
+export function namedAt(first: number): Named[] {
   const { hashes, entries } = loadNameIndex();
-  const { hash, check } = hashKey(key);
+  const isSame = (at: number): boolean =>
+    hashes[at] === hashes[first] && (entries[at] ^ entries[first]) >>> CHECK_SHIFT === 0;
   const found: Named[] = [];
-  for (let at = lowerBound(hashes, hash); at < hashes.length && hashes[at] === hash; at++) {
-    const entry = entries[at];
-    if (entry >>> CHECK_SHIFT !== check) continue;
-    found.push({ entity: entry & ((1 << ENTITY_BITS) - 1), naming: (entry >>> ENTITY_BITS) & 3 });
+  for (let at = first; at >= 0 && at < hashes.length && isSame(at); at++) {
+    found.push({ entity: entries[at] & ((1 << ENTITY_BITS) - 1), naming: (entries[at] >>> ENTITY_BITS) & 3 });
   }
   return found;
 }
@@ -64,7 +80,7 @@ export function lookUpName(key: string): Named[] {
 /** The towns and zones that a key names. */
 export function entitiesNamed(key: string): Named[] {
   const entities = loadTowns().lat.length + loadZones().parents.length;
-  return lookUpName(key).filter(({ entity }) => entity < entities);
+  return namedAt(findName(key)).filter(({ entity }) => entity < entities);
 }
 
 /** The towns of a name in any script or case, the most populous first. */

@@ -1,10 +1,10 @@
 import { nameKey } from '../name-key.ts';
 import { NAMING } from '../names.ts';
-import { wordSet } from './clauses.ts';
 import { readSign } from './countries.ts';
 import { wordOdds } from './lexicon.ts';
 import { foremost, isTown, meaningsOf, within } from './meanings.ts';
-import { ADDRESS_WORDINESS, chanceOf, type Toponym } from './reading.ts';
+import { asAddress, chanceOf, type Toponym } from './reading.ts';
+import { wordSet } from './words.ts';
 
 /** What communities put before their place's name, and after it. */
 const PREFIX = /^(ask|casual|moveto|movingto|mastodon|mstdn|masto|toot|social)/;
@@ -58,8 +58,7 @@ function readAddress(key: string): Toponym | undefined {
             (town) => isTown(town) && town.naming <= NAMING.everyday && town.population >= FEWEST_PEOPLE,
           );
     const readings = within(towns, regions);
-    if (readings.length > 0)
-      return { key, readings: foremost(key, readings), cue: 'address', wordiness: ADDRESS_WORDINESS };
+    if (readings.length > 0) return asAddress(key, foremost(key, readings));
   }
   return undefined;
 }

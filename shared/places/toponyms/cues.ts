@@ -1,5 +1,5 @@
-import { LEADING_FILLERS } from './clauses.ts';
 import { BREAK, EMPTY_HASH, extendHash, MARK, PUNCTUATION, Tokens } from './tokens.ts';
+import { LEADING_FILLERS } from './words.ts';
 
 /**
  * What a phrase says of the name beside it. Besides a toponym's cues: `away` is a place that is not the writer's,

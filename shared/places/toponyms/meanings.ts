@@ -1,5 +1,6 @@
 import { sphereKm } from '../../geo/distance.ts';
-import { loadNameIndex, lookUpName, NAMING } from '../names.ts';
+import { fullWord } from '../name-key.ts';
+import { findName, loadNameIndex, NAMING, namedAt } from '../names.ts';
 import { loadTowns } from '../towns.ts';
 import { loadZones, zoneOf } from '../zones.ts';
 import type { Reading } from './reading.ts';
@@ -11,6 +12,9 @@ export interface Meaning extends Reading {
   /** The zone that is named, or that holds what is. */
   readonly zone: number;
   readonly naming: number;
+  readonly countryCode: string;
+  /** About how many people would write this name for this place. */
+  readonly writers: number;
 }
 
 /** The weight of each `NAMING`. */
@@ -22,14 +26,21 @@ export const STATE_CODE_WEIGHTS: ReadonlyMap<string, number> = new Map(
 );
 
 export function weightOfName(naming: number, level: Reading['level'], countryCode: string): number {
-  const isStateCode = naming === NAMING.code && level === 'region';
-  return (isStateCode && STATE_CODE_WEIGHTS.get(countryCode)) || WEIGHTS[naming];
+  const isRegionCode = naming === NAMING.code && level === 'region';
+  return (isRegionCode && STATE_CODE_WEIGHTS.get(countryCode)) || WEIGHTS[naming];
 }
+
+/** A US city's limits leave out much of those who name it as their home. */
+const US_WEIGHT = 1.5;
+
+const writersOf = (population: number, weight: number, countryCode: string): number =>
+  (population + 100) * weight * (countryCode === 'US' ? US_WEIGHT : 1);
 
 const LEAST_TOWN_RADIUS_KM = 3;
 
 function townMeaning(town: number, naming: number): Meaning {
   const { lat, lon, radiusKm, population, zones } = loadTowns();
+  const { countryCode } = zoneOf(zones[town]);
   return {
     entity: town,
     lat: lat[town],
@@ -41,6 +52,8 @@ function townMeaning(town: number, naming: number): Meaning {
     population: population[town],
     zone: zones[town],
     naming,
+    countryCode,
+    writers: writersOf(population[town], WEIGHTS[naming], countryCode),
   };
 }
 
@@ -51,49 +64,70 @@ export function landMeaning(land: number, naming: number): Meaning {
   const isPart = zone !== land;
   const { region, countryCode } = zoneOf(zone);
   const level = region === '' && !isPart ? 'country' : 'region';
+  const weight = weightOfName(naming, level, countryCode);
   return {
     entity: loadTowns().lat.length + zone,
     lat: landLat[land],
     lon: landLon[land],
     radiusKm: landRadiusKm[land],
     level,
-    weight: weightOfName(naming, level, countryCode) * (isPart ? landPopulation[land] / landPopulation[zone] : 1),
+    weight: weight * (isPart ? landPopulation[land] / landPopulation[zone] : 1),
     isPart,
     population: landPopulation[land],
     zone,
     naming,
+    countryCode,
+    writers: writersOf(landPopulation[land], weight, countryCode),
   };
 }
 
-export const countryOf = ({ zone }: Meaning): string => zoneOf(zone).countryCode;
+export const isStateCode = (meaning: Meaning): boolean =>
+  meaning.naming === NAMING.code && meaning.level === 'region' && STATE_CODE_WEIGHTS.has(meaning.countryCode);
 
-/** Other lands' codes mean something only after a town. */
-export const standsAlone = (meaning: Meaning): boolean =>
+/** Other lands' codes, and a newspaper's "Miss." or "Del.", mean something only after a town. */
+export const standsAlone = (meaning: Meaning, key: string): boolean =>
   meaning.naming !== NAMING.code ||
   meaning.level === 'town' ||
-  (meaning.level === 'region' && STATE_CODE_WEIGHTS.has(countryOf(meaning)));
+  (isStateCode(meaning) && fullWord(loadZones().isoCodes[meaning.zone].slice(3).toLowerCase()) === key);
 
-/** A US city's limits leave out much of those who name it as their home. */
-const US_WEIGHT = 1.5;
+let continents: ReadonlyMap<string, readonly number[]> | undefined;
 
-/** About how many people would write this name for this place. */
-export function writersOf(meaning: Meaning): number {
-  const { population, naming, level } = meaning;
-  const country = countryOf(meaning);
-  return (population + 100) * weightOfName(naming, level, country) * (country === 'US' ? US_WEIGHT : 1);
+function countriesOf(key: string): readonly number[] | undefined {
+  continents ??= new Map(Object.entries(loadNameIndex().continents));
+  return continents.get(key);
 }
 
-export const isContinent = (key: string): boolean => Object.hasOwn(loadNameIndex().continents, key);
+export const isContinent = (key: string): boolean => countriesOf(key) !== undefined;
 
-/** All that a key from `nameKey` may mean, by `writersOf` from the most down. A continent means each of its countries. */
-export function meaningsOf(key: string): Meaning[] {
-  const towns = loadTowns().lat.length;
-  const meanings = isContinent(key)
-    ? loadNameIndex().continents[key].map((zone) => landMeaning(zone, NAMING.other))
-    : lookUpName(key).map(({ entity, naming }) =>
+const MOST_REMEMBERED = 50_000;
+const remembered = new Map<number, readonly Meaning[]>();
+const NOTHING: readonly Meaning[] = [];
+
+/** All that a key from `nameKey` may mean, from the most `writers` down. A continent means each of its countries. */
+export function meaningsOf(key: string): readonly Meaning[] {
+  const position = findName(key);
+  if (position < 0) return NOTHING;
+  let meanings = remembered.get(position);
+  if (meanings === undefined) {
+    const towns = loadTowns().lat.length;
+    meanings = (
+      countriesOf(key)?.map((zone) => landMeaning(zone, NAMING.other)) ??
+      namedAt(position).map(({ entity, naming }) =>
         entity < towns ? townMeaning(entity, naming) : landMeaning(entity - towns, naming),
-      );
-  return meanings.sort((a, b) => writersOf(b) - writersOf(a));
+      )
+    ).sort((a, b) => b.writers - a.writers);
+    if (remembered.size === MOST_REMEMBERED) remembered.clear();
+    remembered.set(position, meanings);
+  }
+  return meanings;
+}
+
+const FAMOUS_PEOPLE = 500_000;
+
+/** A former or a foreign name gives way to a town that bears it today: Vermilion is no longer Lafayette. */
+export function withoutShadowed(meanings: readonly Meaning[]): readonly Meaning[] {
+  if (!meanings.some((town) => isTown(town) && town.naming === NAMING.own)) return meanings;
+  return meanings.filter((each) => !isTown(each) || each.naming !== NAMING.other || each.population >= FAMOUS_PEOPLE);
 }
 
 const MOST_READINGS = 12;
@@ -111,9 +145,10 @@ const OUTER_RADII = 3;
 
 /** Whether "inner, outer" is an address: a town in a region, a region in a country, or a district of a city. */
 export function liesIn(inner: Meaning, outer: Meaning): boolean {
+  if (inner.countryCode !== outer.countryCode) return false;
   if (isTown(outer)) {
     if (!isTown(inner) || outer.naming === NAMING.code || outer.population <= inner.population) return false;
-    return countryOf(inner) === countryOf(outer) && kmBetween(inner, outer) < OUTER_RADII * outer.radiusKm;
+    return kmBetween(inner, outer) < OUTER_RADII * outer.radiusKm;
   }
   const { parents } = loadZones();
   let zone = isTown(inner) || (inner.isPart && !outer.isPart) ? inner.zone : parents[inner.zone];

@@ -1,9 +1,10 @@
 import { nameKey } from '../name-key.ts';
+import { qualify } from './address.ts';
 import { readFlags } from './countries.ts';
 import { Cues, isOwn, type Sense } from './cues.ts';
 import { entryOf, isName, loadLexicon, TRAIT, wordOddsOf } from './lexicon.ts';
-import { foremost, type Meaning, meaningsOf, standsAlone, within } from './meanings.ts';
-import { ADDRESS_WORDINESS, chanceOf, type Toponym } from './reading.ts';
+import { foremost, isContinent, type Meaning, meaningsOf, standsAlone, withoutShadowed } from './meanings.ts';
+import { ADDRESS_WORDINESS, chanceOf, MOST_WORDINESS, type Toponym } from './reading.ts';
 import { BREAK, EMPTY_HASH, extendHash, MARK, PUNCTUATION, Tokens } from './tokens.ts';
 
 /** A name in the lexicon, as the tokens from `first` up to `end`. */
@@ -30,8 +31,9 @@ const LEAST_ODDS = { inLongerName: 3, attribute: 1.2 };
 const CODE_ODDS = 0.7;
 /** Above these odds a name is first of all a word, and needs capitals to be half of an address. */
 const WORD_ODDS = 8;
-/** A toponym that is less likely than this is left out. */
-const MOST_ODDS = 9;
+const MOST_ODDS = MOST_WORDINESS / (1 - MOST_WORDINESS);
+/** Three letters or fewer are too often initials to mean a smaller place: UN is not the village of Un. */
+const SHORT_NAME_PEOPLE = 50_000;
 /** A district, a city, a region and a country. */
 const LONGEST_ADDRESS = 4;
 const MOST_REMEMBERED = 50_000;
@@ -44,7 +46,10 @@ function join(name: Name, next: Name): Name | null {
   let address = name.addresses.get(next);
   if (address === undefined) {
     const [inner, outer] = LARGEST_FIRST.test(name.key) ? [next, name] : [name, next];
-    const [key, meanings] = [name.key + next.key, within(inner.meanings, outer.meanings)];
+    const [key, meanings] = [
+      name.key + next.key,
+      isContinent(outer.key) ? [] : qualify(inner.meanings, outer.meanings),
+    ];
     address = meanings.length === 0 ? null : { key, meanings, readings: foremost(key, meanings), addresses: new Map() };
     name.addresses.set(next, address);
   }
@@ -87,7 +92,11 @@ class ProseReader {
     if (name === undefined) {
       const key = nameKey(written);
       const meanings = meaningsOf(key);
-      name = { key, meanings, readings: foremost(key, meanings.filter(standsAlone)), addresses: new Map() };
+      const isLarge = ({ population }: Meaning): boolean => population >= SHORT_NAME_PEOPLE;
+      const alone = withoutShadowed(meanings).filter(
+        (each) => standsAlone(each, key) && (!/^[a-z]{1,3}$/.test(key) || isLarge(each)),
+      );
+      name = { key, meanings, readings: foremost(key, alone), addresses: new Map() };
       if (this.names.size === MOST_REMEMBERED) this.names.clear();
       // A slice would keep its whole post in memory.
       this.names.set(Array.from(written).join(''), name);

@@ -37,4 +37,18 @@ export interface Toponym<Kind extends Reading = Reading> {
 /** The wordiness of a name that its own region or country confirms. */
 export const ADDRESS_WORDINESS = 0.02;
 
+/** A toponym that is likelier than this to be a word is left out. */
+export const MOST_WORDINESS = 0.9;
+
 export const chanceOf = (odds: number): number => odds / (1 + odds);
+
+export const asAddress = <Kind extends Reading>(key: string, readings: readonly Kind[]): Toponym<Kind> => ({
+  key,
+  readings,
+  cue: 'address',
+  wordiness: ADDRESS_WORDINESS,
+});
+
+/** Whether there is a toponym, and it is at least as likely a place as a word. */
+export const isLikely = <Kind extends Reading>(found?: Toponym<Kind>): found is Toponym<Kind> =>
+  found !== undefined && found.wordiness <= 0.5;
