@@ -6,7 +6,7 @@ import { buildBorders } from '../scripts/places/borders.ts';
 import { assignProvinces } from '../scripts/places/lands.ts';
 import { drawAtlas, finePieces } from '../scripts/places/outlines.ts';
 import { withCurrentRegions } from '../scripts/places/regions.ts';
-import { readSettlements, type Settlement } from '../scripts/places/sources.ts';
+import { readJson, readSettlements, type Settlement } from '../scripts/places/sources.ts';
 import { buildTowns, sortByCell } from '../scripts/places/towns.ts';
 import { hasCounties, listZones, statedZone } from '../scripts/places/zone-list.ts';
 import { hashFraction, hashText } from '../shared/bytes/hash.ts';
@@ -21,7 +21,7 @@ function report<T>(claim: string, all: readonly T[], holds: (one: T) => boolean)
   console.log(`${claim}: ${count} of ${all.length} (${((100 * count) / all.length).toFixed(2)}%)`);
 }
 
-const all = sortByCell(withCurrentRegions(readSettlements()));
+const all = sortByCell(withCurrentRegions(readSettlements(), readJson('newerSettlements')));
 const settlements = all.map((town) => ({ town, found: localityAt(town.lat, town.lon) }));
 report("Towns in GeoNames' country", settlements, ({ town, found }) => found.countryCode === town.countryCode);
 report(

@@ -11,10 +11,12 @@ import { assignProvinces } from './places/lands.ts';
 import { buildLexicon } from './places/lexicon.ts';
 import { listNamedLands, spellContinents } from './places/named-lands.ts';
 import { buildNames } from './places/names.ts';
+import { buildOfficialCodes } from './places/official-codes.ts';
 import { buildOutlines, drawAtlas, finePieces } from './places/outlines.ts';
+import { buildProjections } from './places/projections.ts';
 import { withCurrentRegions } from './places/regions.ts';
 import { buildSigns } from './places/signs.ts';
-import { readSettlements, SOURCE_PATHS } from './places/sources.ts';
+import { type Newer, readJson, readSettlements, SOURCE_PATHS } from './places/sources.ts';
 import { spellTown } from './places/spellings.ts';
 import { buildTowns, sortByCell, withoutEchoes } from './places/towns.ts';
 import { listZones } from './places/zone-list.ts';
@@ -23,7 +25,7 @@ import { buildZones } from './places/zones.ts';
 const ROOT = join(import.meta.dirname, '..');
 const ASSETS = join(ROOT, 'dist/assets');
 const STAMP = join(ASSETS, 'places.stamp');
-const FILES = ['towns', 'zones', 'borders', 'outlines', 'names', 'lexicon', 'signs'] as const;
+const FILES = ['towns', 'zones', 'borders', 'outlines', 'names', 'lexicon', 'signs', 'codes', 'projections'] as const;
 
 /** Changes with the data packages and with the code that shapes the files. */
 function fingerprint(): string {
@@ -37,7 +39,8 @@ function fingerprint(): string {
 }
 
 function build(): Record<(typeof FILES)[number], object> {
-  const settlements = sortByCell(withCurrentRegions(withoutEchoes(readSettlements())));
+  const newer = readJson<Newer[]>('newerSettlements');
+  const settlements = sortByCell(withCurrentRegions(withoutEchoes(readSettlements()), newer));
   const [counties, provinces] = [readCensusAreas('counties'), readProvinces()];
   const list = listZones(settlements, counties, provinces);
   const lands = assignProvinces(list, provinces, settlements);
@@ -54,6 +57,8 @@ function build(): Record<(typeof FILES)[number], object> {
     outlines: buildOutlines(list, atlas),
     names: buildNames(list, spelt, namedLands),
     lexicon: buildLexicon([...spelt, ...namedLands, ...spellContinents()]),
+    codes: buildOfficialCodes(list, settlements, newer, towns),
+    projections: buildProjections(),
     signs: buildSigns(list, zones.population, settlements),
   };
 }

@@ -9,20 +9,28 @@ import { createRegionFinder, type ZoneList } from './zone-list.ts';
 export const ISO_UNITS = new Map(iso31662.map((unit) => [unit.code, unit]));
 export const ISO_PARTS = groupBy(iso31662, ({ parent }) => [parent]);
 
-const ALPHA_3 = new Map(iso31661.map(({ alpha2, alpha3 }) => [alpha2, alpha3]));
-
 /** Kosovo has no ISO code; XKX is the World Bank's. */
-export const alpha3Of = (countryCode: string): string =>
-  countryCode === 'XK' ? 'XKX' : (ALPHA_3.get(countryCode) ?? '');
+export const ALPHA_3: Readonly<Record<string, string>> = {
+  ...Object.fromEntries(iso31661.map(({ alpha2, alpha3 }) => [alpha2, alpha3])),
+  XK: 'XKX',
+};
+
+export const readPairs = (table: string): string[][] =>
+  table
+    .trim()
+    .split(/\s+/)
+    .map((pair) => pair.split('='));
 
 /** The standard has given these countries' old codes to other regions, and CLDR and Natural Earth have not followed. */
 export const RENUMBERED = new Set(['IR', 'MA']);
 
-/** By GeoNames' code: mostly capitals and the regions around them, whose names are too alike to match. */
+/** By GeoNames' code: capitals and the regions around them, whose names are too alike to match, and names too unlike. */
 const KNOWN_CODES = `
   RU.48=MOW RU.47=MOS UA.12=30 UA.13=32 UA.17=51 BY.04=HM BY.05=MI MX.09=CMX MX.15=MEX CO.34=DC CO.33=CUN PE.LMA=LMA
   PE.15=LIM BG.42=22 BG.58=23 UZ.13=TK UZ.14=TO KG.08=O LA.24=VT LA.27=VI MZ.11=MPM MZ.04=L MD.57=CU TM.S=S AE.02=AJ
-  BA.01=BIH BA.02=SRP CI.93=AB PH.12=12 LB.08=BI LB.09=AS`;
+  BA.01=BIH BA.02=SRP CI.93=AB PH.12=12 LB.08=BI LB.09=AS CD.04=KE IR.42=09 IR.28=10 IR.33=03 IR.01=04 IR.04=11
+  IR.16=12 IR.03=14 YE.04=HD YE.28=SU SD.49=DS SD.60=DE SD.50=KS SD.62=GK NP.4=P4 NP.6=P6 NP.7=P7 ID.PD=PD ID.PS=PS
+  ID.PT=PT MA.07=07 MA.02=02 MA.10=10 KZ.02=75 KZ.12=35 KZ.10=61 KZ.11=55 KZ.15=63 KZ.17=31 TJ.RR=RA KE.14=05`;
 
 /** CLDR writes "GB-ENG" as "gbeng". */
 const fromCldr = (code: string): string => `${code.slice(0, 2)}-${code.slice(2)}`.toUpperCase();
@@ -68,9 +76,7 @@ export function findIsoCodes(list: ZoneList, lands: readonly Land[]): string[] {
   const codes = list.zones.map(({ countryCode, regionCode, county }) =>
     countryCode === 'US' && regionCode !== '' && county === '' ? `US-${regionCode}` : '',
   );
-  for (const [region, unit] of KNOWN_CODES.trim()
-    .split(/\s+/)
-    .map((known) => known.split('='))) {
+  for (const [region, unit] of readPairs(KNOWN_CODES)) {
     const zone = list.byCode.get(region);
     if (zone === undefined) throw new Error(`GeoNames has no region ${region}.`);
     codes[zone] = `${region.slice(0, 2)}-${unit}`;

@@ -1,19 +1,16 @@
 // county-population.tsv: the US Census Bureau's estimates (public domain). region-population.tsv: Wikidata's figures
 // for ISO 3166-2 units, of mixed years (CC0). Both come through github.com/hyperknot/country-levels-export.
-import { readFileSync } from 'node:fs';
 import { sum } from 'd3';
 import type { Towns } from '../../shared/places/towns.ts';
 import type { Zones } from '../../shared/places/zones.ts';
 import { groupBy } from './group-by.ts';
 import { ISO_PARTS, RENUMBERED, readNewCodes } from './iso-codes.ts';
 import type { Land } from './lands.ts';
-import { readTerritories, SOURCE_PATHS } from './sources.ts';
+import { readRows, readTerritories } from './sources.ts';
 import { lineage, type ZoneList } from './zone-list.ts';
 
-function readFigures(source: 'countyPopulation' | 'regionPopulation'): Map<string, number> {
-  const rows = readFileSync(SOURCE_PATHS[source], 'utf8').trimEnd().split('\n').slice(1);
-  return new Map(rows.map((row) => row.split('\t')).map(([code, people]) => [code, Number(people)]));
-}
+const readFigures = (source: 'countyPopulation' | 'regionPopulation'): Map<string, number> =>
+  new Map(readRows(source).map(([code, people]) => [code, Number(people)]));
 
 /** Figures that are ten times too large, are those of the region's chief town, or count a neighbour too. */
 const MISTAKEN = ['AF-PIA', 'AF-LAG', 'VE-Z', 'PT-05', 'PT-17', 'PT-18', 'KG-O', 'PE-LIM'];

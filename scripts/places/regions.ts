@@ -1,8 +1,6 @@
 import { commonest } from '../../shared/places/shore.ts';
 import { groupBy } from './group-by.ts';
-import { readJson, type Settlement } from './sources.ts';
-
-export type Newer = Record<'name' | 'lat' | 'lng' | 'country' | 'admin1' | 'admin2', string>;
+import type { Newer, Settlement } from './sources.ts';
 
 /** To about 10 m, which no two towns share. */
 const pointKey = (lat: number, lon: number): number => Math.round(lat * 1e4) * 4e6 + Math.round(lon * 1e4);
@@ -14,10 +12,10 @@ const keyOf = (countryCode: string, name: string, lat: number): string =>
  * Regions' names come from a newer GeoNames than the settlements do, and some countries (Norway, Vietnam) have
  * redrawn theirs in between. A town takes its newer code; one that the newer list lacks follows most of its old region.
  */
-export function withCurrentRegions(settlements: readonly Settlement[]): Settlement[] {
+export function withCurrentRegions(settlements: readonly Settlement[], current: readonly Newer[]): Settlement[] {
   const newer = new Map<string, string>();
   const names = new Map<number, string>();
-  for (const { country, name, lat, lng, admin1 } of readJson<Newer[]>('newerSettlements')) {
+  for (const { country, name, lat, lng, admin1 } of current) {
     names.set(pointKey(Math.fround(Number(lat)), Math.fround(Number(lng))), name);
     if (admin1 !== '') newer.set(keyOf(country, name, Number(lat)), admin1);
   }

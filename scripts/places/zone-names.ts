@@ -2,7 +2,7 @@ import type { Zone } from '../../shared/places/zones.ts';
 import type { Province } from './atlas.ts';
 import { bareName } from './bare-name.ts';
 import { ABBREVIATIONS, ZONE_NAMES } from './everyday-names.ts';
-import { alpha3Of, ISO_UNITS } from './iso-codes.ts';
+import { ALPHA_3, ISO_UNITS } from './iso-codes.ts';
 import { type Spellings, splitByScript, tongueOf } from './spellings.ts';
 
 /** Those of the cues, in which a foreign name is an everyday one, and then others. */
@@ -79,7 +79,7 @@ export function spellZone(
       own: [country, ...local, ...(ZONE_NAMES.get(countryCode) ?? [])],
       everyday: translationsOf(countryCode, MAIN),
       other: translationsOf(countryCode, OTHER),
-      code: [countryCode, alpha3Of(countryCode), initialsOf(country, countryCode)],
+      code: [countryCode, ALPHA_3[countryCode] ?? '', initialsOf(country, countryCode)],
     };
   }
   const { local = [], foreign = [] } = province === undefined ? {} : spellProvince(province);
