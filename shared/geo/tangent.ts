@@ -2,16 +2,14 @@ import { POINT_SIZE } from './candidates.ts';
 import { closeness, E2, libraryDistance, SERIES_LIMIT, STRETCH, seriesDistance, seriesError } from './ellipsoid.ts';
 
 // On a sphere, the arc between two points is a convex function of the straight line between them. A sum of arcs thus
-// lies above its tangent plane at any one place, and above what it would be with groups of points moved to their
-// centres. On the ellipsoid both hold with small allowances, which test/geo/ellipsoid.test.ts checks.
+// lies above its tangent plane at any one place. On the ellipsoid that holds with a small allowance, which
+// test/geo/ellipsoid.test.ts checks.
 
-/** Weighted points, laid out as in `Candidates`. With `spreads`, each is the centre of a group. */
-export interface Masses {
+/** Weighted points, laid out as in `Candidates`. */
+interface Masses {
   readonly count: number;
   readonly points: Float64Array;
   readonly weights: Int32Array;
-  /** Each group's weighted sum of squared chords to its centre. */
-  readonly spreads?: Float64Array;
 }
 
 /** What the sum of geodesics at one place says of the sum anywhere else: see `floorAt`. */
@@ -21,8 +19,6 @@ export interface Tangent {
   z: number;
   /** At most the sum at the place itself. */
   sum: number;
-  /** About how much of that sum was given up by grouping the points. */
-  blur: number;
   slopeX: number;
   slopeY: number;
   slopeZ: number;
@@ -33,16 +29,14 @@ export interface Tangent {
 }
 
 function flatTangent(x: number, y: number, z: number): Tangent {
-  return { x, y, z, sum: 0, blur: 0, slopeX: 0, slopeY: 0, slopeZ: 0, slack: 0, sag: 0 };
+  return { x, y, z, sum: 0, slopeX: 0, slopeY: 0, slopeZ: 0, slack: 0, sag: 0 };
 }
 
 const SIZE = POINT_SIZE;
 /** Chords whose square is this small have no direction that floats can tell. */
 const SAME_PLACE = 1e-20;
-/** An arc is at most π/2 times its chord. */
-const ARC_OVER_CHORD = 1.6;
 
-export function tangentAt({ count, weights, points, spreads }: Masses, x: number, y: number, z: number): Tangent {
+export function tangentAt({ count, weights, points }: Masses, x: number, y: number, z: number): Tangent {
   const place = Float64Array.of(x, y, z);
   const normalScale = 1 / Math.sqrt(x * x + y * y + (z * STRETCH * STRETCH) ** 2);
   const upX = x * normalScale;
@@ -51,7 +45,6 @@ export function tangentAt({ count, weights, points, spreads }: Masses, x: number
   const tangent = flatTangent(x, y, z);
   for (let i = 0; i < count; i++) {
     const weight = weights[i];
-    const spread = spreads === undefined ? 0 : spreads[i];
     const toX = points[i * SIZE];
     const toY = points[i * SIZE + 1];
     const toZ = points[i * SIZE + 2];
@@ -64,18 +57,14 @@ export function tangentAt({ count, weights, points, spreads }: Masses, x: number
     const level2 = levelX * levelX + levelY * levelY + levelZ * levelZ;
     if (near < SERIES_LIMIT) {
       // Ways from the antipode set out in any direction: all we know is that a step saves no more than its length.
-      const reach = ARC_OVER_CHORD * Math.sqrt(weight * spread);
-      tangent.sum += weight * libraryDistance(place, 0, points, i * SIZE) - reach;
-      tangent.blur += reach;
+      tangent.sum += weight * libraryDistance(place, 0, points, i * SIZE);
       tangent.slack += weight * 1.01;
       tangent.sag += weight * 0.6;
-    } else if (level2 < SAME_PLACE) tangent.blur += Math.sqrt(weight * spread);
-    else {
+    } else if (level2 >= SAME_PLACE) {
       const inverse = 1 / Math.sqrt(level2);
       // On a sphere, drop over level is the tangent of half the angle between the points, and the sag half of that.
       const sag = 0.52 * drop * inverse + E2;
-      tangent.sum += weight * seriesDistance(place, 0, points, i * SIZE) * (1 - seriesError(near)) - sag * spread;
-      tangent.blur += (sag + inverse / 4) * spread;
+      tangent.sum += weight * seriesDistance(place, 0, points, i * SIZE) * (1 - seriesError(near));
       tangent.slopeX += weight * inverse * levelX;
       tangent.slopeY += weight * inverse * levelY;
       tangent.slopeZ += weight * inverse * levelZ;
@@ -86,14 +75,12 @@ export function tangentAt({ count, weights, points, spreads }: Masses, x: number
   return tangent;
 }
 
-/** What a tangent's floor gives up for a step of this chord. */
-export const allowance = ({ slack, sag }: Tangent, step: number): number => step * (slack + sag * step);
-
 /** The least that the sum can be at one of `points`. */
 export function floorAt(tangent: Tangent, points: Float64Array, point: number): number {
   const dx = points[point * SIZE] - tangent.x;
   const dy = points[point * SIZE + 1] - tangent.y;
   const dz = points[point * SIZE + 2] - tangent.z;
   const rise = tangent.slopeX * dx + tangent.slopeY * dy + tangent.slopeZ * dz;
-  return tangent.sum + rise - allowance(tangent, Math.sqrt(dx * dx + dy * dy + dz * dz));
+  const step = Math.sqrt(dx * dx + dy * dy + dz * dz);
+  return tangent.sum + rise - step * (tangent.slack + tangent.sag * step);
 }

@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
 import { Candidates, pointTable } from '../../shared/geo/candidates.ts';
-import { buildCell } from '../../shared/geo/cells.ts';
 import { EQUATOR_RADIUS_KM, FINE_ERROR } from '../../shared/geo/ellipsoid.ts';
 import { floorAt, tangentAt } from '../../shared/geo/tangent.ts';
 import { awkwardPlaces, columnsOf, geodesicSums, kmBetween } from './places.ts';
@@ -49,21 +48,6 @@ test('a distance never falls below its tangent', () => {
   const worst = worstExcess(3, ({ points, weights }, truth) => {
     const tangent = tangentAt({ count: 1, points, weights }, points[4], points[5], points[6]);
     return floorAt(tangent, points, 2) - truth(2, 0);
-  });
-  expect(worst).toBeLessThan(ROUNDING);
-});
-
-test("the distances to a group never fall below the tangent to its centre's", () => {
-  const worst = worstExcess(4, (candidates, truth) => {
-    const { centre, weight, spread } = buildCell(candidates, Int32Array.of(0, 1));
-    const group = {
-      count: 1,
-      points: Float64Array.from(centre),
-      weights: Int32Array.of(weight),
-      spreads: Float64Array.of(spread),
-    };
-    const { points } = candidates;
-    return floorAt(tangentAt(group, points[8], points[9], points[10]), points, 3) - truth(3, 0) - truth(3, 1);
   });
   expect(worst).toBeLessThan(ROUNDING);
 });
