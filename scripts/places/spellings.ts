@@ -45,7 +45,7 @@ export function tongueOf(countryCode: string): Tongue {
 /** As in 서울특별시, 수원시, 横浜市 and 神奈川県, which are mostly written without it. */
 const KIND_OF_PLACE = /(?<=..)(특별자치[시도]|특별시|광역시|[시군市区區町都府県省]|-si|-shi|-gun)$/;
 
-export const withShortForms = (names: readonly string[]): string[] =>
+const withShortForms = (names: readonly string[]): string[] =>
   names.flatMap((name) => (KIND_OF_PLACE.test(name) ? [name, name.replace(KIND_OF_PLACE, '')] : name));
 
 /** A name in the country's own script is the one that its people use, wherever the sources file it. */

@@ -4,7 +4,7 @@ import { feature } from 'topojson-client';
 import atlas from 'us-atlas/counties-10m.json';
 import { expect, test } from 'vitest';
 import { withCurrentRegions } from '../../scripts/places/regions.ts';
-import { readSettlements } from '../../scripts/places/sources.ts';
+import { readJson, readSettlements } from '../../scripts/places/sources.ts';
 import { sphereKm } from '../../shared/geo/distance.ts';
 import { isUrban, localityAt, localityIdsAt, nearestTownKm } from '../../shared/places/locality.ts';
 import { townsNamed } from '../../shared/places/names.ts';
@@ -68,12 +68,16 @@ test('towns get the country that GeoNames gives them, and cities their own name'
 test("a town's point is in its own region, and a point's place is in the point's", () => {
   const [{ lat, lon, zones }, { counties, parents }] = [loadTowns(), loadZones()];
   const regionOf = (zone) => (zone < counties ? parents[zone] : zone);
-  const moved = withCurrentRegions(settlements).filter(({ lat, lon, countryCode, adminCodes }) => {
-    const { regionCode } = localityAt(lat, lon);
-    return (
-      ['DE', 'JP', 'KE', 'KR', 'MX', 'SI'].includes(countryCode) && adminCodes[0] > '00' && regionCode !== adminCodes[0]
-    );
-  });
+  const moved = withCurrentRegions(settlements, readJson('newerSettlements')).filter(
+    ({ lat, lon, countryCode, adminCodes }) => {
+      const { regionCode } = localityAt(lat, lon);
+      return (
+        ['DE', 'JP', 'KE', 'KR', 'MX', 'SI'].includes(countryCode) &&
+        adminCodes[0] > '00' &&
+        regionCode !== adminCodes[0]
+      );
+    },
+  );
   // GeoNames puts Vegesack on the very point of a town across the border.
   expect(moved.map(({ name }) => name)).toEqual(['Vegesack']);
   const astray = lat.filter((_, town) => {

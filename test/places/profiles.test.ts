@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { checkAbbreviations } from '../../bench/abbreviations.ts';
 import { sphereKm } from '../../shared/geo/distance.ts';
 import { localityAt } from '../../shared/places/locality.ts';
 import { resolveProfile } from '../../shared/places/resolve-profile.ts';
@@ -28,6 +29,22 @@ test.each([
   [39.74, -104.98, ['From Chicago, living in Denver', 'denver is home']],
   [13.75, 100.5, ['BKK']],
   [34.23, -102.41, ['Earth, TX']],
+  [38.9, -77.04, ['DC Metro Area, USA']],
+  [33.52, -86.81, ['Birmingham, Ala.', 'birmingham al', 'Birmingham (AL)', 'Birmingham / Mobile, Alabama']],
+  [40.63, -75.37, ['Bethlehem, PA']],
+  [37.94, -122.35, ['Richmond, CA']],
+  [43.7, -79.4, ['Toronto, CA', 'Toronto, Can', 'Parkdale, Toronto']],
+  [44.94, -93.09, ['St. Paul, MN']],
+  [42.52, -70.9, ['Salem MA']],
+  [-26.2, 28.04, ['Johannesburg, SA', 'Sandton, South Africa', 'South Africa, Johannesburg', 'Joburg RSA']],
+  [-33.87, 151.21, ['Sydney AUS', 'Australia Sydney', 'Kings Cross, Sydney', 'Sydney | Canada', 'Sydney via Ireland']],
+  [53.55, -113.47, ['#YEG', 'Edmonton, Calgary, Vancouver', 'Edmonton, Albe']],
+  [-37.78, 175.28, ['Hamilton & Auckland, NZ']],
+  [-22.5, -43.18, ['Petrópolis - RJ', 'Petrópolis/RJ']],
+  [54.6, -5.93, ['Belfast, Ireland', 'Belfast, N. Ireland']],
+  [45.46, 9.19, ['Milano (MI)', 'm i l a n o']],
+  [46.2, 6.15, ['Geneva']],
+  [45.75, 4.85, ['Lyon 7e']],
 ])('the town at %d, %d is what these mean: %j', (lat, lon, texts) => {
   for (const text of texts) {
     const found = resolveProfile(text);
@@ -67,6 +84,19 @@ test.each([
   ['岩手県', 'region', { region: 'Iwate' }],
   ['Свердловская область', 'region', { regionCode: '71' }],
   ['SC', 'region', { region: 'South Carolina' }],
+  ['Salem, Ala.', 'region', { region: 'Alabama' }],
+  ['Brighton, MA', 'region', { region: 'Massachusetts' }],
+  ['Port Elgin, Ontario, Canada', 'region', { region: 'Ontario' }],
+  ['Fort Vermilion, AB', 'region', { region: 'Alberta' }],
+  ['Niagara Region', 'region', { region: 'Ontario' }],
+  ['Salisbury Plain', 'region', { region: 'England' }],
+  ['Yorkshire and The Humber, England', 'region', { region: 'England' }],
+  ['Blue Mountains', 'region', { region: 'New South Wales' }],
+  ['KZN', 'region', { region: 'KwaZulu-Natal' }],
+  ['DMV to Florida', 'region', { region: 'Florida' }],
+  ['Nosuchtown, South Africa', 'country', { countryCode: 'ZA' }],
+  ['Aus', 'country', { countryCode: 'AU' }],
+  ['USA, Europe', 'country', { countryCode: 'US' }],
   ['USA', 'country', { countryCode: 'US' }],
   ['Mexico', 'country', { countryCode: 'MX' }],
   ['日本', 'country', { countryCode: 'JP' }],
@@ -81,9 +111,18 @@ test.each([
   ...['', 'Earth', 'Planet Earth 🌍', 'the moon', 'Paradise', 'Gotham City', 'she/her', 'in my bed', 'South America'],
   ...['Springfield', 'not in Kansas', '¯\\_(ツ)_/¯', '0.0, 0.0', '127.0.0.1', '12.25.2020', '10, 20', '95.1, 10.2'],
   ...['North America', 'Europe', 'EU', '12.05, 18.09', 'sc: ann_b'],
+  ...['Home/Gym/Hospital', 'West Coast', 'Capital of nowhere', 'north pole', 'Hamilton Island', 'near me', 'Miss'],
   ...['http://example.com/paris', '@london', 'Paris, '.repeat(25)],
 ])('%j is nowhere', (text) => {
   expect(resolveProfile(text)).toBeUndefined();
+});
+
+test("every town of 20,000 with its region's abbreviation is in that region", () => {
+  const rows = checkAbbreviations();
+  expect(rows.map(({ profiles }) => profiles > 30)).not.toContain(false);
+  // These letters are also short for Nordrhein-Westfalen, which has the larger Löhne.
+  expect(rows.flatMap(({ missed }) => missed)).toEqual(['Lohne, Nds.']);
+  expect(rows[0].doubted).toEqual(['Ontario, CA']);
 });
 
 test('any text gives a sound place or nothing', () => {

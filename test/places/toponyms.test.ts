@@ -26,6 +26,8 @@ describe('prose', () => {
     ['Tulsa 📍', 'home Tulsa OK'],
     ['I live in Little Rock, Arkansas', 'home Little Rock AR'],
     ['i live in omaha ne lol', 'home Omaha NE'],
+    ['Nurse in Topeka, Kan.', 'address Topeka KS'],
+    ['Teacher in Richmond, CA', 'address Richmond CA'],
     ['We live in Hope, AR', 'home Hope AR'],
     ['I live in Reading', 'home Reading GB'],
     ['Washington, D.C. based writer', 'home Washington DC'],
@@ -79,6 +81,7 @@ describe('prose', () => {
       'reading on my mobile',
       'I live in fear',
     ],
+    ...['Dad, Mentor, Liberal', 'West Coast girl', 'MT @ann: so true', 'works at the UN'],
     ...['so sad, oh boy', 'LOVE ME OR NOT', 'see https://example.com/denver @denver', '고양이가 좋아', ''],
   ])('%j is unlikely to name a place', (text) => {
     expect(likely(readProse(text))).toEqual([]);
@@ -112,6 +115,18 @@ describe('locations', () => {
     ['Moscow, Iowa', 'none US-IA'],
   ])('%s', (text, ...expected) => {
     expect(likely(readLocation(text))).toEqual(expected);
+  });
+
+  test('a reading that the qualifier rules out is not offered', () => {
+    const offered = (text) => readLocation(text).flatMap(({ readings }) => readings.map(label));
+    expect(['Bethlehem, PA', 'Windsor, CA', 'Zion, IL', 'Salem, Ala.', 'she/her'].map(offered)).toEqual([
+      ['Bethlehem PA'],
+      ['Windsor CA'],
+      ['Zion IL'],
+      ['US-AL'],
+      [],
+    ]);
+    expect(readLocation('Windsor, CA')[0].readings[0].lon).toBeCloseTo(-122.8, 0);
   });
 
   test('an English county is a part of England, weighed by its share of the people', () => {

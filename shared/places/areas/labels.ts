@@ -62,11 +62,11 @@ function chooseNames(columns: readonly Column[], count: number): readonly string
   return Array.from({ length: count }, (_, at) => chosen?.values[at] || `${at + 1}`);
 }
 
-const CODE = /id\d*$|^id|code|cd\d*$|fips|fp\d*$/i;
+const CODE = /id_?\d*$|^id|code|cd\d*$|fips|fp\d*$/i;
 const MEASURE = /area|length|leng$|perimeter/i;
 
 const isRowNumber = ({ key, values }: Column): boolean =>
-  /^(objectid|ogc_fid|[fog]id)/i.test(key) ||
+  /^(objectid|ogc_fid|[fog]id(?!_\d))/i.test(key) ||
   (/^id$/i.test(key) && values.every((value, at) => +value - at === +values[0] && +values[0] <= 1));
 
 /** By its key, or by its values: texts of one length with digits in them, as Japan's `N03_007` has. */

@@ -84,14 +84,14 @@ export function landsAbbreviated(key: string, inners: readonly Meaning[]): Meani
   if (key.length < FEWEST_LETTERS) return [];
   landsByInitial ??= listLands();
   const { parents } = loadZones();
-  const [zones, lands] = [new Set<number>(), new Set<number>()];
-  for (const inner of inners) {
-    if (inner.naming > NAMING.everyday && inner !== inners[0]) continue;
-    for (let { zone } = inner; zone >= 0; zone = parents[zone]) zones.add(zone);
-  }
+  const zones = new Set<number>();
+  for (const inner of inners) for (let { zone } = inner; zone >= 0; zone = parents[zone]) zones.add(zone);
+  const lands: Meaning[] = [];
   for (const zone of zones) {
-    for (const { land, name } of landsByInitial.get(slotOf(zone, key)) ?? [])
-      if (abbreviates(key, name)) lands.add(land);
+    for (const { land, name } of landsByInitial.get(slotOf(zone, key)) ?? []) {
+      // "Mah." is Maharashtra before it is Madhya Pradesh.
+      if (abbreviates(key, name)) lands.push(landMeaning(land, name.startsWith(key) ? NAMING.own : NAMING.other));
+    }
   }
-  return Array.from(lands, (land) => landMeaning(land, NAMING.own));
+  return lands;
 }

@@ -40,7 +40,11 @@ function asQualifier({ words, gaps }: Words, mention: Mention, before: Found | u
   const followsComma = gaps[first] === GAP.comma && gaps[end] !== GAP.space;
   const isInList = isLikely(before) && before.readings[0].population >= LISTED_PEOPLE;
   const states = meanings.filter((land) => isStateCode(land) && ['US', 'CA'].includes(land.countryCode));
-  if (followsComma && states.length > 0 && !(isLikely(toponym) && (isInList || bestOf(toponym).level !== 'town')))
+  if (
+    followsComma &&
+    states.length > 0 &&
+    !(isLikely(toponym) && ((isInList && key.length <= 2) || bestOf(toponym).level !== 'town'))
+  )
     return { ...mention, toponym: { key, readings: states, cue: 'none', wordiness: 5 * ADDRESS_WORDINESS } };
   const isRegion = (followsComma && !isInList) || (gaps[first] === GAP.space && RURAL.test(words[first - 1]));
   return toponym !== undefined && isRegion ? { ...mention, toponym: asRegion(toponym) } : mention;
