@@ -115,6 +115,7 @@ test.each([
   [zipOf({ ...shapefile(), "it's.shp": 'x' }), /found 2 layers.* '\/vsizip\/wards.zip\/it'\\''s.shp'/],
   [zipOf({ 'w.gpkg': 'x' }), /no shapefile or GeoJSON/],
   [zipOf(shapefile()).subarray(0, 200), /damaged zip/],
+  [JSON.stringify(topology({ a: layerOf(WARDS) })).replace('Polygon', 'polygon'), /feature 1: found a polygon/],
   [inSystem(PROJECTED, 'EPSG:1'), /EPSG:1 is not known/],
   [JSON.stringify(topology({ a: layerOf([feature({}, square(9, 9, 1))]), b: layerOf(WARDS) })), /the layers b, a/],
 ])('a file that would be misread is refused with its cause (%#)', async (content, message) => {

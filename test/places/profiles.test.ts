@@ -92,6 +92,8 @@ test.each([
   ['Salisbury Plain', 'region', { region: 'England' }],
   ['Yorkshire and The Humber, England', 'region', { region: 'England' }],
   ['Blue Mountains', 'region', { region: 'New South Wales' }],
+  ['Holland Landing, ON Canada', 'region', { region: 'Ontario' }],
+  ['Sunshine Coast BC', 'region', { region: 'British Columbia' }],
   ['KZN', 'region', { region: 'KwaZulu-Natal' }],
   ['DMV to Florida', 'region', { region: 'Florida' }],
   ['Nosuchtown, South Africa', 'country', { countryCode: 'ZA' }],
@@ -111,7 +113,17 @@ test.each([
   ...['', 'Earth', 'Planet Earth 🌍', 'the moon', 'Paradise', 'Gotham City', 'she/her', 'in my bed', 'South America'],
   ...['Springfield', 'not in Kansas', '¯\\_(ツ)_/¯', '0.0, 0.0', '127.0.0.1', '12.25.2020', '10, 20', '95.1, 10.2'],
   ...['North America', 'Europe', 'EU', '12.05, 18.09', 'sc: ann_b'],
-  ...['Home/Gym/Hospital', 'West Coast', 'Capital of nowhere', 'north pole', 'Hamilton Island', 'near me', 'Miss'],
+  ...[
+    'Home/Gym/Hospital',
+    'West Coast',
+    'Capital of nowhere',
+    'north pole',
+    'Hamilton Island',
+    'near me',
+    'Over yonder',
+    'Columbia',
+    'Miss',
+  ],
   ...['http://example.com/paris', '@london', 'Paris, '.repeat(25)],
 ])('%j is nowhere', (text) => {
   expect(resolveProfile(text)).toBeUndefined();

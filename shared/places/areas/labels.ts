@@ -1,7 +1,7 @@
 // Chooses, among a district file's properties, the one that names its areas and the one that is their code.
 import type { Unchecked } from './layer.ts';
 
-/** A property that nearly every feature has, as text; empty where one lacks it. */
+/** A property that most features have, as text; empty where one lacks it. */
 interface Column {
   readonly key: string;
   readonly values: readonly string[];
@@ -9,7 +9,7 @@ interface Column {
 }
 
 /** Official files leave a few features unnamed, such as land that no district has yet. */
-const LEAST_FILLED = 0.9;
+const LEAST_FILLED = 0.5;
 
 /** The features' own `id` is the last. */
 function readColumns(features: readonly Unchecked[]): Column[] {
@@ -59,7 +59,7 @@ function chooseNames(columns: readonly Column[], count: number): readonly string
     [...titles, ...names, ...codes][0] ??
     mostDistinct(columns.filter((column) => isVaried(column) && isWordy(column))) ??
     columns.find(isDistinct);
-  return Array.from({ length: count }, (_, at) => chosen?.values[at] || `${at + 1}`);
+  return Array.from({ length: count }, (_, at) => chosen?.values[at] || codes[0]?.values[at] || `${at + 1}`);
 }
 
 const CODE = /id_?\d*$|^id|code|cd\d*$|fips|fp\d*$/i;

@@ -34,7 +34,11 @@ async function readTopology(fileName: string, topology: Topology): Promise<Layer
   const { feature } = await import('topojson-client');
   try {
     const layer = chooseLayer(fileName, topology);
-    const features = partsOf(layer).map((part) => feature(topology, part)) as unknown as Unchecked[];
+    // The library gives no geometry for a type that it does not know, which would pass for an empty one.
+    const features = partsOf(layer).map((part) => {
+      const read = feature(topology, part) as unknown as Unchecked;
+      return { ...read, geometry: read?.geometry ?? (part.type === null ? null : { type: part.type }) };
+    });
     return {
       name: fileName,
       features,

@@ -57,6 +57,7 @@ function abbreviates(short: string, name: string): boolean {
 
 /** Two letters abbreviate too many names: MA would be Michigan. */
 const FEWEST_LETTERS = 3;
+const MOST_LETTERS = 5;
 
 type LandsByInitial = Map<number, { land: number; name: string }[]>;
 let landsByInitial: LandsByInitial | undefined;
@@ -89,8 +90,11 @@ export function landsAbbreviated(key: string, inners: readonly Meaning[]): Meani
   const lands: Meaning[] = [];
   for (const zone of zones) {
     for (const { land, name } of landsByInitial.get(slotOf(zone, key)) ?? []) {
-      // "Mah." is Maharashtra before it is Madhya Pradesh.
-      if (abbreviates(key, name)) lands.push(landMeaning(land, name.startsWith(key) ? NAMING.own : NAMING.other));
+      // "Mah." is Maharashtra before it is Madhya Pradesh. A long word is a name only with a letter or two left out.
+      const isCut = name.startsWith(key);
+      const isShort = key.length <= MOST_LETTERS || key.length >= name.length - 2;
+      if (isCut || (isShort && abbreviates(key, name)))
+        lands.push(landMeaning(land, isCut ? NAMING.own : NAMING.other));
     }
   }
   return lands;

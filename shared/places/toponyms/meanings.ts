@@ -122,12 +122,18 @@ export function meaningsOf(key: string): readonly Meaning[] {
   return meanings;
 }
 
-const FAMOUS_PEOPLE = 500_000;
+const [FAMOUS_PEOPLE, CITY_PEOPLE] = [500_000, 100_000];
 
-/** A former or a foreign name gives way to a town that bears it today: Vermilion is no longer Lafayette. */
+/**
+ * A former or a foreign name gives way to a town that bears it today: Vermilion is no longer Lafayette. A country's
+ * gives way only to a city: Columbia is Colombia in Romanian.
+ */
 export function withoutShadowed(meanings: readonly Meaning[]): readonly Meaning[] {
-  if (!meanings.some((town) => isTown(town) && town.naming === NAMING.own)) return meanings;
-  return meanings.filter((each) => !isTown(each) || each.naming !== NAMING.other || each.population >= FAMOUS_PEOPLE);
+  const bearer = meanings.find((town) => isTown(town) && town.naming === NAMING.own);
+  if (bearer === undefined) return meanings;
+  const isShadowed = ({ level, population }: Meaning): boolean =>
+    level === 'town' ? population < FAMOUS_PEOPLE : level === 'country' && bearer.population >= CITY_PEOPLE;
+  return meanings.filter((each) => each.naming !== NAMING.other || !isShadowed(each));
 }
 
 const MOST_READINGS = 12;

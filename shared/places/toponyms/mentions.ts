@@ -140,7 +140,8 @@ function addressAt(text: Text, name: Name): Mention | undefined {
   const [best] = meanings;
   // "Made in US" is not Indiana, though "LA CA" is Los Angeles.
   const isWord = (LITTLE_WORDS.has(name.key) || LEADING_FILLERS.has(name.key)) && best.naming !== NAMING.everyday;
-  if (isWord && (text.gaps[first] === GAP.space || text.gaps[name.end] === GAP.space)) return undefined;
+  if (isWord && (text.gaps[first] === GAP.space || (name.key !== 'on' && text.gaps[name.end] === GAP.space)))
+    return undefined;
   if (isTown(best) && best.writers < AMID_WORDS_PEOPLE && !opens(text, first)) return undefined;
   const toponym = asAddress(key, meanings);
   return { first, end, key, meanings, toponym, setting: 'address', inners: name.meanings, outers: outer.meanings };

@@ -85,8 +85,12 @@ function isRuledOut(text: Words, inner: Mention, outer: Mention | undefined): bo
   const isAfterComma = gap === GAP.comma && text.gaps[beforeFillers(text, outer.first)] === GAP.comma;
   if (gap !== GAP.space && !isAfterComma) return false;
   const [own, next] = [bestOf(inner.toponym), bestOf(outer.toponym)];
-  if (!isTown(own))
-    return isAfterComma && next.level === 'region' && own.level === 'region' && own.naming !== NAMING.code;
+  if (!isTown(own)) {
+    if (isTown(next) || own.naming === NAMING.code) return false;
+    return isAfterComma
+      ? inner.setting === 'running' || (own.level === 'region' && next.level === 'region')
+      : own.isPart;
+  }
   const isSmall = own.population < LISTED_PEOPLE || !isLikely(inner.toponym);
   if (!isTown(next)) return isAfterComma || isSmall || isStateCode(outer.meanings[0]);
   return isAfterComma && (isSmall || inner.setting === 'running') && next.population > own.population;
