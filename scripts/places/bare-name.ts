@@ -6,7 +6,8 @@ const KINDS = `state province region department departamento provincia estado ca
   .join('|');
 const KIND_OF_REGION = new RegExp(`^(${KINDS}) (of|de|del) | (${KINDS})$|-(do|si)$`, 'i');
 
-/** A region's name without the word for its kind. */
-export const bareName = (name: string): string => name.replace(KIND_OF_REGION, '');
+/** A region's name without the word for its kind. Nobody calls the District of Columbia "Columbia". */
+export const bareName = (name: string): string =>
+  name.endsWith(' Columbia') ? name : name.replace(KIND_OF_REGION, '');
 
 export const bareKey = (name: string): string => nameKey(bareName(name));

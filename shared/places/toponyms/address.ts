@@ -50,6 +50,8 @@ export function qualify(inners: readonly Meaning[], outers: readonly Meaning[]):
 
 /** Whether the letters of `short` stand in order in a name that starts with the same one. */
 function abbreviates(short: string, name: string): boolean {
+  // More than four letters keep the first three: "Staffs" is a county, and "yonder" is not Yorkshire and the Humber.
+  if (short.length > 4 && !name.startsWith(short.slice(0, 3))) return false;
   let found = 1;
   for (let at = 1; at < name.length && found < short.length; at++) if (name[at] === short[found]) found++;
   return found === short.length;
@@ -57,7 +59,6 @@ function abbreviates(short: string, name: string): boolean {
 
 /** Two letters abbreviate too many names: MA would be Michigan. */
 const FEWEST_LETTERS = 3;
-const MOST_LETTERS = 5;
 
 type LandsByInitial = Map<number, { land: number; name: string }[]>;
 let landsByInitial: LandsByInitial | undefined;
@@ -90,11 +91,8 @@ export function landsAbbreviated(key: string, inners: readonly Meaning[]): Meani
   const lands: Meaning[] = [];
   for (const zone of zones) {
     for (const { land, name } of landsByInitial.get(slotOf(zone, key)) ?? []) {
-      // "Mah." is Maharashtra before it is Madhya Pradesh. A long word is a name only with a letter or two left out.
-      const isCut = name.startsWith(key);
-      const isShort = key.length <= MOST_LETTERS || key.length >= name.length - 2;
-      if (isCut || (isShort && abbreviates(key, name)))
-        lands.push(landMeaning(land, isCut ? NAMING.own : NAMING.other));
+      // "Mah." is Maharashtra before it is Madhya Pradesh.
+      if (abbreviates(key, name)) lands.push(landMeaning(land, name.startsWith(key) ? NAMING.own : NAMING.other));
     }
   }
   return lands;
