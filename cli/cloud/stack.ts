@@ -22,7 +22,7 @@ export function readDeployment(flags: StackFlags): StackOutputs {
   try {
     const stacks: Record<string, string>[] = Object.values(JSON.parse(readFileSync(file, 'utf8')));
     const outputs = stacks.flatMap((stack) => Object.values(stack));
-    found = outputs.filter((output) => `${output}`.includes('"tombstonesTable"')).map((output) => JSON.parse(output));
+    found = outputs.filter((output) => `${output}`.includes('"runMachineArn"')).map((output) => JSON.parse(output));
   } catch (cause) {
     throw new UserError(`${file} ${existsSync(file) ? 'cannot be read' : 'does not exist'}, ${expected}.`, { cause });
   }

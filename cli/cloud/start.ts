@@ -22,8 +22,6 @@ export async function seeStarted(cloud: Stack, dataset: string, version: string)
   for (const untilMs = performance.now() + EVENT_WITHIN_MS; performance.now() < untilMs; await sleep(POLL_MS)) {
     if ((await readRun(cloud, { dataset, run })) !== undefined) return run;
   }
-  // The outputs of a stack of version 0.1.0 do not name its state machine.
-  if (cloud.runMachineArn === undefined) return run;
   const file = await findJobFile(cloud, dataset, version);
   if (file === undefined) throw new UserError(`${JOB_FILE} was deleted before its run began.`);
   const { Key: key } = uploadAddress(cloud, dataset, JOB_FILE);
