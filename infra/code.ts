@@ -63,6 +63,7 @@ function addDuckDb(target: string): void {
 function assemble(target: string, extra: Extra): boolean {
   cpSync(join(DIST, 'lambda'), target, { recursive: true });
   cpSync(join(DIST, 'assets'), join(target, 'assets'), { recursive: true });
+  cpSync(join(DIST, 'NOTICES.txt'), join(target, 'NOTICES.txt'));
   writeFileSync(
     join(target, 'package.json'),
     JSON.stringify({ type: 'module', imports: { '#assets/*': './assets/*' } }),

@@ -1,6 +1,6 @@
-import { readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { build, type InputOptions } from 'rolldown';
-import { licences } from './licences.ts';
+import { writeNotices } from './licences.ts';
 
 // Each program is split into chunks at its dynamic imports, so it loads only the steps that it runs. Against loading
 // the modules one by one, that takes a fifth off a small run. Constants stay constant and are inlined across modules,
@@ -8,6 +8,8 @@ import { licences } from './licences.ts';
 
 /** It is native. For Lambda, infra/code.ts adds it where it is needed. */
 const UNBUNDLED = ['@duckdb/node-api'];
+
+const bundled: string[] = [];
 
 async function bundle(dir: string, options: InputOptions): Promise<void> {
   const { output } = await build({
@@ -18,10 +20,7 @@ async function bundle(dir: string, options: InputOptions): Promise<void> {
     ...options,
     output: { dir, cleanDir: true, comments: false },
   });
-  writeFileSync(
-    `${dir}/LICENSES.txt`,
-    licences(output.flatMap((file) => (file.type === 'chunk' ? file.moduleIds : []))),
-  );
+  bundled.push(...output.flatMap((file) => (file.type === 'chunk' ? file.moduleIds : [])));
 }
 
 await bundle('dist/cli', {
@@ -36,3 +35,4 @@ await bundle('dist/lambda', {
   input: readdirSync('functions/handlers').map((file) => `functions/handlers/${file}`),
   external: UNBUNDLED,
 });
+writeNotices('code', bundled);

@@ -3,7 +3,8 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { build, type Plugin } from 'esbuild';
 import { labelsOfTowns } from '../shared/report/places.ts';
-import { licences } from './licences.ts';
+import { licences, writeNotices } from './licences.ts';
+import { SOURCE_PATHS } from './places/sources.ts';
 
 // Makes the shell of each page in dist/assets: one HTML file with its code, styles and outlines, to which
 // shared/report/html.ts appends the data. It needs the gazetteer to be built.
@@ -28,6 +29,9 @@ const gzippedAtlases: Plugin = {
   },
 };
 
+/** What the other files in dist/assets are made from. The kernels hold some of AssemblyScript's library. */
+const bundled = [...Object.values(SOURCE_PATHS), 'node_modules/garu-ko', 'node_modules/assemblyscript'];
+
 mkdirSync('dist/assets', { recursive: true });
 for (const { name, title, connect } of PAGES) {
   const { outputFiles, metafile } = await build({
@@ -44,6 +48,8 @@ for (const { name, title, connect } of PAGES) {
     plugins: [gzippedAtlases],
   });
   const [script, style] = outputFiles.map(({ text }) => text);
+  const inPage = Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs));
+  bundled.push(...inPage);
   const policy = [
     "default-src 'none'",
     `script-src 'sha256-${createHash('sha256').update(script).digest('base64')}'`,
@@ -67,8 +73,9 @@ for (const { name, title, connect } of PAGES) {
 </head>
 <body>
 <main><noscript>This page draws its figures with JavaScript.</noscript></main>
-<!--\n${licences(Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs))).replace(/-{2,}/g, '-')}-->
+<!--\n${licences(inPage).replace(/-{2,}/g, '-')}-->
 <script type="module">${script}</script>
 `,
   );
 }
+writeNotices('assets', bundled);

@@ -63,6 +63,19 @@ test('those who want the command do not get CDK', () => {
   expect(existsSync(join(folder, 'node_modules/aws-cdk-lib'))).toBe(false);
 });
 
+test('it ships the notices of the code and the data that it bundles', () => {
+  const notices = readFileSync(join(folder, 'node_modules/whereabouts/dist/NOTICES.txt'), 'utf8');
+  const files = [
+    'cldr-core/LICENSE',
+    '@zxcvbn-ts/language-en/NOTICE.md',
+    'hono/LICENSE',
+    'd3-geo/LICENSE',
+    '@aws-sdk/client-s3/LICENSE',
+  ];
+  for (const file of files) expect(notices, file).toContain(readFileSync(join('node_modules', file), 'utf8').trim());
+  for (const credit of ['GeoNames', 'garu-ko', 'Yongjin Cho']) expect(notices).toContain(credit);
+});
+
 describe.each(NODES)('on %s', (node) => {
   test('the command reads Korean on threads, and writes Parquet and a report', () => {
     const inputs = ['--posts', 'world/posts.tsv', '--edges', 'world/edges.tsv'];
