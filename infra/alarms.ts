@@ -27,7 +27,11 @@ export function createAlarms(scope: Construct, { run, cleanUp, deadLetters }: Wo
   };
   watch('RunFailed', run.metricFailed(), 'A run failed: `whereabouts cloud status DATASET` says why.');
   watch('RunTimedOut', run.metricTimedOut(), 'A run took more than a day.');
-  watch('CleanUpFailed', cleanUp.metricFailed(), "A run's working objects or replaced pages were not deleted.");
+  watch(
+    'CleanUpFailed',
+    cleanUp.metricFailed(),
+    "A run's working objects or replaced pages were not deleted. A later sweep tries again.",
+  );
   watch(
     'EventLost',
     deadLetters.metricApproximateNumberOfMessagesVisible(),

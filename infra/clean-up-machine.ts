@@ -34,10 +34,11 @@ function afterEnding(scope: Construct, prefix: string, cleaner: IFunction, grace
 
 /**
  * Follows the end of every run. It is a machine of its own so that it also follows runs that were stopped by hand.
- * Started with no ending, it looks for those whose event was lost.
+ * Started with no ending, it looks for those whose event was lost or whose clean-up failed.
  */
 export function defineCleanUp(scope: Construct, cleaner: IFunction, gracePeriod: Duration): IChainable {
-  const sweep = call(scope, 'Sweep', cleaner, { payload: { action: 'sweep' } satisfies SweepEvent });
+  const payload = { action: 'sweep', graceSeconds: gracePeriod.toSeconds() } satisfies SweepEvent;
+  const sweep = call(scope, 'Sweep', cleaner, { payload });
   const each = new MapState(scope, 'Each ending', { resultPath: JsonPath.DISCARD });
   each.itemProcessor(afterEnding(scope, 'Sweep: ', cleaner, gracePeriod));
   return new Choice(scope, 'Has a run ended?')

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import {
   type AttributeValue,
   BatchGetItemCommand,
@@ -9,14 +8,12 @@ import {
 import { readParts } from '../../shared/run/store.ts';
 import { THROTTLING_ERRORS } from '../deployment.ts';
 import { unless } from './connect.ts';
-import type { Pace } from './pace.ts';
+import { backOff, type Pace } from './pace.ts';
 
 export type Item = Record<string, AttributeValue>;
 
 const WRITES_A_BATCH = 25;
 const READS_A_BATCH = 100;
-const FIRST_WAIT_MS = 25;
-const LONGEST_WAIT_MS = 5000;
 
 /** Enough for the largest batch, even if only one of its items is done each time. */
 const MOST_ATTEMPTS = READS_A_BATCH;
@@ -29,7 +26,7 @@ async function inBatches<T>(requests: readonly T[], size: number, send: (batch: 
       if (attempt === MOST_ATTEMPTS) {
         throw Object.assign(new Error(`DynamoDB kept refusing ${left.length} items.`), { name: THROTTLING_ERRORS[0] });
       }
-      await sleep(Math.random() * Math.min(LONGEST_WAIT_MS, FIRST_WAIT_MS * 2 ** attempt));
+      await backOff(attempt);
       left = await send(left);
     }
   });

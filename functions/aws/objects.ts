@@ -4,11 +4,14 @@ import {
   HeadObjectCommand,
   ListObjectVersionsCommand,
   type ListObjectVersionsCommandOutput,
+  type ObjectIdentifier,
   paginateListObjectsV2,
   type S3Client,
 } from '@aws-sdk/client-s3';
+import { UserError } from '../../shared/errors.ts';
 import type { ByteRange } from '../../shared/input/source.ts';
 import { unless } from './connect.ts';
+import { backOff } from './pace.ts';
 
 export interface ObjectAddress {
   readonly Bucket: string;
@@ -105,20 +108,32 @@ export async function* listVersions(
 
 const DELETIONS_A_REQUEST = 1000;
 
-/** Deletes objects under a prefix, or versions of them, and pauses after each request. */
+/** S3 reports these for single keys inside a success, so the SDK does not try again. */
+const PASSING_ERRORS = ['InternalError', 'ServiceUnavailable', 'SlowDown', 'OperationAborted'];
+const MOST_ATTEMPTS = 12;
+
+async function deleteKeys(s3: S3Client, Bucket: string, keys: ObjectIdentifier[]): Promise<void> {
+  for (let [Objects, attempt] = [keys, 1]; ; attempt++) {
+    const { Errors = [] } = await s3.send(new DeleteObjectsCommand({ Bucket, Delete: { Objects, Quiet: true } }));
+    if (Errors.length === 0) return;
+    const refused = Errors.find(({ Code = '' }) => attempt === MOST_ATTEMPTS || !PASSING_ERRORS.includes(Code));
+    if (refused) throw new UserError(`S3 did not delete ${refused.Key} (${refused.Code}): try again.`);
+    // By key alone, since an error need not name the version, and deleting a version twice does no harm.
+    const left = new Set(Errors.map(({ Key }) => Key));
+    Objects = Objects.filter(({ Key }) => left.has(Key));
+    await backOff(attempt);
+  }
+}
+
+/** Deletes objects under a prefix, or versions of them, and pauses after each thousand. */
 export async function* deleteObjects(
   s3: S3Client,
   { Bucket, Key: prefix }: ObjectAddress,
   objects: readonly { readonly name: string; readonly version?: string }[],
 ): AsyncGenerator<void> {
-  for (let first = 0; first < objects.length; first += DELETIONS_A_REQUEST) {
-    const some = objects.slice(first, first + DELETIONS_A_REQUEST);
-    const Delete = {
-      Objects: some.map(({ name, version }) => ({ Key: prefix + name, VersionId: version })),
-      Quiet: true,
-    };
-    const { Errors: [refused] = [] } = await s3.send(new DeleteObjectsCommand({ Bucket, Delete }));
-    if (refused !== undefined) throw new Error(`S3 did not delete ${refused.Key}: ${refused.Code}.`);
+  const keys = objects.map(({ name, version }) => ({ Key: prefix + name, VersionId: version }));
+  for (let first = 0; first < keys.length; first += DELETIONS_A_REQUEST) {
+    await deleteKeys(s3, Bucket, keys.slice(first, first + DELETIONS_A_REQUEST));
     yield;
   }
 }

@@ -29,3 +29,9 @@ export function createPace(firstItemsPerSecond: number): Pace {
     },
   };
 }
+
+const [FIRST_WAIT_MS, LONGEST_WAIT_MS] = [25, 5000];
+
+/** Waits before trying again: exponential backoff with full jitter. */
+export const backOff = (attempt: number): Promise<void> =>
+  sleep(Math.random() * Math.min(LONGEST_WAIT_MS, FIRST_WAIT_MS * 2 ** attempt));

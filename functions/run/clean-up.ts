@@ -27,7 +27,7 @@ async function settle(cloud: Cloud, ref: RunRef, { status, error, cause }: Endin
       ? describeFailure({ Error: error, Cause: cause }, 'between steps')
       : `The run's execution ended as ${status} before its work was done: submit the job again.`;
   await endRun(cloud, ref, { stage: 'failed', message });
-  await updateRun(cloud, ref, { set: { isSettled: 1 } });
+  await updateRun(cloud, ref, { set: { settledAt: new Date().toISOString() } });
 }
 
 /** Pauses after each file of pages. */
@@ -49,6 +49,7 @@ async function* clean(cloud: Cloud, ref: RunRef): AsyncGenerator<void> {
   const { wasPublished, replaces } = (await readRun(cloud, ref)) ?? {};
   if (!wasPublished) yield* deleteUnpublishedPages(cloud, ref);
   if (replaces !== undefined) yield* deleteUnpublishedPages(cloud, { dataset: ref.dataset, run: replaces });
+  await updateRun(cloud, ref, { set: { isCleaned: 1 } });
 }
 
 /** Says whether there is more to do. Results are left for `cloud delete`. */

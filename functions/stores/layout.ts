@@ -8,8 +8,11 @@ export interface RunRef {
   readonly run: string;
 }
 
-/** Of the tables' items. Format 1 had no `isSettled`, no `deleted` stage, plain pages, and only keys in a tombstone. */
-export const ITEM_FORMAT = 2;
+/**
+ * Of the tables' items. Format 2 had no `isCleaned`, so its runs are swept once more. Format 1 also had no `deleted`
+ * stage, plain pages, and only keys in a tombstone.
+ */
+export const ITEM_FORMAT = 3;
 
 export const JOB_FILE = 'job.json';
 export const INBOX = 'inbox/';

@@ -20,8 +20,9 @@ export interface RunEntry extends Partial<Usage> {
    * entry of a `deleted` one stays, so that a repeated event cannot bring it back.
    */
   readonly stage: 'running' | 'complete' | 'held' | 'failed' | 'deleted';
-  /** The clean-up has heard of its execution's end. */
-  readonly isSettled?: number;
+  /** When a clean-up last worked on it, and whether one has finished. */
+  readonly settledAt?: string;
+  readonly isCleaned?: number;
   readonly message?: string;
   readonly endedAt?: string;
   readonly estimatedUsd?: number;
@@ -153,10 +154,15 @@ export async function findRuns(cloud: Cloud, execution: string): Promise<RunRef[
   return Items.map((item) => ({ dataset: item.dataset.S as string, run: runOf(item) }));
 }
 
-/** The executions of all datasets' runs that are under way, or whose end the clean-up has not heard of. */
-export async function* unsettledExecutions({ dynamo, runsTable }: Cloud): AsyncIterable<string> {
-  const FilterExpression = 'attribute_exists(execution) AND attribute_not_exists(isSettled)';
-  for await (const { Items = [] } of paginateScan({ client: dynamo }, { TableName: runsTable, FilterExpression })) {
+/** The executions of all datasets' runs that are not cleaned up, and on which no clean-up has worked since this time. */
+export async function* unattendedExecutions({ dynamo, runsTable }: Cloud, since: Date): AsyncIterable<string> {
+  const scan = {
+    TableName: runsTable,
+    FilterExpression:
+      'attribute_exists(execution) AND attribute_not_exists(isCleaned) AND (attribute_not_exists(settledAt) OR settledAt < :since)',
+    ExpressionAttributeValues: { ':since': { S: since.toISOString() } },
+  };
+  for await (const { Items = [] } of paginateScan({ client: dynamo }, scan)) {
     for (const { execution } of Items) yield execution.S as string;
   }
 }

@@ -5,6 +5,7 @@ import { PutObjectCommand } from '@aws-sdk/client-s3';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { readObject } from '../../functions/aws/objects.ts';
 import { resultAddress } from '../../functions/stores/layout.ts';
+import { updateRun } from '../../functions/stores/runs.ts';
 import { createTombstones } from '../../functions/stores/tombstones.ts';
 import { GATEWAYS } from './rig/http-api.ts';
 import { clientsOf } from './rig/services.ts';
@@ -106,6 +107,42 @@ test('a run whose ending was never told is found by the hourly sweep, and fails 
   expect(await dataset.workingObjects()).toEqual([]);
   const before = rig.invocations.length;
   await rig.tick()[0].outcome;
+  expect(rig.invocations.length - before).toBe(1);
+});
+
+test('keys that S3 fails to delete are asked for again', async () => {
+  const dataset = datasetOn(rig, 'flaky');
+  // More failures than the state machine has retries.
+  let failures = 0;
+  rig.setFaults({
+    onRequest: ({ action }) => (action === 's3:DeleteObject' && ++failures <= 5 ? 'InternalError' : undefined),
+  });
+  await dataset.run(SMALL_JOB, friendsOfAnn(1, 1));
+  expect([failures, await dataset.workingObjects()]).toEqual([6, []]);
+});
+
+test('a clean-up that failed is taken up by the first sweep after a grace period', async () => {
+  const dataset = datasetOn(rig, 'uncleaned');
+  await dataset.run(SMALL_JOB, friendsOfAnn(1, 1));
+  rig.setFaults({ onRequest: ({ action }) => (action === 's3:DeleteObject' ? 'AccessDenied' : undefined) });
+  const { run } = await dataset.run(SMALL_JOB, friendsOfAnn(2, 2));
+  expect((await rig.executions.at(-1).outcome).status).toBe('FAILED');
+  rig.setFaults({});
+  const sweep = async () => {
+    rig.tick();
+    await rig.settled();
+    return dataset.runsWithPages();
+  };
+  expect(await sweep()).toHaveLength(2);
+  const age = () => {
+    const set = { settledAt: new Date(Date.now() - 3_601_000).toISOString() };
+    return updateRun({ ...rig.cloud, ...clientsOf(rig.adminUrl) }, { dataset: 'uncleaned', run }, { set });
+  };
+  await age();
+  expect([await sweep(), await dataset.workingObjects()]).toEqual([[run], []]);
+  await age();
+  const before = rig.invocations.length;
+  await sweep();
   expect(rig.invocations.length - before).toBe(1);
 });
 

@@ -12,6 +12,9 @@ export type RequestFault =
   | 'slow-down'
   /** DynamoDB does half of a batch, or refuses a batch of one. */
   | 'unprocessed'
+  /** S3 answers a deletion with a success in which every key has this error. */
+  | 'InternalError'
+  | 'AccessDenied'
   /** The caller dies with half of the request sent, or half of the batch done. */
   | 'kill-during'
   /** The request is done, and the caller dies before hearing so. */
@@ -76,6 +79,10 @@ async function serve(services: Backend, caller: Caller, incoming: IncomingMessag
     return void response.writeHead(answer.__type ? 400 : 200).end(JSON.stringify(answer));
   }
   if (fault === 'slow-down') return slowDown(isDynamo, response);
+  if (fault === 'InternalError' || fault === 'AccessDenied') {
+    const errors = `${body}`.match(/<Key>.*?<\/Key>/g)?.map((key) => `<Error>${key}<Code>${fault}</Code></Error>`);
+    return void response.end(`<DeleteResult>${errors?.join('')}</DeleteResult>`);
+  }
   if (fault === 'unprocessed' || (fault === undefined && call.action === 'dynamodb:BatchWriteItem')) {
     const batch = batchIn(body);
     const count = fault ? batch.length >> 1 : services.throughput.admit(batch);
