@@ -6,7 +6,7 @@ import type { Store } from '../../shared/run/store.ts';
 import { type Capacity, LIGHT_MEMORY_MB, SHIFT_SECONDS, TABLE_UNITS_PER_SECOND } from '../deployment.ts';
 import { BEFORE_FIRST_STAGE, nextTurn } from '../run/cursor.ts';
 import { laneCountFor, PUBLISH_STEP, TRANSITIONS } from '../run/state.ts';
-import { AWS_DELAYS, familyOf, MEASURED, type Measured, type StepCost, workOf } from './model.ts';
+import { AWS_DELAYS, PAGE_UNITS_PER_USER, STEP_COST } from './model.ts';
 import { plannedRun } from './planned-run.ts';
 import { formatUsd, priceUsd, type Usage, usageOf } from './prices.ts';
 import { sampleWorkload, type Workload } from './workload.ts';
@@ -20,8 +20,6 @@ export interface Estimate {
   readonly cleanUpUsd: number;
   readonly minutes: number;
   readonly memoryMb: number;
-  /** Each step's share of `usd`, over all its rounds. */
-  readonly stepUsd: Readonly<Record<string, number>>;
 }
 
 /** Every call reads its run's entry and adds to it, and one between steps writes it once more. */
@@ -29,7 +27,6 @@ const ENTRY_WRITE_UNITS = { lane: 1, control: 2 };
 
 /** One fan-out. Its seconds are summed over its lanes. */
 interface Spending {
-  readonly step: string;
   readonly lanes: number;
   readonly seconds: number;
   readonly memoryMb: number;
@@ -37,8 +34,10 @@ interface Spending {
 }
 
 /** Walks the list of steps as the run will. */
-async function* stepsOf(job: Job, workload: Workload, capacity: Capacity, model: Measured): AsyncIterable<Spending> {
-  const { pieces, shards, ties, posts, textBytes } = workload;
+async function* stepsOf(job: Job, workload: Workload, capacity: Capacity): AsyncIterable<Spending> {
+  const { shards, ties, posts, textBytes } = workload;
+  const { reads, writes, secondsPerMillionTies, secondsPerMillionPosts } = STEP_COST;
+  const secondsOfPass = (secondsPerMillionTies * ties + secondsPerMillionPosts * posts) / 1e6;
   const inRound = plannedRun(job, workload);
   for (
     let turn = await nextTurn(STAGES, BEFORE_FIRST_STAGE, inRound);
@@ -46,19 +45,15 @@ async function* stepsOf(job: Job, workload: Workload, capacity: Capacity, model:
     turn = await nextTurn(STAGES, turn.cursor, inRound)
   ) {
     const [step, parts] = [turn.step.name, turn.parts];
-    const { ties: forTies, posts: forPosts } = model.steps[step] ?? {};
-    const cost: StepCost = (posts > 0 ? (forPosts ?? forTies) : (forTies ?? forPosts)) ?? {};
-    const { writes = 0, reads = 0, shardReads = 0, shardReadsOfLane = 0, pieceReads = 0 } = cost;
     const lanes = laneCountFor({ step, parts }, capacity.maxConcurrency);
-    const exchangeReads =
-      shards * (shardReads * parts + shardReadsOfLane * lanes) + pieces * pieceReads * (parts + lanes);
+    const exchangeReads = shards * (STEP_COST.shardReadsOfPart * parts + STEP_COST.shardReadsOfLane * lanes);
     const seconds =
-      (workOf(turn, shards) * ((forTies?.seconds ?? 0) * ties + (forPosts?.seconds ?? 0) * posts)) / 1e6 +
+      (secondsOfPass * parts) / shards +
       (step === 'read' ? textBytes / AWS_DELAYS.bytesPerSecond : 0) +
       (reads + writes) * parts * AWS_DELAYS.requestSeconds +
       exchangeReads * AWS_DELAYS.exchangeRequestSeconds;
     const requests = { s3Writes: writes * parts, s3Reads: reads * parts + exchangeReads };
-    yield { step, lanes, seconds, memoryMb: capacity.memoryMb, requests };
+    yield { lanes, seconds, memoryMb: capacity.memoryMb, requests };
   }
 }
 
@@ -76,31 +71,22 @@ function usageFor({ lanes, seconds, memoryMb, requests }: Spending, controlMemor
   return usageOf((unit) => (calls[unit] ?? 0) + (requests[unit] ?? 0));
 }
 
-export async function estimateWorkload(
-  job: Job,
-  workload: Workload,
-  capacity: Capacity,
-  model = MEASURED,
-): Promise<Estimate> {
+export async function estimateWorkload(job: Job, workload: Workload, capacity: Capacity): Promise<Estimate> {
   const { method } = job.options;
   const spendings: Spending[] = [];
-  for await (const spending of stepsOf(job, workload, capacity, model)) spendings.push(spending);
-  const pageUnitsPerUser = model.pageUnitsPerUser[familyOf(method)][workload.posts > 0 ? 'posts' : 'ties'] ?? 0;
-  const writeUnits = pageUnitsPerUser * workload.users;
+  for await (const spending of stepsOf(job, workload, capacity)) spendings.push(spending);
+  const pages = method !== 'fusion' ? 'papers' : workload.posts > 0 ? 'fusionWithPosts' : 'fusion';
+  const writeUnits = PAGE_UNITS_PER_USER[pages] * workload.users;
   const lanes = laneCountFor({ step: PUBLISH_STEP, parts: workload.shards + 1 }, capacity.maxConcurrency);
   const seconds = (lanes * writeUnits) / TABLE_UNITS_PER_SECOND;
-  spendings.push({ step: PUBLISH_STEP, lanes, seconds, memoryMb: LIGHT_MEMORY_MB, requests: { writeUnits } });
+  spendings.push({ lanes, seconds, memoryMb: LIGHT_MEMORY_MB, requests: { writeUnits } });
 
   const usages = spendings.map((spending) => usageFor(spending, capacity.memoryMb));
   const usage = usageOf((unit) => usages.reduce((sum, used) => sum + used[unit], 0));
-  const stepUsd: Record<string, number> = {};
-  for (const [at, { step }] of spendings.entries())
-    stepUsd[step] = (stepUsd[step] ?? 0) + priceUsd(usages[at], capacity.prices);
   return {
     workload,
     usage,
     usd: priceUsd(usage, capacity.prices),
-    stepUsd,
     cleanUpUsd: writeUnits * capacity.prices.writeUnits,
     minutes: spendings.reduce((sum, one) => sum + AWS_DELAYS.stepSeconds + one.seconds / one.lanes, 0) / 60,
     memoryMb: Math.ceil(functionMemoryBytesFor(workload, method) / 2 ** 20),

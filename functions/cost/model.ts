@@ -1,7 +1,4 @@
-import type { Method } from '../../shared/run/methods.ts';
-import measured from './measured.json' with { type: 'json' };
-
-// The constants of the cost model. `npm run bench:cloud -- --write` renews those of measured.json.
+// The constants of the cost model. `npm run bench:cloud` sets its estimate beside a metered run.
 
 /** What a job's files do not say until they are read. */
 export const GUESSES = {
@@ -13,47 +10,29 @@ export const GUESSES = {
   /** The pipeline's own defaults: hiding every seed would take this many groups. */
   heldOut: 4000,
   heldOutGroups: 10,
-  /** For zstd and Parquet, which are not sampled. */
+  /** For Parquet, and whatever else gives no sample of text. */
   expansion: 4,
   postBytes: 300,
   rowBytes: 20,
+  /** A longer line is a page of records, or a whole document. */
+  longestRecordBytes: 8000,
 } as const;
 
-/** What a step costs. How many parts it has, and how often it runs, follow from the list of steps. */
-export interface StepCost {
-  /** Processor seconds for a million ties, or a million posts: see `workOf`. */
-  readonly seconds?: number;
-  /** S3 requests of each part, besides those below. */
-  readonly writes?: number;
-  readonly reads?: number;
-  /** How often each part reads from every shard, as in an exchange. */
-  readonly shardReads?: number;
-  /** How often each function does, for what it keeps from part to part. */
-  readonly shardReadsOfLane?: number;
-  /** How often each part, and each function, reads from every piece of the input. */
-  readonly pieceReads?: number;
-}
+/** What the average step costs. Which steps a run has, and with how many parts, follows from the list of steps. */
+export const STEP_COST = {
+  /** Processor seconds for going over all shards once. */
+  secondsPerMillionTies: 0.2,
+  secondsPerMillionPosts: 0.45,
+  /** S3 requests of each part. */
+  writes: 3.2,
+  reads: 4,
+  /** How often each part reads from every shard, as in an exchange, and each function, for what it keeps. */
+  shardReadsOfPart: 0.4,
+  shardReadsOfLane: 1.5,
+} as const;
 
-/** Of a run with only ties and seeds, and of one that has posts too. */
-interface ByInput<T> {
-  readonly ties?: T;
-  readonly posts?: T;
-}
-
-export interface Measured {
-  /** DynamoDB write units. */
-  readonly pageUnitsPerUser: Readonly<Record<'papers' | 'fusion', ByInput<number>>>;
-  /** By the step's name. The `seconds` for posts come on top of those for ties; the requests take their place. */
-  readonly steps: Readonly<Record<string, ByInput<StepCost> | undefined>>;
-}
-
-export const MEASURED: Measured = measured;
-
-export const familyOf = (method: Method): 'papers' | 'fusion' => (method === 'fusion' ? 'fusion' : 'papers');
-
-/** How many times a step goes over the data: once, but in a round once for each part that it has for a shard. */
-export const workOf = ({ round, parts }: { readonly round: number; readonly parts: number }, shards: number): number =>
-  round === 0 ? 1 : Math.max(1, parts / shards);
+/** DynamoDB write units. Fusion stores a posterior, and with posts the words that told most. */
+export const PAGE_UNITS_PER_USER = { papers: 0.017, fusion: 0.037, fusionWithPosts: 0.068 } as const;
 
 /** Assumed, not measured: the rig has no network, and no Step Functions to wait for. */
 export const AWS_DELAYS = {

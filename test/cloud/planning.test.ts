@@ -1,8 +1,9 @@
+import { buffer } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
+import tar from 'tar-stream';
 import { afterEach, expect, test, vi } from 'vitest';
 import { checkEstimate, estimateWorkload } from '../../functions/cost/estimate.ts';
-import { MEASURED } from '../../functions/cost/model.ts';
 import { usageOf } from '../../functions/cost/prices.ts';
 import { sampleWorkload } from '../../functions/cost/workload.ts';
 import { DEFAULT_CAPACITY } from '../../functions/deployment.ts';
@@ -14,10 +15,10 @@ import { workLane } from '../../functions/run/lane.ts';
 import { objectionTo } from '../../functions/run/verdict.ts';
 import { findAmong } from '../../functions/stores/uploads.ts';
 import { generateWorld } from '../../shared/generate/in-memory.ts';
-import { STEPS } from '../../shared/pipeline/stages.ts';
 import { METHODS } from '../../shared/run/methods.ts';
 import { optionsSchema } from '../../shared/run/options.ts';
 import { shardsFor } from '../../shared/run/sizing.ts';
+import { zipOf } from '../input/packed.ts';
 
 afterEach(() => vi.useRealTimers());
 
@@ -99,17 +100,45 @@ test('a job names keys, folders and prefixes, and reads each file of its inbox o
   expect(await inputsOf({ posts: 'sky=inbox/' })).toEqual(['posts inbox/a.csv']);
 });
 
+function tarOf(files) {
+  const archive = tar.pack();
+  for (const [name, content] of Object.entries(files)) archive.entry({ name }, content);
+  archive.finalize();
+  return buffer(archive);
+}
+
+function workloadOf(files) {
+  const inputs = Object.entries(files).map(([name, { length }]) => ({ name, kind: 'edges', bytes: length }));
+  return sampleWorkload({ inputs, options: {} }, async function* ({ name }, { start, end }) {
+    yield files[name].subarray(start, end);
+  });
+}
+
+const world = generateWorld({ users: 8000, posts: 0 });
+
 test.each([
   ['plain', (text) => Buffer.from(text)],
-  ['gzipped', gzipSync],
-])('a sample of a %s file tells its ties to within 15 percent', async (_, store) => {
-  const world = generateWorld({ users: 8000, posts: 0 });
-  const bytes = store(world.files['edges.tsv']);
-  const job = { inputs: [{ kind: 'edges', bytes: bytes.length }], options: {} };
-  const { ties } = await sampleWorkload(job, async function* (_, { start, end }) {
-    yield bytes.subarray(start, end);
-  });
+  ['gzip', gzipSync],
+  ['zip', (text) => zipOf({ 'README.txt': 'Ties', 'edges.tsv': text })],
+  ['zip of gzip', (text) => zipOf({ 'edges.tsv.gz': gzipSync(text) })],
+  ['tar of gzip', (text) => tarOf({ 'README.txt': 'Ties', 'edges.tsv.gz': gzipSync(text) })],
+  ['gzip of tar', async (text) => gzipSync(await tarOf({ 'edges.tsv': text }))],
+])('a sample of a %s file tells its ties and its text to within 15 percent', async (_, store) => {
+  const { ties, textBytes } = await workloadOf({ edges: await store(world.files['edges.tsv']) });
   expect(Math.abs(ties / world.edges.length - 1)).toBeLessThan(0.15);
+  expect(Math.abs(textBytes / world.files['edges.tsv'].length - 1)).toBeLessThan(0.15);
+});
+
+test('a bzip2 file counts for what it holds, though a plain file beside it is larger, and a damaged one is guessed', async () => {
+  // 20,000 rows of "ann,bob", compressed by libbzip2.
+  const packed = Buffer.from(
+    'QlpoOTFBWSZTWVAdDZAAdS/RAAAQAAQwAaAAcDAApUMngQqMBCo6CFRoIVGAhUeBCo0EKjQQqPi7kinChIKA6GyA',
+    'base64',
+  );
+  const { ties } = await workloadOf({ 'a.csv.bz2': packed, 'b.csv': Buffer.from('ann,bob\n'.repeat(100)) });
+  expect(ties).toBeCloseTo(20_100);
+  for (const bytes of [packed, zipOf({ 'a.csv': 'ann,bob\n' })])
+    expect((await workloadOf({ cut: bytes.subarray(0, 40) })).textBytes).toBe(160);
 });
 
 const jobOf = (method) => ({ inputs: [{ kind: 'edges', bytes: 1 }], options: optionsSchema.parse({ method }) });
@@ -124,19 +153,15 @@ const sized = (users, postsPerUser) => {
   return { ...sizes, users, ties: 5.3 * users, posts: postsPerUser * users, homes: 0.0534 * users };
 };
 
-test('every step of the list has a cost, and nothing else has: `npm run bench:cloud -- --write` measures them', () => {
-  expect(Object.keys(MEASURED.steps).sort()).toEqual(STEPS.map(({ name }) => name).sort());
-});
-
-test("the estimate of each method is of that method's steps, and grows with its rounds", async () => {
-  const stepsOf = async (job) => (await estimateWorkload(job, sized(1e6, 9), DEFAULT_CAPACITY)).stepUsd;
-  for (const method of METHODS) {
-    const names = Object.keys(await stepsOf(jobOf(method)));
-    expect(names.includes('fusion-answer')).toBe(method === 'fusion');
-    expect(names.includes('join-triangles')).toBe(method === 'triangle');
-  }
-  const [usual, longer] = [jobOf('median'), { ...jobOf('median'), options: { ...jobOf('median').options, rounds: 8 } }];
-  expect((await stepsOf(longer)).propagate / (await stepsOf(usual)).propagate).toBeCloseTo(2);
+test("the estimate counts the calls of each method's own steps and rounds", async () => {
+  const callsOf = async (method, rounds) => {
+    const job = { ...jobOf(method), options: optionsSchema.parse({ method, rounds }) };
+    return (await estimateWorkload(job, sized(1e3, 9), DEFAULT_CAPACITY)).usage.invocations;
+  };
+  for (const method of METHODS) expect(await callsOf(method)).toBeGreaterThan(20);
+  // On one shard, a step is one call and the call that comes before it. Finding triangles takes four steps.
+  expect((await callsOf('median', 8)) - (await callsOf('median', 4))).toBeCloseTo(2 * 4, 0);
+  expect((await callsOf('triangle', 4)) - (await callsOf('median', 4))).toBeCloseTo(2 * 4, 0);
 });
 
 test('fusion on 47.7M users with nine posts each is planned within the default memory, for under $5', async () => {
