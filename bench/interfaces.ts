@@ -40,7 +40,7 @@ function questionsAbout(ids: readonly string[]): Record<string, Question> {
       ask: (run) => run.aggregate({ by: 'county', values }),
       request: () => ['POST', '/areas', { by: 'county', values }],
     },
-    // The library also rewrites the run's files.
+    // Only the library waits for the run's files to be rewritten.
     erasing: {
       ask: (run, repeat) => run.erase(many[repeat + 2 * REPEATS]),
       request: (repeat) => ['DELETE', `/users/${many[repeat + REPEATS]}`],
@@ -61,8 +61,12 @@ async function timeCalls(call: (repeat: number) => Promise<unknown>): Promise<st
   return `${times[0]}, ${Math.min(...times.slice(1))}`;
 }
 
-async function send(address: string, [method, path, body]: ReturnType<Question['request']>): Promise<void> {
-  const headers = { 'content-type': 'application/json' };
+async function send(
+  address: string,
+  [method, path, body]: ReturnType<Question['request']>,
+  token?: string | null,
+): Promise<void> {
+  const headers = { 'content-type': 'application/json', ...(token && { authorization: `Bearer ${token}` }) };
   const response = await fetch(address + path, { method, headers, body: body && JSON.stringify(body) });
   const text = await response.text();
   if (!response.ok) throw new Error(`${method} ${path}: got ${response.status} ${text}, expected 200.`);
@@ -106,9 +110,11 @@ async function measure(rig: Rig, size: string): Promise<object> {
   const ids = readFileSync(join(world, 'truth.tsv'), 'utf8').match(/(?<=\n)[^\t\n]+/g) as string[];
   const [run, server] = [await library.openRun(out), spawn(process.execPath, [COMMAND, 'serve', out, '--port', '0'])];
   try {
-    const served = new URL(`${(await once(server.stdout, 'data'))[0]}`).origin;
+    const served = new URL(`${(await once(server.stdout, 'data'))[0]}`);
     for (const [name, { ask, request }] of Object.entries(questionsAbout(ids))) {
-      const overHttp = await timeCalls((repeat) => send(served, request(repeat)));
+      const overHttp = await timeCalls((repeat) =>
+        send(served.origin, request(repeat), served.searchParams.get('token')),
+      );
       rows[name] = {
         library: await timeCalls((repeat) => ask(run, repeat)),
         HTTP: overHttp,

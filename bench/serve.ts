@@ -4,6 +4,7 @@
 // Without a folder, it makes a run of 200,000 generated users.
 
 import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { connect } from 'node:net';
@@ -22,6 +23,7 @@ const { values, positionals } = parseArgs({
   },
 });
 const COMMAND = values.command ?? fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
+const TOKEN = randomUUID();
 const SAMPLED_IDS = 50_000;
 const BARE_SERVER = `require('http')
   .createServer((_, response) => response.end('{"user_id":"${'x'.repeat(300)}"}'))
@@ -78,6 +80,7 @@ async function load(port: number, requests: readonly Buffer[], seconds: number):
 async function measure(name: string, args: string[], requests: readonly Buffer[]): Promise<number> {
   const server: ChildProcess = spawn(process.execPath, ['--import', METER, ...args], {
     stdio: ['ignore', 'pipe', 'ignore', 'ipc'],
+    env: { ...process.env, WHEREABOUTS_TOKEN: TOKEN },
   });
   const usedMicroseconds = async (): Promise<number> => {
     server.send('');
@@ -116,7 +119,9 @@ try {
   const folder = positionals[0] ?? generateRun(scratch);
   const ids = await sampleIds(folder);
   const requests = ids.map((id) =>
-    Buffer.from(`GET /users/${encodeURIComponent(id)} HTTP/1.1\r\nHost: localhost\r\n\r\n`),
+    Buffer.from(
+      `GET /users/${encodeURIComponent(id)} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer ${TOKEN}\r\n\r\n`,
+    ),
   );
   const bare = await measure('bare Node server', ['-e', BARE_SERVER], requests);
   const ours = await measure('whereabouts serve', [COMMAND, 'serve', folder, '--port', '0'], requests);

@@ -23,7 +23,7 @@ export function createCloudApi(cloud: Cloud): (event: LambdaEvent & PathEvent) =
   const apiFor = async (name: string, [route, parameter]: readonly string[]): Promise<Hono> => {
     if (!isDatasetName(name)) return refusal(404, 'No such dataset: paths begin with /datasets/NAME.');
     const dataset = open.get(name)?.dataset ?? { ...openDataset(cloud, name), maxDownloadBytes: MAX_DOWNLOAD_BYTES };
-    const api = open.get(name)?.api ?? createApi(dataset, console.error);
+    const api = open.get(name)?.api ?? createApi(dataset, { onFault: console.error });
     open.delete(name);
     open.set(name, { dataset, api });
     if (open.size > OPEN_DATASETS) open.delete([...open.keys()][0]);

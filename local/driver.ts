@@ -1,5 +1,4 @@
 import { existsSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Driver, Progress } from '../shared/run/driver.ts';
@@ -11,7 +10,7 @@ import type { Marker } from './own-files.ts';
 import { checkOutFolder, previousFolder, recoverRunFolder, replaceRunFolder } from './run-folder.ts';
 import { explainSystemError, isResumable } from './system-errors.ts';
 import { createWalker } from './walker.ts';
-import { claimWorkFolder, keepWorkIfSame, workFolderOf } from './work-folder.ts';
+import { claimWorkFolder, keepWorkIfSame, removeWorkFolder, workFolderOf } from './work-folder.ts';
 
 export interface LocalSettings {
   /** By default, one for each core, as far as memory allows. */
@@ -28,62 +27,62 @@ export interface LocalSettings {
   readonly beforeWorkers?: () => void;
 }
 
+export interface Plan {
+  readonly job: Job;
+  /** Whether the job would be another by now, so that a stopped run could not be resumed. */
+  isOutdated?(): boolean;
+  /** Does what must surround `swap`, which puts the results in the output folder's place (see `replaceRunFolder`). */
+  publish?(results: string, swap: (inBetween?: (earlier: string) => unknown) => Promise<void>): Promise<void>;
+}
+
 export interface LocalWork<T> {
   /** Where the files given to `putResult` appear. Without it they are thrown away, and nothing can be resumed. */
   readonly out?: { readonly folder: string; readonly marker: Marker };
   /** Finds the inputs. Any that it has to write go in `inputFolder`, which is private and does not exist yet. */
-  job(inputFolder: string, out?: string): Promise<Job>;
-  /** What the steps depend on besides the job, as JSON. */
-  readonly dependsOn?: unknown;
+  job(inputFolder: string): Promise<Job>;
+  /** Fits the job to what the output folder holds. */
+  plan?(job: Job, out: string, inputFolder: string): Promise<Plan>;
   run(driver: Driver, job: Job): Promise<T>;
-  /** Does what must surround `swap`, which puts the results in the output folder's place (see `replaceRunFolder`). */
-  publish?(
-    out: string,
-    results: string,
-    swap: (inBetween?: (earlier: string) => unknown) => Promise<void>,
-  ): Promise<void>;
 }
 
 const INPUT_FOLDER = 'inputs';
 
-async function driveIn<T>(
-  workFolder: string,
-  out: string | undefined,
-  work: LocalWork<T>,
-  settings: LocalSettings,
-): Promise<T> {
+function walkIn<T>(workFolder: string, job: Job, work: LocalWork<T>, settings: LocalSettings): Promise<T> {
   const { threads = availableParallelism(), memoryGb, signal = new AbortController().signal } = settings;
-  signal.throwIfAborted();
-  rmSync(join(workFolder, INPUT_FOLDER), { recursive: true, force: true });
-  const job = await work.job(join(workFolder, INPUT_FOLDER), out);
-  if (keepWorkIfSame(workFolder, [VERSION, process.version, job, work.dependsOn], [INPUT_FOLDER]))
-    settings.onResume?.();
+  if (keepWorkIfSame(workFolder, [VERSION, process.version, job], [INPUT_FOLDER])) settings.onResume?.();
   const memoryBytes = memoryGb === undefined ? machineMemoryBytes() : memoryGb * 2 ** 30;
   const walker = createWalker(workFolder, { ...job, threads }, { ...settings, threads, memoryBytes, signal });
-  const result = await work.run(walker, job).finally(walker.close);
-  if (out !== undefined && work.out) {
-    // The folder may have been filled by someone else since the run began.
-    checkOutFolder(out, work.out.marker);
-    const swap = replaceRunFolder.bind(null, workFolder, out, settings.onNotice);
-    await (work.publish ? work.publish(out, resultFolder(workFolder), swap) : swap());
-  }
-  return result;
+  return work.run(walker, job).finally(walker.close);
 }
 
 async function drive<T>(work: LocalWork<T>, settings: LocalSettings): Promise<T> {
+  const { signal, onNotice } = settings;
   const out = work.out && checkOutFolder(work.out.folder, work.out.marker);
   const workFolder = out === undefined ? mkdtempSync(join(realpathSync(tmpdir()), 'whereabouts-')) : workFolderOf(out);
   const release = out === undefined ? undefined : claimWorkFolder(workFolder, out);
+  let plan: Plan | undefined;
   let keepsWork = false;
   try {
-    if (out !== undefined) recoverRunFolder(workFolder, out, settings.onNotice);
-    return await driveIn(workFolder, out, work, settings);
+    if (out !== undefined) await recoverRunFolder(workFolder, out, onNotice);
+    signal?.throwIfAborted();
+    const inputFolder = join(workFolder, INPUT_FOLDER);
+    rmSync(inputFolder, { recursive: true, force: true });
+    const job = await work.job(inputFolder);
+    plan = out !== undefined && work.plan ? await work.plan(job, out, inputFolder) : { job };
+    const result = await walkIn(workFolder, plan.job, work, settings);
+    if (out !== undefined && work.out) {
+      // The folder may have been filled by someone else since the run began.
+      checkOutFolder(out, work.out.marker);
+      const swap = replaceRunFolder.bind(null, workFolder, out, onNotice);
+      await (plan.publish ? plan.publish(resultFolder(workFolder), swap) : swap());
+    }
+    return result;
   } catch (error) {
-    keepsWork = out !== undefined && (settings.signal?.aborted === true || isResumable(error));
+    keepsWork = out !== undefined && (signal?.aborted === true || isResumable(error)) && !plan?.isOutdated?.();
     throw error;
   } finally {
     if (keepsWork || existsSync(previousFolder(workFolder))) release?.();
-    else await rm(workFolder, { recursive: true, force: true });
+    else removeWorkFolder(workFolder);
   }
 }
 

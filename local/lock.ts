@@ -3,7 +3,7 @@ import { readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '../shared/errors.ts';
-import { ERASING_LOCK } from './own-files.ts';
+import { ERASING_LOCK } from './erasure/files.ts';
 import { codeOf } from './system-errors.ts';
 
 const PROCESS = `${process.pid} ${performance.timeOrigin}`;

@@ -3,10 +3,11 @@ import { basename, resolve } from 'node:path';
 import type { TableFormat } from '../shared/counts/request.ts';
 import type { AreaTable } from '../shared/counts/rows.ts';
 import { createReader, type RunReader, readRecord } from '../shared/stored/reader.ts';
-import type { Dataset, RunStorage } from '../shared/stored/storage.ts';
+import type { Dataset, Removal, RunStorage } from '../shared/stored/storage.ts';
 import type { AggregateRequest } from './aggregate.ts';
-import { folderTombstones } from './erasure/folder-tombstones.ts';
+import { type FolderErasures, openErasures } from './erasure/folder-erasures.ts';
 import { type FolderStorage, openStorage } from './folder-storage.ts';
+import type { OnNotice } from './run-folder.ts';
 import { explainSystemError } from './system-errors.ts';
 
 interface Closable {
@@ -25,6 +26,7 @@ export interface OpenRun extends RunReader, Closable {
 }
 
 export interface FolderDataset extends Dataset, Closable {
+  readonly removal: Removal;
   published(): Promise<RunStorage>;
 }
 
@@ -32,9 +34,9 @@ export interface FolderDataset extends Dataset, Closable {
 const RETIREMENT_MS = 10_000;
 
 /** The folder's run, and the erasures that bear on it. */
-async function openFolder(folder: string): Promise<[FolderStorage, ReturnType<typeof folderTombstones>]> {
+async function openFolder(folder: string): Promise<[FolderStorage, FolderErasures]> {
   if (!existsSync(folder)) await (await import('./run-folder.ts')).awaitReplacement(folder);
-  const tombstones = folderTombstones(folder);
+  const tombstones = openErasures(folder);
   let storage: FolderStorage | undefined;
   try {
     storage = openStorage(folder);
@@ -59,7 +61,7 @@ export async function openRun(givenFolder: string): Promise<OpenRun> {
     const reader = await createReader(storage, tombstones);
     const erase: OpenRun['erase'] = async (ids, options) => {
       const erasures = await reader.hide([...new Set([ids].flat())], options);
-      await (await import('./erasure/remove-rows.ts')).removeErasedRows(folder);
+      await (await import('./erasure/remove-traces.ts')).removeTraces(folder);
       return erasures.reduce((sum, { erased }) => sum + erased, 0);
     };
     const aggregate = async (request: AggregateRequest = {}) =>
@@ -72,7 +74,7 @@ export async function openRun(givenFolder: string): Promise<OpenRun> {
 }
 
 /** A run folder as the API's dataset. When a later run replaces the folder, answers come from that one. */
-export async function openDataset(givenFolder: string): Promise<FolderDataset> {
+export async function openDataset(givenFolder: string, onNotice?: OnNotice): Promise<FolderDataset> {
   const folder = resolve(givenFolder);
   const [first, tombstones] = await openFolder(givenFolder);
   let storage = first;
@@ -84,8 +86,10 @@ export async function openDataset(givenFolder: string): Promise<FolderDataset> {
     return storage;
   };
   const name = basename(folder);
+  const removal = (await import('./erasure/remove-traces.ts')).removalInBackground(folder, onNotice);
   return {
     tombstones,
+    removal,
     published,
     async status(run = name) {
       if (run !== name) return undefined;
@@ -93,6 +97,7 @@ export async function openDataset(givenFolder: string): Promise<FolderDataset> {
       return { run, state: 'published', finishedAt, method: options.method, counts, coverage, warnings };
     },
     async close() {
+      await removal.done();
       storage.close();
       tombstones.close();
     },

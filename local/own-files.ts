@@ -1,8 +1,9 @@
-import { readFileSync } from 'node:fs';
+import { createReadStream, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ERASED_FILE } from '../shared/erasure/exclusions.ts';
+import { summing } from '../shared/run/checksums.ts';
 import type { RunRecord } from '../shared/run/record.ts';
 import { wroteFile } from '../shared/stored/checked-storage.ts';
+import { ERASURE_FILES } from './erasure/files.ts';
 
 // Which files of a folder of results Whereabouts wrote. Any other is the user's, whatever its name.
 
@@ -10,13 +11,6 @@ import { wroteFile } from '../shared/stored/checked-storage.ts';
 export type Marker = 'run.json' | 'evaluation.json';
 
 export const EVALUATION_FILES = ['evaluation.json', 'curves.csv', 'breakdowns.csv', 'report.html'] as const;
-
-/** In a folder of format 1, it says that `erased.jsonl` has been made and must not be missing. */
-export const HAS_ERASED_MARK = 'lookup/has-erased';
-/** Both exist only while erased people are being taken out of the files, or if that was interrupted. */
-export const [ERASING_LOCK, ERASING_DRAFTS] = ['.erasing.lock', '.erasing'];
-
-const ERASURE_FILES = [ERASED_FILE, HAS_ERASED_MARK, ERASING_LOCK, ERASING_DRAFTS];
 
 /** The marker's content, if the folder has one that Whereabouts wrote. */
 export function readMarker(folder: string, marker: Marker): Partial<RunRecord> | undefined {
@@ -34,4 +28,14 @@ export function ownFilesOf(folder: string): (name: string) => boolean {
   if (record) return (name) => ERASURE_FILES.includes(name) || wroteFile(record, name);
   const names: readonly string[] = readMarker(folder, 'evaluation.json') ? EVALUATION_FILES : [];
   return (name) => names.includes(name);
+}
+
+/** Whether a result that people can read differs from its checksum. A page or a model that differs is only damaged. */
+export async function wasEdited(folder: string, name: string): Promise<boolean> {
+  const written = /\.(pages|bin)$/.test(name) ? undefined : readMarker(folder, 'run.json')?.files?.[name];
+  if (written === undefined) return false;
+  let found = '';
+  const chunks = createReadStream(join(folder, name), { highWaterMark: 2 ** 20 });
+  for await (const _ of summing(chunks, (checksum) => (found = checksum)));
+  return ![written].flat().includes(found);
 }

@@ -5,11 +5,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { ERASED_FILE } from '../shared/erasure/exclusions.ts';
 import { UserError } from '../shared/errors.ts';
 import { resultFolder } from './folder-store.ts';
-import { type Marker, ownFilesOf, readMarker } from './own-files.ts';
+import { type Marker, ownFilesOf, readMarker, wasEdited } from './own-files.ts';
 import { restrictAccess } from './permissions.ts';
 import { forgetWork, workFolderOf } from './work-folder.ts';
 
-type OnNotice = ((notice: string) => void) | undefined;
+export type OnNotice = ((notice: string) => void) | undefined;
 
 /** A folder that holds no more than these is as good as empty. */
 const NOT_CONTENT = ['.DS_Store', ERASED_FILE];
@@ -35,39 +35,44 @@ export function checkOutFolder(out: string, marker: Marker): string {
   return path;
 }
 
-/** The path itself or, if a result has taken it, one like `words.yours.csv`. */
-function freePath(path: string): string {
+/** A path like `words.yours.csv`, for a file whose own name is a result's. */
+function pathAside(path: string): string {
   const { dir, name, ext } = parse(path);
-  let free = path;
-  for (let copy = 1; existsSync(free); copy++) free = join(dir, `${name}.yours${copy > 1 ? `-${copy}` : ''}${ext}`);
-  return free;
+  for (let copy = 1; ; copy++) {
+    const free = join(dir, `${name}.yours${copy > 1 ? `-${copy}` : ''}${ext}`);
+    if (!existsSync(free)) return free;
+  }
 }
 
-function keepUsersFiles(previous: string, out: string, onNotice: OnNotice): void {
+async function keepUsersFiles(previous: string, out: string, onNotice: OnNotice): Promise<void> {
   const isOwn = ownFilesOf(previous);
-  const keepFrom = (prefix: string): void => {
-    for (const entry of readdirSync(join(previous, prefix), { withFileTypes: true })) {
+  const keepFrom = async (prefix: string): Promise<void> => {
+    const entries = readdirSync(join(previous, prefix), { withFileTypes: true });
+    // Files that were put aside before keep their names, so they go first.
+    for (const entry of entries.sort((a, b) => Number(b.name.includes('.yours')) - Number(a.name.includes('.yours')))) {
       const name = prefix + entry.name;
       const path = join(out, name);
-      if (isOwn(name) || (name === ERASED_FILE && existsSync(path))) continue;
-      if (entry.isDirectory() && statSync(path, { throwIfNoEntry: false })?.isDirectory()) keepFrom(`${name}/`);
+      const isEdited = isOwn(name) && entry.isFile() && (await wasEdited(previous, name));
+      if ((isOwn(name) && !isEdited) || (name === ERASED_FILE && existsSync(path))) continue;
+      if (entry.isDirectory() && statSync(path, { throwIfNoEntry: false })?.isDirectory()) await keepFrom(`${name}/`);
       else {
-        const kept = freePath(path);
+        const kept = isEdited || existsSync(path) ? pathAside(path) : path;
         renameSync(join(previous, name), kept);
-        if (kept !== path) onNotice?.(`The run wrote ${name}, so your own file of that name is now ${kept}.`);
+        if (isEdited) onNotice?.(`${name} was changed after the earlier run, so it is kept as ${kept}.`);
+        else if (kept !== path) onNotice?.(`The run wrote ${name}, so your own file of that name is now ${kept}.`);
       }
     }
   };
-  keepFrom('');
+  await keepFrom('');
 }
 
 /** Finishes `replaceRunFolder`, or mends what a kill in the middle of it left. */
-export function recoverRunFolder(workFolder: string, out: string, onNotice: OnNotice): void {
+export async function recoverRunFolder(workFolder: string, out: string, onNotice: OnNotice): Promise<void> {
   const [previous, spent] = [previousFolder(workFolder), join(workFolder, 'spent')];
   if (!existsSync(previous)) return;
   if (existsSync(resultFolder(workFolder)) || !existsSync(out)) renameSync(previous, out);
   else {
-    keepUsersFiles(previous, out, onNotice);
+    await keepUsersFiles(previous, out, onNotice);
     // Half deleted, it would no longer say which of its files are results.
     renameSync(previous, spent);
     rmSync(spent, { recursive: true, force: true });
@@ -112,6 +117,6 @@ export async function replaceRunFolder(
     if (replaces) inBetween?.(previous);
     renameSync(results, out);
   } finally {
-    recoverRunFolder(workFolder, out, onNotice);
+    await recoverRunFolder(workFolder, out, onNotice);
   }
 }

@@ -6,16 +6,17 @@ import { tryLock } from './lock.ts';
 /** Working files hold exact homes, so they lie in a private folder beside the run folder, not in it. */
 export const workFolderOf = (out: string): string => join(dirname(out), `.${basename(out)}.whereabouts-work`);
 
+const LOCK = 'lock';
+export const lockOf = (workFolder: string): string => join(workFolder, LOCK);
 const descriptionPath = (workFolder: string): string => join(workFolder, 'job.json');
 
 /** Makes the work folder, or takes over the one that an interrupted run left. Gives the way to release it. */
 export function claimWorkFolder(workFolder: string, out: string): () => void {
   mkdirSync(dirname(workFolder), { recursive: true });
   mkdirSync(workFolder, { recursive: true, mode: 0o700 });
-  const path = join(workFolder, 'lock');
-  const release = tryLock(path);
+  const release = tryLock(lockOf(workFolder));
   if (release) return release;
-  throw new UserError(`Another run is writing ${out}. Wait for it, or delete ${path} if there is none.`);
+  throw new UserError(`Another run is writing ${out}. Wait for it, or delete ${lockOf(workFolder)} if there is none.`);
 }
 
 /** Marks the folder's contents as no longer fit to resume from. */
@@ -23,14 +24,25 @@ export function forgetWork(workFolder: string): void {
   rmSync(descriptionPath(workFolder), { force: true });
 }
 
+/** Deletes all but the lock and the names in `spare`. */
+function empty(workFolder: string, spare: readonly string[]): void {
+  forgetWork(workFolder);
+  for (const name of readdirSync(workFolder)) {
+    if (name !== LOCK && !spare.includes(name)) rmSync(join(workFolder, name), { recursive: true, force: true });
+  }
+}
+
 /** Keeps the finished steps only if they were made for exactly this work, and says whether there were any. */
 export function keepWorkIfSame(workFolder: string, work: unknown, spare: readonly string[]): boolean {
   const [path, description] = [descriptionPath(workFolder), JSON.stringify(work)];
   if (existsSync(path) && readFileSync(path, 'utf8') === description) return true;
-  forgetWork(workFolder);
-  for (const name of readdirSync(workFolder)) {
-    if (name !== 'lock' && !spare.includes(name)) rmSync(join(workFolder, name), { recursive: true });
-  }
+  empty(workFolder, spare);
   writeFileSync(path, description);
   return false;
+}
+
+/** The lock goes last, so that nobody takes over a folder that is being deleted. */
+export function removeWorkFolder(workFolder: string): void {
+  if (existsSync(workFolder)) empty(workFolder, []);
+  rmSync(workFolder, { recursive: true, force: true, maxRetries: 3 });
 }

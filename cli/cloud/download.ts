@@ -8,8 +8,7 @@ import { openResults } from '../../functions/stores/dataset.ts';
 import { type RunRef, resultAddress } from '../../functions/stores/layout.ts';
 import { readPublished } from '../../functions/stores/runs.ts';
 import { createTombstones } from '../../functions/stores/tombstones.ts';
-import { appendToErasedList } from '../../local/erasure/erased-list.ts';
-import { removeRowsUnlocked } from '../../local/erasure/remove-rows.ts';
+import { imposeErasures } from '../../local/erasure/new-run.ts';
 import { restrictAccess } from '../../local/permissions.ts';
 import { UserError } from '../../shared/errors.ts';
 import { checkedStorage, DamageError, wroteFile } from '../../shared/stored/checked-storage.ts';
@@ -55,13 +54,12 @@ async function copyFiles(cloud: Cloud, ref: RunRef, folder: string): Promise<voi
 }
 
 /** The erasures are read last, so that one made during a long download holds too. */
-async function copyResults(cloud: Cloud, ref: RunRef, folder: string): Promise<void> {
+async function copyResults(cloud: Cloud, ref: RunRef, folder: string, out: string): Promise<void> {
   await copyFiles(cloud, ref, folder);
   const tombstones = createTombstones(cloud, ref.dataset);
   const erased = [...(await tombstones.among([...(await tombstones.all())]))];
   const listed = erased.map(([key, found]) => ({ key, found, folders: [] }));
-  appendToErasedList(folder, listed, true);
-  await removeRowsUnlocked(folder);
+  await imposeErasures(listed, folder, resolve(out));
 }
 
 /** Fills a private folder beside `out` and renames it, so that `out` appears whole or not at all. */
@@ -71,7 +69,7 @@ export async function downloadRun(cloud: Cloud, ref: RunRef, out: string): Promi
   await mkdir(dirname(resolve(out)), { recursive: true });
   const partial = await mkdtemp(`${resolve(out)}.partial-`);
   try {
-    await copyResults(cloud, ref, partial);
+    await copyResults(cloud, ref, partial, out);
     restrictAccess(partial, out);
     if (existsSync(out)) await rmdir(out);
     await rename(partial, out);

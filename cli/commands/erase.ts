@@ -7,7 +7,7 @@ Examples:
   whereabouts erase run -- -an-id-with-a-dash
   whereabouts erase run
 
-With no id, it takes out of the files those who were erased over HTTP, or by an erasure that was interrupted.
+With no id, it finishes an erasure that was interrupted.
 The exit code is 1 if any id is nobody's. A handle is not an id: give handles to infer, with --exclude.`;
 
 export function registerErase(program: Command): void {

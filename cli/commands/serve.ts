@@ -9,11 +9,12 @@ const serveSchema = z.object({
 const EXAMPLES = `
 Examples:
   whereabouts serve run
-  curl http://127.0.0.1:8787/users/1234
-  curl http://127.0.0.1:8787/locate -d '{"text": "hella cold by the bay", "friends": ["1234"]}'
-  curl -X DELETE http://127.0.0.1:8787/users/1234
+  curl 'http://127.0.0.1:8787/users/1234?token=TOKEN'
+  curl -H 'Authorization: Bearer TOKEN' http://127.0.0.1:8787/locate -d '{"text": "hella cold by the bay", "friends": ["1234"]}'
+  curl -H 'Authorization: Bearer TOKEN' -X DELETE http://127.0.0.1:8787/users/1234
 
-It answers this machine only. Every route is described at /openapi.json.`;
+It answers this machine only, and only with the token in the address that it prints.
+WHEREABOUTS_TOKEN sets that token, which is otherwise new at each start. Every route is described at /openapi.json.`;
 
 export function registerServe(program: Command): void {
   addFlags(program.command('serve'), serveSchema)

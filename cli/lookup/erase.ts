@@ -1,14 +1,14 @@
 import { resolve } from 'node:path';
-import { removeErasedRows } from '../../local/erasure/remove-rows.ts';
+import { removeTraces } from '../../local/erasure/remove-traces.ts';
 import { openRun } from '../../local/open-run.ts';
 import { printLine } from '../stdout.ts';
 import { printErasures } from './print.ts';
 
 export async function erase(folder: string, ids: readonly string[], flags: { readonly layer?: string }): Promise<void> {
   const run = await openRun(folder);
-  const erasures = await (ids.length === 0 ? Promise.resolve([]) : run.hide(ids, flags)).finally(run.close);
+  const erasures = await run.hide(ids, flags).finally(run.close);
   // Nothing is printed before the files are rewritten, since a reader that closes the pipe ends the command.
-  await removeErasedRows(resolve(folder));
+  await removeTraces(resolve(folder), console.error);
   printErasures(ids, erasures);
   if (process.exitCode && erasures.every(({ erased }) => erased === 0)) return;
   printLine(

@@ -1,44 +1,41 @@
 import { once } from 'node:events';
-import { createServer, type IncomingMessage } from 'node:http';
+import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import { openDataset } from '../../local/open-run.ts';
 import { createApi, createService } from '../../shared/api/service.ts';
 import { UserError } from '../../shared/errors.ts';
+import { chooseToken, refusalOf } from './access.ts';
 import { explorerPage } from './explorer.ts';
 import { withQuickLookups } from './quick-lookups.ts';
 
 export interface Server {
-  readonly url: string;
+  readonly origin: string;
+  readonly token: string;
+  /** Ends once those who were erased have left the files. */
   close(): Promise<void>;
 }
 
-/** Any port, so that a tunnel or a container may forward another to ours. */
-const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d{1,5})?$/i;
-
-/**
- * Listening on loopback does not keep out the pages in the user's own browser. One can point its own name at
- * 127.0.0.1, which Host gives away; send a request, which Origin does; or load an answer as an image or a script to
- * learn whether it exists, which Sec-Fetch-Site does. A link to the explorer itself is harmless.
- */
-function reasonToRefuse({ headers, url }: IncomingMessage): string | undefined {
-  const { host = '', origin, 'sec-fetch-site': site = 'none' } = headers;
-  if (!LOOPBACK_HOST.test(host)) return 'The Host header names another machine, expected 127.0.0.1 or localhost.';
-  const isForeignOrigin = origin !== undefined && origin !== `http://${host}`;
-  const isForeignSite = site !== 'none' && site !== 'same-origin' && url !== '/';
-  return isForeignOrigin || isForeignSite ? 'The request comes from another site, expected the explorer.' : undefined;
+export interface ServerSettings {
+  readonly port: number;
+  readonly token?: string;
+  /** Hears of failures that are not a caller's doing, and of what erasing could not reach. */
+  onNotice(notice: string): void;
 }
 
-export async function startServer(folder: string, port: number, onFault: (error: Error) => void): Promise<Server> {
-  const dataset = await openDataset(folder);
+export async function startServer(folder: string, { port, onNotice, ...settings }: ServerSettings): Promise<Server> {
+  const token = chooseToken(settings.token);
+  const dataset = await openDataset(folder, onNotice);
   const service = createService(dataset);
-  const app = createApi(dataset, onFault, service);
+  const app = createApi(dataset, { onFault: ({ message }) => onNotice(message), hasToken: true }, service);
   app.get('/', async () => explorerPage(await service.reader()));
   const answer = withQuickLookups(service, getRequestListener(app.fetch));
+  const expected = Buffer.from(token);
   const server = createServer((request, response) => {
-    const error = reasonToRefuse(request);
-    if (error === undefined) answer(request, response);
-    else response.writeHead(403, { 'content-type': 'application/json' }).end(JSON.stringify({ error }));
+    const refusal = refusalOf(request, expected);
+    if (refusal === undefined) return void answer(request, response);
+    const headers = { 'content-type': 'application/json', 'www-authenticate': 'Bearer' };
+    response.writeHead(refusal.status, headers).end(JSON.stringify({ error: refusal.error }));
   });
   try {
     await once(server.listen(port, '127.0.0.1'), 'listening');
@@ -47,8 +44,15 @@ export async function startServer(folder: string, port: number, onFault: (error:
     const reason = (cause as NodeJS.ErrnoException).code === 'EADDRINUSE' ? 'is in use' : 'cannot be opened';
     throw new UserError(`Port ${port} ${reason}: choose another with --port.`, { cause });
   }
+  // An earlier server may have been killed before it got to the files. Damage is named when it is asked about.
+  const held = await service
+    .reader()
+    .then((run) => run.erasedKeys())
+    .catch(() => undefined);
+  if (held?.size) dataset.removal.soon();
   return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    origin: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    token,
     async close() {
       server.close().closeAllConnections();
       await dataset.close();

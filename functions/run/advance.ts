@@ -7,6 +7,7 @@ import { listPageFiles } from '../stores/pages.ts';
 import { endRun, meteredUsage, type RunEntry, readPublished, readRun, refuseEnded, updateRun } from '../stores/runs.ts';
 import { commit, recordCost } from './commit.ts';
 import { type Cursor, nextTurn } from './cursor.ts';
+import { checkErasures } from './erasures.ts';
 import type { Charge } from './meter.ts';
 import { openRun } from './pinned-job.ts';
 import { END, type FanOut, fanOutState, type NextState, PUBLISH_STEP, TRANSITIONS } from './state.ts';
@@ -47,6 +48,7 @@ export async function advance(
 
   const candidate = await recordCost(cloud, ref, entry);
   if (done.step === PUBLISH_STEP) {
+    await checkErasures(cloud, ref, inRound(0).job);
     await commit(cloud, ref, candidate, publishAnyway);
     return { step: END };
   }

@@ -1,18 +1,14 @@
-import { withErasures } from '../../shared/erasure/exclusions.ts';
 import { UserError } from '../../shared/errors.ts';
-import type { Job, StoredFile } from '../../shared/run/job.ts';
-import { readRecord } from '../../shared/stored/reader.ts';
+import type { StoredFile } from '../../shared/run/job.ts';
 import type { Cloud } from '../aws/connect.ts';
 import { readObject } from '../aws/objects.ts';
 import { checkEstimate, estimateJob } from '../cost/estimate.ts';
-import { openResults } from '../stores/dataset.ts';
-import { type RunRef, workAddress } from '../stores/layout.ts';
-import { claimRun, endRun, readPublished, updateRun } from '../stores/runs.ts';
+import { claimRun, endRun, updateRun } from '../stores/runs.ts';
 import { createS3Store, inputAddress } from '../stores/s3-store.ts';
-import { createTombstones } from '../stores/tombstones.ts';
 import { findAmong } from '../stores/uploads.ts';
 import { advance } from './advance.ts';
 import { BEFORE_FIRST_STAGE } from './cursor.ts';
+import { excludeErased } from './erasures.ts';
 import { checkJobFileSize, parseJobFile, resolveJobFile } from './job-file.ts';
 import { type JobFile, jobFileSchema } from './job-schema.ts';
 import type { Charge } from './meter.ts';
@@ -24,21 +20,6 @@ async function readJobFile(cloud: Cloud, file: StoredFile | undefined): Promise<
   if (file === undefined) return jobFileSchema.parse({});
   checkJobFileSize(file);
   return parseJobFile(await readObject(cloud.s3, inputAddress(cloud, file)));
-}
-
-/** Erased users join the job as people who opted out. A file is named by its content, so a second start adds its own. */
-async function excludeErased(cloud: Cloud, ref: RunRef, job: Job): Promise<Job> {
-  const { dataset } = ref;
-  const published = await readPublished(cloud, dataset);
-  const previous = published && (await readRecord(openResults(cloud, { dataset, run: published.run })));
-  const { openInput, put } = createS3Store(cloud, ref);
-  return withErasures(job, await createTombstones(cloud, dataset).all(), previous, {
-    openInput,
-    async save(digest, bytes) {
-      await put(`cloud/erased/${digest}`, [bytes]);
-      return { location: workAddress(cloud, ref, `cloud/erased/${digest}`).Key, version: '' };
-    },
-  });
 }
 
 async function admit(cloud: Cloud, trigger: Trigger): Promise<void> {

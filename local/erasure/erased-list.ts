@@ -117,14 +117,7 @@ export function merge(one: Tombstone, other: Tombstone = one): Tombstone {
   return { key: one.key, found: one.found || other.found, folders: [...new Set([...other.folders, ...one.folders])] };
 }
 
-export function readErasedList(folder: string): Tombstone[] {
-  const list = new ErasedList(folder);
-  try {
-    return list.refresh().all();
-  } finally {
-    list.close();
-  }
-}
+export const keysOf = (tombstones: readonly Tombstone[]): Set<string> => new Set(tombstones.map(({ key }) => key));
 
 /** Adds whole lines or none, and returns once they are on the disk. Only with `create` may the file be missing. */
 export function appendToErasedList(folder: string, tombstones: readonly Tombstone[], create: boolean): void {

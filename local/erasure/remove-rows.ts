@@ -15,11 +15,9 @@ import { removeFromPage } from '../../shared/stored/pages.ts';
 import { createReader, type RunReader } from '../../shared/stored/reader.ts';
 import type { PageAddress } from '../../shared/stored/storage.ts';
 import { openStorage } from '../folder-storage.ts';
-import { whileLocked } from '../lock.ts';
-import { ERASING_DRAFTS } from '../own-files.ts';
 import { copyAccess } from '../permissions.ts';
-import { explainSystemError } from '../system-errors.ts';
-import { folderTombstones } from './folder-tombstones.ts';
+import { ERASING_DRAFTS } from './files.ts';
+import { openErasures } from './folder-erasures.ts';
 
 // Takes erased people out of a run folder's files. Their tombstones are written first, and each file is replaced by a
 // rename. Pages go last, since it is by the pages that a reader knows whom the tables may hold. So the folder is sound
@@ -103,7 +101,7 @@ async function rewrite(folder: string, run: RunReader, erased: ReadonlySet<strin
   }
   if (changed.length > 0) {
     throw new UserError(
-      `Erased people are hidden, but may still be in ${changed.join(' and ')}, which changed after the run. Delete that from ${folder}, and erase again.`,
+      `Erased people are hidden, but may still be in ${changed.join(' and ')}, which changed after the run. Move that out of ${folder}, take them out of it yourself, and erase again.`,
     );
   }
   const summary = await loadSummary(run, erased);
@@ -117,7 +115,7 @@ async function rewrite(folder: string, run: RunReader, erased: ReadonlySet<strin
 
 /** For a folder that nobody else is changing. */
 export async function removeRowsUnlocked(folder: string): Promise<void> {
-  const [storage, tombstones] = [openStorage(folder), folderTombstones(folder)];
+  const [storage, tombstones] = [openStorage(folder), openErasures(folder)];
   const drafts = join(folder, ERASING_DRAFTS);
   try {
     const run = await createReader(storage, tombstones);
@@ -132,10 +130,4 @@ export async function removeRowsUnlocked(folder: string): Promise<void> {
     tombstones.close();
     rmSync(drafts, { recursive: true, force: true });
   }
-}
-
-export function removeErasedRows(folder: string): Promise<void> {
-  return whileLocked(folder, () => removeRowsUnlocked(folder)).catch((error) =>
-    Promise.reject(explainSystemError(error)),
-  );
 }

@@ -48,7 +48,7 @@ function operation(route: Route): object {
 }
 
 /** The API's description, made from the schemas that check its requests. */
-export function openApiDocument(): object {
+export function openApiDocument(hasToken = false): object {
   const paths: Record<string, object> = {};
   for (const route of ROUTES) paths[route.path] = { ...paths[route.path], [route.method]: operation(route) };
   return {
@@ -57,5 +57,9 @@ export function openApiDocument(): object {
     // Relative to this document, so that it is right under any prefix.
     servers: [{ url: '.' }],
     paths,
+    ...(hasToken && {
+      security: [{ token: [] }],
+      components: { securitySchemes: { token: { type: 'http', scheme: 'bearer' } } },
+    }),
   };
 }

@@ -61,6 +61,7 @@ const eraseUser = route({
     const [erasure] = (await dataset.published())
       ? await (await reader()).hide([id], { layer })
       : await eraseAhead(dataset.tombstones, [id], layer);
+    dataset.removal?.soon();
     return erasure;
   },
 });
@@ -166,6 +167,10 @@ export const ROUTES: readonly Route[] = [
       409: `${NO_RUN[409]} Or the file is Parquet and holds a user who has since been erased.`,
       413: 'The file is larger than this deployment may send.',
     },
-    handle: async ({ name }, { dataset, reader }) => download(name, dataset, await reader()),
+    async handle({ name }, { dataset, reader }) {
+      // Parquet cannot be filtered as it streams.
+      if (name.endsWith('.parquet')) await dataset.removal?.done();
+      return download(name, dataset, await reader());
+    },
   }),
 ];

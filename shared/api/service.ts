@@ -52,12 +52,15 @@ function refuseUnknown(path: string): Response {
   return jsonResponse({ error: 'No such route: see GET /openapi.json. A slash in an id is written as %2F.' }, 404);
 }
 
-/** The API of one dataset. `onFault` hears of failures that are not the caller's doing. */
-export function createApi(
-  dataset: Dataset,
-  onFault: (error: Error) => void = () => {},
-  service: Service = createService(dataset),
-): Hono {
+export interface ApiSettings {
+  /** Hears of failures that are not the caller's doing. */
+  readonly onFault?: (error: Error) => void;
+  /** Whether something in front of the API asks for a bearer token. */
+  readonly hasToken?: boolean;
+}
+
+/** The API of one dataset. */
+export function createApi(dataset: Dataset, settings: ApiSettings = {}, service = createService(dataset)): Hono {
   const app = new Hono();
   const limitBody = bodyLimit({ maxSize: MAX_BODY_BYTES, onError: refuseLargeBody });
   for (const route of ROUTES) {
@@ -65,11 +68,11 @@ export function createApi(
     if (route.method === 'post') app.post(path, limitBody);
     app[route.method](path, handlerOf(route, service));
   }
-  app.get('/openapi.json', () => jsonResponse(openApiDocument()));
+  app.get('/openapi.json', () => jsonResponse(openApiDocument(settings.hasToken)));
   app.notFound(({ req }) => refuseUnknown(req.path));
   app.onError((error) => {
     if (error instanceof RequestError) return jsonResponse({ error: error.message }, error.status);
-    onFault(error);
+    settings.onFault?.(error);
     return jsonResponse({ error: error instanceof UserError ? error.message : 'The server failed: try again.' }, 500);
   });
   return app;

@@ -94,6 +94,7 @@ export function createErasures(
   }
 
   async function erase(ids: readonly string[], askedLayer: string | undefined): Promise<Erasure[]> {
+    if (ids.length === 0) return [];
     const layer = chooseLayer(layers, askedLayer);
     const spellings = ids.map((id) => [keyOf(id, layer), keyOf(asMeant(id), layer)]);
     const keys = [...new Set(spellings.flat())];

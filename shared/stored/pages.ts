@@ -64,13 +64,32 @@ function writeRecord(file: ByteWriter, keys: StringTable, index: number, shared:
 
 const headerBytesOf = (page: Uint8Array): number => (page[0] === 1 ? 1 : HEADER_BYTES);
 
+const openPage = (page: Uint8Array): ByteReader => new ByteReader(page, headerBytesOf(page));
+
 function seal(page: Uint8Array): void {
   new DataView(page.buffer, page.byteOffset).setInt32(1, crc32(page.subarray(HEADER_BYTES)), true);
 }
 
+/** Where a page's records end, by their own lengths. */
+function endOfRecords(page: Uint8Array): number {
+  const reader = openPage(page);
+  for (let start = reader.at; start < page.length; start = reader.at) {
+    reader.unsigned();
+    const restLength = reader.unsigned();
+    if (restLength === 0) return start;
+    reader.at += restLength;
+    const valueLength = reader.unsigned();
+    reader.at += valueLength;
+  }
+  return reader.at;
+}
+
+/** Whether records have been erased from a page. */
+export const hasGap = (page: Uint8Array): boolean => page.at(-1) === 0 && endOfRecords(page) < page.length;
+
 /** Whether a page is as it was written, as far as a run of this format can tell. */
 export function isSoundPage(page: Uint8Array, runFormat: number): boolean {
-  if (runFormat === 1) return page[0] === 1;
+  if (runFormat === 1) return page[0] === 1 && endOfRecords(page) <= page.length;
   const checksum = page[1] | (page[2] << 8) | (page[3] << 16) | (page[4] << 24);
   return page[0] === PAGE_FORMAT && checksum >>> 0 === crc32(page.subarray(HEADER_BYTES));
 }
@@ -124,8 +143,6 @@ export function splitPages(file: Uint8Array): Uint8Array[] {
   }
   return pages;
 }
-
-const openPage = (page: Uint8Array): ByteReader => new ByteReader(page, headerBytesOf(page));
 
 /** A reader at the key's value, if the page has the key. */
 export function findInPage(page: Uint8Array, key: Uint8Array): ByteReader | undefined {

@@ -7,7 +7,6 @@ import type { Person, UnseenAnswer, UserRow, WordRow } from './answers.ts';
 import { CATALOGUE_FILE, type Catalogue, unpackCatalogue } from './catalogue.ts';
 import { checkedStorage, DamageError, parseRecord, RECORD_FILE } from './checked-storage.ts';
 import { spotAt, toUsage } from './describe.ts';
-import { reportingDamage } from './format-1-damage.ts';
 import { everyPage, findValues } from './page-index.ts';
 import { readPage } from './pages.ts';
 import type { RunStorage, Tombstones } from './storage.ts';
@@ -60,17 +59,28 @@ export async function readCatalogue(storage: RunStorage): Promise<Catalogue> {
   }
 }
 
+/** Format 1 has no checksums, so damage there shows only as a record that cannot be decoded. */
+function decoding<Given extends unknown[], T>(decode: (...given: Given) => T): (...given: Given) => T {
+  return (...given) => {
+    try {
+      return decode(...given);
+    } catch (cause) {
+      throw new DamageError('lookup folder', cause);
+    }
+  };
+}
+
 export async function createReader(stored: RunStorage, tombstones: Tombstones): Promise<RunReader> {
   const record = await readRecord(stored);
   const storage = checkedStorage(stored, record);
   const catalogue = await readCatalogue(storage);
   const { decimals, layers } = catalogue;
-  const toRow = rowMaker(catalogue);
+  const [toRow, toUser, toWord] = [decoding(rowMaker(catalogue)), decoding(readUser), decoding(readWord)];
   const locateUnseen = unseenLocator(storage, decimals);
 
   async function findRecords(keys: readonly string[], explain = false): Promise<(UserRecord | undefined)[]> {
     const values = await findValues(storage, catalogue.users, keys);
-    const records = values.map((value) => value && readUser(value, decimals, explain));
+    const records = values.map((value) => value && toUser(value, decimals, explain));
     // An alias names only its main account, and the main account names the rest.
     const mains = records.flatMap((found) => (found && found.flags & USER.alias ? found.linkedKeys : []));
     if (mains.length === 0) return records;
@@ -108,7 +118,7 @@ export async function createReader(stored: RunStorage, tombstones: Tombstones): 
       const rows: UserRow[] = [];
       for (const page of pages) {
         readPage(page, (key, value) => {
-          if (erased.size === 0 || !erased.has(key)) rows.push(toRow(key, readUser(value, decimals, false), false));
+          if (erased.size === 0 || !erased.has(key)) rows.push(toRow(key, toUser(value, decimals, false), false));
         });
       }
       yield rows;
@@ -118,11 +128,11 @@ export async function createReader(stored: RunStorage, tombstones: Tombstones): 
   async function findWord(word: string): Promise<WordRow | undefined> {
     const [value] = await findValues(storage, catalogue.words, [word]);
     if (value === undefined) return undefined;
-    const { profile, ...fitted } = readWord(value);
+    const { profile, ...fitted } = toWord(value);
     return { word, ...fitted, ...spotAt(fitted, decimals), ...(profile && { usage: toUsage(profile, decimals) }) };
   }
 
-  const reader: RunReader = {
+  return {
     record,
     storage,
     catalogue,
@@ -146,5 +156,4 @@ export async function createReader(stored: RunStorage, tombstones: Tombstones): 
     },
     hide: (ids, { layer } = {}) => erasures.erase(ids, layer),
   };
-  return record.format === 1 ? reportingDamage(reader) : reader;
 }

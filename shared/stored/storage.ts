@@ -41,9 +41,19 @@ export interface RunStatus {
   readonly message?: string;
 }
 
+/** Takes erased people out of the stored files. */
+export interface Removal {
+  /** Asks for it, and does not wait. */
+  soon(): void;
+  /** Settles when all that was asked for has been done, or has failed. */
+  done(): Promise<void>;
+}
+
 /** All that the API reads and writes for one dataset. */
 export interface Dataset {
   readonly tombstones: Tombstones;
+  /** Absent where stored files are never rewritten. */
+  readonly removal?: Removal;
   /**
    * The run that answers lookups now, if any has finished. Give the same object for as long as it is the same run:
    * its index and model are cached by that identity.

@@ -1,9 +1,10 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { startServer } from '../../cli/lookup/server.ts';
 import { generateWorld } from '../../shared/generate/in-memory.ts';
 import { sphereKm } from '../../shared/geo/distance.ts';
+import { inTable } from '../erasure/support.ts';
 import { folderOf, resultsOf } from '../stored/support.ts';
 import { folderWith } from '../support/command.ts';
 import { downloadBy, figureOf, HOSTILE, overflowOf, PHONE, settled, startBrowser } from './support.ts';
@@ -27,9 +28,9 @@ const layered = await resultsOf({
 });
 
 async function explore(folder, device) {
-  const { url, close } = await startServer(folder, 0, (error) => expect.unreachable(error.message));
+  const { origin, token, close } = await startServer(folder, { port: 0, onNotice: expect.unreachable });
   onTestFinished(close);
-  const page = await open(`${url}/`, device);
+  const page = await open(`${origin}/?token=${token}`, device);
   const said = async () => {
     await settled(page);
     await page.locator('.answer[aria-busy=false]').waitFor();
@@ -42,7 +43,8 @@ async function explore(folder, device) {
     await page.getByRole('button', { name: 'Look up' }).click();
     return said();
   };
-  const api = async (path) => (await fetch(`${url}/${path}`)).json();
+  const api = async (path) =>
+    (await fetch(`${origin}/${path}`, { headers: { authorization: `Bearer ${token}` } })).json();
   return { page, ask, said, api };
 }
 
@@ -72,7 +74,7 @@ test('a radius that passes a pole covers just the ground within it', async () =>
   const { page, ask, api } = await explore(folderOf(fused));
   const row = await api(`users/${seeds[0].userId}`);
   const wide = { ...row, lat: 37.77, lon: -122.42, radius_km: 13_000 };
-  await page.route('**/users', (route) => route.fulfill({ json: { users: [wide] } }));
+  await page.route('**/users?*', (route) => route.fulfill({ json: { users: [wide] } }));
   await ask('User', { 'User id': 'anyone' });
   const spots = [-50, -20, 10, 40, 65].flatMap((lat) => [-150, -90, -30, 30, 90, 150].map((lon) => [lat, lon]));
   const covered = await page.locator('.answer .map svg').evaluate(
@@ -183,7 +185,8 @@ test('a word is headlined where it is used, which need not be its centre', async
 });
 
 test('the example can be looked up and erased, and is then gone from the address and the download', async () => {
-  const { page, said, api } = await explore(folderOf(fused));
+  const folder = folderOf(fused);
+  const { page, said, api } = await explore(folder);
   const example = page.locator('.example a').first();
   const id = await example.textContent();
   const isInTable = async () => (await downloadBy(page, page.getByText('locations.csv'))).text.includes(`\n${id},`);
@@ -195,6 +198,7 @@ test('the example can be looked up and erased, and is then gone from the address
   await page.locator('.answer').getByText(`Erased “${id}”`).waitFor();
   expect([new URL(page.url()).hash, await isInTable()]).toEqual(['#tab=user', false]);
   expect(await api(`users/${id}`)).toEqual({ error: 'The run has no such user.' });
+  await vi.waitFor(() => expect(inTable(folder)).not.toContain(id), 60_000);
   await page.getByRole('link', { name: 'Report' }).click();
   await figureOf(page, 'Located users').locator('.users circle').first().waitFor();
 });

@@ -39,7 +39,7 @@ export async function startBrowser() {
     page.on('pageerror', (error) => faults.push(error.message));
     page.on('console', (message) => /status of 4\d\d/.test(message.text()) || faults.push(message.text()));
     await page.route('**', (route) => {
-      if (route.request().url().startsWith(url.split('#')[0])) return route.continue();
+      if (route.request().url().startsWith(url.split(/[?#]/)[0])) return route.continue();
       faults.push(route.request().url());
       return route.abort();
     });

@@ -21,7 +21,8 @@ test('an erasure holds through a run that is under way, a renamed layer and a la
     '--method=median',
     '--rounds=1',
   ];
-  const submit = (layer) => command(folder, 'cloud', 'submit', 'opt-out', ...flagsOn(layer), '--no-wait');
+  const submit = (layer, ...more) =>
+    command(folder, 'cloud', 'submit', 'opt-out', ...flagsOn(layer), ...more, '--no-wait');
   const first = (await submit('twitter')).stdout.trim();
   await rig.settled();
   const erased = await cloud('erase', 'opt-out', 'bo', 'nobody');
@@ -30,7 +31,7 @@ test('an erasure holds through a run that is under way, a renamed layer and a la
 
   const link = gate();
   rig.setFaults({ onInvoke: (_, { fanOut }) => (fanOut?.step === 'link' ? link.pass() : undefined) });
-  const again = await submit('x');
+  const again = await submit('x', '--renamed-layers', 'twitter=x');
   const second = again.stdout.trim();
   expect(again.stderr).not.toMatch(/Uploading/);
   await link.reached;
@@ -67,6 +68,22 @@ test('an erasure holds through a run that is under way, a renamed layer and a la
   rig.emit(rig.events.findLast(({ detail }) => detail.object?.key === 'opt-out/job.json'));
   await rig.settled();
   expect(await dataset.traces()).toEqual(['bo\0twitter', 'cy\0twitter', 'nobody\0twitter']);
+});
+
+test('swapped tags stop a run, whether someone was erased before it or while it was made', async () => {
+  const dataset = datasetOn(rig, 'swap');
+  const files = { ...PARIS, 'other.csv': 'source,target\nkim,lee\n' };
+  const jobOf = (a, b) => ({ ...SMALL_JOB, edges: [`${a}=edges.csv`, `${b}=other.csv`], seeds: `${a}=seeds.csv` });
+  const first = await dataset.run(jobOf('a', 'b'), files);
+  const link = gate();
+  rig.setFaults({ onInvoke: (_, { fanOut }) => (fanOut?.step === 'link' ? link.pass() : undefined) });
+  await dataset.submit(jobOf('b', 'a'));
+  await link.reached;
+  await dataset.api('/users/bo?layer=a', { method: 'DELETE' });
+  link.open();
+  await rig.settled();
+  const asked = { state: 'failed', publishedRun: first.run, message: expect.stringContaining('--renamed-layers a=b') };
+  expect([await dataset.status(), await dataset.run(jobOf('b', 'a'))]).toMatchObject([asked, asked]);
 });
 
 test('a bad file in an inbox can be found and deleted, with every version of it', async () => {

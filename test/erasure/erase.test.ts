@@ -1,4 +1,14 @@
-import { appendFileSync, cpSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, join } from 'node:path';
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { openRun } from '../../local/open-run.ts';
@@ -116,6 +126,68 @@ describe('erase', () => {
   });
 });
 
+describe('a folder of format 1 that has lost its list answers nothing and takes no run', () => {
+  const line = '{"user_id":"17","layer":""}\n';
+  test.each([
+    ['if the first release made the list', (run) => withRun(run, (open) => open.user('1'))],
+    [
+      'if rows were removed and no mark was left',
+      async (run) => {
+        await withRun(run, (open) => open.erase('18'));
+        rmSync(join(run, 'lookup/has-erased'));
+      },
+    ],
+  ])('%s', async (_, use) => {
+    const root = folderWith({ ...FILES, 'run/erased.jsonl': line });
+    const run = join(root, 'run');
+    cpSync(join(import.meta.dirname, '../stored/format-1/run'), run, { recursive: true });
+    await use(run);
+    rmSync(join(run, 'erased.jsonl'));
+    await expect(openRun(run)).rejects.toThrow('erased.jsonl is missing');
+    await expect(inferIn(root, PLAIN)).rejects.toThrow('erased.jsonl is missing');
+    writeFileSync(join(run, 'erased.jsonl'), line);
+    expect(await withRun(run, (open) => open.user('17'))).toBeUndefined();
+  });
+});
+
+describe('working files, which hold exact homes', () => {
+  /** Stops a run into `run` once it has found the homes, after doing `meanwhile`. */
+  async function interrupt(root, meanwhile = () => {}) {
+    const stop = new AbortController();
+    const onProgress = ({ step }) => step === 'link' && !stop.signal.aborted && stop.abort(meanwhile());
+    await expect(inferIn(root, { ...PLAIN, onProgress, signal: stop.signal })).rejects.toBeDefined();
+    return join(root, '.run.whereabouts-work');
+  }
+
+  test('go with an erasure, even one that is made through a link to the folder', async () => {
+    const root = await studyWithAnnErased();
+    const work = await interrupt(root);
+    expect(existsSync(work)).toBe(true);
+    symlinkSync(join(root, 'run'), join(root, 'link'), 'junction');
+    const { status, stderr } = whereabouts(root, 'erase', 'link', 'seed');
+    expect([status, existsSync(work), stderr]).toEqual([0, false, expect.stringContaining('.run.whereabouts-work')]);
+  });
+
+  test('are named if their run is under way, and go when it is stopped', async () => {
+    const root = await studyWithAnnErased();
+    let erased = null;
+    const work = await interrupt(root, () => {
+      erased = whereabouts(root, 'erase', 'run', 'seed');
+    });
+    expect([erased.status, erased.stderr]).toEqual([0, expect.stringMatching(/under way.*whereabouts-work/)]);
+    expect(existsSync(work)).toBe(false);
+  });
+
+  test("give up the user's own files first, if their run was killed as it replaced the folder", async () => {
+    const root = await studyWithAnnErased();
+    const previous = join(root, '.run.whereabouts-work/previous');
+    cpSync(join(root, 'run'), previous, { recursive: true });
+    writeFileSync(join(previous, 'notes.txt'), 'mine');
+    await withRun(join(root, 'run'), (run) => run.erase('bo'));
+    expect([read(root, 'run/notes.txt'), existsSync(previous)]).toEqual(['mine', false]);
+  });
+});
+
 describe("an id that is nobody's", () => {
   test('is never reported as erased, however often it is sent, while a real one always is', async () => {
     const folder = folderOf(results);
@@ -219,65 +291,5 @@ describe('an erasure holds', () => {
     writeFileSync(join(root, 'edited'), '');
     renameSync(join(root, 'edited'), join(root, 'run/erased.jsonl'));
     expect((await call('GET', '/users/ann')).status).toBe(200);
-  });
-});
-
-describe('when layers change their names', () => {
-  const MORE = {
-    'new.csv': friendsOfSeed('ann', 'cy'),
-    'copy.csv': FILES['edges.csv'],
-    'homes.csv': `${PARIS}z,1,1\n`,
-  };
-  const tagged = (tag) => ({ edges: `${tag}=edges.csv`, seeds: `${tag}=seeds.csv` });
-  const anns = (root) => inTable(join(root, 'run')).filter((name) => name.endsWith('ann'));
-
-  test.each([
-    ['the letter case', tagged('twitter'), { edges: 'Twitter=new.csv', seeds: 'Twitter=homes.csv' }, []],
-    ["the files' names", tagged('twitter'), { ...tagged('x'), follows: 'y=new.csv' }, ['y:ann']],
-    ["a file's bytes", PLAIN, { edges: ['x=copy.csv', 'y=new.csv'], seeds: 'x=homes.csv' }, ['y:ann']],
-    ['the files, once they have no tag', tagged('twitter'), PLAIN, []],
-  ])('%s tell whom an erasure means', async (_, first, second, strangers) => {
-    const root = await studyWithAnnErased(first, undefined, MORE);
-    for (const _ of [1, 2]) {
-      await inferIn(root, second);
-      expect(anns(root)).toEqual(strangers);
-    }
-  });
-
-  test.each([
-    ['twitter', tagged('twitter')],
-    ['untagged', PLAIN],
-  ])('and nothing tells where %s went, the user is asked once', async (old, first) => {
-    const second = { edges: 'x=new.csv', seeds: 'x=homes.csv' };
-    for (const [now, left] of [
-      ['x', []],
-      ['', ['x:ann']],
-    ]) {
-      const root = await studyWithAnnErased(first, undefined, MORE);
-      await expect(inferIn(root, second)).rejects.toThrow(`--renamed-layers ${old}=x`);
-      await inferIn(root, { ...second, renamedLayers: [`${old}=${now}`] });
-      await inferIn(root, second);
-      expect(anns(root)).toEqual(left);
-    }
-  });
-
-  test('a folder that was moved aside still tells what its layers are called', async () => {
-    const root = await studyWithAnnErased(tagged('twitter'), undefined, MORE);
-    const second = { edges: 'x=new.csv', seeds: 'x=homes.csv', follows: 'y=copy.csv' };
-    await inferIn(root, { ...second, renamedLayers: ['twitter=x'] });
-    renameSync(join(root, 'run'), join(root, 'old'));
-    await inferIn(root, second);
-    expect(anns(root)).toEqual(['y:ann']);
-  });
-
-  test('a layer that sits out a run keeps its erasures, and takes no stranger with it', async () => {
-    const other = { follows: 'y=new.csv', seeds: 'y=homes.csv' };
-    const both = { ...other, edges: 'twitter=edges.csv' };
-    const root = await studyWithAnnErased(both, 'twitter', MORE);
-    await inferIn(root, other);
-    expect(anns(root)).toEqual(['y:ann']);
-    await expect(inferIn(root, { ...other, edges: 'x=edges.csv' })).rejects.toThrow('--renamed-layers twitter=x');
-    await inferIn(root, both);
-    expect(anns(root)).toEqual(['y:ann']);
   });
 });

@@ -10,7 +10,7 @@ import { generateWorld } from '../../shared/generate/in-memory.ts';
 import { resolveJob } from '../../shared/run/job.ts';
 import { inputsSchema, optionsSchema } from '../../shared/run/options.ts';
 import { apiOf, folderOf, resultsOf } from '../stored/support.ts';
-import { COMMAND, folderWith } from '../support/command.ts';
+import { COMMAND, folderWith, whereabouts } from '../support/command.ts';
 import { filesIn, friendsOfSeed, inferIn, PARIS, rowsOf, withRun } from './support.ts';
 
 const FILES = { 'edges.csv': friendsOfSeed('ann', 'bo'), 'seeds.csv': PARIS };
@@ -73,6 +73,25 @@ describe("the user's own files", () => {
       expect(read(run, name.replace('.jsonl', '.yours.jsonl'))).toBe(`my ${name}`);
     expect(notices).toEqual([expect.stringContaining('locations.yours.jsonl')]);
     expect((await (await apiOf(run))('GET', '/files/words.csv')).status).toBe(404);
+  });
+
+  test('include a result that they edited, however often, but not a damaged page', async () => {
+    const [root, notices] = [folderWith(FILES), []];
+    const run = join(root, 'run');
+    await inferIn(root, { ...PLAIN, format: ['jsonl'] });
+    const table = read(run, 'locations.csv');
+    for (const names of [['locations.csv', 'locations.jsonl', 'lookup/users-0.pages'], ['locations.csv'], []]) {
+      for (const name of names) writeFileSync(join(run, name), `one of ${names.length}`);
+      await inferIn(root, { ...PLAIN, onNotice: (notice) => notices.push(notice) });
+    }
+    const kept = filesIn(run).filter((name) => name.includes('yours'));
+    expect(kept.map((name) => `${name}: ${read(run, name)}`)).toEqual([
+      'locations.yours-2.csv: one of 1',
+      'locations.yours.csv: one of 3',
+      'locations.yours.jsonl: one of 3',
+    ]);
+    expect([read(run, 'locations.csv'), notices.length]).toEqual([table, 3]);
+    expect(whereabouts(root, 'erase', 'run', 'ann').stderr).toMatch(/locations.yours.csv.* may still hold them/);
   });
 
   test('are told from the results of format 1, which go', async () => {

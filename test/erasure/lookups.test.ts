@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { openRun } from '../../local/open-run.ts';
 import { withoutErased } from '../../shared/erasure/erased-filter.ts';
 import { apiOf, folderOf, parseLines, resultsOf, SMALL_WORLD } from '../stored/support.ts';
+import { inPages, inTable } from './support.ts';
 
 const results = await resultsOf(SMALL_WORLD);
 const table = parseLines(results.get('locations.jsonl'));
@@ -69,8 +70,18 @@ test("a line break in an area's name goes or stays with its row", async () => {
   expect(text).toBe('user_id,area\na,"one\nb,two"\nc,five\n');
 });
 
-test('Parquet is refused only while it holds an erased user', async () => {
-  const call = await apiOf(folderOf(await resultsOf(SMALL_WORLD, { format: ['parquet'] })));
+test('an erasure over HTTP reaches the files by itself, and Parquet is sent once it has', async () => {
+  const folder = folderOf(await resultsOf(SMALL_WORLD, { format: ['parquet'] }));
+  const call = await apiOf(folder);
+  await Promise.all(['ann', 'lyon'].map((id) => call('DELETE', `/users/${id}`)));
+  expect((await call('GET', '/files/locations.parquet')).status).toBe(200);
+  const kept = table.map((row) => row.user_id).filter((id) => id !== 'ann' && id !== 'lyon');
+  expect((await inPages(folder)).map((row) => row.user_id)).toEqual(kept);
+  expect(inTable(folder).map((id) => id.replace(/^'/, ''))).toEqual(kept);
+});
+
+test('where files are never rewritten, Parquet is refused only if it holds an erased user', async () => {
+  const call = await apiOf(folderOf(await resultsOf(SMALL_WORLD, { format: ['parquet'] })), { removal: undefined });
   await call('DELETE', '/users/not-in-this-run');
   expect((await call('GET', '/files/locations.parquet')).status).toBe(200);
   await call('DELETE', '/users/ann');

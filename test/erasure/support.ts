@@ -13,10 +13,15 @@ export const PARIS = 'user_id,lat,lon\nseed,48.86,2.29\n';
 export const friendsOfSeed = (...ids) => `source,target\n${ids.map((id) => `seed,${id}\n`).join('')}`;
 
 /** Runs `infer` in this process. Inputs are named as on the command line, from within `folder`. */
-export function inferIn(folder, { out = 'run', onProgress, onNotice, ...request }) {
+export function inferIn(folder, { out = 'run', onProgress, onNotice, signal, ...request }) {
   const find = (name) => findLocalFiles(name.includes('=') ? name : join(folder, name));
   const [inputs, options] = [inputsSchema.parse(request), optionsSchema.parse({ method: 'median', ...request })];
-  return inferLocally(() => resolveJob(inputs, options, find), join(folder, out), { threads: 1, onProgress, onNotice });
+  return inferLocally(() => resolveJob(inputs, options, find), join(folder, out), {
+    threads: 1,
+    onProgress,
+    onNotice,
+    signal,
+  });
 }
 
 export async function withRun(folder, use) {

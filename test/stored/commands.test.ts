@@ -1,20 +1,25 @@
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { renameSync, rmSync } from 'node:fs';
 import { get } from 'node:http';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { startServer } from '../../cli/lookup/server.ts';
-import { whereabouts } from '../support/command.ts';
+import { inTable, withRun } from '../erasure/support.ts';
+import { COMMAND, whereabouts } from '../support/command.ts';
 import { AWKWARD_IDS, apiOf, folderOf, parseLines, resultsOf, SMALL_WORLD, writeResults } from './support.ts';
 
 const results = await resultsOf(SMALL_WORLD);
 
-async function serve(folder) {
-  const server = await startServer(folder, 0, (error) => expect.unreachable(error.message));
+const TOKEN = 'a+b/c=&%';
+const BEARER = { authorization: `Bearer ${TOKEN}` };
+
+async function serve(folder, port = 0) {
+  const server = await startServer(folder, { port, token: TOKEN, onNotice: expect.unreachable });
   onTestFinished(server.close);
-  return server.url;
+  return server.origin;
 }
 
-async function statusOf(url, headers) {
+async function statusOf(url, headers = BEARER) {
   const [response] = await once(get(url, { headers, agent: false }), 'response');
   return response.resume().statusCode;
 }
@@ -59,15 +64,69 @@ test("serve answers this machine's own requests, and no other site's", async () 
     [403, { 'sec-fetch-site': 'cross-site' }],
   ];
   for (const [status, headers] of cases) {
-    expect([await statusOf(`${url}/users/ann`, headers), headers]).toEqual([status, headers]);
+    expect([await statusOf(`${url}/users/ann`, { ...BEARER, ...headers }), headers]).toEqual([status, headers]);
   }
   expect(url).toMatch(/^http:\/\/127\.0\.0\.1:/);
+});
+
+test('serve needs its token on every route, in the address or in a header', async () => {
+  const folder = folderOf(results);
+  const url = await serve(folder);
+  const query = `token=${encodeURIComponent(TOKEN)}`;
+  for (const path of ['/', '/users/ann', '/users?id=ann', '/files/locations.csv', '/openapi.json', '/status']) {
+    const withQuery = (text) => `${url}${path}${path.includes('?') ? '&' : '?'}${text}`;
+    const refused = [
+      statusOf(url + path, {}),
+      statusOf(url + path, { authorization: `Bearer ${TOKEN}x` }),
+      statusOf(url + path, { authorization: `Bearer ${TOKEN.toUpperCase()}` }),
+      ...['token=', 'token=%', `my${query}`].map((text) => statusOf(withQuery(text), {})),
+    ];
+    expect([path, ...new Set(await Promise.all(refused))]).toEqual([path, 401]);
+    expect([path, await statusOf(url + path), await statusOf(withQuery(query), {})]).toEqual([path, 200, 200]);
+  }
+  const unasked = await fetch(`${url}/users/ann`, { method: 'DELETE' });
+  expect([unasked.status, (await unasked.json()).error]).toEqual([401, expect.stringContaining('Bearer')]);
+  expect(await statusOf(`${url}/users/ann`)).toBe(200);
+  expect(await statusOf(`${url}/?${query}`, { 'sec-fetch-site': 'cross-site' })).toBe(200);
+  expect((await (await fetch(`${url}/openapi.json?${query}`)).json()).security).toEqual([{ token: [] }]);
+});
+
+test('a token is new at each start unless it is set, and must fit in a header', async () => {
+  const start = (token) => startServer(folderOf(results), { port: 0, token, onNotice: expect.unreachable });
+  const servers = [await start(undefined), await start('')];
+  await Promise.all(servers.map(({ close }) => close()));
+  expect(servers.map(({ token }) => token.length)).toEqual([48, 48]);
+  expect(servers[0].token).not.toBe(servers[1].token);
+  await expect(start('two words')).rejects.toThrow('WHEREABOUTS_TOKEN');
+});
+
+test.skipIf(process.platform === 'win32')(
+  'serve prints its token, and finishes an erasure when it is stopped',
+  async () => {
+    const folder = folderOf(results);
+    const env = { ...process.env, WHEREABOUTS_TOKEN: TOKEN };
+    const server = spawn(process.execPath, [COMMAND, 'serve', folder, '--port', '0'], { env });
+    onTestFinished(() => void server.kill('SIGKILL'));
+    const { origin, search, searchParams } = new URL(`${(await once(server.stdout, 'data'))[0]}`);
+    expect(searchParams.get('token')).toBe(TOKEN);
+    expect((await fetch(`${origin}/users/ann${search}`, { method: 'DELETE' })).status).toBe(200);
+    server.kill('SIGINT');
+    expect(await once(server, 'exit')).toEqual([null, 'SIGINT']);
+    expect(inTable(folder)).not.toContain('ann');
+  },
+);
+
+test('serve takes out of the files those whom an earlier server only hid', async () => {
+  const folder = folderOf(results);
+  await withRun(folder, (run) => run.hide(['ann']));
+  await (await startServer(folder, { port: 0, onNotice: expect.unreachable })).close();
+  expect(inTable(folder)).not.toContain('ann');
 });
 
 test('a lookup over the socket is what the API itself answers, among others that are sound or not', async () => {
   const folder = folderOf(results);
   const [url, call] = [await serve(folder), await apiOf(folder)];
-  await call('DELETE', '/users/lyon');
+  await withRun(folder, (run) => run.hide(['lyon']));
   const sound = [
     ...AWKWARD_IDS.filter((id) => id !== '..').map(encodeURIComponent),
     'lyon',
@@ -78,7 +137,10 @@ test('a lookup over the socket is what the API itself answers, among others that
   ];
   for (const ids of [sound, [...sound, '100%', 'ann%00', 'ann?id=lost', 'ann?layer=x', 'a/b']]) {
     const compare = async (id) => {
-      const [ours, theirs] = [await fetch(`${url}/users/${id}`), await call('GET', `/users/${id}`)];
+      const [ours, theirs] = [
+        await fetch(`${url}/users/${id}`, { headers: BEARER }),
+        await call('GET', `/users/${id}`),
+      ];
       expect([id, ours.status, await ours.text()]).toEqual([id, theirs.status, theirs.text]);
       for (const [name, value] of theirs.headers) expect(ours.headers.get(name)).toBe(value);
     };
@@ -89,7 +151,7 @@ test('a lookup over the socket is what the API itself answers, among others that
 test('a port that is taken is a clear error', async () => {
   const folder = folderOf(results);
   const { port } = new URL(await serve(folder));
-  await expect(startServer(folder, Number(port), () => {})).rejects.toThrow(`Port ${port} is in use`);
+  await expect(serve(folder, Number(port))).rejects.toThrow(`Port ${port} is in use`);
 });
 
 test('serve moves on to a later run in the same folder', async () => {

@@ -1,7 +1,7 @@
 import type { Erasure } from '../../shared/erasure/erasures.ts';
 import { button, fill, html, saveAs } from '../dom.ts';
 import { note, warnings } from '../page.ts';
-import { ask, request } from './client.ts';
+import { ask, request, withToken } from './client.ts';
 import { run } from './run.ts';
 
 export function saveButton(name: string, answer: object): HTMLElement {
@@ -17,7 +17,7 @@ export function downloads(): HTMLElement {
     request(`files/${name}`).then(
       async ({ body }) => {
         await body?.cancel();
-        html('a', { href: `files/${name}`, download: name }).click();
+        html('a', { href: withToken(`files/${name}`), download: name }).click();
         fill(refusal);
       },
       ({ message }: Error) => fill(refusal, warnings([message])),
@@ -33,14 +33,14 @@ export function eraseControl(id: string, layer: string): HTMLElement {
   const refusal = html('div', { role: 'alert' });
   async function erase(): Promise<void> {
     const { erased, warning } = await ask<Erasure>(`users?${new URLSearchParams({ id, layer })}`, 'DELETE');
-    const done = `Erased “${id}”${erased > 1 ? `, with all ${erased} of their accounts` : ''}. To remove their rows from the files in the run folder too, run "whereabouts erase" on that folder, with no id.`;
+    const done = `Erased “${id}”${erased > 1 ? `, with all ${erased} of their accounts` : ''}.`;
     dispatchEvent(new CustomEvent('erased', { detail: warning ?? done }));
   }
   const content = html(
     'div',
     { class: 'stack' },
     note(
-      'They and their linked accounts will be gone from every answer and download, and from later runs into this folder. It cannot be undone from this page.',
+      'They and their linked accounts will be gone from every answer, from the files of this folder, and from later runs into it. It cannot be undone from this page.',
     ),
     button(`Erase “${id}”`, () => erase().catch(({ message }: Error) => fill(refusal, warnings([message]))), {
       class: 'danger',

@@ -7,6 +7,7 @@ import { createMap, MAP_CREDIT } from '../map/map.ts';
 import { note, showPage, warnings } from '../page.ts';
 import { downloads } from './actions.ts';
 import { type Asked, addressOf, askedInAddress } from './address.ts';
+import { withToken } from './client.ts';
 import { QUESTIONS } from './forms.ts';
 import { backdrop, MAP_HEIGHTS, run } from './run.ts';
 
@@ -81,9 +82,9 @@ showPage(
     'span',
     {},
     `A run of the ${run.options.method} method. ${describeAuthors(run) ?? located} `,
-    html('a', { href: 'files/report.html' }, 'Report'),
+    html('a', { href: withToken('files/report.html') }, 'Report'),
     ' · ',
-    html('a', { href: 'openapi.json' }, 'API'),
+    html('a', { href: withToken('openapi.json') }, 'API'),
   ),
   MAP_CREDIT,
   html(

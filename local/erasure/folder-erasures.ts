@@ -1,15 +1,17 @@
-import { existsSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ERASED_FILE } from '../../shared/erasure/exclusions.ts';
 import { accountOf } from '../../shared/input/account-key.ts';
+import { hasGap, splitPages, userPageFile } from '../../shared/stored/pages.ts';
 import { RequestError } from '../../shared/stored/request-error.ts';
 import type { Tombstones } from '../../shared/stored/storage.ts';
 import { closedError } from '../folder-storage.ts';
-import { HAS_ERASED_MARK, readMarker } from '../own-files.ts';
+import { readMarker } from '../own-files.ts';
 import { copyAccess } from '../permissions.ts';
 import { codeOf, explainSystemError } from '../system-errors.ts';
-import { appendToErasedList, ErasedList } from './erased-list.ts';
+import { appendToErasedList, ErasedList, keysOf, type Tombstone } from './erased-list.ts';
+import { HAS_ERASED_MARK } from './files.ts';
 
 /** A folder has no name for a moment while a later run takes its place. */
 const [PATIENCE_MS, RETRY_MS] = [500, 10];
@@ -25,14 +27,31 @@ class ListMissing extends RequestError {
   }
 }
 
-/** A folder of format 1 has no list until somebody is erased. Every other run folder has one, if only an empty one. */
-function mayLackList(folder: string): boolean {
+function isFormat1(folder: string): boolean {
   const record = readMarker(folder, 'run.json');
-  return record !== undefined && (record.format ?? 1) === 1 && !existsSync(join(folder, HAS_ERASED_MARK));
+  return record !== undefined && (record.format ?? 1) === 1;
 }
 
-export function requireList(folder: string): void {
-  if (!existsSync(join(folder, ERASED_FILE)) && !mayLackList(folder)) throw new ListMissing(folder);
+/**
+ * A folder of format 1 has no list until somebody is erased, which leaves a mark, and a gap in a page. Every other run
+ * folder has a list, if only an empty one.
+ */
+function mayLackList(folder: string): boolean {
+  if (!isFormat1(folder) || existsSync(join(folder, HAS_ERASED_MARK))) return false;
+  for (let shard = 0; existsSync(join(folder, userPageFile(shard))); shard++) {
+    const pages = splitPages(readFileSync(join(folder, userPageFile(shard))));
+    if (pages.some(hasGap)) return false;
+  }
+  return true;
+}
+
+/** Whoever made the list, it must not go missing from now on. A folder that cannot be written is still read. */
+function markList(folder: string): void {
+  try {
+    if (isFormat1(folder)) writeFileSync(join(folder, HAS_ERASED_MARK), '', { flag: 'wx', mode: 0o600 });
+  } catch (error) {
+    if (!['EEXIST', 'ENOENT', 'EACCES', 'EPERM', 'EROFS'].includes(codeOf(error))) throw error;
+  }
 }
 
 /** A new folder may get the inode of a deleted one, but not its time of birth. */
@@ -41,11 +60,18 @@ function identityOf(folder: string): string | undefined {
   return stats && `${stats.ino} ${stats.birthtimeMs}`;
 }
 
+export interface FolderErasures extends Tombstones {
+  /** Every tombstone, without waiting for a folder that is being replaced. */
+  listed(): Tombstone[];
+  close(): void;
+}
+
 /**
- * The erasures of whatever folder has this name, and of each that had it since the first read. Every read looks at the
- * files, so an erasure by another process counts at once.
+ * The erasures that bear on a folder, for whatever reads it, rewrites it or runs into it: those of the folder that has
+ * this name, and of each that had it since the first read. Every read looks at the files, so an erasure by another
+ * process counts at once.
  */
-export function folderTombstones(givenFolder: string): Tombstones & { close(): void } {
+export function openErasures(givenFolder: string): FolderErasures {
   const folder = resolve(givenFolder);
   const path = join(folder, ERASED_FILE);
   const earlier = new Set<ErasedList>();
@@ -58,6 +84,7 @@ export function folderTombstones(givenFolder: string): Tombstones & { close(): v
     if (!hasList && isSameFolder && !current.list) return;
     if (!hasList && (isSameFolder || !mayLackList(folder))) throw new ListMissing(folder);
     const list = hasList ? new ErasedList(folder) : undefined;
+    if (list) markList(folder);
     // Another file in the same folder is an edit, which may undo an erasure. Another folder undoes nothing.
     if (isSameFolder) current.list?.close();
     else if (current.list) earlier.add(current.list);
@@ -101,9 +128,7 @@ export function folderTombstones(givenFolder: string): Tombstones & { close(): v
       left = left.filter((tombstone) => !current.list?.covers(tombstone));
       if (left.length === 0) return;
       appendToErasedList(folder, left, !current.list);
-      if (current.list) continue;
-      copyAccess(path, statSync(join(folder, 'run.json')));
-      writeFileSync(join(folder, HAS_ERASED_MARK), '');
+      if (!current.list) copyAccess(path, statSync(join(folder, 'run.json')));
     }
   }
 
@@ -121,13 +146,25 @@ export function folderTombstones(givenFolder: string): Tombstones & { close(): v
     return erased ?? NOBODY;
   }
 
+  const listed = (): Tombstone[] => lists().flatMap((list) => list.all());
   return {
+    listed,
     among: (keys) => patiently(() => among(keys)),
-    all: () => patiently(() => new Set(lists().flatMap((list) => list.all().map(({ key }) => key)))),
+    all: () => patiently(() => keysOf(listed())),
     add: (keys, found) => patiently(() => add(keys, found)),
     close() {
       isClosed = true;
       for (const list of [...earlier, current.list]) list?.close();
     },
   };
+}
+
+/** The same, as they stand now. */
+export function erasuresOf(folder: string): Tombstone[] {
+  const erasures = openErasures(folder);
+  try {
+    return erasures.listed();
+  } finally {
+    erasures.close();
+  }
 }
