@@ -12,8 +12,10 @@ export interface Member {
   readonly chunks: AsyncIterable<Uint8Array>;
 }
 
-/** As in a folder, hidden files, markers and notes are no data. */
-const NOT_DATA = /(^|\/)(\.[^/.]|__MACOSX\/|_SUCCESS$|README|readme|LICENSE|Thumbs\.db$|desktop\.ini$|query$)/;
+/** Hidden files, markers and notes are no data, nor is what tools keep in folders of their own. Other folders are read. */
+const NOT_DATA =
+  /(^|\/)((\.|README|readme|LICENSE)[^/]*|_SUCCESS|Thumbs\.db|desktop\.ini|query)$|(^|\/)(__MACOSX|\.(git|svn|hg|idea|vscode|ipynb_checkpoints|Rproj\.user|Trash[^/]*))\//;
+const TAR_BLOCK_BYTES = 512;
 /** Other things that are zip files, by a member that they all have. */
 const NOT_ARCHIVES: readonly [RegExp, string][] = [
   [/^xl\/workbook\.|^META-INF\/manifest\.xml$/, WORKBOOK],
@@ -38,9 +40,19 @@ async function* blaming(chunks: AsyncIterable<Uint8Array>, source: Source, forma
   }
 }
 
+/** A tar file ends in blocks of zeros. Nothing else shows that one was cut between two members. */
+async function* untilTarEnd(chunks: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
+  let tail = Buffer.alloc(0);
+  for await (const chunk of chunks) {
+    tail = Buffer.concat([tail, chunk.subarray(-TAR_BLOCK_BYTES)]).subarray(-TAR_BLOCK_BYTES);
+    yield chunk;
+  }
+  if (tail.some((byte) => byte !== 0)) throw new CutOff();
+}
+
 export async function* tarMembers(bytes: Backlog, source: Source): AsyncGenerator<Member> {
   const archive = (await import('tar-stream')).default.extract();
-  const input = Readable.from(bytes.rest());
+  const input = Readable.from(untilTarEnd(bytes.rest()));
   input.on('error', (error) => archive.destroy(error instanceof CutOff ? new Error('it is cut off') : error));
   input.pipe(archive);
   try {

@@ -13,6 +13,7 @@ export const MAX_JSON_CONTAINERS = 500_000;
 /** Real captures compress about tenfold. The ratio is checked once a file has given `FREE_EXPANSION_BYTES`. */
 export const MAX_EXPANSION = 500;
 export const FREE_EXPANSION_BYTES = 64 * MEGABYTE;
+export const EXPANDS_TOO_FAR = `expands to more than the limit of ${MAX_EXPANSION} times its size; unpack it first`;
 /** The most that the `zstd` command writes, and what the Reddit dumps use. */
 export const MAX_ZSTD_WINDOW_BYTES = 2048 * MEGABYTE;
 /** A zip file of tar files has two. */

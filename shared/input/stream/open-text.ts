@@ -1,5 +1,5 @@
 import { UserError } from '../../errors.ts';
-import { FREE_EXPANSION_BYTES, MAX_EXPANSION, MEGABYTE } from '../limits.ts';
+import { EXPANDS_TOO_FAR, FREE_EXPANSION_BYTES, MAX_EXPANSION, MEGABYTE } from '../limits.ts';
 import type { ReadOptions, Source } from '../source.ts';
 import { Backlog } from './backlog.ts';
 import { bunzip2 } from './bzip2.ts';
@@ -15,22 +15,18 @@ export const HEAD_BYTES = MEGABYTE;
 
 /** Stops a decompression bomb. All that comes out of one file counts, however deep it lay. */
 export class Expansion {
-  room: number;
+  #room: number;
   readonly #file: string;
 
   constructor({ name, bytes }: Source) {
-    this.room = Math.max(FREE_EXPANSION_BYTES, MAX_EXPANSION * bytes);
+    this.#room = Math.max(FREE_EXPANSION_BYTES, MAX_EXPANSION * bytes);
     this.#file = name;
   }
 
   async *limit(chunks: Chunks): Chunks {
     for await (const chunk of chunks) {
-      this.room -= chunk.length;
-      if (this.room < 0) {
-        throw new UserError(
-          `${this.#file} expands to more than the limit of ${MAX_EXPANSION} times its size; unpack it first.`,
-        );
-      }
+      this.#room -= chunk.length;
+      if (this.#room < 0) throw new UserError(`${this.#file} ${EXPANDS_TOO_FAR}.`);
       yield chunk;
     }
   }
@@ -42,14 +38,19 @@ export async function decompressed(raw: Backlog, file: string, expansion: Expans
   const start = raw.bytes.toString('latin1', 0, 10);
   const isBzip2 = /^BZh\d(1AY&SY|\p{Cc}rE8P)/u.test(start);
   const decompress = start.startsWith('\x1f\x8b') ? gunzip : isZstd(raw.bytes) ? unzstd : isBzip2 ? bunzip2 : undefined;
-  return decompress ? new Backlog(expansion.limit(decompress(raw, file, () => expansion.room))) : raw;
+  return decompress ? new Backlog(expansion.limit(decompress(raw, file))) : raw;
 }
 
-function decoderFor(encoding: string): InstanceType<typeof TextDecoder> {
+/** What Windows and Python call the encodings that the Encoding Standard knows by other names. */
+const LABELS: Readonly<Record<string, string>> = { cp949: 'euc-kr', cp932: 'shift_jis', cp936: 'gbk', cp950: 'big5' };
+
+/** Node's own decoder lacks most of the Korean syllables that Windows writes. */
+async function decoderFor(encoding: string): Promise<InstanceType<typeof TextDecoder>> {
+  const { TextDecoder } = await import('@exodus/bytes/encoding.js');
   try {
-    return new TextDecoder(encoding);
+    return new TextDecoder(LABELS[encoding.toLowerCase()] ?? encoding);
   } catch {
-    throw new UserError(`--encoding: expected a name like utf-16le, windows-1252 or euc-kr, got "${encoding}".`);
+    throw new UserError(`--encoding: expected a name like utf-16le, windows-1252 or cp949, got "${encoding}".`);
   }
 }
 
@@ -78,8 +79,8 @@ async function* returnsToLineFeeds(chunks: Chunks): Chunks {
 export async function openText(bytes: Backlog, source: Source, options: ReadOptions): Promise<Backlog> {
   const { name } = source;
   refuseForeign(bytes.bytes, source);
-  const decoder = decoderFor(options.encoding ?? 'utf-8');
-  const text = decoder.encoding === 'utf-8' ? bytes : new Backlog(toUtf8(bytes.rest(), decoder));
+  const decoder = options.encoding === undefined ? undefined : await decoderFor(options.encoding);
+  const text = decoder && decoder.encoding !== 'utf-8' ? new Backlog(toUtf8(bytes.rest(), decoder)) : bytes;
   await text.fill(HEAD_BYTES);
   const head = text.bytes.subarray(0, HEAD_BYTES);
   if (/^(\xff\xfe|\xfe\xff|\0?[^\0]\0[^\0]\0)/.test(head.toString('latin1', 0, 5))) {
