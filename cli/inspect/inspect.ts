@@ -58,8 +58,9 @@ export async function inspect(
   }
   if (readable.every(({ kind }) => kind === 'exclude' || kind === 'identities')) return { files, problems, advice: [] };
   const job = { ...flagged, inputs: readable, options: { ...options, skipBadRows: true } };
-  const together = await onTerminal((settings) =>
+  const whole = await onTerminal((settings) =>
     runLocally({ job: async () => job, run: countTotals }, { ...settings, ...machine }),
   ).catch(noteProblem);
-  return { files, problems, together, advice: together ? advise(files, together, options.minGpsPosts) : [] };
+  const advice = whole ? [...whole.warnings, ...advise(files, whole.totals, options.minGpsPosts)] : [];
+  return { files, problems, together: whole?.totals, advice };
 }

@@ -20,8 +20,9 @@ export async function annotate(folder: string, posts: readonly string[], flags: 
   const { out, encoding, columns, slim } = flags;
   const output = destination(out);
   const run = await openRun(folder);
-  const counts = { records: 0, known: 0, located: 0 };
-  const onBatch = ({ records, authors }: Batch): void => {
+  const counts = { records: 0, known: 0, located: 0, withdrawn: 0 };
+  const onBatch = ({ records, withdrawn, authors }: Batch): void => {
+    counts.withdrawn += withdrawn;
     for (const { authorIds } of records) {
       if (authorIds.length === 0) continue;
       const author = authors.get(authorIds[0]);
@@ -54,5 +55,6 @@ export async function annotate(folder: string, posts: readonly string[], flags: 
     await run.close();
   }
   console.error(`Records with a located author: ${counts.located} of ${counts.records}.`);
+  if (counts.withdrawn > 0) console.error(`Left out as deleted, replaced or not public: ${counts.withdrawn}.`);
   if (counts.known === 0) console.error(`None of the authors is in ${folder}: are these the posts of that run?`);
 }

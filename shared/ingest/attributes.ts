@@ -25,6 +25,26 @@ export function distinctAttributes(all: UserAttribute[]): UserAttribute[] {
   return all.filter(({ name, text }, at) => name !== all[at - 1]?.name || text !== all[at - 1].text);
 }
 
+/** What a profile said at a time. An empty text says that it was cleared. */
+export interface Version extends UserAttribute {
+  readonly profile: number;
+  readonly timeMs: number;
+}
+
+/** Keeps the latest versions of each field of each profile, and says whether an earlier one said something else. */
+export function keepLatest(versions: Version[], kept: UserAttribute[]): boolean {
+  versions.sort((a, b) => a.profile - b.profile || compare(a.name, b.name) || b.timeMs - a.timeMs);
+  let [isReplaced, latest, first] = [false, versions[0], kept.length];
+  for (const version of versions) {
+    const { name, text, profile, timeMs } = version;
+    if (name !== latest.name || profile !== latest.profile) [latest, first] = [version, kept.length];
+    if (text === '') continue;
+    if (timeMs === latest.timeMs) kept.push({ name, text });
+    else isReplaced ||= text !== latest.text && !kept.slice(first).some((other) => other.text === text);
+  }
+  return isReplaced;
+}
+
 export const textsOf = (all: readonly UserAttribute[], wanted: Attribute): string[] =>
   all.filter(({ name }) => name === wanted).map(({ text }) => text);
 

@@ -11,7 +11,7 @@ const POSTS_SAMPLED = 40;
 /** No person writes as many in one collection, and an account with more is not looked at any closer. */
 export const MOST_POSTS = 200_000;
 
-export type FeedSign = 'posting app' | 'impossible travel' | 'flood of like posts';
+export type FeedSign = 'its own word' | 'posting app' | 'impossible travel' | 'flood of like posts';
 
 /** One wild fix is a phone's mistake and makes two jumps; a feed jumps all the time. */
 function travelsImpossibly(posts: readonly OwnPost[]): boolean {
@@ -47,6 +47,7 @@ function floods(posts: readonly OwnPost[], decoder: InstanceType<typeof TextDeco
 
 /** Why the author of these posts (distinct, in canonical order) looks like a bot or a feed, if they do. */
 export function feedSign(posts: readonly OwnPost[]): FeedSign | undefined {
+  if (posts.some((post) => post.flags & POST.automated)) return 'its own word';
   if (posts.filter((post) => post.flags & POST.feedApp).length * 2 > posts.length) return 'posting app';
   if (posts.length > 3 && travelsImpossibly(posts)) return 'impossible travel';
   if (posts.length >= FLOOD_POSTS && floods(posts, new TextDecoder())) return 'flood of like posts';

@@ -16,7 +16,7 @@ function fingerprint(sort: number, text: string, layer: string): number {
   return (mixHashes(low, high) >>> 12) * 2 ** 32 + (mixHashes(high, low) >>> 0);
 }
 
-const [KEY, HANDLE, POST, ENTRY] = [1, 2, 3, 4].map((sort) => mixHashes(sort, 0));
+const [KEY, HANDLE, POST, ENTRY, PROFILE] = [1, 2, 3, 4, 5].map((sort) => mixHashes(sort, 0));
 
 /** What a mention by id and the account with that key have in common. */
 export const keyName = (accountKey: string): number => fingerprint(KEY, accountKey, '');
@@ -24,8 +24,15 @@ export const keyName = (accountKey: string): number => fingerprint(KEY, accountK
 /** What a mention by handle and the account with that screen name have in common. */
 export const handleName = (handle: string, layer: string): number => fingerprint(HANDLE, handle.toLowerCase(), layer);
 
-/** What a post, the notice of its deletion and a reply that names only it have in common. */
-export const postName = (postId: string, layer: string): number => fingerprint(POST, postId, layer);
+/**
+ * What a post, the notice of its deletion and a reply that names only it have in common. Reddit's mark of a comment
+ * is often left out, so it makes no difference.
+ */
+export const postName = (postId: string, layer: string): number =>
+  fingerprint(POST, postId.startsWith('t1_') ? postId.slice(3) : postId, layer);
+
+/** What all versions of one account's profile have in common. On Reddit it has one in each community. */
+export const profileName = (account: string, community = ''): number => fingerprint(PROFILE, account, community);
 
 /** An entry of an exclusion list, as it was typed. */
 export const entryName = (entry: string, layer: string): number => fingerprint(ENTRY, entry, layer);

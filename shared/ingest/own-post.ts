@@ -3,7 +3,7 @@ import type { Reference } from '../input/records.ts';
 
 /** A post as its author's shard sees it. */
 export interface OwnPost {
-  /** A fingerprint of the post's id; NaN if it has none. */
+  /** A fingerprint of the post's URI, or else of its id; NaN if it has neither. */
   readonly id: number;
   /** Its id as a number, if it has a place and that id is one. */
   readonly serial: number;
@@ -30,14 +30,18 @@ export const POST = {
   gps: 2,
   box: 4,
   feedApp: 8,
+  automated: 16,
+  looseId: 32,
 } as const;
 
 export const REFERENCE_KINDS = ['mention', 'quote', 'repost', 'follow'] as const;
-export const CONDITION = { 'wide handles': 1, 'plain handles': 2 } as const;
+export const CONDITION = { 'wide handles': 1, 'plain handles': 2, 'parent is there': 3 } as const;
 
 /** A position in `REFERENCE_KINDS`, and a `CONDITION` or 0. */
-export const referenceCode = ({ kind, onlyIf }: Reference): number =>
-  REFERENCE_KINDS.indexOf(kind) | (onlyIf ? CONDITION[onlyIf] << 2 : 0);
+export const referenceCode = ({ kind, onlyIf, id, postId }: Reference): number => {
+  const condition = kind === 'mention' && id === undefined && postId !== undefined ? 'parent is there' : onlyIf;
+  return REFERENCE_KINDS.indexOf(kind) | (condition ? CONDITION[condition] << 2 : 0);
+};
 export const kindIn = (code: number): number => code & 3;
 export const conditionIn = (code: number): number => code >> 2;
 
@@ -71,9 +75,44 @@ function richerFirst(a: OwnPost, b: OwnPost): number {
 const byIdThenRicher = (a: OwnPost, b: OwnPost): number =>
   (a.id >= 0 ? a.id : -1) - (b.id >= 0 ? b.id : -1) || richerFirst(a, b);
 
-/** One user's posts in a canonical order, each id once, without the deleted. */
+const decoder = new TextDecoder();
+/** Collectors differ in links, line breaks and punctuation. */
+const lettersOf = (text: string): string => text.replace(/https?:\S*|\\n|[\s\p{P}]/gu, '');
+const CUT_SHORT = /^$|^.{50,}(…|\.\.\.)( https?:\S+)?$/s;
+const isStartOf = (cut: string, whole: string): boolean =>
+  CUT_SHORT.test(cut) && lettersOf(whole).startsWith(lettersOf(cut));
+
+/** Whether a row of a table says something else than those before it with its id, the first of which is the richest. */
+function isAnotherPost(post: OwnPost, first: OwnPost, seen: Set<string>): boolean {
+  if (!(post.flags & first.flags & POST.looseId) || first.editedMs > 0) return false;
+  if (compareBytes(post.text, 0, post.text.length, first.text, 0, first.text.length) === 0) return false;
+  const [text, richest] = [decoder.decode(post.text), decoder.decode(first.text)];
+  const letters = lettersOf(text);
+  if (
+    letters === lettersOf(richest) ||
+    isStartOf(text, richest) ||
+    (richest !== '' && isStartOf(richest, text)) ||
+    seen.has(letters)
+  )
+    return false;
+  seen.add(letters);
+  return true;
+}
+
+/** One user's posts in a canonical order, each once, without the deleted. */
 export function distinctPosts(posts: OwnPost[], isDeleted: (id: number) => boolean): OwnPost[] {
   posts.sort(byIdThenRicher);
-  // No id is equal to NaN, so posts without one are all kept.
-  return posts.filter((post, i) => (i === 0 || post.id !== posts[i - 1].id) && !isDeleted(post.id));
+  let seen: Set<string> | undefined;
+  let first: OwnPost | undefined;
+  return posts.filter((post) => {
+    if (isDeleted(post.id)) return false;
+    // No id is equal to NaN, so posts without one are all kept.
+    if (post.id !== first?.id) {
+      first = post;
+      seen = undefined;
+      return true;
+    }
+    seen ??= new Set();
+    return isAnotherPost(post, first, seen);
+  });
 }

@@ -20,16 +20,17 @@ export interface Collector {
   readonly idPrefix?: RegExp;
   /** Added to `post_id`, to match `parent_id`. */
   readonly postIdPrefix?: string;
-  readonly markup?: 'html' | 'reddit';
+  readonly isReddit?: true;
 }
 
 const REDDIT = {
-  markup: 'reddit',
+  isReddit: true,
   missing: ['[deleted]', '[removed]', 'false', 'False', 'true', 'True'],
 } as const;
 const REDDIT_FIELDS = {
-  ...{ user_id: 'author', screen_name: 'author', post_id: 'id', created_at: 'created_utc', edited_at: 'edited' },
-  ...{ community: 'subreddit', bio: 'author_flair_text' },
+  ...{ user_id: 'author', screen_name: 'author', post_id: 'comment_id id', created_at: 'created_utc' },
+  ...{ edited_at: 'edited', community: 'subreddit', bio: 'author_flair_text' },
+  ...{ visibility: 'subreddit_type', was_deleted: '_meta.was_deleted_later was_deleted_later' },
 };
 
 /** The path of a user's value within a post of X's own web client. */
@@ -116,10 +117,12 @@ export const COLLECTORS: readonly Collector[] = [
   {
     name: 'Reddit submissions',
     signs: ['selftext', 'created_utc title'],
-    fields: { ...REDDIT_FIELDS, headline: 'title', text: 'selftext' },
+    fields: { ...REDDIT_FIELDS, headline: 'title', text: 'selftext text' },
     postIdPrefix: 't3_',
     ...REDDIT,
   },
+  // A table that is told by its values.
+  { name: 'Reddit', signs: [], fields: {}, ...REDDIT },
   {
     // Its `timezone`, `near` and `geo` are the collector's own, and its `place` is the tweet's point.
     name: 'twint',
@@ -155,9 +158,9 @@ export const COLLECTORS: readonly Collector[] = [
     missing: ['absent', 'present'],
   },
   {
-    name: 'Mastodon statuses as a table',
-    signs: ['account.acct content'],
-    fields: { user_id: 'account.id', bio: 'account.note', reply_user_id: 'in_reply_to_account_id' },
-    markup: 'html',
+    name: 'Meltwater',
+    signs: ['Hit_Sentence Twitter_Id'],
+    fields: { user_id: 'Twitter_Id', screen_name: 'Influencer', bio: 'Twitter_Bio', app: 'Twitter_Client' },
+    idPrefix: /^"|"$/g,
   },
 ];

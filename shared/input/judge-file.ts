@@ -1,15 +1,16 @@
 import { UserError } from '../errors.ts';
 import { sumCounts } from '../stats/sums.ts';
+import { DELETED_LATER, NOT_PUBLIC } from './consent.ts';
 import { MAX_LISTED_LINES, type Piece, type PieceReport } from './piece.ts';
 import { WANTED } from './table/names.ts';
-import { CORNER_POINT } from './table/post-fields.ts';
+import { CORNER_POINT, NO_AUTHOR } from './table/post-fields.ts';
 import { HASHED_ROWS } from './tally.ts';
 import { NO_LOCATION, SWAP_WOULD_HELP } from './values/coordinates.ts';
 import { ROUNDED_IDS } from './values/ids.ts';
 import { UNORDERED_POINT, UNREAD_POINT } from './values/points.ts';
 import { UNREAD_TIME } from './values/time.ts';
 
-const OBEYED = /^(delete|account|scrub_geo|tweet_edit) notices$/;
+const OBEYED = /^(delete|account|scrub_geo|tweet_edit|user_profile_modification|other compliance) notices$/;
 const ALWAYS_TOLERATED_LINES = 10;
 const MAX_BAD_SHARE_OF_POSTS = 0.05;
 /** Other kinds have bad lines only under `--skip-bad-rows`, which should not make a wrong file pass. */
@@ -26,6 +27,7 @@ const REMARKS: Readonly<Record<string, string>> = {
   [UNORDERED_POINT]: 'points are not used, as they could be lat,lon or lon,lat; name their column lat_lon or lon_lat',
   [CORNER_POINT]: "points are not used, as without the column `place` each may be only a corner of a place's box",
   [HASHED_ROWS]: `${HASHED_ROWS} were taken for comments; put an id that begins so in quotes`,
+  [NO_AUTHOR]: 'rows were skipped, as their author is empty or marked as missing',
   [NO_LOCATION]: 'rows were skipped, as their lat and lon are empty',
 };
 
@@ -53,7 +55,11 @@ function judgeText(pieces: readonly Piece[], reports: readonly PieceReport[]): s
   const firstBad = badLineCount > 0 ? `line ${badLines[0].line}: ${badLines[0].reason}` : '';
 
   // A file of notices does its work with no post, and it may be that nobody has opted out yet.
-  const mayBeEmpty = Object.keys(shapes).some((shape) => OBEYED.test(shape)) || (kind === 'exclude' && lines === 0);
+  const mayBeEmpty =
+    Object.keys(shapes).some((shape) => OBEYED.test(shape)) ||
+    NOT_PUBLIC in skipped ||
+    DELETED_LATER in skipped ||
+    (kind === 'exclude' && lines === 0);
   if (records === 0 && !mayBeEmpty) {
     const counts = Object.entries(shaped > 0 ? shapes : skipped).map(([name, count]) => `${name} (${count})`);
     const found = [...counts, ...(firstBad ? [`unreadable lines (${firstBad})`] : [])].join(', ');

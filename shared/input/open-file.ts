@@ -2,7 +2,16 @@ import { UserError } from '../errors.ts';
 import { archiveIn, tarMembers, zipMembers } from './archives.ts';
 import { errorAt } from './bad-record.ts';
 import { decideJson } from './json/decide.ts';
-import { couchPrefix, decodedOnce, isEncodedTwice, isJson, isJsonDocument, oneValueALine } from './json/documents.ts';
+import {
+  couchPrefix,
+  decodedOnce,
+  eventsAsJson,
+  isEncodedTwice,
+  isEventStream,
+  isJson,
+  isJsonDocument,
+  oneValueALine,
+} from './json/documents.ts';
 import { LINE_TOO_LONG, MAX_ARCHIVE_DEPTH, MAX_LINE_BYTES } from './limits.ts';
 import { isParquet, openParquet } from './parquet/open.ts';
 import type { FileFormat } from './piece.ts';
@@ -50,8 +59,9 @@ async function openLines(bytes: Backlog, verbatim: boolean, { source, options }:
   let text = await openText(bytes, source, options);
   await text.fill(HEAD_BYTES);
   const start = text.bytes.subarray(0, HEAD_BYTES);
-  const json = isJson(start);
-  if (isEncodedTwice(start)) text = new Backlog(decodedOnce(text));
+  const json = isJson(start) || isEventStream(start);
+  if (isEventStream(start)) text = new Backlog(eventsAsJson(text));
+  else if (isEncodedTwice(start)) text = new Backlog(decodedOnce(text));
   else if (json && isJsonDocument(start)) {
     text.take(couchPrefix(start));
     text = new Backlog(oneValueALine(text.rest()));
@@ -71,14 +81,9 @@ async function* openRows(
   const { format: planned, lines, close } = await openParquet(bytes, verbatim, source, options);
   try {
     const text = new Backlog(expansion.limit(lines));
-    const format = planned ?? decideJson(await readHead(text, source.name), source, options);
-    yield {
-      name: source.name,
-      text,
-      format: { ...format, readAs: `Parquet: ${format.readAs}` },
-      dataStart: 0,
-      verbatim: false,
-    };
+    const found = planned ?? decideJson(await readHead(text, source.name), source, options);
+    const format = { ...found, readAs: `Parquet: ${found.readAs}` };
+    yield { name: source.name, text, format, dataStart: 0, verbatim: false };
   } finally {
     await close();
   }

@@ -1,8 +1,7 @@
 import type { InputKind } from './records.ts';
 import type { ByteRange } from './source.ts';
 import type { Cells } from './table/cells.ts';
-import type { RowRules, TableLayout } from './table/layout.ts';
-import type { Keys } from './table/names.ts';
+import type { Dialect, Layout } from './table/layout.ts';
 
 /** The reason completes "line 7: ...", and holds no post text and no coordinate. */
 export interface BadLine {
@@ -15,14 +14,15 @@ export interface FileFormat {
   /** A few words on what the file was taken for. */
   readonly readAs: string;
   /** Absent for JSON Lines, where each line tells its own shape. */
-  readonly table?: TableLayout;
-  /** For JSON Lines that are a plain table: the keys that its first rows use. */
-  readonly keys?: Keys;
-  readonly rules?: RowRules;
+  readonly table?: Dialect;
+  /** Absent where JSON Lines hold no rows of a table. */
+  readonly layout?: Layout;
   /** The kind of input that a platform's records are best given as. */
   readonly suits?: InputKind;
   /** It lists the places that posts in other files name by id. */
   readonly holdsPlaces?: boolean;
+  /** Its accounts have an `address`, by which one that has several ids is known. */
+  readonly isFederated?: boolean;
   /** Doubts that the start of the file raised. */
   readonly warnings?: readonly string[];
 }

@@ -1,3 +1,5 @@
+import type { Skips } from './bad-record.ts';
+
 export const INPUT_KINDS = [
   'posts',
   'edges',
@@ -55,7 +57,12 @@ export interface Post {
   readonly kind: 'post' | 'repost' | 'follow';
   readonly userId: string;
   readonly postId?: string;
+  /** Its id may be its thread's, so another row with that id and other words is another post. */
+  readonly hasLooseId?: boolean;
   readonly screenName?: string;
+  /** Where each server has its own ids: the author's `name@host` and the post's URI, which are the same on all. */
+  readonly address?: string;
+  readonly uri?: string;
   readonly text?: string;
   readonly timeMs?: number;
   readonly lat?: number;
@@ -66,6 +73,8 @@ export interface Post {
   readonly tag?: PlaceTag;
   /** The posting app's name, without markup. */
   readonly app?: string;
+  /** Its author says that the account is a bot. */
+  readonly isAutomated?: boolean;
   readonly references?: readonly Reference[];
   /** The platform's code for the text's language, such as `pt`. */
   readonly language?: string;
@@ -77,6 +86,7 @@ export interface Post {
   readonly isAddressable?: boolean;
 }
 
+/** An empty `location` or `bio` says that the user has none, and a missing one says nothing. */
 export interface Profile {
   readonly userId: string;
   readonly screenName?: string;
@@ -85,14 +95,17 @@ export interface Profile {
   /** What the user says of themselves, as plain text. */
   readonly bio?: string;
   /** As in `Post`. */
+  readonly address?: string;
   readonly language?: string;
   readonly community?: string;
 }
 
 /** What a platform asks of those who hold its data. */
 export type Notice =
-  /** Some notices do not name the author. */
-  | { readonly kind: 'deletion'; readonly userId?: string; readonly postId: string }
+  /** Some notices do not name the author, even if it is their whole account that was closed. */
+  | { readonly kind: 'deletion'; readonly userId?: string; readonly postId: string; readonly closesAccount?: boolean }
+  /** The record is itself a post that may not be used, nor may any copy of it. */
+  | { readonly kind: 'withheld'; readonly userId: string; readonly postId?: string }
   /** The places of the user's posts are to go: up to and including this post, or all. */
   | { readonly kind: 'scrub'; readonly userId: string; readonly lastPostId?: string }
   /** The account was closed in some way, or opened again. For each way, the latest notice holds. */
@@ -104,7 +117,7 @@ export type Notice =
       readonly timeMs?: number;
     };
 
-export const WAYS_TO_CLOSE = ['delete', 'protect', 'suspend'] as const;
+export const WAYS_TO_CLOSE = ['delete', 'protect', 'suspend', 'opt_out'] as const;
 
 /** How a home is known. An earlier run's table says so of each of its seeds. */
 export const HOME_KINDS = ['given', 'gps', 'box', 'profile'] as const;
@@ -131,11 +144,19 @@ export interface PlainRows {
 /** Takes as ties the rows from `start` on, for as long as they are plainly two sound ids. */
 export type PlainRowTaker = (start: number) => { readonly end: number; readonly rows: number };
 
+/** Where a reader of posts puts what a record holds. */
+export interface PostSink extends Skips {
+  post(post: Post): void;
+  /** A profile as it was at this time. It replaces the earlier ones, and one without a time replaces none. */
+  profile(profile: Profile, timeMs?: number): void;
+  notice(notice: Notice): void;
+}
+
 /**
  * Where readers put what they find. Ties and seeds come by the hundred million, so their ids are ranges of a buffer,
  * valid during the call only. An id is 1 to `MAX_ID_BYTES` of valid UTF-8 with no control character.
  */
-export interface RecordSink {
+export interface RecordSink extends Omit<PostSink, 'skip'> {
   tie(
     directed: boolean,
     bytes: Uint8Array,
@@ -148,11 +169,8 @@ export interface RecordSink {
   /** A quicker way to the same ties, if the sink has one. */
   plainRowTaker?(rows: PlainRows): PlainRowTaker | undefined;
   seed(bytes: Uint8Array, id: number, idEnd: number, lat: number, lon: number, origin?: HomeOrigin): void;
-  post(post: Post): void;
-  notice(notice: Notice): void;
   /** A place that posts in other files name by its id. */
   place(id: string, box: PlaceBox): void;
-  profile(profile: Profile): void;
   /** An id or a handle, as it was typed. */
   exclusion(entry: string): void;
   identity(first: Account, second: Account): void;

@@ -3,7 +3,7 @@ import { errorAt } from './bad-record.ts';
 import { LINE_TOO_LONG, MAX_LINE_BYTES, MAX_WHOLE_FILE_BYTES, MEGABYTE } from './limits.ts';
 import { type OpenFile, openFiles } from './open-file.ts';
 import type { FileFormat, Piece } from './piece.ts';
-import { judgePoints } from './point-order.ts';
+import { judgeDates, judgePoints } from './probe.ts';
 import type { ReadOptions, Source } from './source.ts';
 import type { Backlog } from './stream/backlog.ts';
 import { countLines, LF, lineEnd } from './stream/lines.ts';
@@ -37,11 +37,13 @@ async function* splitText(
   const { kind, layer, isErasure } = source;
   let firstLine = 1 + countLines(text.take(dataStart));
   let start = dataStart;
-  const format = await judgePoints({ file, kind, ...open.format, firstLine, headBytes: 0 }, async (length) => {
+  const firstRows = async (length: number): Promise<Buffer> => {
     const end = await nextBoundary(text, length, open.format);
     return text.bytes.subarray(0, end);
-  });
-  const whole = (format.table?.columns ?? format.keys)?.person !== undefined;
+  };
+  const named = { file, kind, ...open.format, firstLine, headBytes: 0 };
+  const format = await judgeDates(await judgePoints(named, firstRows), firstRows);
+  const whole = format.layout?.columns.person !== undefined;
   do {
     let end = await nextBoundary(text, whole ? MAX_WHOLE_FILE_BYTES : pieceBytes, format);
     const last = text.ended && end === text.bytes.length;

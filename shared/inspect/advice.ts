@@ -4,6 +4,8 @@ import type { Survey } from './survey.ts';
 /** What the files make when read as one run, with repeats and deleted posts gone. */
 export interface Totals {
   readonly users: number;
+  /** Those who are in the files, but opted out, closed their account or were excluded. */
+  readonly excluded: number;
   readonly posts: number;
   readonly postsWithText: number;
   readonly postsWithPlace: number;

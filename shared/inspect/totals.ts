@@ -1,6 +1,7 @@
 import { TIE } from '../graph/adjacency.ts';
 import { paperTies } from '../graph/paper-ties.ts';
 import { INTAKE } from '../ingest/steps/count.ts';
+import { judgeReplies } from '../ingest/steps/match.ts';
 import { INPUT_STAGES } from '../pipeline/stages.ts';
 import type { Driver } from '../run/driver.ts';
 import { GRAPH, loadCensus } from '../run/load.ts';
@@ -12,11 +13,12 @@ import type { Totals } from './advice.ts';
 const TRIAL = { method: 'median' } as const;
 
 /** Runs the input steps alone and counts what they made, so that `inspect` sees just what `infer` would. */
-export async function countTotals(driver: Driver): Promise<Totals> {
+export async function countTotals(driver: Driver): Promise<{ totals: Totals; warnings: string[] }> {
   await driver.walk(INPUT_STAGES, TRIAL);
   const run = driver.view(TRIAL);
   const { shards, users, posts, postsWithText, postsWithPlace, homes, profiles } = await loadCensus(run);
-  const { feeds } = (await INTAKE.load(run)).counts;
+  const intake = await INTAKE.load(run);
+  const { feeds, excluded } = intake.counts;
   const endsByKinds = new Float64Array(256);
   let [ends, usersWithTies, seedsWithTies] = [0, 0, 0];
   for (let shard = 0; shard < shards; shard++) {
@@ -31,11 +33,13 @@ export async function countTotals(driver: Driver): Promise<Totals> {
     endsByKinds.reduce((sum, count, kinds) => sum + ((kinds & among) === bits ? count : 0), 0);
   const { ties: allTies } = (await loadReceipt(run, INPUT_STAGES.at(-1) as Step)).counts;
   const mentions = TIE.mentions | TIE.mentionedBy;
-  return {
-    ...{ users, posts, postsWithText, postsWithPlace, feeds, seeds: homes, usersWithProfilePlace: profiles },
+  const totals = {
+    ...{ users, excluded, posts, postsWithText, postsWithPlace, feeds, seeds: homes, usersWithProfilePlace: profiles },
     ...{ ties: allTies, tiesForMedian: ends / 2, usersWithTies, seedsWithTies },
     reciprocalMentions: endsWith(mentions, mentions) / 2,
     oneWayMentions: endsWith(TIE.mentions, mentions),
     oneWayFollows: endsWith(TIE.follows, TIE.follows | TIE.followedBy),
   };
+  const matched = await loadReceipt(run, INPUT_STAGES.find(({ name }) => name === 'match') as Step);
+  return { totals, warnings: judgeReplies(matched.counts, intake) };
 }

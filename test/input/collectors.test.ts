@@ -86,7 +86,7 @@ test.each(Object.entries(FILES))('%s is recognised and read', async (name, rows)
 
 test('no collector is without a test', () => {
   const untested = COLLECTORS.map(({ name }) => name).filter((name) => !(name in FILES));
-  expect(untested.filter((name) => !/^(Reddit|Mastodon)/.test(name))).toEqual([]);
+  expect(untested.filter((name) => !/^(Reddit|Meltwater)/.test(name))).toEqual([]);
 });
 
 test("beside a place, snscrape's point is no GPS", async () => {

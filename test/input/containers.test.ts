@@ -8,7 +8,9 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { openDuckDb, sqlText } from '../../shared/input/duckdb.ts';
 import type { InputKind } from '../../shared/input/records.ts';
 import { splitFile } from '../../shared/input/split.ts';
-import { BZIP2_EDGE, ZSTD_EDGES, zipOf, zstdFrame } from './packed.ts';
+import { Backlog } from '../../shared/input/stream/backlog.ts';
+import { bunzip2 } from '../../shared/input/stream/bzip2.ts';
+import { BZIP2_EDGE, BZIP2_FEEDS, ZSTD_EDGES, zipOf, zstdFrame } from './packed.ts';
 import { lines, read, sourceOf } from './read.ts';
 
 const POSTS = lines('user_id,text', ...Array.from({ length: 5000 }, (_, row) => `u${row},word ${row * row}`));
@@ -46,6 +48,16 @@ describe('compression', () => {
     expect((await read('edges', Buffer.concat([BZIP2_EDGE, BZIP2_EDGE]), { chunkBytes: 5 })).ties).toHaveLength(2);
     await expect(read('edges', BZIP2_EDGE.subarray(0, -8))).rejects.toThrow('cut off');
     await expect(read('edges', Buffer.from(BZIP2_EDGE).fill(7, 10, 11))).rejects.toThrow('damaged bzip2');
+  });
+
+  test('bzip2 that unpacks without end is refused early, however large the file', async () => {
+    const bomb = Buffer.concat(Array(60_000).fill(BZIP2_FEEDS));
+    let unpacked = 0;
+    const readAll = async () => {
+      for await (const chunk of bunzip2(new Backlog(sourceOf('posts', bomb).open()), 'bomb')) unpacked += chunk.length;
+    };
+    await expect(readAll()).rejects.toThrow('limit of 500 times');
+    expect(unpacked).toBeLessThan(80 * 2 ** 20);
   });
 
   test('a cut-off gzip keeps every whole line and lists the break', async () => {
@@ -110,6 +122,16 @@ describe('archives', () => {
     );
   });
 
+  test('a tar file that is cut between two members is refused', async () => {
+    const archive = await tarOf({ 'a.csv': '1,2\n', 'b.csv': '2,3\n' });
+    await expect(read('edges', archive.subarray(0, 1024), { chunkBytes: 100 })).rejects.toThrow('cut off');
+  });
+
+  test("a folder that begins with a dot is read, unless it is a tool's own", async () => {
+    const files = { '.data/a.csv': '1,2\n', '.data/.ipynb_checkpoints/a.csv': '1,2\n', '.git/HEAD': 'ref' };
+    expect((await read('edges', await tarOf(files))).ties).toHaveLength(1);
+  });
+
   test('a workbook is refused with the command that converts it, and so is deep nesting', async () => {
     await expect(read('posts', gzipSync(zipOf({ 'xl/workbook.xml': '<x/>' })))).rejects.toThrow('--convert-to csv');
     const deep = await tarOf({ a: await tarOf({ b: await tarOf({ c: '1,2\n' }) }) });
@@ -121,7 +143,8 @@ describe('encodings', () => {
   test.each([
     ['utf-16le', Buffer.from('\ufeffuser_id,text\na,서울\n', 'utf16le'), '서울'],
     ['windows-1252', Buffer.from('user_id,text\na,caf\xe9 \x80\n', 'latin1'), 'café €'],
-    ['euc-kr', Buffer.from('user_id,text\na,\xbc\xad\xbf\xef\n', 'latin1'), '서울'],
+    ['euc-kr', Buffer.from('user_id,text\na,\xbc\xad\xbf\xef \x8c\x63\n', 'latin1'), '서울 똠'],
+    ['CP949', Buffer.from('user_id,text\na,\x8c\x63\n', 'latin1'), '똠'],
   ])('%s is read with --encoding, which the message names without it', async (encoding, bytes, text) => {
     await expect(read('posts', bytes)).rejects.toThrow('--encoding');
     expect((await read('posts', bytes, { encoding, chunkBytes: 1 })).posts).toMatchObject([{ text }]);
@@ -187,6 +210,14 @@ describe('Parquet', () => {
     ]);
     const nested = `SELECT 1 id, 'hi' "text", {id: 9007199254740993} "user", {coordinates: [-122.25, 47.5]} coordinates`;
     expect((await readQuery('posts', nested)).posts).toMatchObject([{ userId: '9007199254740993', lat: 47.5 }]);
+  });
+
+  test('columns are known by their values, and a flattened record is put together', async () => {
+    const uri = `'at://did:plc:ann/app.bsky.feed.post/k' uri`;
+    for (const text of ['"record.text"', 'words']) {
+      const { posts } = await readQuery('posts', `SELECT ${uri}, 'tea and cake' ${text}`);
+      expect(posts).toMatchObject([{ userId: 'did:plc:ann', text: 'tea and cake' }]);
+    }
   });
 
   test('a wrong or broken file is one message', async () => {

@@ -18,6 +18,12 @@ export function zstdFrame(blocks: (string | number)[], windowLog = 17): Buffer {
 /** The row "ann,bob", compressed by libbzip2. */
 export const BZIP2_EDGE = Buffer.from('QlpoOTFBWSZTWdLvViwAAAFRAAAQAAQwAaAAMMAIYaSssDC7kinChIaXerFg', 'base64');
 
+/** Four million line feeds, likewise. */
+export const BZIP2_FEEDS = Buffer.from(
+  'QlpoOTFBWSZTWaD7fnoAHqNEAIAQEAAACCAAMMwJqmmipIbUKkh4u5IpwoSFB9vz0A==',
+  'base64',
+);
+
 /** A zip archive whose members are stored. */
 export function zipOf(files: Record<string, string | Buffer>): Buffer {
   const short = (...values: number[]) => Buffer.from(Uint16Array.from(values).buffer);

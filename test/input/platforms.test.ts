@@ -276,7 +276,9 @@ describe('JSON Lines as a table', () => {
   });
 
   test("a row that lacks its user does not take its post's id for one", async () => {
-    const { badLines } = await read('posts', lines({ id: 1, user_id: 'a', text: 'x' }, { id: 2, text: 'y' }));
-    expect(badLines).toEqual([{ line: 2, reason: 'user_id is empty' }]);
+    expect(await read('posts', lines({ id: 1, user_id: 'a', text: 'x' }, { id: 2, text: 'y' }))).toMatchObject({
+      posts: [{ userId: 'a' }],
+      warnings: [expect.stringContaining('1 rows were skipped, as their author is empty')],
+    });
   });
 });

@@ -104,3 +104,16 @@ test('JSON that goes to a .csv file becomes a slim table, as any input does with
   ]);
   expect(text + stdout).not.toContain('secret');
 });
+
+test('a post that was deleted or is not public is left out, wherever its notice stands', () => {
+  const tweet = (id_str) => JSON.stringify({ id_str, text: 'tea', user: { id_str: 'ann' } });
+  const direct = JSON.stringify({ id: '3', visibility: 'direct', content: 'tea', account: { id: 'ann', acct: 'ann' } });
+  const files = {
+    'a.jsonl': [tweet('1'), tweet('2'), direct].join('\n'),
+    'b.jsonl': '{"delete":{"status":{"id_str":"2"}}}',
+  };
+  expect(rowsOf(annotate(files, '--slim').stdout).map(({ post_id }) => post_id)).toEqual(['1']);
+  const { stdout, stderr } = annotate(files);
+  expect(stdout.match(/"tea"/g)).toHaveLength(1);
+  expect(stderr).toContain('not public: 2');
+});

@@ -7,6 +7,8 @@ import type { Bucket } from './bucket.ts';
 export interface Broadcast {
   /** Posts deleted by a notice that does not name their author. */
   readonly deletedPosts: Float64Array;
+  /** Those of them whose whole account was closed. */
+  readonly closedPosts: Float64Array;
   /** Each entry of the exclusion lists that people typed. */
   readonly entries: Float64Array;
   /** Those that may be handles: the handle's name, the entry, and the lowest `NAME_RANK` that it does not match. */
@@ -17,6 +19,8 @@ export const BROADCASTS = workingObject<Broadcast>('input', 'broadcast');
 
 export interface Heard {
   isDeleted(post: number): boolean;
+  /** Ascending. */
+  readonly closedPosts: Float64Array;
   /** The entries of exclusion lists that a name of this rank answers to. */
   entriesFor(name: number, rank: number): number[];
   readonly hasHandles: boolean;
@@ -34,6 +38,7 @@ async function hear(run: Run, parts: readonly number[]): Promise<Heard> {
   }
   return {
     isDeleted: (post) => deleted.length > 0 && positionOf(deleted, post) >= 0,
+    closedPosts: joined(all.map(({ closedPosts }) => closedPosts)).sort(),
     entriesFor: (name, rank) =>
       (byName.get(name) ?? []).filter((at) => rank < handles[at + 2]).map((at) => handles[at + 1]),
     hasHandles: handles.length > 0,

@@ -25,16 +25,16 @@ export const NAME_FIELD = fields('name', 'rank');
 export const DELETION_FIELD = fields('post');
 /** `serial` is that of the last post whose place is to go. */
 export const SCRUB_FIELD = fields('serial');
-/** `way` is a position in `WAYS_TO_CLOSE`. */
-export const ACCOUNT_FIELD = fields('way', 'isClosed', 'timeMs');
+/** `way` is a position in `WAYS_TO_CLOSE`, and `rank` is the notice's `rankOf`. */
+export const ACCOUNT_FIELD = fields('way', 'isClosed', 'rank');
 /** The fingerprint of what was typed; NaN for an erasure. */
 export const EXCLUSION_FIELD = fields('entry');
-/** `kind` is a position in `ATTRIBUTES`. */
-export const ATTRIBUTE_FIELD = fields('kind', 'textBytes');
+/** `kind` is a position in `ATTRIBUTES`. If it has a time, it is a version of the `profile` with that `profileName`. */
+export const ATTRIBUTE_FIELD = fields('kind', 'profile', 'timeMs', 'textBytes');
 /** As in `OwnPost`. The list is its details, if it has the flag for them, and then its references. */
 export const POST_FIELD = fields('id', 'timeMs', 'flags', 'textBytes', 'listLength');
 /** What most posts lack. */
-export const DETAIL_FIELD = fields('lat', 'lon', 'halfLat', 'halfLon', 'area', 'serial', 'editedMs');
+export const DETAIL_FIELD = fields('lat', 'lon', 'halfLat', 'halfLon', 'area', 'serial', 'editedMs', 'uri');
 export const HAS_DETAILS = 1 << 16;
 
 /** All else that is known of a user is a record: their key tagged with its type, then that type's fields. */
@@ -52,7 +52,7 @@ const FIELDS_OF = {
   earlierSeed: ORIGIN_FIELD,
   truth: HOME_FIELD,
   name: NAME_FIELD,
-  /** The screen name on a post that the run leaves out. Its owner may have opted out by it all the same. */
+  /** A screen name or a post that serves no reference. Its owner may be left out by it all the same. */
   idleName: NAME_FIELD,
   deletion: DELETION_FIELD,
   attribute: ATTRIBUTE_FIELD,
@@ -70,7 +70,7 @@ export const RECORD_SHAPES = Object.values(FIELDS_OF).map((own: Partial<Fields<s
 }));
 
 /** A handle is matched to a screen name first, and only then to an id. */
-export const NAME_RANK = { screenName: 0, id: 1 } as const;
+export const NAME_RANK = { screenName: 0, id: 1, otherSpelling: 2 } as const;
 
 export interface Bucket {
   /** Both ends of a tie are sent at the same moment, so two shards list the ties between them in the same order. */

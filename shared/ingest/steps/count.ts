@@ -1,7 +1,7 @@
 import { UserError } from '../../errors.ts';
 import { joinReports, judgeFile } from '../../input/judge-file.ts';
 import type { Piece, PieceReport } from '../../input/piece.ts';
-import { nameInRowIds } from '../../input/table/read-row.ts';
+import { nameInRowIds } from '../../input/table/post-fields.ts';
 import { CENSUS } from '../../run/load.ts';
 import { workingObject } from '../../run/objects.ts';
 import type { InputRecord } from '../../run/record.ts';
@@ -20,6 +20,8 @@ export interface Intake {
   readonly warnings: readonly string[];
   /** The sums of what `index` counted. */
   readonly counts: Counts;
+  /** What the tables call the column that was read as `parent_id`. */
+  readonly parentColumns: readonly string[];
   /** Whether any user goes by a name that `isWideHandle`. */
   readonly hasWideHandles: boolean;
 }
@@ -45,9 +47,8 @@ function skippedIn({ skipped, badLineCount }: PieceReport): Counts {
 function refuseNamesakes({ job }: Run, pieces: readonly PlacedPiece[]): void {
   const files = new Map<string, { name: string; path: string }>();
   for (const { file, piece } of pieces) {
-    const { kind, table, keys } = piece;
-    const columns = table?.columns ?? keys;
-    if (kind !== 'posts' || !columns || columns.user_id !== undefined || table?.twarcNames) continue;
+    const { kind, layout } = piece;
+    if (kind !== 'posts' || !layout || layout.columns.user_id !== undefined || layout.isFlattened) continue;
     const { layer, location, name } = job.inputs[file];
     const own = { name: piece.file, path: location + piece.file.slice(name.length) };
     const other = files.get(`${layer}/${nameInRowIds(own.name)}`) ?? own;
@@ -65,8 +66,10 @@ const FEWEST_TO_DOUBT = 50;
 function judgeAuthors({ posts, posters }: Counts, pieces: readonly PlacedPiece[]): string[] {
   const tables = pieces.map(({ piece }) => piece).filter(({ kind }) => kind === 'posts');
   const areNamed = tables.every(
-    ({ table, keys, rules, warnings }) =>
-      (table?.columns ?? keys)?.user_id !== undefined && !rules && !warnings?.length,
+    ({ layout, warnings }) =>
+      layout?.columns.user_id !== undefined &&
+      (layout.collector ?? layout.columns.post_url) === undefined &&
+      !warnings?.length,
   );
   if (posts < FEWEST_TO_DOUBT || posters < posts || !areNamed) return [];
   return [
@@ -135,10 +138,14 @@ export async function count(run: Run): Promise<Counts> {
     ...judgeAuthors(counts, batches.flat()),
     ...(await judgeExclusions(run, indexed)),
   ];
+  const parents = batches
+    .flat()
+    .flatMap(({ piece: { layout } }) => layout?.names?.[layout.columns.parent_id ?? -1] ?? []);
   await INTAKE.save(run, {
     ...judged,
     warnings,
     counts,
+    parentColumns: [...new Set(parents)],
     hasWideHandles: indexed.some((shard) => shard.hasWideHandles),
   });
   await CENSUS.save(run, census);

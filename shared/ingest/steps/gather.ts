@@ -23,6 +23,8 @@ export class Gathered {
   /** By type of record. */
   readonly counts = new Int32Array(RECORD_SHAPES.length);
   readonly textBytes: number;
+  /** How many of the users read so far have replaced something that their profile once said. */
+  replacedProfiles = 0;
   private readonly recordParts: Int32Array;
   private readonly recordNumbers: Int32Array;
   private readonly recordTexts: Int32Array;
@@ -89,7 +91,7 @@ export class Gathered {
     const start = at + POST_SIZE + (hasDetails ? DETAILS_SIZE : 0);
     const end = at + POST_SIZE + (numbers[at + POST_FIELD.listLength] | 0);
     return {
-      id: numbers[at + POST_FIELD.id],
+      id: details[first + DETAIL_FIELD.uri] || numbers[at + POST_FIELD.id],
       serial: details[first + DETAIL_FIELD.serial],
       timeMs: numbers[at + POST_FIELD.timeMs],
       editedMs: details[first + DETAIL_FIELD.editedMs],

@@ -15,7 +15,7 @@ import { BUCKETS, NAME_FIELD, NAME_RANK, RECORD } from './bucket.ts';
 import { storeEvidence } from './evidence.ts';
 import { Gathered } from './gather.ts';
 import { openKeyTable } from './key-table.ts';
-import { forEachLeftOut } from './left-out.ts';
+import { closedAccounts, forEachLeftOut, WISHES } from './left-out.ts';
 import { EXCLUDED, NAMES, NamePartitioner } from './names.ts';
 import { loadPlan } from './pieces.ts';
 
@@ -32,10 +32,10 @@ export const TIE_ENDS = exchange<TieEnds>('input', 'ends');
 const SEEN = 0x40;
 const OPTED_OUT = 0x80;
 const FLAGS_BY_RECORD = new Uint8Array(Object.keys(RECORD).length).fill(SEEN | USER.author);
-for (const type of [RECORD.seen, RECORD.name, RECORD.attribute, RECORD.embeddedPost]) FLAGS_BY_RECORD[type] = SEEN;
+for (const type of [RECORD.seen, RECORD.name, RECORD.embeddedPost]) FLAGS_BY_RECORD[type] = SEEN;
 FLAGS_BY_RECORD[RECORD.alias] = SEEN | USER.alias;
 // A notice about someone does not make them a user of the run.
-for (const type of [RECORD.excluded, RECORD.account, RECORD.deletion, RECORD.scrub, RECORD.idleName])
+for (const type of [RECORD.excluded, RECORD.account, RECORD.deletion, RECORD.scrub, RECORD.idleName, RECORD.attribute])
   FLAGS_BY_RECORD[type] = 0;
 
 function flagKeys({ keys, keysWithTies, recordKeys, recordTypes }: Gathered): Uint8Array {
@@ -54,6 +54,17 @@ function flagLeftOut(gathered: Gathered, heard: Heard, keyFlags: Uint8Array): Fl
     if (keyFlags[key] & SEEN && !Number.isNaN(entry)) matched.add(entry);
   });
   return Float64Array.from(matched).sort();
+}
+
+/** Flags those whom a platform has left out, and counts them by its reason. */
+function flagClosed(gathered: Gathered, heard: Heard, keyFlags: Uint8Array): Counts {
+  const counts: Record<string, number> = {};
+  for (const [key, wish] of closedAccounts(gathered, heard)) {
+    keyFlags[key] |= OPTED_OUT;
+    const name = `skipped:${WISHES[wish]}`;
+    if ((keyFlags[key] & (SEEN | USER.alias)) === SEEN) counts[name] = (counts[name] ?? 0) + 1;
+  }
+  return counts;
 }
 
 /** Fills both maps, and counts the rows. */
@@ -134,6 +145,7 @@ export async function indexShard(run: Run, shard: number): Promise<Counts> {
   const keyFlags = flagKeys(gathered);
   const heard = await loadBroadcasts(run, parts);
   const matchedEntries = flagLeftOut(gathered, heard, keyFlags);
+  const closed = flagClosed(gathered, heard, keyFlags);
   const sortedKeys = gathered.keys.sortedNumbers();
   const [rowOfKey, keyOfRow] = [new Int32Array(sortedKeys.length).fill(EXCLUDED), new Int32Array(sortedKeys.length)];
   const rowCount = assignRows(sortedKeys, keyFlags, rowOfKey, keyOfRow);
@@ -150,7 +162,15 @@ export async function indexShard(run: Run, shard: number): Promise<Counts> {
     await NAMES.write(run, shard, names.buckets());
   }
   await USERS.save(run, users, shard);
-  const summary = { ...counts, ...countSuspectIds(users), users: rowCount, excluded, references: names.references };
+  const skipped = { ...closed, 'skipped:profiles that were since replaced': gathered.replacedProfiles };
+  const summary = {
+    ...counts,
+    ...skipped,
+    ...countSuspectIds(users),
+    users: rowCount,
+    excluded,
+    references: names.references,
+  };
   await INDEXED.save(
     run,
     { counts: summary, hasMarks, hasWideHandles, matchedEntries, broadcasters: broadcasters(parts) },

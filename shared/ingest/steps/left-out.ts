@@ -1,31 +1,43 @@
+import { positionOf } from '../../bytes/columns.ts';
 import { countingNumbers } from '../../bytes/order.ts';
 import { stringReader } from '../../bytes/string-table.ts';
 import { accountOf } from '../../input/account-key.ts';
+import { WAYS_TO_CLOSE } from '../../input/records.ts';
 import { handleName } from '../fingerprint.ts';
 import type { Heard } from './broadcast.ts';
-import { ACCOUNT_FIELD, EXCLUSION_FIELD, NAME_FIELD, NAME_RANK, RECORD } from './bucket.ts';
+import { ACCOUNT_FIELD, EXCLUSION_FIELD, NAME_FIELD, NAME_RANK, POST_FIELD, RECORD } from './bucket.ts';
 import type { Gathered } from './gather.ts';
 
-/** The keys whose latest notice, for any one way of closing an account, says closed. At one time, closed wins. */
-function closedAccounts(gathered: Gathered): number[] {
-  const latest = new Map<string, { key: number; timeMs: number; isClosed: boolean }>();
+/** Why a platform has an account left out, as the summary says it. */
+export const WISHES = { closed: 'accounts that were closed', optedOut: 'accounts that opted out' } as const;
+export type Wish = keyof typeof WISHES;
+
+/** The keys whose latest notice, for any one way of closing an account, says closed; and the authors of posts that say so. */
+export function closedAccounts(gathered: Gathered, { closedPosts }: Heard): Map<number, Wish> {
+  const latest = new Map<number, number>();
+  const rankOf = (record: number): number => gathered.number(record, ACCOUNT_FIELD.rank);
   gathered.forEach(RECORD.account, (record, key) => {
-    const [way, timeMs] = [gathered.number(record, ACCOUNT_FIELD.way), gathered.number(record, ACCOUNT_FIELD.timeMs)];
-    const isClosed = gathered.number(record, ACCOUNT_FIELD.isClosed) === 1;
-    const other = latest.get(`${key} ${way}`);
-    if (!other || timeMs > other.timeMs || (timeMs === other.timeMs && isClosed))
-      latest.set(`${key} ${way}`, { key, timeMs, isClosed });
+    const slot = key * WAYS_TO_CLOSE.length + gathered.number(record, ACCOUNT_FIELD.way);
+    if (rankOf(record) >= rankOf(latest.get(slot) ?? record)) latest.set(slot, record);
   });
-  return [...latest.values()].filter(({ isClosed }) => isClosed).map(({ key }) => key);
+  const closed = new Map<number, Wish>();
+  for (const record of latest.values()) {
+    const key = gathered.recordKeys[record];
+    if (gathered.number(record, ACCOUNT_FIELD.isClosed) === 0 || closed.get(key) === 'closed') continue;
+    closed.set(key, WAYS_TO_CLOSE[gathered.number(record, ACCOUNT_FIELD.way)] === 'opt_out' ? 'optedOut' : 'closed');
+  }
+  for (const type of closedPosts.length > 0 ? [RECORD.post, RECORD.embeddedPost, RECORD.idleName] : []) {
+    gathered.forEach(type, (record, key) => {
+      const post = gathered.number(record, type === RECORD.idleName ? NAME_FIELD.name : POST_FIELD.id);
+      if (positionOf(closedPosts, post) >= 0) closed.set(key, 'closed');
+    });
+  }
+  return closed;
 }
 
-/**
- * Finds the keys of those who opted out, were erased or closed their account. `entry` is the fingerprint of the entry
- * of an exclusion list that names the key, or NaN if none does.
- */
+/** Finds the keys that exclusion lists name. `entry` is the fingerprint of what was typed, or NaN for an erasure. */
 export function forEachLeftOut(gathered: Gathered, heard: Heard, visit: (key: number, entry: number) => void): void {
   gathered.forEach(RECORD.excluded, (record, key) => visit(key, gathered.number(record, EXCLUSION_FIELD.entry)));
-  for (const key of closedAccounts(gathered)) visit(key, Number.NaN);
   if (!heard.hasHandles) return;
   for (const type of [RECORD.name, RECORD.idleName]) {
     gathered.forEach(type, (record, key) => {

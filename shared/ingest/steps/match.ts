@@ -1,9 +1,10 @@
 import { IntList } from '../../bytes/growing.ts';
+import { listNames } from '../../input/table/describe.ts';
 import { exchange } from '../../run/exchange.ts';
 import { loadCensus } from '../../run/load.ts';
 import type { Counts, Run } from '../../run/step.ts';
 import { CONDITION } from '../own-post.ts';
-import { INTAKE } from './count.ts';
+import { INTAKE, type Intake } from './count.ts';
 import { openKeyTable } from './key-table.ts';
 import { CONDITION_SHIFT, EXCLUDED, NAME_WORDS, NAMES, REFERENCE_WORDS } from './names.ts';
 
@@ -43,7 +44,7 @@ class Owners {
   }
 }
 
-/** Sends one shard's references on by account, but for those whose condition is `unmet`. Counts those of users. */
+/** Sends one shard's references on by account, but for those whose condition is `unmet`. Counts them in `counts`. */
 function forward(
   references: Int32Array,
   names: Int32Array,
@@ -51,21 +52,36 @@ function forward(
   firstUser: number,
   unmet: number,
   outboxes: readonly IntList[],
-): number {
-  let ofUsers = 0;
+  counts: Record<'ofUsers' | 'parents' | 'parentsFound', number>,
+): void {
   for (let entry = 0, at = 0; at < references.length; entry++, at += REFERENCE_WORDS) {
     const owner = names[entry] < users.length ? users.values[names[entry]] : AMBIGUOUS;
     const author = firstUser + references[at + 2];
-    if (owner === EXCLUDED || owner === author || references[at + 3] >> CONDITION_SHIFT === unmet) continue;
+    const condition = references[at + 3] >> CONDITION_SHIFT;
+    if (condition === CONDITION['parent is there']) {
+      counts.parents++;
+      if (owner !== AMBIGUOUS) counts.parentsFound++;
+    }
+    if (owner === EXCLUDED || owner === author || condition === unmet) continue;
     const low = owner >= 0 ? owner : references[at];
     const outbox = outboxes[(low & 0x7fffffff) % outboxes.length];
     outbox.push(low);
     outbox.push(owner >= 0 ? 0 : references[at + 1] | OUTSIDE);
     outbox.push(author);
     outbox.push(references[at + 3] & ((1 << CONDITION_SHIFT) - 1));
-    if (owner >= 0) ofUsers++;
+    if (owner >= 0) counts.ofUsers++;
   }
-  return ofUsers;
+}
+
+const FEWEST_PARENTS_FOUND = 0.05;
+
+/** Replies that find almost no parent make almost no tie, which must not pass in silence. Takes the counts of `match`. */
+export function judgeReplies({ parents, parentsFound }: Counts, { parentColumns }: Intake): string[] {
+  if (!(parentsFound < FEWEST_PARENTS_FOUND * parents)) return [];
+  const column = listNames(parentColumns.length > 0 ? parentColumns : ['parent_id']);
+  return [
+    `${column} finds a post in the input for ${parentsFound} of ${parents} replies, so almost none makes a tie. Add the files that hold the posts replied to, or check that their ids were read as post_id.`,
+  ];
 }
 
 /** Finds the account that each reference in one bucket means. */
@@ -80,14 +96,17 @@ export async function match(run: Run, bucket: number): Promise<Counts> {
   const owners = new Owners();
   for (const [shard, { names }] of parts.entries()) owners.add(names, table.add(names, NAME_WORDS), firstUser[shard]);
   const outboxes = parts.map(() => new IntList());
-  let ofUsers = 0;
+  const counts = { ofUsers: 0, parents: 0, parentsFound: 0 };
   for (const [shard, { references }] of parts.entries()) {
-    ofUsers += forward(references, table.add(references, REFERENCE_WORDS), owners, firstUser[shard], unmet, outboxes);
+    forward(references, table.add(references, REFERENCE_WORDS), owners, firstUser[shard], unmet, outboxes, counts);
   }
   await MATCHED.write(
     run,
     bucket,
     outboxes.map((outbox) => ({ references: outbox.view() })),
   );
-  return { ofUsers, ofOutsiders: outboxes.reduce((sum, { length }) => sum + length, 0) / REFERENCE_WORDS - ofUsers };
+  return {
+    ...counts,
+    ofOutsiders: outboxes.reduce((sum, { length }) => sum + length, 0) / REFERENCE_WORDS - counts.ofUsers,
+  };
 }

@@ -13,7 +13,8 @@ export class RecordWriter {
   texts: Buffer = Buffer.alloc(0);
   textsEnd = 0;
 
-  private start = 0;
+  /** Where the numbers of the latest record begin. */
+  start = 0;
 
   /** Keeps the room if it was well used. A file in order of user fills one shard after another, and each would keep a whole piece's. */
   clear(): void {
@@ -67,7 +68,12 @@ const OTHER_END = [END.edge, END.followedBy, END.follows, END.personOf, END.alia
 export class Partitioner {
   hasReferences = false;
   hasWideHandles = false;
-  readonly broadcast: Record<keyof Broadcast, number[]> = { deletedPosts: [], entries: [], handles: [] };
+  readonly broadcast: Record<keyof Broadcast, number[]> = {
+    deletedPosts: [],
+    closedPosts: [],
+    entries: [],
+    handles: [],
+  };
   private hasMarks = false;
   private readonly ties: TiePartitioner;
   private readonly writers: readonly RecordWriter[];
@@ -103,8 +109,12 @@ export class Partitioner {
 
   /** Nothing if there is nothing to tell. */
   finishBroadcast(): Broadcast | undefined {
-    const [deletedPosts, entries, handles] = Object.values(this.broadcast).map((list) => Float64Array.from(list));
-    return deletedPosts.length + entries.length > 0 ? { deletedPosts, entries, handles } : undefined;
+    const [deletedPosts, closedPosts, entries, handles] = Object.values(this.broadcast).map((list) =>
+      Float64Array.from(list),
+    );
+    return deletedPosts.length + entries.length + handles.length > 0
+      ? { deletedPosts, closedPosts, entries, handles }
+      : undefined;
   }
 
   buckets(hasBroadcast: boolean): Bucket[] {

@@ -1,4 +1,5 @@
 import { accountKey } from '../../input/account-key.ts';
+import { rankOf } from '../../input/consent.ts';
 import {
   type Account,
   HOME_KINDS,
@@ -15,10 +16,11 @@ import {
   WAYS_TO_CLOSE,
 } from '../../input/records.ts';
 import { unguarded } from '../../input/table/read-row.ts';
+import { checkId } from '../../input/values/ids.ts';
 import { isWideHandle } from '../../input/values/mentions.ts';
 import type { InputFile } from '../../run/job.ts';
 import { ATTRIBUTES, type Attribute } from '../attributes.ts';
-import { entryName, handleName, keyName, postName } from '../fingerprint.ts';
+import { entryName, handleName, keyName, postName, profileName } from '../fingerprint.ts';
 import { KeyWords } from '../key-words.ts';
 import { POST, referenceCode } from '../own-post.ts';
 import { placeOfPost } from '../post-place.ts';
@@ -45,6 +47,8 @@ export interface PartitioningRules {
   readonly excludeOnLayers: readonly string[];
   readonly personOf: ReadonlyMap<string, string>;
   readonly aliasesOf: ReadonlyMap<string, readonly string[]>;
+  /** As in `Federation`. */
+  readonly namesakes: ReadonlyMap<string, readonly string[]>;
   /** Whether a list that people typed may name someone by their handle. */
   readonly excludesHandles: boolean;
   readonly isFeedApp: (app: string) => boolean;
@@ -53,8 +57,19 @@ export interface PartitioningRules {
   readonly windowMs?: readonly [since: number, until: number];
 }
 
+/** A version of a profile's field that was sent, and where in a writer's numbers its time stands. */
+interface SentVersion {
+  readonly text: string;
+  readonly community?: string;
+  readonly writer: RecordWriter;
+  readonly timeAt: number;
+}
+
+type Said = Attribute | 'name' | 'address' | 'idleName' | 'seen' | 'listed';
 /** What was last sent of a user. A platform repeats the author's profile with every post, and one copy is enough. */
-type Sent = Partial<Record<Attribute | 'name' | 'idleName' | 'seen' | 'listed', string>>;
+type Sent = Partial<Record<Said, string | SentVersion>>;
+
+const LONGEST_REDDIT_ID = 12;
 
 /** Twitter's ids rise with time. A double rounds them, but never out of order. */
 const serialOf = (postId = ''): number => (/^x?\d+$/.test(postId) ? +postId.replace('x', '') : Number.NaN);
@@ -68,14 +83,24 @@ export class PartitioningSink implements RecordSink {
   private lastUserId: string | undefined;
   private lastShard = 0;
   private readonly sent = new Map<string, Sent>();
+  private lastSent: { readonly userId: string; readonly sent: Sent } | undefined;
   private readonly partitioner: Partitioner;
   private readonly rules: PartitioningRules;
   private readonly layer: string;
+  /** Every id is its own key. */
+  private readonly isPlain: boolean;
 
   constructor(partitioner: Partitioner, rules: PartitioningRules) {
     this.partitioner = partitioner;
     this.rules = rules;
     this.layer = rules.file.layer;
+    this.isPlain = this.layer === '' && rules.personOf.size === 0;
+  }
+
+  /** Where two servers have given one id to different accounts, each goes by its address. */
+  private ownId(userId: string, address: string | undefined): string {
+    const isShared = address?.includes('@') && this.rules.namesakes.has(accountKey({ userId, layer: this.layer }));
+    return isShared ? (address as string).toLowerCase() : userId;
   }
 
   private keyOf(userId: string, layer = this.layer): string {
@@ -84,7 +109,7 @@ export class PartitioningSink implements RecordSink {
   }
 
   private setKey(key: KeyWords, bytes: Uint8Array, start: number, end: number): KeyWords {
-    if (this.layer === '') return key.setBytes(bytes, start, end);
+    if (this.isPlain) return key.setBytes(bytes, start, end);
     return key.setText(this.keyOf(Buffer.from(bytes.buffer, bytes.byteOffset + start, end - start).toString()));
   }
 
@@ -97,24 +122,38 @@ export class PartitioningSink implements RecordSink {
 
   /** Each of a person's accounts has a row, so whatever may leave the person out goes to them all. */
   private recordOnAll(person: string, type: number, fill: (record: RecordWriter) => void): void {
-    for (const key of [person, ...(this.rules.aliasesOf.get(person) ?? [])]) {
+    const { aliasesOf, namesakes, personOf } = this.rules;
+    for (const key of [person, ...(aliasesOf.get(person) ?? [])])
       fill(this.partitioner.record(this.first.setText(key), type));
-    }
+    for (const own of namesakes.get(person) ?? [])
+      if (own !== person) this.recordOnAll(personOf.get(own) ?? own, type, fill);
   }
 
-  private isNew(userId: string, what: keyof Sent, value = ''): boolean {
+  private sentOf(userId: string): Sent {
+    if (userId === this.lastSent?.userId) return this.lastSent.sent;
     let sent = this.sent.get(userId);
     if (sent === undefined) {
       sent = {};
       this.sent.set(userId, sent);
     }
+    this.lastSent = { userId, sent };
+    return sent;
+  }
+
+  private isNew(userId: string, what: Said, value = ''): boolean {
+    const sent = this.sentOf(userId);
     if (sent[what] === value) return false;
     sent[what] = value;
     return true;
   }
 
-  private recordHandle(userId: string, handle: string | undefined, type: 'name' | 'idleName' = 'name'): void {
-    if (!handle || !this.isNew(userId, type, handle)) return;
+  private recordHandle(
+    userId: string,
+    handle: string | undefined,
+    what: 'name' | 'address' | 'idleName' = 'name',
+  ): void {
+    if (!handle || !this.isNew(userId, what, handle)) return;
+    const type = what === 'idleName' ? what : 'name';
     if (type === 'name' && isWideHandle(handle)) this.partitioner.hasWideHandles = true;
     const fill = (record: RecordWriter): unknown =>
       record.set(NAME_FIELD.name, handleName(handle, this.layer)).set(NAME_FIELD.rank, NAME_RANK.screenName);
@@ -122,19 +161,70 @@ export class PartitioningSink implements RecordSink {
     else if (type === 'name') fill(this.record(userId, RECORD.name));
   }
 
-  private recordAttribute(userId: string, name: Attribute, text: string | undefined): void {
-    if (!text || !this.isNew(userId, name, text)) return;
-    this.record(userId, RECORD.attribute)
+  private sendAttribute(userId: string, name: Attribute, text: string, profile = 0, timeMs = Number.NaN): RecordWriter {
+    return this.record(userId, RECORD.attribute)
       .set(ATTRIBUTE_FIELD.kind, ATTRIBUTES.indexOf(name))
+      .set(ATTRIBUTE_FIELD.profile, profile)
+      .set(ATTRIBUTE_FIELD.timeMs, timeMs)
       .text(ATTRIBUTE_FIELD.textBytes, text);
+  }
+
+  private recordAttribute(userId: string, name: Attribute, text: string | undefined): void {
+    if (text && this.isNew(userId, name, text)) this.sendAttribute(userId, name, text);
+  }
+
+  /** A version that comes again only moves its time on. */
+  private recordVersion(
+    userId: string,
+    name: Attribute,
+    text: string,
+    { address, community }: Profile,
+    timeMs: number,
+  ): void {
+    const sent = this.sentOf(userId);
+    const last = sent[name];
+    if (typeof last === 'object' && last.text === text && last.community === community) {
+      last.writer.numbers[last.timeAt] = Math.max(timeMs, last.writer.numbers[last.timeAt]);
+      return;
+    }
+    const profile = address
+      ? profileName(address.toLowerCase())
+      : profileName(accountKey({ userId, layer: this.layer }), community);
+    const writer = this.sendAttribute(userId, name, text, profile, timeMs);
+    sent[name] = { text, community, writer, timeAt: writer.start + ATTRIBUTE_FIELD.timeMs };
+  }
+
+  private recordField(
+    userId: string,
+    name: Attribute,
+    text: string | undefined,
+    profile: Profile,
+    timeMs?: number,
+  ): void {
+    if (timeMs === undefined) this.recordAttribute(userId, name, text);
+    else if (text !== undefined) this.recordVersion(userId, name, text, profile, timeMs);
+  }
+
+  /** Lets replies find a post's author by its id. A table may not say whether that of Reddit is a comment's or a submission's. */
+  private recordPostName(userId: string, postId: string, isLoose = false): void {
+    const add = (id: string, rank: number): unknown =>
+      this.record(userId, RECORD.name).set(NAME_FIELD.name, postName(id, this.layer)).set(NAME_FIELD.rank, rank);
+    add(postId, NAME_RANK.id);
+    if (postId.startsWith('t3_')) add(postId.slice(3), NAME_RANK.otherSpelling);
+    else if (isLoose && postId.startsWith('did:'))
+      add(postId.slice(postId.lastIndexOf('/') + 1), NAME_RANK.otherSpelling);
+    else if (isLoose && postId.length <= LONGEST_REDDIT_ID)
+      add(`t3_${postId.replace(/^t1_/, '')}`, NAME_RANK.otherSpelling);
   }
 
   private skip(reason: string): void {
     this.skipped[reason] = (this.skipped[reason] ?? 0) + 1;
   }
 
-  private nameOf({ id, postId, handle = '' }: Reference): number {
-    if (id === undefined) return postId === undefined ? handleName(handle, this.layer) : postName(postId, this.layer);
+  private nameOf({ id: given, postId, handle = '' }: Reference): number {
+    if (given === undefined)
+      return postId === undefined ? handleName(handle, this.layer) : postName(postId, this.layer);
+    const id = this.ownId(given, handle);
     if (handle) this.recordHandle(id, handle);
     else if (this.isNew(id, 'seen')) this.record(id, RECORD.seen);
     return keyName(this.keyOf(id));
@@ -161,7 +251,7 @@ export class PartitioningSink implements RecordSink {
   }
 
   plainRowTaker(rows: PlainRows): PlainRowTaker | undefined {
-    return this.layer === '' ? this.partitioner.plainRowTaker(rows, rows.directed ? END.follows : END.edge) : undefined;
+    return this.isPlain ? this.partitioner.plainRowTaker(rows, rows.directed ? END.follows : END.edge) : undefined;
   }
 
   seed(bytes: Uint8Array, id: number, idEnd: number, lat: number, lon: number, origin?: HomeOrigin): void {
@@ -179,7 +269,7 @@ export class PartitioningSink implements RecordSink {
   private addDetails(post: Post, list: number[]): number {
     const box = post.box ?? (post.tag && this.rules.boxOfTag(post.tag));
     if (post.tag && !box && post.lat === undefined) this.skip('place tags of unknown places');
-    if (post.lat === undefined && box === undefined && post.editedMs === undefined) return 0;
+    if (post.lat === undefined && box === undefined && post.editedMs === undefined && !post.uri) return 0;
     const place = placeOfPost(box === post.box ? post : { ...post, box });
     list[DETAIL_FIELD.lat] = place.lat;
     list[DETAIL_FIELD.lon] = place.lon;
@@ -188,13 +278,22 @@ export class PartitioningSink implements RecordSink {
     list[DETAIL_FIELD.area] = place.area;
     list[DETAIL_FIELD.serial] = serialOf(post.postId);
     list[DETAIL_FIELD.editedMs] = post.editedMs ?? 0;
+    list[DETAIL_FIELD.uri] = post.uri ? postName(post.uri, '') : 0;
     return HAS_DETAILS | place.flags;
   }
 
   post(post: Post): void {
-    const { userId, postId, text = '', timeMs = Number.NaN, app, references } = post;
-    const { windowMs, isFeedApp } = this.rules;
-    if (windowMs && !(timeMs >= windowMs[0] && timeMs < windowMs[1])) {
+    const { postId, text = '', timeMs = Number.NaN, app, references } = post;
+    const { windowMs, isFeedApp, aliasesOf } = this.rules;
+    const userId = this.ownId(post.userId, post.address);
+    const id = postId === undefined ? Number.NaN : postName(postId, this.layer);
+    const isOutside = windowMs && !(timeMs >= windowMs[0] && timeMs < windowMs[1]);
+    // A notice may close a whole account by naming one of its tweets.
+    if ((isOutside || (aliasesOf.size > 0 && aliasesOf.has(this.keyOf(userId)))) && serialOf(postId) > 0)
+      this.recordOnAll(this.keyOf(userId), RECORD.idleName, (record) =>
+        record.set(NAME_FIELD.name, id).set(NAME_FIELD.rank, NAME_RANK.id),
+      );
+    if (isOutside) {
       this.skip(
         Number.isNaN(timeMs)
           ? 'posts with no time to hold against --since or --until'
@@ -204,15 +303,17 @@ export class PartitioningSink implements RecordSink {
       return;
     }
     this.recordHandle(userId, post.screenName);
+    if (post.address !== post.screenName) this.recordHandle(userId, post.address, 'address');
     this.recordAttribute(userId, 'language', post.language);
     this.recordAttribute(userId, 'community', post.community);
-    const id = postId === undefined ? Number.NaN : postName(postId, this.layer);
-    if (post.isAddressable && postId !== undefined) {
-      this.record(userId, RECORD.name).set(NAME_FIELD.name, id).set(NAME_FIELD.rank, NAME_RANK.id);
-    }
+    if (post.isAddressable && postId !== undefined) this.recordPostName(userId, postId, post.hasLooseId);
     const list: number[] = [];
     const flags =
-      this.addDetails(post, list) | (post.kind === 'post' ? POST.own : 0) | (app && isFeedApp(app) ? POST.feedApp : 0);
+      this.addDetails(post, list) |
+      (post.kind === 'post' ? POST.own : 0) |
+      (app && isFeedApp(app) ? POST.feedApp : 0) |
+      (post.isAutomated ? POST.automated : 0) |
+      (post.hasLooseId ? POST.looseId : 0);
     if (references) {
       for (const reference of references) list.push(referenceCode(reference), this.nameOf(reference));
       this.partitioner.hasReferences = true;
@@ -226,23 +327,26 @@ export class PartitioningSink implements RecordSink {
   }
 
   notice(notice: Notice): void {
-    if (notice.kind === 'deletion') {
+    if (notice.kind === 'deletion' || notice.kind === 'withheld') {
+      if (notice.postId === undefined) return;
       const post = postName(notice.postId, this.layer);
-      if (notice.userId === undefined) this.partitioner.broadcast.deletedPosts.push(post);
-      else this.record(notice.userId, RECORD.deletion).set(DELETION_FIELD.post, post);
+      const { deletedPosts, closedPosts } = this.partitioner.broadcast;
+      if (notice.kind === 'deletion' && notice.closesAccount) closedPosts.push(post);
+      if (notice.userId === undefined) deletedPosts.push(post);
+      else
+        this.recordOnAll(this.keyOf(notice.userId), RECORD.deletion, (record) => record.set(DELETION_FIELD.post, post));
     } else if (notice.kind === 'scrub') {
       this.record(notice.userId, RECORD.scrub).set(
         SCRUB_FIELD.serial,
         serialOf(notice.lastPostId) || Number.POSITIVE_INFINITY,
       );
     } else {
-      // Without times, nothing shows that an account was opened again after it was closed.
-      const { way, isClosed, timeMs = isClosed ? Number.POSITIVE_INFINITY : 0 } = notice;
+      const { way, isClosed } = notice;
       this.recordOnAll(this.keyOf(notice.userId), RECORD.account, (record) =>
         record
           .set(ACCOUNT_FIELD.way, WAYS_TO_CLOSE.indexOf(way))
           .set(ACCOUNT_FIELD.isClosed, Number(isClosed))
-          .set(ACCOUNT_FIELD.timeMs, timeMs),
+          .set(ACCOUNT_FIELD.rank, rankOf(notice)),
       );
     }
   }
@@ -250,20 +354,25 @@ export class PartitioningSink implements RecordSink {
   /** `split` has gathered these already. */
   place(_id: string, _box: PlaceBox): void {}
 
-  profile({ userId, screenName, location, timeZone, bio, language, community }: Profile): void {
+  profile(profile: Profile, timeMs?: number): void {
+    const { screenName, address, language, community } = profile;
+    const userId = this.ownId(profile.userId, address);
     const type = this.rules.file.kind === 'profiles' ? 'listed' : 'seen';
-    if (this.isNew(userId, type)) this.record(userId, RECORD[type]);
+    // That a profile was cleared does not make its owner a user of the run.
+    const isUser = type === 'listed' || screenName || profile.location || profile.bio || profile.timeZone;
+    if (isUser && this.isNew(userId, type)) this.record(userId, RECORD[type]);
     this.recordHandle(userId, screenName);
-    this.recordAttribute(userId, 'location', location);
-    this.recordAttribute(userId, 'timeZone', timeZone);
-    this.recordAttribute(userId, 'bio', bio);
+    if (address !== screenName) this.recordHandle(userId, address, 'address');
+    this.recordField(userId, 'location', profile.location, profile, timeMs);
+    this.recordField(userId, 'bio', profile.bio, profile, timeMs);
+    this.recordField(userId, 'timeZone', profile.timeZone, profile, timeMs);
     this.recordAttribute(userId, 'language', language);
     this.recordAttribute(userId, 'community', community);
   }
 
   /**
    * An erasure is one exact id. What someone typed may also be an id with the apostrophe that locations.csv gave it,
-   * or a handle, with or without its sign. Only one with the sign may differ in case from an id.
+   * one that was saved as a float, or a handle, with or without its sign. Only one with the sign may differ in case from an id.
    */
   exclusion(text: string): void {
     const { file, excludeOnLayers } = this.rules;
@@ -271,14 +380,18 @@ export class PartitioningSink implements RecordSink {
     const entry = file.isErasure ? Number.NaN : entryName(text, this.layer);
     const plain = file.isErasure ? text : unguarded(text).replace(/^'(?=\d+$)/, '');
     const handle = file.isErasure ? text : plain.replace(/^([@＠]|\/?u\/)(?=.)/, '');
+    const whole = file.isErasure ? text : checkId(plain, 'user_id');
+    const isNumber = /^\d+$/.test(whole);
+    const numbers = isNumber && !file.isErasure ? [whole, `${whole}.0`] : [];
     if (!file.isErasure) entries.push(entry);
     for (const layer of excludeOnLayers) {
-      for (const userId of new Set([text, plain, handle])) {
+      for (const userId of new Set([text, plain, handle, ...numbers])) {
         this.recordOnAll(this.keyOf(userId, layer), RECORD.excluded, (record) =>
           record.set(EXCLUSION_FIELD.entry, entry),
         );
       }
-      if (file.isErasure || /^\d+$/.test(plain)) continue;
+      // An account that went by its address in one run may go by its id in the next.
+      if (isNumber || (file.isErasure && !/^[^@]+@[^@]+$/.test(text))) continue;
       handles.push(handleName(handle, layer), entry, 1 + (handle === plain ? NAME_RANK.screenName : NAME_RANK.id));
     }
   }

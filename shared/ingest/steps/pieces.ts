@@ -3,6 +3,7 @@ import type { PlaceBox } from '../../input/records.ts';
 import { asBuffer } from '../../input/stream/lines.ts';
 import { workingObject } from '../../run/objects.ts';
 import type { Run } from '../../run/step.ts';
+import type { Federation, Sighting } from '../federation.ts';
 import type { SampledKey } from '../key-ranges.ts';
 import { splitBatches } from './split-batches.ts';
 
@@ -21,6 +22,7 @@ export interface SplitFile {
   readonly pieces: readonly PlacedPiece[];
   readonly sample: readonly SampledKey[];
   readonly places: Places['byId'];
+  readonly sightings: readonly Sighting[];
 }
 
 /** The places that posts name only by id, from the files that list them. */
@@ -43,6 +45,7 @@ export interface Plan {
 export interface People {
   /** Each further account, with the account under which the person's evidence is gathered. */
   readonly aliases: readonly (readonly [alias: string, person: string])[];
+  readonly namesakes: Federation['namesakes'];
 }
 
 export const SPLIT_FILES = workingObject<{ readonly files: readonly SplitFile[] }>('input', 'split');

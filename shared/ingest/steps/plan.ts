@@ -6,6 +6,7 @@ import type { RecordSink } from '../../input/records.ts';
 import { layersOf } from '../../run/layers.ts';
 import { pieceBytesFor, shardsFor } from '../../run/sizing.ts';
 import type { Counts, Run } from '../../run/step.ts';
+import { type Federation, federate } from '../federation.ts';
 import { chooseBoundaries } from '../key-ranges.ts';
 import { joinAccounts } from '../people.ts';
 import { loadPieceBytes, loadSplitFiles, PEOPLE, type People, PLACES, PLAN, type PlacedPiece } from './pieces.ts';
@@ -25,10 +26,10 @@ function batchPieces(pieces: readonly PlacedPiece[], batchBytes: number): Placed
 }
 
 /** Identities are few beside ties, and every reader needs them all, so they are joined here in one process. */
-async function findPeople(run: Run, pieces: readonly PlacedPiece[]): Promise<People> {
+async function findPeople(run: Run, pieces: readonly PlacedPiece[], federation: Federation): Promise<People> {
   const { job } = run;
   const layers = layersOf(job);
-  const pairs: [string, string][] = [];
+  const pairs = [...federation.pairs];
   for (const placed of pieces.filter(({ file }) => job.inputs[file].kind === 'identities')) {
     const identity: RecordSink['identity'] = (...accounts) => {
       const [first, second] = accounts.map(({ layer, userId }) => {
@@ -42,7 +43,7 @@ async function findPeople(run: Run, pieces: readonly PlacedPiece[]): Promise<Peo
     };
     await readPiece(placed.piece, await loadPieceBytes(run, placed), { ...QUIET_SINK, identity }, job.options);
   }
-  return { aliases: [...joinAccounts(pairs)] };
+  return { aliases: [...joinAccounts(pairs)], namesakes: federation.namesakes };
 }
 
 /** Decides the shards and the parts of `read`, now that the inputs' true size is known. */
@@ -56,7 +57,7 @@ export async function plan(run: Run): Promise<Counts> {
     files.flatMap((file) => file.sample),
     shards,
   );
-  const people = await findPeople(run, pieces);
+  const people = await findPeople(run, pieces, federate(files.flatMap((file) => file.sightings)));
   await PEOPLE.save(run, people);
   // Where two files describe one place differently, the order of the files must not decide.
   const places = files.flatMap((file) => file.places.map((place) => JSON.stringify(place))).sort();

@@ -50,12 +50,14 @@ function partitionAliases(partitioner: Partitioner, aliases: ReadonlyMap<string,
 }
 
 async function loadSharedRules(run: Run): Promise<Omit<PartitioningRules, 'file' | 'excludeOnLayers'>> {
-  const personOf = new Map((await PEOPLE.load(run)).aliases);
+  const { aliases, namesakes } = await PEOPLE.load(run);
+  const personOf = new Map(aliases);
   const aliasesOf = new Map<string, string[]>();
   for (const [alias, person] of personOf) if (!aliasesOf.get(person)?.push(alias)) aliasesOf.set(person, [alias]);
   return {
     personOf,
     aliasesOf,
+    namesakes: new Map(namesakes),
     excludesHandles: run.job.inputs.some(({ kind, isErasure }) => kind === 'exclude' && !isErasure),
     isFeedApp: appMatcher(await loadFeedApps(run)),
     boxOfTag: tagResolver(new Map((await PLACES.load(run)).byId)),

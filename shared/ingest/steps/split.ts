@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { UserError } from '../../errors.ts';
+import { accountKey } from '../../input/account-key.ts';
 import { MEGABYTE } from '../../input/limits.ts';
 import type { Piece } from '../../input/piece.ts';
 import { QUIET_SINK } from '../../input/quiet-sink.ts';
@@ -9,6 +10,7 @@ import type { ReadOptions, Source } from '../../input/source.ts';
 import { splitFile } from '../../input/split.ts';
 import { pieceBytesFor } from '../../run/sizing.ts';
 import type { Counts, Run } from '../../run/step.ts';
+import type { Sighting } from '../federation.ts';
 import type { SampledKey } from '../key-ranges.ts';
 import { type PlacedPiece, pieceKey, SPLIT_FILES, type SplitFile } from './pieces.ts';
 import { splitBatches } from './split-batches.ts';
@@ -74,17 +76,39 @@ async function splitInput(run: Run, file: number, pieceBytes: number): Promise<S
   const pieces: PlacedPiece[] = [];
   const samples: SampledKey[][] = [];
   const places = new Map<string, PlaceBox>();
+  const sightings = new Map<string, Sighting>();
+  const sight = (userId?: string, address?: string, isMention = false): void => {
+    const key = `${userId} ${address} ${isMention}`;
+    if (!userId || !address?.includes('@') || sightings.has(key)) return;
+    // A copy, as a slice would keep its whole row alive.
+    sightings.set(key, structuredClone([accountKey({ userId, layer: input.layer }), address, isMention]));
+  };
+  // What `read` must know of all files before it reads any.
+  const gatherer: RecordSink = {
+    ...QUIET_SINK,
+    place: (id, box) => places.set(id, box),
+    profile: ({ userId, address }) => sight(userId, address),
+    post({ userId, address, references = [] }) {
+      sight(userId, address);
+      for (const { id, handle } of references) sight(id, handle, true);
+    },
+  };
   for await (const { piece, bytes } of splitFile(source, job.options, pieceBytes)) {
     const placed = { file, index: pieces.length, bytes: bytes.length, piece };
     pieces.push(placed);
     if (!piece.range) await store.put(pieceKey(placed), [bytes]);
     samples.push(await sampleIds(piece, bytes, job.options));
-    if (piece.holdsPlaces)
-      await peek(piece, bytes, { ...QUIET_SINK, place: (id, box) => places.set(id, box) }, job.options);
+    if (piece.holdsPlaces || piece.isFederated) await peek(piece, bytes, gatherer, job.options);
   }
   // Parquet, and a file that is cut off, are not read through to their end.
   if (sha256 === undefined) for await (const _ of readAndHash());
-  return { sha256: sha256 ?? '', pieces, sample: samples.flat(), places: [...places] };
+  return {
+    sha256: sha256 ?? '',
+    pieces,
+    sample: samples.flat(),
+    places: [...places],
+    sightings: [...sightings.values()],
+  };
 }
 
 export async function split(run: Run, part: number): Promise<Counts> {

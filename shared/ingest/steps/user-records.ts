@@ -1,5 +1,5 @@
 import { HOME_KINDS } from '../../input/records.ts';
-import { ATTRIBUTES, distinctAttributes, type UserAttribute } from '../attributes.ts';
+import { ATTRIBUTES, distinctAttributes, keepLatest, type UserAttribute, type Version } from '../attributes.ts';
 import { MOST_POSTS } from '../feeds.ts';
 import type { Home } from '../homes.ts';
 import { distinctPosts, type OwnPost, POST, scrubbed } from '../own-post.ts';
@@ -61,12 +61,15 @@ function readPosts(gathered: Gathered, records: Int32Array, isDeleted: IsDeleted
     return { posts: [], hasTooMany: true, ownPosts, postsDropped: records.length - distinct };
   }
   let posts: OwnPost[] = [];
+  // A notice names one server's copy of a post, and holds for all.
+  let deleted: Set<number> | undefined;
   for (let first = 0; first < records.length; first += POSTS_AT_ONCE) {
     for (let at = first; at < Math.min(records.length, first + POSTS_AT_ONCE); at++) {
       const post = gathered.post(records[at]);
+      if (isDeleted(gathered.number(records[at], POST_FIELD.id))) deleted = (deleted ?? new Set()).add(post.id);
       posts.push(lastScrubbed > 0 ? scrubbed(post, lastScrubbed) : post);
     }
-    posts = distinctPosts(posts, isDeleted);
+    posts = distinctPosts(posts, (id) => deleted?.has(id) === true);
   }
   const ownPosts = posts.reduce((count, post) => count + (post.flags & POST.own), 0);
   return { posts, hasTooMany: false, ownPosts, postsDropped: records.length - posts.length };
@@ -91,6 +94,7 @@ export function readUserRecords(
   const seeds: Home[] = [];
   const truths: Home[] = [];
   const attributes: UserAttribute[] = [];
+  const versions: Version[] = [];
   let deleted: Set<number> | undefined;
   let lastScrubbed = 0;
   for (let at = start; at < end; at++) {
@@ -100,12 +104,17 @@ export function readUserRecords(
     else if (type === RECORD.seed || type === RECORD.earlierSeed) seeds.push(homeIn(gathered, record, type));
     else if (type === RECORD.truth) truths.push(homeIn(gathered, record, type));
     else if (type === RECORD.attribute) {
-      const text = decoder.decode(gathered.text(record, gathered.number(record, ATTRIBUTE_FIELD.textBytes)));
-      attributes.push({ name: ATTRIBUTES[gathered.number(record, ATTRIBUTE_FIELD.kind)], text });
+      const length = gathered.number(record, ATTRIBUTE_FIELD.textBytes);
+      const text = length === 0 ? '' : decoder.decode(gathered.text(record, length));
+      const name = ATTRIBUTES[gathered.number(record, ATTRIBUTE_FIELD.kind)];
+      const timeMs = gathered.number(record, ATTRIBUTE_FIELD.timeMs);
+      if (Number.isNaN(timeMs)) attributes.push({ name, text });
+      else versions.push({ name, text, timeMs, profile: gathered.number(record, ATTRIBUTE_FIELD.profile) });
     } else if (type === RECORD.deletion)
       deleted = (deleted ?? new Set()).add(gathered.number(record, DELETION_FIELD.post));
     else if (type === RECORD.scrub) lastScrubbed = Math.max(lastScrubbed, gathered.number(record, SCRUB_FIELD.serial));
   }
+  if (versions.some(({ text }) => text !== '') && keepLatest(versions, attributes)) gathered.replacedProfiles++;
   const isDeleted = (id: number): boolean => deleted?.has(id) === true || heard.isDeleted(id);
   const { posts, hasTooMany, ownPosts, postsDropped } =
     postsEnd === start ? NO_POSTS : readPosts(gathered, records.subarray(start, postsEnd), isDeleted, lastScrubbed);

@@ -2,11 +2,10 @@ import { UserError } from '../../errors.ts';
 import { BadRecord } from '../bad-record.ts';
 import { MAX_COLUMNS } from '../limits.ts';
 import type { FileFormat } from '../piece.ts';
-import { type Platform, platformOf, serves } from '../platforms/shapes.ts';
-import type { InputKind } from '../records.ts';
+import { formatFor, type Platform, platformOf, serves } from '../platforms/shapes.ts';
 import type { ReadOptions, Source } from '../source.ts';
+import { decideKeys } from '../table/decide.ts';
 import { nameColumns, suffices, WANTED } from '../table/names.ts';
-import { nameKeys } from '../table/naming.ts';
 import { parseJson } from './parse.ts';
 import { forEachValue } from './read-row.ts';
 import { isObject, type JsonObject } from './values.ts';
@@ -23,7 +22,8 @@ interface Sample {
 function sampleOf(head: Buffer, takes: (platform: Platform) => boolean): Sample {
   const sample: Sample = { platforms: new Set(), rows: [], isWrapped: false };
   const add = (value: JsonObject): void => {
-    const platform = platformOf(value);
+    // pandas flattens a record by making its paths the keys.
+    const platform = Object.keys(value).some((key) => key.includes('.')) ? undefined : platformOf(value);
     const records = platform ? undefined : unwrap(value);
     if (platform) sample.platforms.add(platform);
     if (records) sample.isWrapped = true;
@@ -64,22 +64,16 @@ export function decideJson(head: Buffer, source: Source, options: ReadOptions): 
   const all = [...sample.platforms];
   const platforms = all.filter((platform) => serves(platform, kind));
   const namesOf = (some: Platform[]): string => [...new Set(some.map((platform) => platform.name))].join(' and ');
-  const suitOf = (some: Platform[]): InputKind => (some.every(({ suits }) => suits) && some[0]?.suits) || 'posts';
-  const found = {
-    ...((platforms.length > 0 || isWrapped) && { suits: platforms.length > 0 ? suitOf(platforms) : kind }),
-    ...(platforms.some(({ holdsPlaces }) => holdsPlaces) && { holdsPlaces: true }),
-  };
+  const found = platforms.length > 0 ? formatFor(platforms) : isWrapped ? { suits: kind } : {};
   const { names, cells } = tableOf(rows);
   const isTable = suffices(nameColumns(names, kind).columns, kind);
   if (!isTable && all.length > platforms.length) {
-    throw new UserError(`${name} holds ${namesOf(all)}, which would suit --${suitOf(all)}; expected ${WANTED[kind]}.`);
+    throw new UserError(
+      `${name} holds ${namesOf(all)}, which would suit --${formatFor(all).suits}; expected ${WANTED[kind]}.`,
+    );
   }
   if (rows.length === 0 || (platforms.length > 0 && !isTable))
     return { readAs: namesOf(platforms) || 'JSON Lines', ...found };
-  const { description, ...naming } = nameKeys(names, cells, source, options);
-  return {
-    readAs: `${platforms.length > 0 ? `${namesOf(platforms)} and ` : ''}JSON Lines: ${description}`,
-    ...naming,
-    ...found,
-  };
+  const form = `${platforms.length > 0 ? `${namesOf(platforms)} and ` : ''}JSON Lines`;
+  return { ...decideKeys(names, cells, source, options, form), ...found };
 }

@@ -12,20 +12,46 @@ const startOf = (head: Buffer): string => head.toString('utf8', 0, 64 * 1024).tr
 
 export const isEncodedTwice = (head: Buffer): boolean => startOf(head).startsWith('"{\\"');
 
+export const isEventStream = (head: Buffer): boolean =>
+  /^event: ?[\w.]+\s*\ndata:/m.test(startOf(head).slice(0, 16 * 1024));
+
+/** Rewrites each line in place, so that all keep their numbers. Latin-1 passes any bytes through. */
+async function* rewritten(
+  text: Backlog,
+  encoding: 'utf8' | 'latin1',
+  rewrite: (line: string) => string,
+): AsyncGenerator<Uint8Array> {
+  while ((await text.fill(MAX_LINE_BYTES)) || text.bytes.length > 0) {
+    const lines = text.take(text.bytes.lastIndexOf(LF) + 1 || text.bytes.length);
+    yield Buffer.from(lines.toString(encoding).split('\n').map(rewrite).join('\n'), encoding);
+  }
+  if (text.cutOff) throw text.cutOff;
+}
+
 /** Where each line is a string that holds the JSON of a record, gives that JSON. Any other line is left as it is. */
-export async function* decodedOnce(text: Backlog): AsyncGenerator<Uint8Array> {
-  const decoded = (line: string): string => {
+export const decodedOnce = (text: Backlog): AsyncGenerator<Uint8Array> =>
+  rewritten(text, 'utf8', (line) => {
     try {
       return line.trimStart().startsWith('"') ? JSON.parse(line.trim()).replaceAll('\n', ' ') : line;
     } catch {
       return line;
     }
-  };
-  while ((await text.fill(MAX_LINE_BYTES)) || text.bytes.length > 0) {
-    const lines = text.take(text.bytes.lastIndexOf(LF) + 1 || text.bytes.length);
-    yield Buffer.from(lines.toString().split('\n').map(decoded).join('\n'));
-  }
-  if (text.cutOff) throw text.cutOff;
+  });
+
+/** Gives server-sent events as Mastodon's WebSocket would have sent them. */
+export function eventsAsJson(text: Backlog): AsyncGenerator<Uint8Array> {
+  let event = 'update';
+  return rewritten(text, 'latin1', (line) => {
+    const [start, field] = /^(event|data|id|retry|):/.exec(line) ?? [];
+    if (field === 'event') event = line.slice(start?.length).trim();
+    if (field !== 'data') return start ? '' : line;
+    return `{"event":${JSON.stringify(event)},"payload":${
+      line
+        .slice(start?.length)
+        .replace(/^ ?undefined/, '')
+        .trim() || null
+    }}`;
+  });
 }
 
 /** A capture may begin in the middle of a line, or with a collector's log, so the first line alone does not decide. */

@@ -19,7 +19,8 @@ const ROWS = 'table rows';
 export function readJsonLines(piece: Piece, bytes: Buffer, sink: RecordSink, tally: Tally, onRecord?: OnRecord): void {
   const { kind } = piece;
   const [readRow, out] = [jsonRowReader(piece, sink, tally), postSink(sink, tally)];
-  const mayHoldPlatforms = kind === 'posts' || kind === 'profiles' || piece.suits !== undefined;
+  const mayHoldPlatforms =
+    !piece.layout?.isFlattened && (kind === 'posts' || kind === 'profiles' || piece.suits !== undefined);
   const ascii = isAscii(bytes);
   const allUtf8 = ascii || isUtf8(bytes);
   // Once one line needs a second parse, so will the rest, and they are spared the first.
@@ -29,7 +30,7 @@ export function readJsonLines(piece: Piece, bytes: Buffer, sink: RecordSink, tal
   function readRecords(value: JsonObject, line: number, findings: () => Findings): string | undefined {
     const platform = mayHoldPlatforms ? platformOf(value) : undefined;
     if (platform && serves(platform, kind)) {
-      platform.read(value, findings());
+      findings().take(value, platform.read);
       return platform.name;
     }
     const records = mayHoldPlatforms ? unwrap(value) : undefined;

@@ -1,12 +1,13 @@
 import { BadRecord } from '../bad-record.ts';
+import { COLLECTORS } from '../collectors.ts';
 import type { Piece } from '../piece.ts';
-import type { RecordSink } from '../records.ts';
+import { flattenedRowReader } from '../platforms/flattened.ts';
+import type { PostSink, RecordSink } from '../records.ts';
 import { Cells, TextRow } from '../table/cells.ts';
 import { fieldsOf, nameColumns, WANTED } from '../table/names.ts';
-import { collectorOf, layersOf } from '../table/naming.ts';
-import type { PostSink } from '../table/read-post.ts';
-import { postRowReader, rowReader } from '../table/read-row.ts';
-import type { Field } from '../table/vocabulary.ts';
+import { layersOf } from '../table/naming.ts';
+import { postReader, profileReader } from '../table/read-post.ts';
+import { rowReader } from '../table/read-row.ts';
 import type { Tally } from '../tally.ts';
 import { cellOf, cellOfAny, isMongoValue, isObject, type JsonObject } from './values.ts';
 
@@ -33,27 +34,26 @@ export function forEachValue(
 
 /** Reads objects as the rows of a plain table. */
 export function jsonRowReader(piece: Piece, sink: RecordSink, tally: Tally): JsonRowReader {
-  const { kind, keys } = piece;
-  if (!keys && kind === 'identities') {
+  const { kind, file, layout = { columns: {} } } = piece;
+  const [columns, names, row] = [{ ...layout.columns }, [...(layout.names ?? [])], new TextRow()];
+  if (layout.layers) {
     const cells = new Cells();
-    return (row, line) => {
-      cells.assign(Object.values(row).map((value) => cellOf(value, 'an id')));
-      return rowReader(piece, { columns: {}, layers: layersOf(Object.keys(row)) }, sink, tally)(cells, line);
+    return (object, line) => {
+      cells.assign(Object.values(object).map((value) => cellOf(value, 'an id')));
+      return rowReader(piece, { columns, layers: layersOf(Object.keys(object)) }, sink, tally)(cells, line);
     };
   }
-  const paths = [...new Set(Object.values(keys ?? {}))];
-  const columns = Object.fromEntries(Object.entries(keys ?? {}).map(([field, path]) => [field, paths.indexOf(path)]));
-  const columnByPath = new Map(paths.map((path, column) => [path, column]));
-  const ruledOut = collectorOf(piece)?.fields ?? {};
+  const isRead = (column: number): boolean => layout.isFlattened || Object.values(columns).includes(column);
+  const columnByPath = new Map(names.map((path, column) => [path, isRead(column) ? column : -1]));
+  const ruledOut = COLLECTORS[layout.collector ?? -1]?.fields ?? {};
   let read = reader();
 
-  function reader(): (texts: string[], line: number, out: PostSink) => boolean {
-    if (kind === 'posts' || kind === 'profiles') {
-      const [row, readPost] = [new TextRow(), postRowReader(piece, { columns })];
-      return (texts, line, out) => readPost(Object.assign(row, { texts }), line, out);
-    }
-    const [cells, readRow] = [new Cells(paths.length), rowReader(piece, { columns }, sink, tally)];
-    return (texts, line) => {
+  function reader(): (row: TextRow, line: number, out: PostSink) => boolean {
+    if (layout.isFlattened) return flattenedRowReader(piece, layout, sink, tally);
+    if (kind === 'posts' || kind === 'profiles')
+      return (kind === 'posts' ? postReader : profileReader)({ ...layout, columns }, file);
+    const [cells, readRow] = [new Cells(names.length), rowReader(piece, { ...layout, columns }, sink, tally)];
+    return ({ texts }, line) => {
       cells.assign(texts);
       return readRow(cells, line);
     };
@@ -61,29 +61,27 @@ export function jsonRowReader(piece: Piece, sink: RecordSink, tally: Tally): Jso
 
   /** Writers leave out empty values, so a key such as `lat` may first appear long after the rows that were sampled. */
   function columnOf(path: string): number {
-    const known = Object.values(keys ?? {});
-    const named = nameColumns([...known, path], kind).columns;
-    const isOpen = (field: Field): boolean =>
-      keys?.[field] === undefined && !(field in ruledOut) && field !== 'user_id';
-    const field = fieldsOf(kind).find((field) => named[field] === known.length && isOpen(field));
-    if (field && columns[field] === undefined) {
-      columns[field] = paths.push(path) - 1;
+    const named = nameColumns([...names, path], kind).columns;
+    const field = fieldsOf(kind).find(
+      (field) => named[field] === names.length && !(field in columns || field in ruledOut) && field !== 'user_id',
+    );
+    const column = field ? names.push(path) - 1 : -1;
+    if (field) {
+      columns[field] = column;
       read = reader();
     }
-    const column = field ? columns[field] : -1;
     if (columnByPath.size < MAX_REMEMBERED_KEYS) columnByPath.set(path, column);
     return column;
   }
 
-  let texts: string[] = [];
   const take = (path: string, value: unknown): void => {
     const column = columnByPath.get(path) ?? columnOf(path);
-    if (column >= 0) texts[column] ||= cellOfAny(value);
+    if (column >= 0) row.texts[column] ||= cellOfAny(value);
   };
-  return (row, line, out) => {
-    texts = paths.map(() => '');
-    forEachValue(row, take);
-    if (!keys || !texts.some(Boolean)) throw new BadRecord(`the line does not hold ${WANTED[kind]}`);
-    return read(texts, line, out);
+  return (object, line, out) => {
+    row.texts = names.map(() => '');
+    if (piece.layout) forEachValue(object, take);
+    if (!row.texts.some(Boolean)) throw new BadRecord(`the line does not hold ${WANTED[kind]}`);
+    return read(row, line, out);
   };
 }

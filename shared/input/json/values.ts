@@ -1,5 +1,5 @@
 import { BadRecord, type Skips } from '../bad-record.ts';
-import { checkId, spareId } from '../values/ids.ts';
+import { soundId, spareId } from '../values/ids.ts';
 import { readTime } from '../values/time.ts';
 
 export type JsonObject = { readonly [key: string]: unknown };
@@ -17,6 +17,10 @@ export function isObject(value: unknown): value is JsonObject {
 export const objectOf = (value: unknown): JsonObject => (isObject(value) ? value : NOTHING);
 export const listOf = (value: unknown): readonly unknown[] => (Array.isArray(value) ? value : []);
 export const textOf = (value: unknown): string | undefined => (typeof value === 'string' && value ? value : undefined);
+
+/** A field of a profile, which is empty if the key is there and holds nothing. */
+export const statedIn = (user: JsonObject, key: string): string | undefined =>
+  user[key] === undefined ? undefined : (textOf(user[key]) ?? '');
 
 /** MongoDB writes times, long numbers and its own ids in an object that names their type. */
 export const isMongoValue = (value: object): boolean => '$date' in value || '$numberLong' in value || '$oid' in value;
@@ -43,7 +47,7 @@ export function cellOfAny(value: unknown): string {
 
 export function idOf(value: unknown, field: string): string | undefined {
   const id = cellOf(value, field);
-  return id === '' ? undefined : checkId(id, field);
+  return id === '' ? undefined : soundId(id, field);
 }
 
 export const spareIdOf = (value: unknown, field: string, skips: Skips): string | undefined =>

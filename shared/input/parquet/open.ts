@@ -5,6 +5,7 @@ import type { FileFormat } from '../piece.ts';
 import type { ReadOptions, Source } from '../source.ts';
 import { type Backlog, CutOff } from '../stream/backlog.ts';
 import { onDisk } from '../stream/on-disk.ts';
+import { SAMPLE_ROWS } from '../table/sample.ts';
 import { planLine } from './plan-line.ts';
 
 export interface ParquetRows {
@@ -75,7 +76,11 @@ export async function openParquet(
     const from = `FROM read_parquet(${sqlPath(path)}, binary_as_string = true, hive_partitioning = false)`;
     const described = (await connection.runAndReadAll(`DESCRIBE ${from}`)).getRows();
     const [[rows]] = (await connection.runAndReadAll(`SELECT count(*) ${from}`)).getRows();
-    const { sql, format } = planLine(new Map(described.map(([name, type]) => [`${name}`, `${type}`])), source, options);
+    const types = new Map(described.map(([name, type]) => [`${name}`, `${type}`]));
+    const sample = await connection.runAndReadAll(
+      `SELECT coalesce(COLUMNS(*)::VARCHAR, '') ${from} LIMIT ${SAMPLE_ROWS}`,
+    );
+    const { sql, format } = planLine(types, sample.getRows() as string[][], source, options);
     const lines = (format?.table ? joinedLines : streamedLines)(connection, sql, from, Number(rows));
     return { format, lines: blamingFile(lines, source), close };
   } catch (error) {

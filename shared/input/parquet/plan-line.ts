@@ -1,9 +1,8 @@
 import { sqlName, sqlText } from '../duckdb.ts';
 import type { FileFormat } from '../piece.ts';
-import { isTwarcTable } from '../platforms/twarc-csv.ts';
 import type { ReadOptions, Source } from '../source.ts';
-import { nameKeys } from '../table/naming.ts';
-import type { Field } from '../table/vocabulary.ts';
+import { decideKeys } from '../table/decide.ts';
+import type { Rows } from '../table/layout.ts';
 
 const isIdField = (field: string): boolean => /_id$|^(source|target|person)$/.test(field);
 
@@ -25,6 +24,7 @@ function asTsvCell(text: string): string {
 /** The SQL that writes a row as a line, and how that line is then read. Nested rows are left to be told as JSON is. */
 export function planLine(
   types: Map<string, string>,
+  rows: Rows,
   source: Source,
   options: ReadOptions,
 ): { sql: string; format?: FileFormat } {
@@ -32,22 +32,23 @@ export function planLine(
   const asJson = (pairs: string[][]): string =>
     `json_object(${pairs.map(([key, value]) => `${sqlText(key)}, ${value}`).join(', ')})::VARCHAR`;
   const holdsPosts = source.kind === 'posts' || source.kind === 'profiles';
-  if (holdsPosts && (isTwarcTable(names) || [...types.values()].some((type) => type.startsWith('STRUCT')))) {
-    return { sql: asJson(names.map((name) => [name, sqlName(name)])) };
-  }
-  const shapes = [...types.values()].map((type) => (type.endsWith('[]') ? '[]' : ''));
-  const { description: readAs, ...naming } = nameKeys(names, [shapes], source, options);
-  const { keys } = naming;
-  const entries = keys ? (Object.entries(keys) as [Field, string][]) : names.map((name) => ['user_id', name]);
-  const cells = entries.map(([field, name]) => [name, asText(name, types.get(name) ?? '', isIdField(field))]);
+  const whole = { sql: asJson(names.map((name) => [name, sqlName(name)])) };
+  if (holdsPosts && [...types.values()].some((type) => type.startsWith('STRUCT'))) return whole;
+  const format = decideKeys(names, rows, source, options, 'columns');
+  const { columns: named = {}, layers, isFlattened, listed } = format.layout ?? {};
+  if (isFlattened) return whole;
+  const entries = layers ? names.map((_, at) => ['user_id', at] as const) : Object.entries(named);
+  const cells = entries.map(([field, at]) => [
+    names[at],
+    asText(names[at], types.get(names[at]) ?? '', isIdField(field)),
+  ]);
   // Two fields may be one column.
-  if (!keys || holdsPosts)
-    return { sql: asJson([...new Map(cells.toReversed() as [string, string][])]), format: { readAs, ...naming } };
+  if (layers || holdsPosts) return { sql: asJson([...new Map(cells.toReversed() as [string, string][])]), format };
   // Ties and seeds come in far greater numbers, and delimited text reads several times faster than JSON.
   const quoted = cells.map(
     ([name, cell]) => `coalesce(${/^\w*(INT|DOUBLE|FLOAT)/.test(types.get(name) ?? '') ? cell : asTsvCell(cell)}, '')`,
   );
   const columns = Object.fromEntries(entries.map(([field], column) => [field, column]));
-  const table = { separator: '\t', width: cells.length, columns, textFirst: true };
-  return { sql: quoted.join(' || chr(9) || '), format: { readAs, ...naming, keys: undefined, table } };
+  const table = { separator: '\t', width: cells.length, textFirst: true };
+  return { sql: quoted.join(' || chr(9) || '), format: { ...format, layout: { columns, listed }, table } };
 }

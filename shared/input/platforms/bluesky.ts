@@ -1,4 +1,5 @@
 import { BadRecord } from '../bad-record.ts';
+import { obey } from '../consent.ts';
 import { idOf, isObject, type JsonObject, listOf, objectOf, textOf, timeOf } from '../json/values.ts';
 import type { Post, Reference } from '../records.ts';
 import { distinctReferences } from '../values/mentions.ts';
@@ -12,6 +13,7 @@ const KINDS = new Map<unknown, Post['kind']>([
   ['app.bsky.feed.repost', 'repost'],
   ['app.bsky.graph.follow', 'follow'],
 ]);
+const PROFILE = 'app.bsky.actor.profile';
 /** An account may also be inactive because its server lags or is throttled, which is no wish of its owner. */
 const CLOSED = /^(deleted|deactivated|takendown|suspended)$/;
 
@@ -51,12 +53,18 @@ function postIdOf({ did, collection, key }: Address): string | undefined {
   return idOf(key && `${did}/${KINDS.get(collection)}/${key}`, 'rkey');
 }
 
+/** A record holds its own labels under `values`, and the AppView lists them. */
+function obeyLabels({ labels }: JsonObject, userId: string, findings: Findings): void {
+  const held = listOf(objectOf(labels).values ?? labels).filter((label) => !objectOf(label).neg);
+  if (held.length > 0) obey({ labels: held.map((label) => objectOf(label).val).join() }, userId, undefined, findings);
+}
+
 function readRecord(address: Address, record: JsonObject, findings: Findings, more?: Partial<Post>): void {
   const { did: userId, collection } = address;
   if (!userId) throw new BadRecord('the record has no did');
   const kind = KINDS.get(collection);
-  const bio = collection === 'app.bsky.actor.profile' ? textOf(record.description) : undefined;
-  if (bio) findings.profile({ userId, bio });
+  obeyLabels(record, userId, findings);
+  if (collection === PROFILE) findings.profile({ userId, bio: textOf(record.description) ?? '' });
   else if (!kind) findings.skipLine(collection === 'app.bsky.feed.like' ? 'likes' : 'other Bluesky events');
   else {
     findings.post({
@@ -76,9 +84,13 @@ function readRecord(address: Address, record: JsonObject, findings: Findings, mo
 /** An account as the AppView shows it, or as an identity event names it. */
 export function readActor(actor: JsonObject, findings: Findings): string | undefined {
   const userId = idOf(actor.did, 'did');
-  const screenName = actor.handle === 'handle.invalid' ? undefined : handleOf(textOf(actor.handle));
-  const bio = textOf(actor.description);
-  if (userId && (screenName || bio)) findings.profile({ userId, screenName, bio });
+  const screenName = handleOf(textOf(actor.handle));
+  // Only a whole profile has the time of its last change. Beside a post, the bio is left out.
+  const changed = actor.indexedAt ?? actor.indexed_at;
+  const bio = textOf(actor.description) ?? (changed ? '' : undefined);
+  if (!userId) return undefined;
+  obeyLabels(actor, userId, findings);
+  if (screenName || bio !== undefined) findings.profile({ userId, screenName, bio }, timeOf(changed, findings));
   return userId;
 }
 
@@ -95,19 +107,16 @@ export function readEvent(frame: JsonObject, findings: Findings): void {
     findings.notice({ kind: 'account', userId: did, way: 'delete', isClosed: !active, timeMs: eventMs() });
     findings.skipLine('account notices');
   } else if (!did || address.collection === undefined) {
-    readActor({ ...objectOf(event.identity), did }, findings);
+    readActor({ did, handle: objectOf(event.identity).handle }, findings);
     findings.skipLine('other Bluesky events');
   } else if (commit.operation === 'delete' && KINDS.has(address.collection)) {
     const postId = postIdOf(address);
     if (postId) findings.notice({ kind: 'deletion', userId: did, postId });
     findings.skipLine('delete notices');
   } else {
-    readRecord(
-      address,
-      objectOf(commit.record),
-      findings,
-      commit.operation === 'update' ? { editedMs: eventMs() } : undefined,
-    );
+    if (address.collection === PROFILE) findings.seenMs = eventMs();
+    const edit = commit.operation === 'update' ? { editedMs: eventMs() } : undefined;
+    readRecord(address, objectOf(commit.record), findings, edit);
   }
 }
 

@@ -1,30 +1,23 @@
-import type { Collector } from '../collectors.ts';
+import { COLLECTORS, type Collector } from '../collectors.ts';
 import { cellOfAny, isObject, type JsonObject } from '../json/values.ts';
 import { TextRow } from '../table/cells.ts';
 import { type PostReader, postReader } from '../table/read-post.ts';
-import { userReader } from '../table/read-row.ts';
 import type { Findings } from './findings.ts';
 
-interface Path {
-  readonly whole: string;
-  readonly keys: readonly string[];
-}
+type Path = readonly string[];
 
-const pathsIn = (list = ''): Path[] => (list.match(/\S+/g) ?? []).map((whole) => ({ whole, keys: whole.split('.') }));
+const pathsIn = (list = ''): Path[] => (list.match(/\S+/g) ?? []).map((path) => path.split('.'));
 
 /** Through a list, a path leads to a list of values. */
-function follow(value: unknown, keys: readonly string[], depth = 0): unknown {
+function follow(value: unknown, keys: Path, depth = 0): unknown {
   if (depth === keys.length) return value;
   if (Array.isArray(value)) return value.map((item) => follow(item, keys, depth));
   return isObject(value) ? follow(value[keys[depth]], keys, depth + 1) : undefined;
 }
 
-/** pandas flattens an object by making its paths the keys. */
-const valueAt = (line: JsonObject, { whole, keys }: Path): unknown => follow(line, keys) ?? line[whole];
-
 function firstAt(line: JsonObject, paths: readonly Path[]): unknown {
   for (const path of paths) {
-    const value = valueAt(line, path);
+    const value = follow(line, path);
     if (value !== undefined && value !== null) return value;
   }
   return undefined;
@@ -50,11 +43,11 @@ export function collectedJson(collector: Collector): {
     signs.some((names) => names.every((name) => name in line)) && firstAt(line, paths[columns.user_id]) !== undefined;
 
   function read(line: JsonObject, findings: Findings, isEmbedded?: true): void {
-    readRow ??= postReader({ columns, collector }, userReader('', columns.user_id));
+    readRow ??= postReader({ columns, collector: COLLECTORS.indexOf(collector) });
     row.texts = paths.map((alternatives) => cellOfAny(firstAt(line, alternatives)));
     readRow(row, 0, findings, isEmbedded);
     for (const path of embedded) {
-      const inner = valueAt(line, path);
+      const inner = follow(line, path);
       if (isObject(inner) && matches(inner)) read(inner, findings, true);
     }
   }

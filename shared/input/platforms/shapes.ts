@@ -1,14 +1,22 @@
 import { COLLECTORS } from '../collectors.ts';
 import { isObject, type JsonObject, objectOf, textOf } from '../json/values.ts';
+import type { FileFormat } from '../piece.ts';
 import type { InputKind } from '../records.ts';
 import { readActor, readEvent, readFeedItem, readFollows, readPostView } from './bluesky.ts';
 import { collectedJson } from './collected.ts';
 import type { Findings } from './findings.ts';
 import { readAccount, readStatus, readStreamEvent } from './mastodon.ts';
-import { isTwarcTable, readTwarcObject } from './twarc-csv.ts';
 import { noticeIn, readComplianceResult, readNotice } from './twitter-notices.ts';
 import { readTweet } from './twitter-v1.ts';
-import { followsIn, itemsOf, readFlattened, readIncludes, readResponse, readUsers } from './twitter-v2.ts';
+import {
+  followsIn,
+  itemsOf,
+  readFlattened,
+  readIncludes,
+  readResponse,
+  readTwarcRow,
+  readUsers,
+} from './twitter-v2.ts';
 
 export interface Platform {
   readonly name: string;
@@ -18,7 +26,14 @@ export interface Platform {
   /** What it is best given as, if not posts. Any platform's lines may also be given as posts or as profiles. */
   readonly suits?: 'profiles' | 'follows';
   readonly holdsPlaces?: true;
+  readonly isFederated?: true;
 }
+
+const MASTODON = { name: 'Mastodon', isFederated: true } as const;
+const MASTODON_EVENT =
+  /^(update|delete|status\.update|notification|conversation|filters_changed|announcement|heartbeat)/;
+/** Keys that a table of posts has, and Bluesky's profiles lack. */
+const OF_POST = /text|content|body|message|comment|uri|^post$|^location$/i;
 
 const has = (line: JsonObject, ...keys: string[]): boolean => keys.some((key) => key in line);
 const hasOwnPoint = (line: JsonObject): boolean => has(line, 'lat', 'latitude');
@@ -67,6 +82,24 @@ function isV2Response(line: JsonObject): boolean {
 const isV2Users = (line: JsonObject): boolean =>
   has(firstInResponse(line) ?? {}, 'username') && !has(firstInResponse(line) ?? {}, 'text', 'body', 'content');
 
+const isComplianceResult = (line: JsonObject): boolean =>
+  'reason' in line
+    ? /^(delete|scrub_geo|rehydrate)$/.test(`${line.action}`)
+    : 'error' in line && Object.keys(line).sort().join() === 'error,id';
+
+const isActor = (line: JsonObject): boolean =>
+  'did' in line && 'handle' in line && !isTableRow(line) && !Object.keys(line).some((key) => OF_POST.test(key));
+
+/** Only a table has these as columns, and so only a rebuilt row is offered to it. */
+export const TWARC_CSV: Platform = {
+  name: 'twarc-csv',
+  matches: (row) =>
+    ['referenced_tweets.retweeted.id', 'geo.coordinates.coordinates', 'geo.geo.bbox', 'entities.mentions'].some(
+      (key) => key in row,
+    ),
+  read: readTwarcRow,
+};
+
 const PLATFORMS: readonly Platform[] = [
   // The others find some of their fields by name, as a table does.
   ...COLLECTORS.filter(({ fields }) => fields.user_id && fields.text).map((collector): Platform => {
@@ -81,12 +114,8 @@ const PLATFORMS: readonly Platform[] = [
       (typeof line.$type === 'string' && /^(message|error)$|subscribeEvents#/.test(line.$type)),
     read: readEvent,
   },
-  { name: 'Twitter v1.1', matches: (line) => !('text' in line) && noticeIn(line) !== undefined, read: readNotice },
-  {
-    name: 'Twitter compliance results',
-    matches: (line) => 'reason' in line && (line.action === 'delete' || line.action === 'scrub_geo'),
-    read: readComplianceResult,
-  },
+  { name: 'Twitter v1.1', matches: (line) => !line.text && noticeIn(line) !== undefined, read: readNotice },
+  { name: 'Twitter compliance results', matches: isComplianceResult, read: readComplianceResult },
   { name: 'Twitter v2 follows', matches: (line) => followsIn(line) !== undefined, read: readUsers, suits: 'follows' },
   { name: 'Twitter v2 users', matches: isV2Users, read: readUsers, suits: 'profiles' },
   { name: 'Twitter v2', matches: isV2Response, read: readResponse },
@@ -95,11 +124,6 @@ const PLATFORMS: readonly Platform[] = [
     matches: (line) => Array.isArray(line.users) && 'username' in objectOf(line.users[0]) && !has(line, 'id', 'text'),
     read: readIncludes,
     holdsPlaces: true,
-  },
-  {
-    name: 'twarc-csv',
-    matches: (line) => 'author.id' in line && isTwarcTable(Object.keys(line)),
-    read: readTwarcObject,
   },
   { name: 'Twitter v2 flattened', matches: isV2Tweet, read: readFlattened },
   {
@@ -114,21 +138,13 @@ const PLATFORMS: readonly Platform[] = [
     read: readFollows,
     suits: 'follows',
   },
+  { name: 'Bluesky profiles', matches: isActor, read: readActor, suits: 'profiles' },
+  { ...MASTODON, matches: (line) => 'content' in line && 'acct' in objectOf(line.account), read: readStatus },
+  { ...MASTODON, matches: (line) => 'payload' in line && MASTODON_EVENT.test(`${line.event}`), read: readStreamEvent },
   {
-    name: 'Bluesky profiles',
-    matches: (line) => 'did' in line && 'handle' in line && !isTableRow(line) && !has(line, 'text', 'location'),
-    read: readActor,
-    suits: 'profiles',
-  },
-  { name: 'Mastodon', matches: (line) => 'content' in line && 'acct' in objectOf(line.account), read: readStatus },
-  {
-    name: 'Mastodon',
-    matches: (line) => 'payload' in line && ['update', 'status.update', 'delete'].includes(line.event as string),
-    read: readStreamEvent,
-  },
-  {
+    ...MASTODON,
     name: 'Mastodon accounts',
-    matches: (line) => 'acct' in line && has(line, 'note', 'fields'),
+    matches: (line) => 'acct' in line && has(line, 'note', 'fields') && !has(line, 'content', 'text'),
     read: readAccount,
     suits: 'profiles',
   },
@@ -137,6 +153,15 @@ const PLATFORMS: readonly Platform[] = [
 /** Nothing for a row of a plain table. */
 export const platformOf = (line: JsonObject): Platform | undefined =>
   PLATFORMS.find((platform) => platform.matches(line));
+
+/** What a file of these platforms' records holds. */
+export function formatFor(platforms: readonly Platform[]): Pick<FileFormat, 'suits' | 'holdsPlaces' | 'isFederated'> {
+  return {
+    suits: (platforms.every(({ suits }) => suits) && platforms[0]?.suits) || 'posts',
+    holdsPlaces: platforms.some(({ holdsPlaces }) => holdsPlaces),
+    isFederated: platforms.some(({ isFederated }) => isFederated),
+  };
+}
 
 export function serves({ suits }: Platform, kind: InputKind): boolean {
   return kind === 'posts' || kind === 'profiles' || (suits === 'follows' && (kind === 'follows' || kind === 'edges'));

@@ -1,29 +1,14 @@
+import { dropEarlierVersions } from '../consent.ts';
 import { idOf, isObject, type JsonObject, listOf, objectOf, timeOf } from '../json/values.ts';
 import { WAYS_TO_CLOSE } from '../records.ts';
-import { dropEarlierVersions } from '../values/edits.ts';
 import type { Findings } from './findings.ts';
 
 // The streams of API v1.1 and the compliance streams of v2 have the same notices, with their ids in different places.
 
 const ACCOUNT_NOTICES = WAYS_TO_CLOSE.flatMap((way) => [`user_${way}`, `user_un${way}`]);
-const OTHER_NOTICES = [
-  'limit',
-  'status_withheld',
-  'user_withheld',
-  'withheld',
-  'drop',
-  'undrop',
-  'disconnect',
-  'warning',
-];
-const NOTICES = [
-  'delete',
-  'scrub_geo',
-  'tweet_edit',
-  ...ACCOUNT_NOTICES,
-  ...OTHER_NOTICES,
-  'user_profile_modification',
-];
+const OBEYED_NOTICES = ['delete', 'scrub_geo', 'tweet_edit', 'user_profile_modification', ...ACCOUNT_NOTICES];
+const WITHHELD_NOTICES = ['status_withheld', 'user_withheld', 'withheld'];
+const NOTICES = [...OBEYED_NOTICES, ...WITHHELD_NOTICES, 'limit', 'drop', 'undrop', 'disconnect', 'warning'];
 
 export const noticeIn = (line: JsonObject): string | undefined => NOTICES.find((name) => isObject(line[name]));
 
@@ -36,14 +21,18 @@ export function readNotice(line: JsonObject, findings: Findings): void {
   const user = notice.user_id_str ?? notice.user_id ?? objectOf(notice.user).id;
   const way = WAYS_TO_CLOSE.find((way) => name === `user_${way}` || name === `user_un${way}`);
   findings.skipLine(`${way ? 'account' : name} notices`);
+  const timeMs = timeOf(notice.event_at ?? notice.timestamp_ms, findings);
   if (way) {
     const userId = idOf(user ?? notice.id_str ?? notice.id, 'user_id');
-    const timeMs = timeOf(notice.event_at ?? notice.timestamp_ms, findings);
     if (userId) findings.notice({ kind: 'account', userId, way, isClosed: name === `user_${way}`, timeMs });
   } else if (name === 'scrub_geo') {
     const userId = idOf(user, 'user_id');
     const last = notice.up_to_status_id_str ?? notice.up_to_status_id ?? notice.up_to_tweet_id;
     if (userId) findings.notice({ kind: 'scrub', userId, lastPostId: idOf(last, "a tweet's id") });
+  } else if (name === 'user_profile_modification') {
+    const field = { 'profile.location': 'location', 'profile.description': 'bio' }[`${notice.profile_field}`];
+    const userId = idOf(user, 'user_id');
+    if (userId && field) findings.profile({ userId, [field]: '' }, timeMs);
   } else if (name === 'tweet_edit') {
     const versions = idsOf(notice.edit_tweet_ids);
     dropEarlierVersions(versions, { postId: versions.at(-1) }, findings);
@@ -54,12 +43,16 @@ export function readNotice(line: JsonObject, findings: Findings): void {
   }
 }
 
-/** A line of a batch compliance job's results. It does not say whether its id is a tweet's or a user's; no id is both. */
-export function readComplianceResult(line: JsonObject, findings: Findings): void {
-  const id = idOf(line.id, 'id');
-  findings.skipLine('delete notices');
+/**
+ * A line of a batch compliance job's results. It does not say whether its id is a tweet's or a user's; no id is both.
+ * Where a tweet is to go because its account was protected, suspended or deactivated, so is that account.
+ */
+export function readComplianceResult({ id: given, action, reason }: JsonObject, findings: Findings): void {
+  const isScrub = action === 'scrub_geo' || reason === 'scrub_geo';
+  const id = isScrub || action === 'delete' ? idOf(given, 'id') : undefined;
+  findings.skipLine(id ? 'delete notices' : 'other compliance notices');
   if (!id) return;
-  findings.notice({ kind: 'deletion', postId: id });
-  if (line.action === 'scrub_geo' || line.reason === 'scrub_geo') findings.notice({ kind: 'scrub', userId: id });
+  findings.notice({ kind: 'deletion', postId: id, closesAccount: /protected|suspended|deactivated/.test(`${reason}`) });
+  if (isScrub) findings.notice({ kind: 'scrub', userId: id });
   else findings.notice({ kind: 'account', userId: id, way: 'delete', isClosed: true });
 }

@@ -1,7 +1,17 @@
 import { BadRecord } from '../bad-record.ts';
-import { idOf, isObject, type JsonObject, listOf, objectOf, spareIdOf, textOf, timeOf } from '../json/values.ts';
+import { dropEarlierVersions, obey } from '../consent.ts';
+import {
+  idOf,
+  isObject,
+  type JsonObject,
+  listOf,
+  objectOf,
+  spareIdOf,
+  statedIn,
+  textOf,
+  timeOf,
+} from '../json/values.ts';
 import type { Post, Reference } from '../records.ts';
-import { dropEarlierVersions } from '../values/edits.ts';
 import { distinctReferences, twitterMentionsIn } from '../values/mentions.ts';
 import { handleOf, plainApp, unescapeText } from '../values/text.ts';
 import type { Findings } from './findings.ts';
@@ -13,10 +23,11 @@ function referenceTo(kind: Reference['kind'], account: unknown, findings: Findin
   return { kind, id: spareIdOf(id_str ?? id, 'a user id', findings), handle: handleOf(textOf(screen_name)) };
 }
 
-function referencesOf(tweet: JsonObject, entities: unknown, text: string, findings: Findings): Post['references'] {
-  const references = isObject(entities)
-    ? listOf(entities.user_mentions).map((account) => referenceTo('mention', account, findings))
-    : twitterMentionsIn(text);
+function referencesOf(tweet: JsonObject, entities: JsonObject, text: string, findings: Findings): Post['references'] {
+  const references =
+    'user_mentions' in entities
+      ? listOf(entities.user_mentions).map((account) => referenceTo('mention', account, findings))
+      : twitterMentionsIn(text);
   const { in_reply_to_user_id_str: id_str, in_reply_to_user_id: id, in_reply_to_screen_name: screen_name } = tweet;
   if (id_str ?? id) {
     const repliedTo = referenceTo('mention', { id_str, id, screen_name }, findings);
@@ -34,12 +45,11 @@ export function readTweet(tweet: JsonObject, findings: Findings, isEmbedded?: tr
   if (!userId) throw new BadRecord('the tweet has no user id');
   const screenName = handleOf(textOf(user.screen_name));
   const postId = spareIdOf(tweet.id_str ?? tweet.id, "the tweet's id", findings);
+  if (obey({ isProtected: user.protected }, userId, postId, findings)) return;
   const timeMs = timeOf(tweet.timestamp_ms || tweet.created_at, findings);
   const app = plainApp(textOf(tweet.source));
-  const location = textOf(user.location);
-  const timeZone = textOf(user.time_zone);
-  const bio = textOf(user.description);
-  if (location || timeZone || bio) findings.profiles.push({ userId, screenName, location, timeZone, bio });
+  const [location, bio, timeZone] = [statedIn(user, 'location'), statedIn(user, 'description'), textOf(user.time_zone)];
+  if ((location ?? bio ?? timeZone) !== undefined) findings.profile({ userId, screenName, location, timeZone, bio });
 
   const { retweeted_status: original, quoted_status: quoted } = tweet;
   if (isObject(tweet.edit_history)) {
@@ -65,7 +75,7 @@ export function readTweet(tweet: JsonObject, findings: Findings, isEmbedded?: tr
       lon: point?.lon,
       box: namedBox(boxOfPolygon(objectOf(tweet.place).bounding_box, findings), objectOf(tweet.place)),
       app,
-      references: referencesOf(tweet, whole.entities, text, findings),
+      references: referencesOf(tweet, objectOf(whole.entities), text, findings),
       language: textOf(tweet.lang),
       isEmbedded,
     });

@@ -1,7 +1,17 @@
 import { BadRecord } from '../bad-record.ts';
-import { idOf, isObject, type JsonObject, listOf, objectOf, spareIdOf, textOf, timeOf } from '../json/values.ts';
+import { dropEarlierVersions, obey } from '../consent.ts';
+import {
+  idOf,
+  isObject,
+  type JsonObject,
+  listOf,
+  objectOf,
+  spareIdOf,
+  statedIn,
+  textOf,
+  timeOf,
+} from '../json/values.ts';
 import type { Reference } from '../records.ts';
-import { dropEarlierVersions } from '../values/edits.ts';
 import { distinctReferences, repostedIn, twitterMentionsIn } from '../values/mentions.ts';
 import { handleOf, plainApp, unescapeText } from '../values/text.ts';
 import type { Findings } from './findings.ts';
@@ -35,9 +45,10 @@ function index(items: readonly unknown[], keyOf: (item: JsonObject) => string | 
 function readUser(user: JsonObject, findings: Findings): void {
   const userId = ownId(user);
   const screenName = handleOf(textOf(user.username));
-  const location = textOf(user.location);
-  const bio = textOf(user.description);
-  if (userId && (screenName || location || bio)) findings.profiles.push({ userId, screenName, location, bio });
+  const bio = statedIn(user, 'description');
+  // The API leaves out an empty location, but not an empty description.
+  const location = textOf(user.location) ?? (bio === undefined ? undefined : '');
+  if (userId && (screenName ?? location) !== undefined) findings.profile({ userId, screenName, location, bio });
 }
 
 function referenceTo(kind: Reference['kind'], id: string | undefined, name: unknown, includes: Includes): Reference {
@@ -60,8 +71,9 @@ function referencedAuthor(
 }
 
 function mentionsOf(entities: unknown, text: string, includes: Includes): Reference[] {
+  // twarc-csv lists only their handles.
   const accounts = isObject(entities)
-    ? listOf(entities.mentions).map(objectOf)
+    ? listOf(entities.mentions).map((item) => (isObject(item) ? item : { username: item }))
     : twitterMentionsIn(text).map(({ handle }) => ({ username: handle }));
   return accounts.map((account) => referenceTo('mention', ownId(account), account.username, includes));
 }
@@ -69,8 +81,10 @@ function mentionsOf(entities: unknown, text: string, includes: Includes): Refere
 function readTweet(tweet: JsonObject, includes: Includes, findings: Findings, isEmbedded?: true): void {
   const userId = authorId(tweet);
   if (!userId) throw new BadRecord(NO_AUTHOR);
-  const screenName = handleOf(textOf((includes.users.get(userId) ?? objectOf(tweet.author)).username));
+  const author = includes.users.get(userId) ?? objectOf(tweet.author);
+  const screenName = handleOf(textOf(author.username));
   const postId = spareIdOf(tweet.id, "the tweet's id", findings);
+  if (obey({ isProtected: author.protected }, userId, postId, findings)) return;
   if (listOf(tweet.edit_history_tweet_ids).length > 1) {
     dropEarlierVersions(idsOf(tweet.edit_history_tweet_ids), { userId, postId }, findings);
   }
@@ -128,6 +142,31 @@ export function readFlattened(tweet: JsonObject, findings: Findings, isEmbedded?
   for (const inner of listOf(tweet.referenced_tweets)) {
     if (isObject(inner) && textOf(inner.text) && authorId(inner)) readFlattened(inner, findings, true);
   }
+}
+
+/** A row of twarc-csv, which has a column for each type of referenced tweet, and writes a line break as `\n`. */
+export function readTwarcRow(row: JsonObject, findings: Findings): void {
+  const links = ['retweeted', 'quoted']
+    .filter((type) => objectOf(row.referenced_tweets)[type] ?? row[`${type}_user_id`])
+    .map((type) => ({ type, author: { id: row[`${type}_user_id`], username: row[`${type}_username`] } }));
+  const { id, username, location, description, protected: isProtected } = objectOf(row.author);
+  const { created_at, source, lang, geo, in_reply_to_user_id, edit_history_tweet_ids, note_tweet } = row;
+  const tweet = {
+    id: row.id,
+    created_at,
+    source,
+    lang,
+    geo,
+    in_reply_to_user_id,
+    edit_history_tweet_ids,
+    note_tweet,
+    author: { id: row.author_id ?? id, username, location, description, protected: isProtected },
+    text: textOf(row.text)?.replaceAll('\\n', '\n'),
+    entities: listOf(objectOf(row.entities).mentions).length > 0 ? row.entities : undefined,
+    in_reply_to_user: row.in_reply_to_user ?? { username: row.in_reply_to_username },
+    referenced_tweets: links.length > 0 ? links : row.referenced_tweets,
+  };
+  readFlattened(tweet, findings);
 }
 
 export const itemsOf = ({ data }: JsonObject): JsonObject[] => (Array.isArray(data) ? data : [data]).filter(isObject);

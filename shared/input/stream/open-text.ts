@@ -65,9 +65,9 @@ async function* toUtf8(chunks: Chunks, decoder: InstanceType<typeof TextDecoder>
   yield encode(decoder.decode());
 }
 
-/** Spreadsheets on a Mac can end lines with a carriage return alone. */
+/** Spreadsheets on a Mac can end lines with a carriage return alone, and keep line feeds in quoted text. */
 function endsLinesWithReturn(head: Buffer): boolean {
-  const text = head.toString('latin1', 0, 64 * 1024);
+  const text = head.toString('latin1', 0, 64 * 1024).replace(/(?<=[,;\t])"[^"]*"/g, '"');
   return (text.match(/\r(?=[^\r\n])/g)?.length ?? 0) > (text.match(/\n/g)?.length ?? 0);
 }
 

@@ -10,7 +10,7 @@ export interface Row {
 
 /** A row whose values are strings already. */
 export class TextRow implements Row {
-  texts: readonly (string | undefined)[] = [];
+  texts: string[] = [];
 
   text(column: number | undefined): string {
     return column === undefined ? '' : (this.texts[column] ?? '');

@@ -2,15 +2,17 @@ import { UserError } from '../../errors.ts';
 import { errorAt } from '../bad-record.ts';
 import { MAX_COLUMNS } from '../limits.ts';
 import type { FileFormat } from '../piece.ts';
-import { isTwarcTable } from '../platforms/twarc-csv.ts';
+import { flattenedPlatform } from '../platforms/flattened.ts';
+import { formatFor } from '../platforms/shapes.ts';
+import type { InputKind } from '../records.ts';
 import type { ReadOptions, Source } from '../source.ts';
-import { describeColumns, describeTable, suitedKind, unknownColumns } from './describe.ts';
+import { describeColumns, describeFields, describeTable, listNames, suitedKind, unknownColumns } from './describe.ts';
 import { matrixMarket, refuseAdjacencyList } from './graph-files.ts';
 import { findFirstRow, findNamedHeader, type TableStart } from './header.ts';
 import { isJoined, knownLayout } from './known-layouts.ts';
-import type { TableLayout } from './layout.ts';
-import { type Columns, isTies, WANTED } from './names.ts';
-import { layersOf, type Naming, nameTable } from './naming.ts';
+import type { Naming, Rows } from './layout.ts';
+import { type Columns, isTies, nameColumns, WANTED } from './names.ts';
+import { layersOf, nameTable } from './naming.ts';
 import { isNumber, mostly, sampleTable } from './sample.ts';
 
 function nameLayers(start: TableStart): { start: TableStart; naming?: Naming } {
@@ -35,6 +37,35 @@ function doubts({ header, titles, body }: TableStart, columns: Columns): string[
   ];
 }
 
+function formatOf({ name, warnings, isFederated, ...layout }: Naming, form: string): FileFormat {
+  return { readAs: `${name ? `${name}, ` : ''}${form}: ${describeFields(layout)}`, layout, warnings, isFederated };
+}
+
+/** The format of rows that are a platform's records, spread over columns. */
+function asFlattened(names: readonly string[], rows: Rows, kind: InputKind, form: string): FileFormat | undefined {
+  if (kind !== 'posts' && kind !== 'profiles') return undefined;
+  const platform = flattenedPlatform(names, rows, nameColumns(names, 'posts').columns, kind);
+  const layout = { columns: {}, names, isFlattened: true };
+  return platform && { ...formatFor([platform]), readAs: `${platform.name}, flattened into ${form}`, layout };
+}
+
+/** Names the columns of JSON or Parquet, whose `form` that is. */
+export function decideKeys(
+  names: readonly string[],
+  rows: Rows,
+  file: Source,
+  options: ReadOptions,
+  form: string,
+): FileFormat {
+  const flattened = asFlattened(names, rows, file.kind, form);
+  if (flattened) return flattened;
+  const naming = nameTable(names, names.length, rows, file, options);
+  if (file.kind === 'identities' && (!naming || naming.layers))
+    return formatOf({ columns: {}, names, layers: layersOf(names) }, form);
+  if (!naming) throw unknownColumns(file, `the columns ${listNames(names)}`, names);
+  return formatOf({ ...naming, names }, form);
+}
+
 /** Decides a table's separator, header and columns from its first bytes. */
 export function decideTable(
   head: Buffer,
@@ -55,30 +86,25 @@ export function decideTable(
     throw errorAt(name, start.header.line, 'the header has rows of data above it; move it to the top');
   }
   const rows = start.body.map(({ cells }) => cells);
-  let naming: Naming | undefined =
-    matrix?.naming ?? nameTable(start.header?.cells, start.width, rows, file, options) ?? knownLayout(start, kind);
+  const flattened = start.header && asFlattened(start.header.cells, rows, kind, describeTable(start));
+  let naming: Naming | undefined = flattened?.layout ?? matrix?.naming;
+  if (!start.header && !options.columns?.[kind]) naming ??= knownLayout(start, kind);
+  naming ??= nameTable(start.header?.cells, start.width, rows, file, options) ?? knownLayout(start, kind);
   if (!naming && kind === 'identities') ({ start, naming } = nameLayers(start));
   if (!naming) throw unknownColumns(file, describeColumns(start), start.header?.cells, start.header?.line);
 
   const { separator, width, header, body } = start;
-  const { columns, layers, rules } = naming;
+  const { columns } = naming;
   const warnings = [...(naming.warnings ?? []), ...doubts(start, columns)];
-  const twarc = kind === 'posts' && isTwarcTable(header?.cells ?? []);
-  const table: TableLayout = {
+  const joinedPosts = mostly(rows, (cells) => isJoined(cells[columns.text ?? -1] ?? ''));
+  const table = {
     separator,
     width,
-    columns,
-    layers,
     header: header?.text,
-    twarcNames: twarc ? header?.cells : undefined,
     textFirst: columns.text === 0 || columns.location === 0,
-    joinedPosts: mostly(body, ({ cells }) => isJoined(cells[columns.text ?? -1] ?? '')),
     isUnderHeader: header !== undefined && !header.comment,
   };
-  return {
-    format: twarc
-      ? { readAs: 'twarc-csv', table }
-      : { readAs: describeTable(start, table, naming.name), table, rules, warnings },
-    dataStart: header ? Math.min(head.length, header.end + 1) : body[0].start,
-  };
+  const format =
+    flattened ?? formatOf({ ...naming, names: header?.cells, joinedPosts, warnings }, describeTable(start));
+  return { format: { ...format, table }, dataStart: header ? Math.min(head.length, header.end + 1) : body[0].start };
 }

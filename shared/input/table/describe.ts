@@ -2,7 +2,7 @@ import { UserError } from '../../errors.ts';
 import type { InputKind } from '../records.ts';
 import type { Source } from '../source.ts';
 import type { TableStart } from './header.ts';
-import type { TableLayout } from './layout.ts';
+import type { Layout } from './layout.ts';
 import { nameColumns, suffices, WANTED } from './names.ts';
 import { isNumber, mostly } from './sample.ts';
 
@@ -62,10 +62,7 @@ export function unknownColumns(
 }
 
 /** The fields in column order, each with the file's own name for it where that differs. */
-export function describeFields(
-  { columns, layers }: Pick<TableLayout, 'columns' | 'layers'>,
-  names?: readonly string[],
-): string {
+export function describeFields({ columns, layers, names }: Layout): string {
   if (layers) return `layers ${listNames(layers.filter((layer) => layer !== ''))}`;
   const fields = Object.entries(columns)
     .sort(([, a], [, b]) => a - b)
@@ -76,12 +73,7 @@ export function describeFields(
   return `${fields.join(', ')}${ownUsers ? '; each row a user' : ''}${unread.length > 0 ? `; not read: ${listNames(unread)}` : ''}`;
 }
 
-export function describeTable({ separator, header, titles }: TableStart, table: TableLayout, name?: string): string {
-  const parts = [
-    ...(name ? [name] : []),
-    SEPARATED[separator],
-    header ? `header on line ${header.line}` : 'no header',
-    ...(titles.length > 0 ? [`${titles.length} title row${titles.length === 1 ? '' : 's'} skipped`] : []),
-  ];
-  return `${parts.join(', ')}: ${describeFields(table, header?.cells)}`;
+export function describeTable({ separator, header, titles }: TableStart): string {
+  const skipped = titles.length > 0 ? `, ${titles.length} title row${titles.length === 1 ? '' : 's'} skipped` : '';
+  return `${SEPARATED[separator]}, ${header ? `header on line ${header.line}` : 'no header'}${skipped}`;
 }

@@ -2,8 +2,8 @@ import { UserError } from '../../errors.ts';
 import type { Source } from '../source.ts';
 import { foreignFile, graphAdvice } from '../stream/foreign.ts';
 import type { TableStart } from './header.ts';
+import type { Naming } from './layout.ts';
 import { WANTED } from './names.ts';
-import type { Naming } from './naming.ts';
 import type { Sample } from './sample.ts';
 
 /** A sparse matrix is an edge list below a line that gives its size. Its users are the rows' numbers, from 1. */
@@ -26,7 +26,7 @@ export function matrixMarket(
   const columns = { source: 0, target: 1, ...(width === 3 && { weight: 2 }) };
   return {
     start: { separator, width, titles: [], body },
-    naming: { name: 'Matrix Market', columns, rules: { isSymmetric: symmetry !== 'general' } },
+    naming: { name: 'Matrix Market', columns, isSymmetric: symmetry !== 'general' },
   };
 }
 

@@ -1,4 +1,6 @@
+import { columnsOf, type Sort, sortOf } from '../contents/sorts.ts';
 import type { InputKind } from '../records.ts';
+import { isMissing } from '../values/numbers.ts';
 import { isTies, nameColumns, suffices } from './names.ts';
 import { isNumber, mostly, type Sample, type SampleRow } from './sample.ts';
 
@@ -76,6 +78,21 @@ export function findNamedHeader(samples: readonly Sample[], kind: InputKind): Ta
   return undefined;
 }
 
+/** Whether words stand above numbers, times, addresses or the like, and nothing in their row is such a value itself. */
+function isUnlike({ cells }: SampleRow, below: readonly SampleRow[]): boolean {
+  const isWords = (sort?: Sort): boolean => sort === 'word' || sort === 'name' || sort === 'prose';
+  const columns = columnsOf(
+    cells,
+    below.map((row) => row.cells),
+  );
+  return (
+    columns.some(
+      ({ sort = 'word', at }) =>
+        !isWords(sort) && sort !== 'handle' && /\p{L}/u.test(cells[at]) && !isMissing(cells[at]),
+    ) && cells.every((cell) => isMissing(cell) || isWords(sortOf(cell)))
+  );
+}
+
 /** For a table whose columns have no known names: its first row of full width is a header, or data. */
 export function findFirstRow(sample: Sample, kind: InputKind): TableStart {
   const { data, width } = sample;
@@ -86,11 +103,11 @@ export function findFirstRow(sample: Sample, kind: InputKind): TableStart {
     0,
     data.slice(0, MAX_TITLE_ROWS).findIndex((row) => !isTitle(row)),
   );
-  const [first, ...below] = data.slice(firstAt);
-  const numeric = first.cells.map((_, column) => mostly(below, (row) => isNumber(row.cells[column] ?? '')));
-  const isWord = (cell: string): boolean => /\p{L}/u.test(cell) && !isNumber(cell);
-  const wordsAboveNumbers =
-    width > 1 && first.cells.some((cell, column) => numeric[column] && isWord(cell)) && !first.cells.some(isNumber);
+  // A row with gaps may name groups of columns, above the header itself.
+  const [top, next, ...rest] = data.slice(firstAt);
+  const isAboveHeader =
+    next && top.cells.includes('') && isUnlike(top, rest) && !next.cells.includes('') && isUnlike(next, rest);
+  const [first, ...below] = data.slice(firstAt + (isAboveHeader ? 1 : 0));
   const knownTo = (other: InputKind): number[] => Object.values(nameColumns(first.cells, other).columns);
   // A user may be called "to" or "friend", but would then turn up in other rows too.
   const isOnlyHere = (column: number): boolean => !below.some(({ cells }) => cells.includes(first.cells[column]));
@@ -98,7 +115,7 @@ export function findFirstRow(sample: Sample, kind: InputKind): TableStart {
     knownTo(kind).some((column) => first.cells[column].length > 1 && isOnlyHere(column)) ||
     (['posts', 'edges', 'profiles'] as const).some((other) => new Set(knownTo(other)).size > 1);
   const isHeader =
-    wordsAboveNumbers ||
+    (width > 1 && isUnlike(first, below)) ||
     numbersColumns(first, below) ||
     (holdsKnownNames && !first.cells.some(isNumber) && !resemblesIds(first, sample));
   return { ...startAt(sample, first, isHeader), width };

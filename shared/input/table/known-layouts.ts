@@ -1,15 +1,15 @@
 import type { InputKind } from '../records.ts';
+import { isTime } from '../values/time.ts';
 import type { TableStart } from './header.ts';
-import { POST_JOINER } from './layout.ts';
+import { type Naming, POST_JOINER } from './layout.ts';
 import { isRowNumber, nameColumns } from './names.ts';
-import { holdsLists, type Naming } from './naming.ts';
+import { holdsLists } from './naming.ts';
 import { isNumber, mostly } from './sample.ts';
 
 type KnownLayout = Naming & { readonly name: string };
 
 type CellTest = (cell: string) => boolean;
 const anything: CellTest = () => true;
-const isTime: CellTest = (cell) => /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d/.test(cell);
 const isFraction: CellTest = (cell) => /^[-+−]?\d{1,3}[.,]\d+$/.test(cell);
 const isId: CellTest = (cell) => cell !== '' && !isFraction(cell) && !isTime(cell) && cell.split(' ').length <= 4;
 export const isJoined: CellTest = (cell) => cell.includes(POST_JOINER);
@@ -51,15 +51,8 @@ const isWeight: CellTest = (cell) => isNumber(cell) && !/^[-−]|^\d{9}/.test(ce
 function headerlessTies(start: TableStart): KnownLayout | undefined {
   const { body, width } = start;
   const [name, columns] = ['an edge list', { source: 0, target: 1 }];
-  if (
-    width === 2 &&
-    holdsLists(
-      body.map(({ cells }) => cells),
-      1,
-      0,
-    )
-  )
-    return { name, columns, rules: { listed: 'target' } };
+  const rows = body.map(({ cells }) => cells);
+  if (width === 2 && holdsLists(rows, 1, 0)) return { name, columns, listed: 'target' };
   if (!startsWith(start, [isId, isId])) return undefined;
   if (width === 3 && body.every(({ cells }) => !cells[2] || isWeight(cells[2])))
     return { name, columns: { ...columns, weight: 2 } };

@@ -1,3 +1,4 @@
+import type { DateOrder } from '../values/time.ts';
 import type { Columns } from './names.ts';
 
 /** How a table's bytes fall into rows and cells. */
@@ -9,28 +10,41 @@ export interface Dialect {
   readonly textFirst?: boolean;
   /** Under a header that is no comment itself, a row of full width is data even if it begins with `#`. */
   readonly isUnderHeader?: boolean;
-}
-
-export interface TableLayout extends Dialect {
-  readonly columns: Columns;
   /** The header line, which joining files repeats. */
   readonly header?: string;
-  /** For identities with one column a layer. */
-  readonly layers?: readonly string[];
-  /** GeoText keeps all of a user's posts in one cell. */
-  readonly joinedPosts?: boolean;
-  /** All column names, if twarc-csv wrote the table. */
-  readonly twarcNames?: readonly string[];
 }
 
-/** What it takes to read a table's rows, besides knowing its columns. */
-export interface RowRules {
+/** What a table's columns mean, whether it is delimited text, JSON or Parquet. */
+export interface Layout {
+  readonly columns: Columns;
+  /** The header's cells, or the keys of JSON rows. Those of nested objects are joined by dots. */
+  readonly names?: readonly string[];
+  /** For identities with one column a layer. */
+  readonly layers?: readonly string[];
   /** The position in `COLLECTORS` of the tool that wrote the table. */
   readonly collector?: number;
+  /** Its rows are a platform's records, spread over the columns. */
+  readonly isFlattened?: boolean;
+  readonly dateOrder?: DateOrder;
+  /** GeoText keeps all of a user's posts in one cell. */
+  readonly joinedPosts?: boolean;
+  /** A comment's id is its place in its thread: `2_1` is the first reply to `2`. */
+  readonly isOutline?: boolean;
   /** The end of a tie whose cell lists many users. */
   readonly listed?: 'source' | 'target';
   /** Each tie goes both ways, even among follows. */
   readonly isSymmetric?: boolean;
 }
+
+/** A layout as it was just found. */
+export interface Naming extends Layout {
+  /** A known layout's name. */
+  readonly name?: string;
+  readonly warnings?: readonly string[];
+  readonly isFederated?: boolean;
+}
+
+/** The cells of a table's first rows. */
+export type Rows = readonly (readonly string[])[];
 
 export const POST_JOINER = ' ||| ';

@@ -2,8 +2,6 @@ import { INPUT_KINDS, type InputKind } from '../records.ts';
 import { type Field, VOCABULARY } from './vocabulary.ts';
 
 export type Columns = Partial<Record<Field, number>>;
-/** Each field's key in JSON rows. The keys of nested objects are joined by dots. */
-export type Keys = Partial<Record<Field, string>>;
 
 export const WANTED: Record<InputKind, string> = {
   posts: "posts: user_id with text or with lat and lon, or a platform's or a collector's own format",
@@ -29,6 +27,9 @@ export const simplify = (name: string): string =>
     .slice(0, 100)
     .toLowerCase()
     .replace(/\(.*|[^\p{L}\p{N}]/gsu, '');
+
+/** Whether a name says only that it is an id, and not whose. */
+export const isBareId = (name = ''): boolean => /^id(str)?$/.test(simplify(name));
 
 /** What pandas and R call the row numbers that they add. R's `X` is one only in the first column. */
 export const isRowNumber = (name: string): boolean =>
@@ -73,7 +74,7 @@ export function nameColumns(names: readonly string[], kind: InputKind): NamedCol
   const simple = names.map(simplify);
   if (names[0] === 'X' && (!simple.includes('y') || simple.lastIndexOf('x') > 0)) simple[0] = '';
   const { columns, tied } = bestClaims(simple, kind);
-  if (kind !== 'posts' && /^id(str)?$/.test(simple[columns.user_id ?? -1] ?? '')) {
+  if (kind !== 'posts' && isBareId(simple[columns.user_id ?? -1])) {
     // In a table of posts, `id` is the post's.
     const posts = bestClaims(simple, 'posts').columns;
     if (posts.text !== undefined) columns.user_id = posts.user_id;
@@ -106,5 +107,5 @@ export function suffices(columns: Columns, kind: InputKind): boolean {
 export function namesOwnValue(key: string): boolean {
   const name = simplify(key);
   const claims = [...(CLAIMS.get('posts')?.get(name) ?? []), ...(CLAIMS.get('edges')?.get(name) ?? [])];
-  return !/^(id(str)?|to)$/.test(name) && claims.some(([field]) => ['user_id', 'text', 'target'].includes(field));
+  return !isBareId(name) && name !== 'to' && claims.some(([field]) => ['user_id', 'text', 'target'].includes(field));
 }

@@ -1,25 +1,23 @@
 import { UserError } from '../../errors.ts';
-import { COLLECTORS, type Collector } from '../collectors.ts';
-import type { FileFormat } from '../piece.ts';
+import { COLLECTORS } from '../collectors.ts';
+import { withContents } from '../contents/posts.ts';
 import type { InputKind } from '../records.ts';
 import type { ReadOptions, Source } from '../source.ts';
-import { describeFields, listNames, unknownColumns } from './describe.ts';
-import type { RowRules } from './layout.ts';
-import { type Columns, fieldsOf, isRowNumber, isTies, nameColumns, simplify, suffices, WANTED } from './names.ts';
+import { addressIn, isDid } from '../values/addresses.ts';
+import { listNames } from './describe.ts';
+import type { Naming, Rows } from './layout.ts';
+import {
+  type Columns,
+  fieldsOf,
+  isBareId,
+  isRowNumber,
+  isTies,
+  nameColumns,
+  simplify,
+  suffices,
+  WANTED,
+} from './names.ts';
 import { type Field, TIE_LISTS } from './vocabulary.ts';
-
-type File = Pick<Source, 'name' | 'kind'>;
-/** The cells of a table's first rows. */
-type Rows = readonly (readonly string[])[];
-
-export interface Naming {
-  readonly columns: Columns;
-  readonly layers?: readonly string[];
-  readonly rules?: RowRules;
-  /** A known layout's name. */
-  readonly name?: string;
-  readonly warnings?: readonly string[];
-}
 
 /** Reads `--columns`. Without a `user_id` among posts or seeds, each row is a user of its own. */
 function givenColumns(names: readonly string[], kind: InputKind): Naming {
@@ -40,22 +38,13 @@ function givenColumns(names: readonly string[], kind: InputKind): Naming {
   return { columns };
 }
 
-export const collectorOf = ({ rules }: Pick<FileFormat, 'rules'>): Collector | undefined =>
-  COLLECTORS[rules?.collector ?? -1];
-
-/** The position in `COLLECTORS` of the tool that writes these columns, or -1. */
-function findCollector(header: readonly string[]): number {
-  const names = new Set(header.map(simplify));
-  return COLLECTORS.findIndex(({ signs }) =>
-    signs.some((sign) => sign.split(' ').every((name) => names.has(simplify(name)))),
-  );
-}
-
 function withCollector(header: readonly string[], found: Columns, kind: InputKind): Naming {
-  const collector = findCollector(header);
-  if (collector < 0) return { columns: found };
-  const { name, fields } = COLLECTORS[collector];
   const [columns, simple] = [{ ...found }, header.map(simplify)];
+  const collector = COLLECTORS.findIndex(({ signs }) =>
+    signs.some((sign) => sign.split(' ').every((name) => simple.includes(simplify(name)))),
+  );
+  if (collector < 0) return { columns };
+  const { name, fields } = COLLECTORS[collector];
   for (const field of fieldsOf(kind)) {
     const column = fields[field]
       ?.split(' ')
@@ -64,16 +53,7 @@ function withCollector(header: readonly string[], found: Columns, kind: InputKin
     if (fields[field] === '') delete columns[field];
     else if (column !== undefined) columns[field] = column;
   }
-  return { columns, name, rules: { collector } };
-}
-
-/** Where one handle has several ids, those are the posts' keys, whatever their column is called. */
-function preferHandle(header: readonly string[], columns: Columns, rows: Rows): Columns {
-  const { user_id: key = -1, screen_name: handle = -1 } = columns;
-  if (handle < 0 || !/^[ud]id$/.test(simplify(header[key] ?? ''))) return columns;
-  const distinct = (column: number): number => new Set(rows.map((cells) => cells[column])).size;
-  const isKey = distinct(key) === rows.length && distinct(handle) < rows.length && rows.every((cells) => cells[handle]);
-  return isKey ? { post_id: key, ...columns, user_id: handle } : columns;
+  return { columns, name, collector };
 }
 
 /**
@@ -98,33 +78,48 @@ function withLists(header: readonly string[], columns: Columns, rows: Rows): Nam
     const names = TIE_LISTS[listed].split(' ');
     const column = header.findIndex((name, at) => names.includes(simplify(name)) && holdsLists(rows, at, user, true));
     if (column < 0 || user < 0) continue;
-    return { columns: { source: user, target: user, [listed]: column }, rules: { listed } };
+    return { columns: { source: user, target: user, [listed]: column }, listed };
   }
   const { source = -1, target = -1 } = columns;
-  return { columns, rules: holdsLists(rows, target, source) ? { listed: 'target' } : undefined };
+  return { columns, listed: holdsLists(rows, target, source) ? 'target' : undefined };
 }
 
 function byOwnNames(header: readonly string[], rows: Rows, kind: InputKind): Naming & { contested?: Field } {
   const { columns, contested } = nameColumns(header, kind);
   if (isTies(kind)) return { ...withLists(header, columns, rows), contested };
   if (kind !== 'posts' && kind !== 'profiles') return { columns, contested };
-  const naming = withCollector(header, kind === 'posts' ? preferHandle(header, columns, rows) : columns, kind);
+  const naming = withCollector(header, columns, kind);
   return {
     ...naming,
-    contested: contested && collectorOf(naming)?.fields[contested] === undefined ? contested : undefined,
+    contested: contested && COLLECTORS[naming.collector ?? -1]?.fields[contested] ? undefined : contested,
   };
 }
 
-function doubtsOnPosts(header: readonly string[], { columns, rules }: Naming): string[] {
-  const doubts: string[] = [];
+/** Profiles that are taken from a table of posts must have the same users as its posts. */
+function byContents(header: readonly string[], rows: Rows, kind: InputKind, own: Naming): Naming {
+  if (kind !== 'profiles') return kind === 'posts' ? withContents(header, rows, own) : own;
+  const {
+    user_id: user,
+    screen_name,
+    post_url,
+  } = withContents(header, rows, byOwnNames(header, rows, 'posts')).columns;
+  const cells = rows.map((cells) => cells[user ?? -1] ?? '');
+  const isKey = isBareId(header[own.columns.user_id ?? -1]) && new Set(cells).size < cells.length;
+  const isBetter = own.columns.user_id === undefined || isKey || isDid(addressIn(cells[0] ?? '')?.author ?? cells[0]);
+  const found = Object.entries({ user_id: user, screen_name, post_url }).filter(([, at]) => at !== undefined);
+  return isBetter ? { ...own, columns: { ...own.columns, ...Object.fromEntries(found) } } : own;
+}
+
+function doubtsOnPosts(header: readonly string[], { columns, collector, warnings = [] }: Naming): string[] {
+  const doubts = [...warnings];
   const user = header[columns.user_id ?? -1] ?? '';
-  if (/^id(str)?$/.test(simplify(user))) {
+  if (isBareId(user)) {
     doubts.push(
       `there is no user_id, so ${user} is taken for the user; if it is the post's, each post has become a user`,
     );
   }
   const unread = header.filter((name) => /coord|(^|[^a-z])(geo|gps|lat|latitude|lng|longitude)$/i.test(name));
-  if (!rules && !suffices({ ...columns, user_id: 0 }, 'seeds') && unread.length > 0) {
+  if (collector === undefined && !suffices({ ...columns, user_id: 0 }, 'seeds') && unread.length > 0) {
     doubts.push(
       `no location is read from ${listNames(unread)}; name points lat and lon, or lat_lon if they fill one cell`,
     );
@@ -140,31 +135,32 @@ function areBarePosts(columns: Columns, header: readonly string[]): boolean {
   return user_id !== undefined && user_id !== screen_name && width > 1 && read.size === width;
 }
 
-/** Settles a table's columns from its own names and `--columns`. One flag serves many files, so a full header wins. */
+/** Settles a table's columns from its names, its values and `--columns`. One flag serves many files, so a full header wins. */
 export function nameTable(
   header: readonly string[] | undefined,
   width: number,
   rows: Rows,
-  { name, kind }: File,
+  { name, kind }: Pick<Source, 'name' | 'kind'>,
   options: ReadOptions,
 ): Naming | undefined {
-  const names = options.columns?.[kind];
+  const [names, headings] = [options.columns?.[kind], header ?? Array<string>(width).fill('')];
   const given = names && givenColumns(names, kind);
-  const { contested, ...own } = byOwnNames(header ?? [], rows, kind);
-  const { columns } = own;
-  const bare = kind === 'posts' && !names && areBarePosts(columns, header ?? []);
-  if (!(bare || suffices(columns, kind)) || contested) {
-    if (names && names.length !== width) {
-      throw new UserError(`${name} has ${width} columns, but --columns ${kind}= names ${names.length}.`);
-    }
-    return given;
+  const { contested, ...own } = byOwnNames(headings, rows, kind);
+  const isWhole = suffices(own.columns, kind) && !contested;
+  const fits = names?.length === width;
+  const agrees = Object.entries(own.columns).every(([field, at]) => (given?.columns[field as Field] ?? at) === at);
+  if (fits && (!isWhole || agrees)) return given;
+  const found = byContents(headings, rows, kind, own);
+  const isSettled = !contested || found.columns[contested] !== own.columns[contested];
+  if (
+    !(suffices(found.columns, kind) && isSettled) &&
+    !(kind === 'posts' && !names && areBarePosts(found.columns, headings))
+  ) {
+    if (names) throw new UserError(`${name} has ${width} columns, but --columns ${kind}= names ${names.length}.`);
+    return undefined;
   }
-  if (!given || names.length !== width)
-    return { ...own, warnings: kind === 'posts' ? doubtsOnPosts(header ?? [], own) : [] };
-  const agrees = Object.entries(columns).every(
-    ([field, column]) => (given.columns[field as Field] ?? column) === column,
-  );
-  return agrees ? given : { ...own, warnings: ['its header was used, though --columns gives another order'] };
+  if (fits) return { ...found, warnings: ['its header was used, though --columns gives another order'] };
+  return { ...found, warnings: kind === 'posts' ? doubtsOnPosts(headings, found) : [] };
 }
 
 /** The layer that each column of an identities table stands for; empty for a column that only numbers the people. */
@@ -172,21 +168,4 @@ export function layersOf(names: readonly string[]): string[] {
   return names.map((name) =>
     /^(person|person_id|id|-|_)$/i.test(name) || (name !== 'X' && isRowNumber(name)) ? '' : name,
   );
-}
-
-/** Names the columns of JSON or Parquet. There are no `keys` for identities with one column a layer. */
-export function nameKeys(
-  names: readonly string[],
-  rows: Rows,
-  file: File,
-  options: ReadOptions,
-): Pick<FileFormat, 'keys' | 'rules' | 'warnings'> & { description: string } {
-  const naming = nameTable(names, names.length, rows, file, options);
-  if (file.kind === 'identities' && (!naming || naming.layers)) {
-    return { description: describeFields({ columns: {}, layers: layersOf(names) }) };
-  }
-  if (!naming) throw unknownColumns(file, `the columns ${listNames(names)}`, names);
-  const keys = Object.fromEntries(Object.entries(naming.columns).map(([field, column]) => [field, names[column]]));
-  const description = `${naming.name ? `${naming.name}, ` : ''}${describeFields(naming, names)}`;
-  return { keys, description, rules: naming.rules, warnings: naming.warnings };
 }

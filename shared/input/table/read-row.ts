@@ -1,40 +1,24 @@
 import { BadRecord } from '../bad-record.ts';
 import type { Piece } from '../piece.ts';
-import { type Account, HOME_KINDS, type HomeOrigin, type RecordSink } from '../records.ts';
+import { type Account, HOME_KINDS, type HomeOrigin, type PostSink, type RecordSink } from '../records.ts';
 import type { Tally } from '../tally.ts';
 import { isLocation, NO_LOCATION } from '../values/coordinates.ts';
-import { checkId, checkIdCell } from '../values/ids.ts';
+import { checkId, checkIdCell, soundId } from '../values/ids.ts';
 import { isMissing, numberIn, optionalIn } from '../values/numbers.ts';
-import { Cells, type Row } from './cells.ts';
-import type { TableLayout } from './layout.ts';
-import { collectorOf } from './naming.ts';
-import { pointInCells } from './post-fields.ts';
-import { type PostReader, type PostSink, postReader, profileReader } from './read-post.ts';
+import type { Cells } from './cells.ts';
+import type { Layout } from './layout.ts';
+import { pointInCells, userIn } from './post-fields.ts';
+import { postReader, profileReader } from './read-post.ts';
 
 /** Gives the sink what a row holds, and says whether it held anything. */
 export type RowReader = (cells: Cells, line: number) => boolean;
-export type Layout = Pick<TableLayout, 'columns'> & Partial<TableLayout>;
-type UserOf = (row: Row, line: number) => string;
 
 const GUESSED_HOMES = 'estimated homes, which are no seeds';
-
-/** Where each row is a user of its own, ids begin with this. */
-export const nameInRowIds = (file: string): string => file.replace(/^.*[/\\]/s, '');
 
 /** In this product's own CSV, an apostrophe keeps an id from being a spreadsheet formula. */
 export const unguarded = (id: string): string => id.replace(/^'(?='*[=+\-@])/, '');
 
-export function userReader(file: string, column: number | undefined): UserOf {
-  const fileName = nameInRowIds(file);
-  if (column === undefined) return (_, line) => checkId(`${fileName}:${line}`, 'user_id');
-  return (row) => {
-    if (!(row instanceof Cells)) return checkId(row.text(column), 'user_id');
-    checkIdCell(row, column, 'user_id');
-    return row.text(column);
-  };
-}
-
-function tieReader(directed: boolean, { columns, separator }: Layout, sink: RecordSink): RowReader {
+function tieReader(directed: boolean, { columns }: Layout, separator: string | undefined, sink: RecordSink): RowReader {
   const { source = 0, target = 1, weight: weightColumn } = columns;
   return (cells) => {
     checkIdCell(cells, source, 'source');
@@ -74,8 +58,8 @@ function tieListReader(
 ): RowReader {
   const own = listed === 'source' ? 'target' : 'source';
   return (cells) => {
-    const user = checkId(cells.text(columns[own]), own);
-    const others = usersIn(cells.text(columns[listed])).map((id) => checkId(id, listed));
+    const user = soundId(cells.text(columns[own]), own);
+    const others = usersIn(cells.text(columns[listed])).map((id) => soundId(id, listed));
     for (const other of others) {
       if (listed === 'target') sendTie(sink, directed, user, other);
       else sendTie(sink, directed, other, user);
@@ -86,7 +70,6 @@ function tieListReader(
 }
 
 function seedReader(piece: Piece, { columns }: Layout, sink: RecordSink, tally: Tally): RowReader {
-  const userOf = userReader(piece.file, columns.user_id);
   const isEarlierRun = columns.source !== undefined && columns.radius_km !== undefined;
   const column = isEarlierRun ? undefined : columns.user_id;
   return (cells, line) => {
@@ -107,7 +90,8 @@ function seedReader(piece: Piece, { columns }: Layout, sink: RecordSink, tally: 
       sink.seed(cells.bytes, cells.starts[column], cells.ends[column], lat as number, lon as number);
       return true;
     }
-    const id = Buffer.from(isEarlierRun && piece.table ? unguarded(userOf(cells, line)) : userOf(cells, line));
+    const given = userIn(cells, columns.user_id, piece.file, line);
+    const id = Buffer.from(isEarlierRun && piece.table ? unguarded(given) : given);
     sink.seed(id, 0, id.length, lat as number, lon as number, isEarlierRun ? originIn(cells, columns) : undefined);
     return true;
   };
@@ -126,7 +110,7 @@ function layersReader(layers: readonly string[], sink: RecordSink, tally: Tally)
   return (cells) => {
     const [first, ...others] = layers.flatMap((layer, column) => {
       const id = layer === '' ? undefined : optionalIn(cells, column);
-      return id === undefined ? [] : [{ layer, userId: checkId(id, 'an id') }];
+      return id === undefined ? [] : [{ layer, userId: soundId(id, 'an id') }];
     });
     for (const other of others) sink.identity(first, other);
     if (others.length === 0) tally.skip('people with one account');
@@ -134,11 +118,11 @@ function layersReader(layers: readonly string[], sink: RecordSink, tally: Tally)
   };
 }
 
-function personReader(userOf: UserOf, { columns }: Layout, sink: RecordSink): RowReader {
+function personReader({ columns }: Layout, sink: RecordSink): RowReader {
   const firstAccounts = new Map<string, Account>();
-  return (cells, line) => {
-    const person = checkId(cells.text(columns.person), 'person');
-    const account = { layer: checkId(cells.text(columns.layer), 'layer'), userId: userOf(cells, line) };
+  return (cells) => {
+    const person = soundId(cells.text(columns.person), 'person');
+    const account = { layer: soundId(cells.text(columns.layer), 'layer'), userId: userIn(cells, columns.user_id) };
     const first = firstAccounts.get(person);
     if (first) sink.identity(first, account);
     else firstAccounts.set(person, account);
@@ -150,16 +134,11 @@ function personReader(userOf: UserOf, { columns }: Layout, sink: RecordSink): Ro
 function exclusionReader({ isErasure }: Piece, { columns }: Layout, sink: RecordSink): RowReader {
   return (cells) => {
     const id = cells.text(columns.user_id);
-    if (isErasure) sink.exclusion(id);
-    else sink.exclusion(checkId((isMissing(id) && optionalIn(cells, columns.screen_name)) || id, 'user_id'));
+    const entry = (!isErasure && isMissing(id) && optionalIn(cells, columns.screen_name)) || id;
+    if (!isErasure) checkId(entry, 'user_id');
+    sink.exclusion(entry);
     return true;
   };
-}
-
-/** The reader for rows of posts or profiles. */
-export function postRowReader(piece: Piece, { columns, joinedPosts }: Layout): PostReader {
-  const layout = { columns, joinedPosts, collector: collectorOf(piece) };
-  return (piece.kind === 'posts' ? postReader : profileReader)(layout, userReader(piece.file, columns.user_id));
 }
 
 /** Passes posts and profiles on, and notes whether any of them says anything. */
@@ -169,9 +148,9 @@ export function postSink(sink: RecordSink, tally: Tally): PostSink {
       tally.hasEvidence ||= (post.text ?? post.lat ?? post.box ?? post.tag ?? post.references) !== undefined;
       sink.post(post);
     },
-    profile(profile) {
-      tally.hasEvidence ||= (profile.location ?? profile.bio ?? profile.timeZone) !== undefined;
-      sink.profile(profile);
+    profile(profile, timeMs) {
+      tally.hasEvidence ||= Boolean(profile.location || profile.bio || profile.timeZone);
+      sink.profile(profile, timeMs);
     },
     notice: (notice) => sink.notice(notice),
     skip: (reason) => tally.skip(reason),
@@ -180,27 +159,25 @@ export function postSink(sink: RecordSink, tally: Tally): PostSink {
 
 /** The reader for rows of a piece's kind, whether they come from delimited text, JSON or Parquet. */
 export function rowReader(piece: Piece, layout: Layout, sink: RecordSink, tally: Tally): RowReader {
-  const { kind, rules } = piece;
+  const { kind } = piece;
   switch (kind) {
     case 'edges':
     case 'follows': {
-      const directed = kind === 'follows' && !rules?.isSymmetric;
-      return rules?.listed
-        ? tieListReader(directed, rules.listed, layout, sink, tally)
-        : tieReader(directed, layout, sink);
+      const directed = kind === 'follows' && !layout.isSymmetric;
+      return layout.listed
+        ? tieListReader(directed, layout.listed, layout, sink, tally)
+        : tieReader(directed, layout, piece.table?.separator, sink);
     }
     case 'seeds':
     case 'truth':
       return seedReader(piece, layout, sink, tally);
     case 'posts':
     case 'profiles': {
-      const [read, out] = [postRowReader(piece, layout), postSink(sink, tally)];
+      const [read, out] = [(kind === 'posts' ? postReader : profileReader)(layout, piece.file), postSink(sink, tally)];
       return (cells, line) => read(cells, line, out);
     }
     case 'identities':
-      return layout.layers
-        ? layersReader(layout.layers, sink, tally)
-        : personReader(userReader(piece.file, layout.columns.user_id), layout, sink);
+      return layout.layers ? layersReader(layout.layers, sink, tally) : personReader(layout, sink);
     case 'exclude':
       return exclusionReader(piece, layout, sink);
   }

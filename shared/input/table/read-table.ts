@@ -2,17 +2,18 @@ import { isUtf8 } from 'node:buffer';
 import { BadRecord, errorAt } from '../bad-record.ts';
 import { LINE_TOO_LONG, MAX_LINE_BYTES } from '../limits.ts';
 import type { OnRecord, Piece } from '../piece.ts';
-import { twarcReader } from '../platforms/twarc-csv.ts';
+import { flattenedRowReader } from '../platforms/flattened.ts';
 import type { RecordSink } from '../records.ts';
 import { SPACE } from '../stream/lines.ts';
 import { HASHED_ROWS, NOT_UTF8, type Tally } from '../tally.ts';
 import type { Cells } from './cells.ts';
-import type { TableLayout } from './layout.ts';
+import type { Dialect } from './layout.ts';
+import type { Columns } from './names.ts';
 import { rowReader } from './read-row.ts';
 import { RowScanner } from './row-scanner.ts';
 
 /** A row of another width has shifted or lost cells, unless all that differs is empty cells or a weight at its end. */
-function fitWidth(cells: Cells, { width, separator, columns }: TableLayout): void {
+function fitWidth(cells: Cells, { width, separator }: Dialect, columns: Columns): void {
   if (cells.count > width && cells.filled() <= width) return;
   if (cells.count === width - 1 && columns.weight === width - 1) return;
   const endsInText = (columns.text ?? columns.location) === width - 1;
@@ -25,30 +26,29 @@ function fitWidth(cells: Cells, { width, separator, columns }: TableLayout): voi
 
 export function readTable(
   piece: Piece,
-  layout: TableLayout,
+  table: Dialect,
   bytes: Buffer,
   sink: RecordSink,
   tally: Tally,
   onRecord?: OnRecord,
 ): void {
-  const readRow = layout.twarcNames
-    ? twarcReader(layout.twarcNames, sink, tally)
-    : rowReader(piece, layout, sink, tally);
-  const rows = new RowScanner(bytes, layout, piece.firstLine, piece.kind === 'posts');
+  const { layout = { columns: {} } } = piece;
+  const readRow = (layout.isFlattened ? flattenedRowReader : rowReader)(piece, layout, sink, tally);
+  const rows = new RowScanner(bytes, table, piece.firstLine, piece.kind === 'posts');
   const { cells } = rows;
   const allUtf8 = isUtf8(bytes);
-  const header = Buffer.from(layout.header ?? '');
+  const header = Buffer.from(table.header ?? '');
   // Among seeds and ties a bad row stops the run, which broken text in a column that is not read should not do.
   const readsAsUtf8 = ({ starts, ends, decoded }: Cells): boolean =>
-    !(piece.kind === 'posts' || layout.layers || decoded) &&
+    !(piece.kind === 'posts' || layout.layers || layout.isFlattened || decoded) &&
     Object.values(layout.columns).every((column) => isUtf8(bytes.subarray(starts[column], ends[column])));
   let emptyRows = 0;
   const { source, target } = layout.columns;
-  const isEdgeList = layout.width === 2 && source === 0 && target === 1 && !onRecord && !piece.rules?.listed;
+  const isEdgeList = table.width === 2 && source === 0 && target === 1 && !onRecord && !layout.listed;
   const plain = {
-    directed: piece.kind === 'follows' && !piece.rules?.isSymmetric,
+    directed: piece.kind === 'follows' && !layout.isSymmetric,
     bytes,
-    separator: layout.separator.charCodeAt(0),
+    separator: table.separator.charCodeAt(0),
     header,
   };
   const takePlain = isEdgeList ? sink.plainRowTaker?.(plain) : undefined;
@@ -59,18 +59,18 @@ export function readTable(
     if (end - start > MAX_LINE_BYTES) throw errorAt(piece.file, line, LINE_TOO_LONG);
     if (cells.filled() === 0) emptyRows++;
     else if (rows.isComment())
-      tally.skip(cells.count === layout.width && bytes[start + 1] > SPACE ? HASHED_ROWS : 'comments');
+      tally.skip(cells.count === table.width && bytes[start + 1] > SPACE ? HASHED_ROWS : 'comments');
     else if (
       bytes[start] === header[0] &&
       bytes[start + header.length - 1] === header[header.length - 1] &&
-      rows.text() === layout.header
+      rows.text() === table.header
     ) {
       tally.skip('repeated headers');
     } else {
       try {
         if (!allUtf8 && !isUtf8(bytes.subarray(start, end)) && !readsAsUtf8(cells)) throw new BadRecord(NOT_UTF8);
         if (rows.unclosed) throw new BadRecord('a quote is opened and never closed');
-        if (cells.count !== layout.width) fitWidth(cells, layout);
+        if (cells.count !== table.width) fitWidth(cells, table, layout.columns);
         if (readRow(cells, line)) tally.records++;
         onRecord?.(start, end, line, cells);
       } catch (error) {

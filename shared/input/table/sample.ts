@@ -1,7 +1,7 @@
 import { HASH } from '../stream/lines.ts';
 import { RowScanner } from './row-scanner.ts';
 
-const SAMPLE_ROWS = 200;
+export const SAMPLE_ROWS = 200;
 /** A comma comes after the separators that leave room for decimal commas. */
 const SEPARATORS = ['\t', ';', ',', '|', ' '];
 

@@ -17,6 +17,26 @@ const KEY = ['idstr', 'id'];
 const ANY_USER = [...USER, ...KEY, 'nodeid node', ...HANDLE];
 const LOCATION = ['profilelocation userlocation authorlocation userreportedlocation', 'location'];
 
+/** Each of the first words followed by each of the second. `-` stands for none. */
+const joined = (heads: string, tails: string): string =>
+  heads
+    .split(' ')
+    .flatMap((head) => tails.split(' ').map((tail) => `${head}${tail}`.replaceAll('-', '')))
+    .join(' ');
+
+// A column that points at another post is named by the relation, and then by what it holds of that post.
+const ITEM = '- status post tweet comment';
+const REPLY = joined('inreplyto replyto repliedto replyingto replied parent replyparent recordreplyparent', ITEM);
+const QUOTE = joined('quote quoted', ITEM);
+const REPOST = joined('retweet retweeted', ITEM);
+const userIds = (relation: string): string[] =>
+  ['useridstr', 'userid accountid uid did authordid userdid', 'authorid'].map((tails) => joined(relation, tails));
+const handles = (relation: string): string[] =>
+  [joined('- user author', 'screenname handle username acct sn'), 'user author'].map((tails) =>
+    joined(relation, tails),
+  );
+const posts = (relation: string): string[] => ['uri', 'idstr', 'id', 'url -'].map((tails) => joined(relation, tails));
+
 const PROFILE = {
   screen_name: HANDLE,
   location: LOCATION,
@@ -27,6 +47,9 @@ const PROFILE = {
   ],
   language: ['lang language', 'tweetlanguage postlanguage languageguess langs'],
   community: ['subreddit subredditname', 'community', 'instance'],
+  // What its user asks for: see `Signs`.
+  noindex: ['accountnoindex usernoindex'],
+  labels: ['authorlabels userlabels'],
 };
 
 const POINT = {
@@ -71,16 +94,26 @@ const POSTS = {
   place_type: ['placetype placeplacetype'],
   place_box: ['bboxcoords placecoordinates placeboundingboxcoordinates placeboundingbox placebbox boundingbox bbox'],
   is_repost: ['isretweet isrepost isrt isreblog', 'tweettype'],
-  repost_user_id: ['retweetuserid retweeteduserid retweetedstatususeridstr', 'retweetedstatususerid'],
-  repost_user: ['retweetscreenname retweetedscreenname retweeteduser retweetedusername retweetedstatususerscreenname'],
-  quote_user_id: ['quoteduserid quotedstatususeridstr'],
-  quote_user: ['quotedscreenname quoteduser quotedusername quotedstatususerscreenname'],
-  reply_user_id: ['inreplytouseridstr', 'inreplytouserid replytouserid replytouid'],
-  reply_user: ['inreplytoscreenname inreplytousername replytoscreenname replytosn replieduser'],
-  /** The `post_id` of the post replied to. */
-  parent_id: [],
+  repost_user_id: userIds(REPOST),
+  repost_user: handles(REPOST),
+  quote_user_id: userIds(QUOTE),
+  quote_user: handles(QUOTE),
+  reply_user_id: userIds(REPLY),
+  reply_user: handles(REPLY),
+  /** The id or the address of the post that is replied to, or quoted. */
+  parent_id: posts(REPLY),
+  quote_id: [...posts(QUOTE), 'quotes embedrecorduri'],
+  /** The post that began the thread, and its author. */
+  thread_id: [],
+  thread_user: [],
+  /** The post's own URL or `at://` address. */
+  post_url: [],
   mention_ids: ['mentionsuserid mentionedids'],
   mention_names: ['mentionsscreenname mentionednames'],
+  visibility: ['subreddittype'],
+  is_protected: ['protected userprotected authorprotected'],
+  was_deleted: ['wasdeletedlater metawasdeletedlater'],
+  is_bot: ['accountbot'],
 };
 
 const SEEDS = {

@@ -7,12 +7,13 @@ import type { Cells } from '../table/cells.ts';
 const SCIENTIFIC = /^\d([.,]\d+e\+?|e\+)\d+$/i;
 /** How Python and R print a nested value. */
 const NESTED = /^(\{\s*u?['"]|\[\s*[{['"\d].*\]$|(c|list)\(.*\)$)/s;
+const EXPORT_AGAIN = 'export the file again from the original data, with ids as text';
 const [OPEN_LIST, CLOSE_CALL] = Buffer.from('[)');
 const DOT = 46;
 const LETTER_E = 101;
 
 /** Ids are opaque: this refuses those that cannot be one, and changes none. */
-export function checkId(id: string, field: string): string {
+export function soundId(id: string, field: string): string {
   if (id === '') throw new BadRecord(`${field} is empty`);
   if (NESTED.test(id)) {
     throw new RefusedRecord(
@@ -25,7 +26,7 @@ export function checkId(id: string, field: string): string {
   if (/[\p{Cc}\p{Cs}]/u.test(id)) throw new BadRecord(`${field} holds a control character`);
   if (SCIENTIFIC.test(id)) {
     throw new RefusedRecord(
-      `${field} is ${id}: a spreadsheet or another program has rounded the id to scientific notation; export the file again from the original data, with ids as text`,
+      `${field} is ${id}: a spreadsheet or another program has rounded the id to scientific notation; ${EXPORT_AGAIN}`,
     );
   }
   return id;
@@ -33,20 +34,27 @@ export function checkId(id: string, field: string): string {
 
 export const ROUNDED_IDS = 'rounded ids of posts or of accounts referred to';
 
+const isFloat = (id: string): boolean => id.endsWith('.0') && /^\d+\.0$/.test(id);
+
 /**
- * An id that a post can do without. pandas and R make floats of a column of ids that has gaps, which is harmless only
- * while they are small: `101.0` is 101, but `9e+17` is lost.
+ * An id that points at a user or a post. pandas and R make floats of a column of ids that has gaps, which is harmless
+ * only while they are small: `101.0` is 101, but one past 2^53 is lost.
  */
+export function checkId(id: string, field: string): string {
+  if (!isFloat(id)) return soundId(id, field);
+  if (Number.isSafeInteger(+id)) return id.slice(0, -2);
+  throw new RefusedRecord(`${field} is ${id}: a program has rounded the id to a decimal number; ${EXPORT_AGAIN}`);
+}
+
+/** The same, for an id that a post can do without. */
 export function spareId(id: string | undefined, field: string, skips: Skips): string | undefined {
   if (!id) return undefined;
-  const isFloat = SCIENTIFIC.test(id) || (id.endsWith('.0') && /^\d+\.0$/.test(id));
-  if (!isFloat) return checkId(id, field);
-  if (id.endsWith('.0') && Number.isSafeInteger(+id)) return id.slice(0, -2);
+  if (!SCIENTIFIC.test(id) && !(isFloat(id) && !Number.isSafeInteger(+id))) return checkId(id, field);
   skips.skip(ROUNDED_IDS);
   return undefined;
 }
 
-/** The same check as `checkId`, without making a string of an id that is plainly sound. */
+/** The same check as `soundId`, without making a string of an id that is plainly sound. */
 export function checkIdCell(cells: Cells, column: number, field: string): void {
   const { bytes } = cells;
   const start = cells.starts[column];
@@ -61,5 +69,5 @@ export function checkIdCell(cells: Cells, column: number, field: string): void {
     if (end > start && bytes[start] === QUOTE && !cells.decoded)
       throw new BadRecord(`${field} begins with a stray quote`);
   }
-  if (!sound) checkId(cells.text(column), field);
+  if (!sound) soundId(cells.text(column), field);
 }

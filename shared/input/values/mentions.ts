@@ -15,6 +15,7 @@ const PLAIN_MENTION = /(?<=^| )@\w{1,64}(?=[ :,]|$)/y;
 const UNMISTAKABLE = /@|^(?:(?:[a-z\d-]+\.){2,4}[a-z]{2,24}|[a-z\d-]+\.(?:com|org|net|social|app|dev|io))$/;
 /** The part that Twitter would take for the handle. In `@josé` there is none. */
 const PLAIN_START = /^\w+(?![\w\p{Script=Latin}\p{M}])/u;
+const LINKED_MENTION = /href="https:\/\/([^/"]+)\/[^"<>]{1,200}"[^<>]{0,200}>@(?:<span>)?([\w.-]+)/g;
 const REDDIT_MENTION = /(?<![\w/.])\/?u\/([\w-]{3,20})/g;
 
 /** Whether a name is one that only a platform with wide handles would have. See `Reference.onlyIf`. */
@@ -50,6 +51,10 @@ export function mentionsIn(text: string): Reference[] {
 /** Twitter's handles are never wide. */
 export const twitterMentionsIn = (text: string): Reference[] =>
   mentionsIn(text).flatMap(({ kind, handle, onlyIf }) => (onlyIf === 'wide handles' ? [] : [{ kind, handle }]));
+
+/** Mastodon's text shows only `@bob`, and the link around it says on which server. */
+export const linkedMentionsIn = (html: string): Reference[] =>
+  Array.from(html.matchAll(LINKED_MENTION), ([, host, name]) => ({ kind: 'mention', handle: `${name}@${host}` }));
 
 export const redditMentionsIn = (text: string): Reference[] =>
   Array.from(text.matchAll(REDDIT_MENTION), ([, handle]) => ({ kind: 'mention', handle }));

@@ -10,16 +10,22 @@ const MAX_EXACT_DIGITS = 15;
 const DECIMAL = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
 const HEMISPHERES: Record<string, RegExp> = { lat: /^([\d.]+)°? ?(?:N|(S))$/, lon: /^([\d.]+)°? ?(?:E|(W))$/ };
 
-/** How R, pandas, databases, statistics packages and people write an empty cell. */
-const MISSING = new Set(
-  String.raw`NA na N/A n/a #N/A <NA> NaN nan NaT NULL null Null (null) None none nil undefined \N - -- . ? [] {} list() character(0)
-    missing Missing unknown Unknown`.split(/\s+/),
-);
+/** How R, pandas and databases write an empty cell; and how people do, which may also be a name or a post's text. */
+const NULLS = new Set(String.raw`NA N/A n/a #N/A <NA> NaN nan NaT NULL null (null) None undefined \N`.split(' '));
+const MISSING = new Set([
+  ...NULLS,
+  ...'na Null none nil - -- . ? [] {} list() character(0) missing Missing unknown Unknown'.split(' '),
+]);
 const LONGEST_MISSING = 12;
 
 export function isMissing(text: string): boolean {
   return text === '' || (text.length <= LONGEST_MISSING && MISSING.has(text));
 }
+
+export const isNull = (text: string): boolean => text === '' || (text.length <= LONGEST_MISSING && NULLS.has(text));
+
+export const isTrue = (flag: unknown): boolean =>
+  flag === true || (typeof flag === 'string' && /^(1(\.0)?|t|true|y|yes)$/i.test(flag));
 
 /** A cell that need not be filled. */
 export function optionalIn(row: Row, column: number | undefined): string | undefined {

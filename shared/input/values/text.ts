@@ -5,6 +5,8 @@ export function unescapeText(text: string): string {
   return text.includes('&') ? text.replace(/&(?:amp|lt|gt|quot|#39);/g, (escaped) => ESCAPED[escaped]) : text;
 }
 
+export const isHtml = (text: string): boolean => text.startsWith('<p>') || text.startsWith('<p ');
+
 /** The text of a Mastodon post or profile, whose markup is only paragraphs, breaks, links and spans. */
 export function withoutMarkup(html: string): string {
   const text = html.replace(/<\/p>|<br ?\/?>/gi, '\n').replace(/<[^<>]*>/g, '');
@@ -14,7 +16,9 @@ export function withoutMarkup(html: string): string {
 /** A screen name without its at sign, or nothing if it cannot be one. */
 export function handleOf(name: string | undefined): string | undefined {
   if (name === undefined) return undefined;
-  const handle = name.trim().replace(/^@/, '');
+  const handle = name.trim().replace(/^(@|\/?u\/)/, '');
+  // Bluesky shows this for every handle that it cannot verify.
+  if (handle === 'handle.invalid') return undefined;
   return handle && handle.length <= 128 && !/[\p{Cc}\p{Cs}]/u.test(handle) ? handle : undefined;
 }
 

@@ -2,10 +2,12 @@ import type { Skips } from '../bad-record.ts';
 
 export const UNREAD_TIME = 'unreadable times';
 
+/** Which comes first in `03/04/2020`. It depends on the country, and only the whole column can show it. */
+export type DateOrder = 'day' | 'month';
+
 const CLOCK = String.raw`(?:[T ,]+(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?([AP]M)? ?(?:Z|UTC|GMT)?(?:([+-])(\d\d):?(\d\d)?)?)?$`;
 const YEAR_FIRST = new RegExp(String.raw`^(\d{4})[-/.](\d\d?)[-/.](\d\d?)${CLOCK}`, 'i');
-/** With dots the day always comes first. With slashes it depends on the country, so those are not read. */
-const DAY_FIRST = new RegExp(String.raw`^(\d\d?)\.(\d\d?)\.(\d{4})${CLOCK}`, 'i');
+const YEAR_LAST = new RegExp(String.raw`^(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)${CLOCK}`, 'i');
 /** Twitter v1.1's "Wed Oct 10 20:19:24 +0000 2018", and other forms that spell the month. */
 const SPELT_MONTH = /^(?=.*\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec))(?=.*\b(19|20)\d\d\b)/i;
 const HAS_ZONE = /:\d\d ?[+-]\d\d:?\d\d\b|\b(UTC|GMT|[ECMP][SD]T)\b/;
@@ -22,19 +24,10 @@ function wholeOf(digits = ''): number {
 
 /** From its fourth group on, `match` has those of `CLOCK`. */
 function fromParts(year: number, month: number, day: number, match: RegExpExecArray): number {
-  const {
-    4: hourText,
-    5: minuteText,
-    6: secondText,
-    7: fraction,
-    8: half,
-    9: sign,
-    10: zoneHours,
-    11: zoneMinutes,
-  } = match;
-  const hour = wholeOf(hourText);
-  const minute = wholeOf(minuteText);
-  const second = wholeOf(secondText);
+  const { 7: fraction, 8: half, 9: sign, 10: zoneHours, 11: zoneMinutes } = match;
+  const hour = wholeOf(match[4]);
+  const minute = wholeOf(match[5]);
+  const second = wholeOf(match[6]);
   const midnight = Date.UTC(year, month - 1, day);
   const isInMonth = month >= 1 && month <= 12 && day >= 1 && (day <= 28 || midnight < Date.UTC(year, month, 1));
   if (!isInMonth || hour > 24 || minute > 59 || second > 60) return Number.NaN;
@@ -44,13 +37,21 @@ function fromParts(year: number, month: number, day: number, match: RegExpExecAr
   return midnight + 1000 * (60 * (60 * hours + minute - offsetMinutes) + second) + milliseconds;
 }
 
-function parseTime(text: string): number {
+function fromYearLast(match: RegExpExecArray, order: DateOrder | undefined): number {
+  const [first, second, year] = [wholeOf(match[1]), wholeOf(match[2]), wholeOf(match[3])];
+  // With dots the day always comes first. Where the year is short, `20/03/15` may as well begin with the year.
+  const isDayFirst = order === 'day' || first === second || match[0][match[1].length] === '.';
+  if (isDayFirst && year >= 100) return fromParts(year, second, first, match);
+  return order === 'month' ? fromParts(year < 100 ? 2000 + year : year, first, second, match) : Number.NaN;
+}
+
+function parseTime(text: string, order?: DateOrder): number {
   if (text.length > 64) return Number.NaN;
   const iso = YEAR_FIRST.exec(text);
   if (iso) return fromParts(wholeOf(iso[1]), wholeOf(iso[2]), wholeOf(iso[3]), iso);
-  const dotted = DAY_FIRST.exec(text);
-  if (dotted) return fromParts(wholeOf(dotted[3]), wholeOf(dotted[2]), wholeOf(dotted[1]), dotted);
-  if (SPELT_MONTH.test(text)) return Date.parse(HAS_ZONE.test(text) ? text : `${text} UTC`);
+  const yearLast = YEAR_LAST.exec(text);
+  if (yearLast) return fromYearLast(yearLast, order);
+  if (SPELT_MONTH.test(text)) return Date.parse(HAS_ZONE.test(text) ? text : `${text.replace(/[AP]M$/i, ' $&')} UTC`);
   if (SPREADSHEET_DAYS.test(text)) return Math.round((+text - DAYS_BEFORE_1970) * 86_400) * 1000;
   if (!/^(\d{9,19}(\.\d+)?|\d(\.\d+)?e\+?(0?9|1\d))$/i.test(text)) return Number.NaN;
   // A count since 1970 tells its unit, from seconds to nanoseconds, by its size.
@@ -59,10 +60,14 @@ function parseTime(text: string): number {
   return Math.round(count);
 }
 
+/** Whether a cell is written like a time. A bare number may be anything. */
+export const isTime = (text: string): boolean =>
+  YEAR_FIRST.test(text) || YEAR_LAST.test(text) || (/\d:\d\d/.test(text) && SPELT_MONTH.test(text) && text.length < 40);
+
 /** Milliseconds since 1970. A time without a zone is UTC; one that cannot be read is counted, and its post kept. */
-export function readTime(text: string | undefined, skips: Skips): number | undefined {
+export function readTime(text: string | undefined, skips: Skips, order?: DateOrder): number | undefined {
   if (text === undefined) return undefined;
-  const timeMs = parseTime(text);
+  const timeMs = parseTime(text, order);
   if (!Number.isNaN(timeMs)) return timeMs;
   skips.skip(UNREAD_TIME);
   return undefined;

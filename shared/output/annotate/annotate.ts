@@ -3,6 +3,7 @@ import { UserError } from '../../errors.ts';
 import { isParquet } from '../../input/parquet/open.ts';
 import type { Piece } from '../../input/piece.ts';
 import type { ReadOptions, Source } from '../../input/source.ts';
+import { findWithdrawn } from '../../input/withdrawn.ts';
 import { hasAreas } from '../../run/columns.ts';
 import type { RunReader } from '../../stored/reader.ts';
 import { fieldsToAdd } from './fields.ts';
@@ -46,8 +47,16 @@ export async function* annotatePosts(
   const fields = fieldsToAdd(hasAreas(run.record));
   const { separator = ',' } = settings;
   let [first, isSlim]: [Piece | undefined, boolean | undefined] = [undefined, undefined];
+  const isWithdrawn = await findWithdrawn(
+    files.map(({ source, layer }) => ({ ...source, layer })),
+    settings.options,
+  );
   for (const { source, path, layer } of files) {
-    const batches = readBatches(source, { ...settings, findUsers: (ids) => run.users(ids, { layer }) });
+    const batches = readBatches(source, {
+      ...settings,
+      isWithdrawn: (post) => isWithdrawn(post, layer),
+      findUsers: (ids) => run.users(ids, { layer }),
+    });
     if (!settings.slim && !settings.separator && files.length === 1 && (await holdsParquet(source))) {
       yield* annotateParquet(path, batches, fields, settings.scratchFolder);
       return;

@@ -2,7 +2,7 @@ import { judgeFile } from '../../input/judge-file.ts';
 import type { Piece, PieceReport } from '../../input/piece.ts';
 import { QUIET_SINK } from '../../input/quiet-sink.ts';
 import { readPiece } from '../../input/read-piece.ts';
-import type { Post } from '../../input/records.ts';
+import type { Notice, Post } from '../../input/records.ts';
 import type { ReadOptions, Source } from '../../input/source.ts';
 import { splitFile } from '../../input/split.ts';
 import { asBuffer } from '../../input/stream/lines.ts';
@@ -22,11 +22,14 @@ export interface PostRecord {
 export interface Batch {
   readonly piece: Piece;
   readonly records: readonly PostRecord[];
+  /** How many records are left out, as their posts were withdrawn or are not public. */
+  readonly withdrawn: number;
   readonly authors: ReadonlyMap<string, UserRow | undefined>;
 }
 
 export interface Reading {
   readonly options: ReadOptions;
+  isWithdrawn(post: Post): boolean;
   findUsers(ids: readonly string[]): Promise<(UserRow | undefined)[]>;
   onBatch(batch: Batch): void;
   onWarning(warning: string): void;
@@ -41,24 +44,36 @@ export async function* readBatches(source: Source, reading: Reading): AsyncItera
     const text = asBuffer(bytes);
     const records: PostRecord[] = [];
     let posts: Post[] = [];
-    const sink = { ...QUIET_SINK, post: (post: Post) => void posts.push(post) };
+    let [hasLostPost, withdrawn] = [false, 0];
+    const sink = {
+      ...QUIET_SINK,
+      post(post: Post): void {
+        if (!reading.isWithdrawn(post)) posts.push(post);
+        else hasLostPost ||= !post.isEmbedded;
+      },
+      notice(notice: Notice): void {
+        hasLostPost ||= notice.kind === 'withheld';
+      },
+    };
     const report = await readPiece(piece, bytes, sink, reading.options, (start, end, line, cells) => {
       const isRegular = cells === undefined || (cells.count === piece.table?.width && piece.table.separator !== ' ');
       const authorIds = posts.map(({ userId }) => userId);
-      records.push({
-        bytes: text.subarray(start, end),
-        line,
-        cells: isRegular ? undefined : cells.texts(),
-        authorIds,
-        posts,
-      });
-      posts = [];
+      if (hasLostPost && posts.every(({ isEmbedded }) => isEmbedded)) withdrawn++;
+      else
+        records.push({
+          bytes: text.subarray(start, end),
+          line,
+          cells: isRegular ? undefined : cells.texts(),
+          authorIds,
+          posts,
+        });
+      [posts, hasLostPost] = [[], false];
     });
     pieces.push(piece);
     reports.push(report);
     const ids = [...new Set(records.flatMap((record) => record.authorIds))];
     const rows = await reading.findUsers(ids);
-    const batch = { piece, records, authors: new Map(ids.map((id, at) => [id, rows[at]])) };
+    const batch = { piece, records, withdrawn, authors: new Map(ids.map((id, at) => [id, rows[at]])) };
     reading.onBatch(batch);
     if (records.length > 0) yield batch;
   }

@@ -3,7 +3,7 @@ import { UserError } from '../../errors.ts';
 import { isPage } from '../../input/json/wrappers.ts';
 import type { Piece } from '../../input/piece.ts';
 import { CR } from '../../input/stream/lines.ts';
-import type { TableLayout } from '../../input/table/layout.ts';
+import type { Dialect } from '../../input/table/layout.ts';
 import { RowScanner } from '../../input/table/row-scanner.ts';
 import type { UserRow } from '../../stored/answers.ts';
 import { addedName, addedValues, type Field } from './fields.ts';
@@ -12,7 +12,7 @@ import type { Batch, PostRecord } from './records.ts';
 // A record's own bytes are kept and the new fields spliced in, so that no id, number or text is touched.
 
 /** Names hold spaces, so a table that spaces separate comes out with tabs. */
-const separatorOf = ({ separator }: TableLayout): string => (separator === ' ' ? '\t' : separator);
+const separatorOf = ({ separator }: Dialect): string => (separator === ' ' ? '\t' : separator);
 
 /** What opens the annotated file: a table's header, if it had one. */
 export function headerOf({ file, table }: Piece, fields: readonly Field[]): string {
@@ -26,7 +26,7 @@ export function headerOf({ file, table }: Piece, fields: readonly Field[]): stri
   return `${[...names, ...fields.map(addedName)].map((name) => quoteCell(name, separator)).join(separator)}\n`;
 }
 
-function rowStart({ bytes, cells }: PostRecord, table: TableLayout): Buffer {
+function rowStart({ bytes, cells }: PostRecord, table: Dialect): Buffer {
   if (cells === undefined) return bytes.at(-1) === CR ? bytes.subarray(0, -1) : bytes;
   const separator = separatorOf(table);
   const fitted = Array.from({ length: table.width }, (_, column) => quoteCell(cells[column] ?? '', separator));

@@ -3,6 +3,7 @@ import { STUDY_FACTS } from '../../counts/steps/objects.ts';
 import { REPORT_MODEL } from '../../fusion/steps/objects.ts';
 import type { Intake } from '../../ingest/steps/count.ts';
 import { INTAKE } from '../../ingest/steps/count.ts';
+import { judgeReplies } from '../../ingest/steps/match.ts';
 import { describeMethods, METHODS_FILE } from '../../report/methods.ts';
 import { type Checksums, checksumOf } from '../../run/checksums.ts';
 import { loadCensus, RUN_RECORD } from '../../run/load.ts';
@@ -92,7 +93,12 @@ export function recordRun(earlier: readonly Stage[]): StepWork {
     const { feeds, excluded, postsDropped } = intake.counts;
     const [{ seeds }, { ties }] = [countsOf('seeds'), countsOf('link')];
     const counts = { users, located, seeds, ties, posts, postsOfLocated, feeds, excluded };
-    const dropped: Counts = postsDropped > 0 ? { 'repeated or deleted posts': postsDropped } : {};
+    const inAll = { ...withPrefix(intake.counts, 'skipped:'), 'repeated or deleted posts': postsDropped };
+    const dropped = Object.fromEntries(
+      Object.entries(inAll)
+        .filter(([, count]) => count > 0)
+        .sort(),
+    );
     const checks = { ...countsOf('calibrate'), ...countsOf('fusion-tune') };
     const { topic } = run.trial.method === 'fusion' ? await REPORT_MODEL.recall(run) : {};
     const record: RunRecord = {
@@ -118,6 +124,7 @@ export function recordRun(earlier: readonly Stage[]): StepWork {
       warnings: [
         ...intake.warnings,
         ...(topic ? [describeTopic(topic)] : []),
+        ...judgeReplies(countsOf('match'), intake),
         ...warningsOn(intake, counts, checks, countsOf('write')),
       ],
       steps,
