@@ -21,6 +21,7 @@ import { type Platform, platformOf, serves, TWARC_CSV } from './shapes.ts';
 
 const NESTED = /^([[{]|[A-Z]\w*\([[{])/;
 const FREE_TEXT = /(text|content|body|note|description|name|location)$/;
+const OWN_TIME = /^(post)?(commit)?(record)?createdat$|^(postedtime|timeus)$/;
 const AUTHOR_ID = /^((user|author|account|actor)id(str)?|.*did)$/;
 
 const keysOf = (name: string): string[] =>
@@ -133,7 +134,7 @@ export function flattenedPlatform(
   const isSpread = names.some(
     (name, at) => keysOf(name).length > 1 || name === 'acct' || rows[0]?.[at]?.startsWith('{'),
   );
-  const hasOtherTime = !/(createdat|postedtime|timeus)$/.test(simplify(names[columns.created_at ?? -1] ?? 'createdat'));
+  const hasOtherTime = columns.created_at !== undefined && !names.some((name) => OWN_TIME.test(simplify(name)));
   if (!isSpread || columns.lat !== undefined || hasOtherTime) return undefined;
   const [read, findings] = [flattenedReader({ columns, names }), new Findings()];
   const platforms = rows.flatMap((texts) => {
