@@ -106,7 +106,7 @@ export function findFirstRow(sample: Sample, kind: InputKind): TableStart {
   // A row with gaps may name groups of columns, above the header itself.
   const [top, next, ...rest] = data.slice(firstAt);
   const isAboveHeader =
-    next && top.cells.includes('') && isUnlike(top, rest) && !next.cells.includes('') && isUnlike(next, rest);
+    next && top.cells.includes('') && !top.cells.some(isNumber) && !next.cells.includes('') && isUnlike(next, rest);
   const [first, ...below] = data.slice(firstAt + (isAboveHeader ? 1 : 0));
   const knownTo = (other: InputKind): number[] => Object.values(nameColumns(first.cells, other).columns);
   // A user may be called "to" or "friend", but would then turn up in other rows too.
