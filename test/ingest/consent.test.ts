@@ -216,6 +216,12 @@ describe("Mastodon's accounts", () => {
     ]);
     expect([...(await prepareUsers({ posts })).keys()]).toEqual(['3', 'ann@a.example', 'bob@b.example']);
     expect([...(await prepareUsers({ posts, exclude: '1\n' })).keys()]).toEqual(['3']);
+    const all = await prepareUsers({ posts: posts + jsonLines(abroad) });
+    expect(authorsOf(all)).toEqual([
+      ['3', 1],
+      ['7', 2],
+      ['bob@b.example', 1],
+    ]);
     const table = csv('username,url,text', ['ann,https://a.example/@ann/1,tea', 'ann,https://b.example/@ann/2,tea']);
     expect([...(await prepareUsers({ posts: table })).keys()]).toEqual(['ann@a.example', 'ann@b.example']);
   });

@@ -41,6 +41,9 @@ export function postReader(layout: Layout, file = ''): PostReader {
   const references = new RowReferences(fields, isOutline);
   const { postIdPrefix = '', isReddit } = fields.collector;
   const hasProfile = (columns.location ?? columns.bio ?? columns.time_zone) !== undefined;
+  const hasSigns =
+    (columns.visibility ?? columns.is_protected ?? columns.was_deleted ?? columns.noindex ?? columns.labels) !==
+    undefined;
   const hasOwnId = (columns.post_id ?? columns.post_url) !== undefined;
   const isAddressable = (hasOwnId && (isReddit || (columns.parent_id ?? columns.quote_id) !== undefined)) || undefined;
   const hasLooseId = (file !== '' && (hasOwnId || columns.thread_id !== undefined)) || undefined;
@@ -101,7 +104,7 @@ export function postReader(layout: Layout, file = ''): PostReader {
     const userId = fields.user(row, url, file, line, out);
     if (userId === undefined) return false;
     const postId = postIdOf(row, url, out);
-    if (obey(fields.signs(row), userId, postId, out)) return false;
+    if (hasSigns && obey(fields.signs(row), userId, postId, out)) return false;
     const screenName = handleOf(fields.optional(row, columns.screen_name));
     const timeMs = fields.timeMs(row, columns.created_at, out);
     const address = addressOf(screenName ?? userId, url);
