@@ -1,11 +1,10 @@
 import type { Stage } from '../run/step.ts';
-import { after, onInput, onTrial, spending } from './make-step.ts';
+import { onInput, onTrial, spending } from './make-step.ts';
 import {
   everyFoldOfEveryShard,
   everyFoldWithTerms,
   fusionRounds,
   inFusion,
-  lastHiddenRound,
   once,
   onceWhileHiding,
 } from './part-counts.ts';
@@ -29,21 +28,15 @@ export const FUSION_STAGES: readonly Stage[] = [
     () => import('../fusion/steps/lexicon.ts'),
     'learnTerms',
   ),
-  after(
-    'link',
-    onInput('fusion-sketch', 'Sampling friends', inFusion(), () => import('../fusion/steps/common.ts'), 'sketch'),
-  ),
+  onInput('fusion-sketch', 'Sampling friends', inFusion(), () => import('../fusion/steps/common.ts'), 'sketch'),
   spending(
     ['friend-sketches'],
-    after(
-      'fusion-sketch',
-      onInput(
-        'fusion-common',
-        'Counting common friends',
-        inFusion(),
-        () => import('../fusion/steps/common.ts'),
-        'countCommon',
-      ),
+    onInput(
+      'fusion-common',
+      'Counting common friends',
+      inFusion(),
+      () => import('../fusion/steps/common.ts'),
+      'countCommon',
     ),
   ),
   onTrial(
@@ -73,15 +66,12 @@ export const FUSION_STAGES: readonly Stage[] = [
       ),
     ],
   },
-  after(
-    { step: 'fusion-spread', round: lastHiddenRound },
-    onTrial(
-      'fusion-tune',
-      'Testing on hidden seeds',
-      inFusion(once),
-      () => import('../fusion/steps/learn.ts'),
-      'learnAnswers',
-    ),
+  onTrial(
+    'fusion-tune',
+    'Testing on hidden seeds',
+    inFusion(once),
+    () => import('../fusion/steps/learn.ts'),
+    'learnAnswers',
   ),
   onTrial('fusion-answer', 'Placing users', inFusion(), () => import('../fusion/steps/answer.ts'), 'answer'),
 ];

@@ -1,4 +1,4 @@
-import type { Need, PartCount, Run, Scope, Step, StepWork, Work } from '../run/step.ts';
+import type { PartCount, Run, Scope, Step, StepWork, Work } from '../run/step.ts';
 
 type Module<Name extends string> = () => Promise<Record<NoInfer<Name>, StepWork>>;
 
@@ -44,8 +44,4 @@ export const onInput: MakeStep = stepsOf('input');
 export const onFold: MakeStep = stepsOf('fold');
 export const onTrial: MakeStep = stepsOf('trial');
 
-export const after = (need: string | Need, step: Step): Step => ({
-  ...step,
-  after: typeof need === 'string' ? { step: need } : need,
-});
 export const spending = (spends: readonly string[], step: Step): Step => ({ ...step, spends });

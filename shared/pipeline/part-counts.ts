@@ -28,8 +28,6 @@ export const hasAliases: Condition = async (run) => (await loadCensus(run)).alia
 export const wantsParquet: Condition = ({ job }) => job.options.format.includes('parquet');
 /** Fusion calibrates its own posterior. */
 export const isPapersMethod: Condition = ({ trial }) => trial.method !== 'fusion';
-/** Whether fusion's answers for a shard are the last word on it. */
-export const answersStand: Condition = async (run) => !isPapersMethod(run) && !(await hasAliases(run));
 export const isTriangle: Condition = ({ trial }) => trial.method === 'triangle';
 
 const BY_WORDS: readonly Method[] = [...WORD_METHODS, ...WORD_BASELINES];
@@ -46,8 +44,8 @@ export const borrowsWords: Condition = (run) => BY_FRIENDS_WORDS.includes(run.tr
 export const inFusion = (parts: PartCount = everyShard): PartCount =>
   when(({ trial }) => trial.method === 'fusion', parts);
 export const fusionRounds: PartCount = inFusion(async (run) => (await loadFusionPlan(run)).rounds);
-export const lastHiddenRound = async (run: Run): Promise<number> => (await loadFusionPlan(run)).lastHiddenRound;
-export const onceWhileHiding: PartCount = async (run) => Number(run.round <= (await lastHiddenRound(run)));
+export const onceWhileHiding: PartCount = async (run) =>
+  Number(run.round <= (await loadFusionPlan(run)).lastHiddenRound);
 
 export const everyFoldWithTerms: PartCount = async (run) => {
   const plan = await loadFusionPlan(run);

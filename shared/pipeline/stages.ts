@@ -3,9 +3,8 @@ import { everyShard } from '../run/load.ts';
 import type { Stage, Step } from '../run/step.ts';
 import { hasText } from '../words/steps/load.ts';
 import { FUSION_STAGES } from './fusion-stages.ts';
-import { after, onFold, onInput, onTrial, spending, together, work } from './make-step.ts';
+import { onFold, onInput, onTrial, spending, together, work } from './make-step.ts';
 import {
-  answersStand,
   borrowsWords,
   everyBatch,
   everyFewFiles,
@@ -77,60 +76,42 @@ export const PREPARE: readonly Stage[] = [
 ];
 
 export const SEED_STAGES: readonly Stage[] = [
-  after(
-    'count',
-    onTrial('seeds', 'Gathering seeds', once, () => import('../ingest/steps/seeds.ts'), 'gatherSeeds'),
-  ),
+  onTrial('seeds', 'Gathering seeds', once, () => import('../ingest/steps/seeds.ts'), 'gatherSeeds'),
 ];
 
 const WORD_STAGES: readonly Stage[] = [
-  after(
-    'fusion-map',
-    onFold(
-      'gather-words',
-      'Gathering words',
-      when(needsWords),
-      () => import('../words/steps/gather.ts'),
-      'gatherWords',
-      'words',
-    ),
-  ),
-  after(
+  onFold(
     'gather-words',
-    onFold(
-      'map-posts',
-      'Mapping posts',
-      when(fitsWords, once),
-      () => import('../words/steps/gather.ts'),
-      'mapPosts',
-      'words',
-    ),
+    'Gathering words',
+    when(needsWords),
+    () => import('../words/steps/gather.ts'),
+    'gatherWords',
+    'words',
   ),
-  after(
+  onFold(
     'map-posts',
-    onFold('fit-words', 'Fitting words', when(fitsWords), () => import('../words/steps/fit.ts'), 'fitWords', 'words'),
+    'Mapping posts',
+    when(fitsWords, once),
+    () => import('../words/steps/gather.ts'),
+    'mapPosts',
+    'words',
   ),
-  after(
-    'fit-words',
-    onFold(
-      'choose-words',
-      'Choosing local words',
-      when(fitsWords, once),
-      () => import('../words/steps/fit.ts'),
-      'chooseLocalWords',
-      'words',
-    ),
-  ),
-  after(
+  onFold('fit-words', 'Fitting words', when(fitsWords), () => import('../words/steps/fit.ts'), 'fitWords', 'words'),
+  onFold(
     'choose-words',
-    onFold(
-      'profile-words',
-      'Describing local words',
-      when(showsWords),
-      () => import('../words/steps/fit.ts'),
-      'profileLocalWords',
-      'words',
-    ),
+    'Choosing local words',
+    when(fitsWords, once),
+    () => import('../words/steps/fit.ts'),
+    'chooseLocalWords',
+    'words',
+  ),
+  onFold(
+    'profile-words',
+    'Describing local words',
+    when(showsWords),
+    () => import('../words/steps/fit.ts'),
+    'profileLocalWords',
+    'words',
   ),
   onTrial(
     'word-clues',
@@ -223,10 +204,7 @@ export const LOCATE: readonly Stage[] = [
 
 /** From estimates to the run folder, but for the files that describe the run itself. */
 const WRITE: readonly Stage[] = [
-  after(
-    { step: 'fusion-answer', isByPart: true, holds: answersStand },
-    onTrial('write', 'Naming places', everyShard, () => import('../output/steps/write.ts'), 'writeRows'),
-  ),
+  onTrial('write', 'Naming places', everyShard, () => import('../output/steps/write.ts'), 'writeRows'),
   {
     name: 'tables',
     title: 'Writing locations',

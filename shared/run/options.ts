@@ -26,7 +26,10 @@ export const inputsSchema = z.object({
   areas: z
     .string()
     .optional()
-    .meta({ description: 'GeoJSON of your own districts, for the `area` column', value: 'file' }),
+    .meta({
+      description: 'your own districts (GeoJSON, TopoJSON or a shapefile), for the `area` column',
+      value: 'file',
+    }),
   feedApps: z
     .string()
     .optional()

@@ -41,17 +41,6 @@ export interface Work {
   load(): Promise<StepWork>;
 }
 
-/** The last step that another needs. */
-export interface Need {
-  readonly step: string;
-  /** Of that step's loop. */
-  round?(run: Run): Promise<number>;
-  /** Whether this holds in a run; by default it always does. */
-  holds?(run: Run): boolean | Promise<boolean>;
-  /** Whether each part needs only that step's part of the same number. */
-  readonly isByPart?: boolean;
-}
-
 export interface Step extends Work {
   readonly name: string;
   /** Shown beside the progress bar. */
@@ -62,8 +51,6 @@ export interface Step extends Work {
    * so raw records stay in `parse` and vocabularies in `words`, which leaves `compute` room for a value for each user.
    */
   readonly host: 'parse' | 'words' | 'compute';
-  /** Where it does not need the step before it, the command may start it early, on an idle thread. */
-  readonly after?: Need;
   /** The objects of the input's scope that no later step reads. The command then gives their disk space back. */
   readonly spends?: readonly string[];
 }
