@@ -53,7 +53,7 @@ test("the library page's example runs", () => {
   const folder = folderWith({ 'example.mjs': blocks('docs/library.md', 'js')[0] });
   mkdirSync(join(folder, 'node_modules'));
   symlinkSync(resolve('.'), join(folder, 'node_modules/whereabouts'), 'junction');
-  expect(spawnSync(process.execPath, ['example.mjs'], { cwd: folder, encoding: 'utf8' }).stdout).toMatch(/^c Omaha$/m);
+  expect(spawnSync(process.execPath, ['example.mjs'], { cwd: folder, encoding: 'utf8' }).stdout).toMatch(/^b Omaha$/m);
 });
 
 describe.each(PAGES)('%s', (page) => {

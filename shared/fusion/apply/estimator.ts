@@ -197,7 +197,9 @@ export class Estimator {
     if (!hasVotes && !this.reports.isTelling && entriesOf(evidence.firstLogRatio, row) === 0) return false;
     this.words.splitRest(posterior);
     const calibration = this.parameters.calibrations[this.stratum()];
-    this.decide(calibration ?? UNCHECKED[this.stratum()]);
+    // It is guesses that repeat each other, and a seed's home is no guess.
+    const isBesideSeed = hasVotes && this.ties.hops() === 1;
+    this.decide(calibration ?? (isBesideSeed ? UNCALIBRATED : UNCHECKED[this.stratum()]));
     // An error model has defaults that were measured, and the weights of ties and words have none that hold for every graph.
     if (calibration === undefined && !this.reports.isTelling) this.calibration = undefined;
     credits.fill(0);

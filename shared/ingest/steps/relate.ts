@@ -49,7 +49,8 @@ class Outboxes {
     return lowerBound(this.firstUser, user + 1) - 1;
   }
 
-  addTie(user: number, other: number, kind: number, shard = this.shardOf(user)): void {
+  addTie(user: number, other: number, kind: number): void {
+    const shard = this.shardOf(user);
     const { rows, others, kinds } = this.boxes[shard];
     rows.push(user - this.firstUser[shard]);
     others.push(other);
@@ -65,10 +66,13 @@ class Outboxes {
       mentioned.push(low);
       mentioned.push(high);
       mentioned.push(end - start);
-      if (end - start > CELEBRITY_AUDIENCE) continue;
-      for (let other = start; other < end; other++)
-        if (other !== at) this.addTie(users[at], users[other], TIE.sharedMention, shard);
     }
+  }
+
+  tieTogether(users: Int32Array, start: number, end: number): void {
+    for (let at = start; at < end; at++)
+      for (let other = start; other < end; other++)
+        if (other !== at) this.addTie(users[at], users[other], TIE.sharedMention);
   }
 
   finish(): Related[] {
@@ -117,19 +121,17 @@ function distinctIn(values: Int32Array, start: number, end: number): number {
   return kept;
 }
 
-function addAudiences({ accountWords, accounts, authors }: Mentions, outboxes: Outboxes): void {
+function addAudiences({ accountWords, accounts, authors }: Mentions, outboxes: Outboxes, isByPapers: boolean): void {
   const { offsets, members } = groupPositions(accounts.view(), accountWords.length / 2);
   const users = translate(members, authors.values);
   for (let account = 0; account < offsets.length - 1; account++) {
     const end = distinctIn(users, offsets[account], offsets[account + 1]);
     if (end - offsets[account] < 2) continue;
-    outboxes.addAudience(
-      accountWords.values[2 * account],
-      accountWords.values[2 * account + 1],
-      users,
-      offsets[account],
-      end,
-    );
+    const [low, high] = [accountWords.values[2 * account], accountWords.values[2 * account + 1]];
+    outboxes.addAudience(low, high, users, offsets[account], end);
+    // Those who mention a user are each tied to that user, so ties among them would count the same evidence again.
+    if (end - offsets[account] <= CELEBRITY_AUDIENCE && (high !== 0 || isByPapers))
+      outboxes.tieTogether(users, offsets[account], end);
   }
 }
 
@@ -139,11 +141,12 @@ export async function relate(run: Run, bucket: number): Promise<Counts> {
   const streams = (await MATCHED.read(run, shards, bucket)).map(({ references }) => references);
   const table = await openKeyTable(run, streams);
   // Whom a user reposts is evidence for fusion, but must make no tie for the papers' methods.
-  const audienceKinds = TIE.mentions | (run.job.options.mentions === 'shared' ? 0 : TIE.repost);
+  const isByPapers = run.job.options.mentions === 'shared';
+  const audienceKinds = TIE.mentions | (isByPapers ? 0 : TIE.repost);
   const [outboxes, mentions] = [new Outboxes(firstUser), new Mentions()];
   for (const references of streams)
     mentions.add(references, table.add(references, REFERENCE_WORDS), audienceKinds, outboxes);
-  addAudiences(mentions, outboxes);
+  addAudiences(mentions, outboxes, isByPapers);
   await RELATED.write(run, bucket, outboxes.finish());
   return { accountsReferredTo: table.size };
 }
