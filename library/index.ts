@@ -14,7 +14,7 @@ import { type HomeRow, type Input, type LibraryInputs, nameArrays } from './inpu
 
 export type { AggregateRequest } from '../local/aggregate.ts';
 export type { ValueRow } from '../shared/counts/area-table.ts';
-export type { AreaRow, AreaTable } from '../shared/counts/rows.ts';
+export type { AreaRow, AreaTable } from '../shared/counts/table/rows.ts';
 export { UserError } from '../shared/errors.ts';
 export type { Progress } from '../shared/run/driver.ts';
 export type { RunRecord } from '../shared/run/record.ts';

@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import { areaTable, observeRows, type ValueRow } from '../shared/counts/area-table.ts';
-import type { Observations } from '../shared/counts/observations.ts';
-import type { Populations } from '../shared/counts/population.ts';
+import type { Observations } from '../shared/counts/given/observations.ts';
+import type { Populations } from '../shared/counts/given/population.ts';
 import { type AggregateSettings, aggregateSchema, type TableFormat } from '../shared/counts/request.ts';
-import type { AreaTable, MappedTable } from '../shared/counts/rows.ts';
-import { writeTable } from '../shared/counts/write.ts';
+import type { AreaTable, MappedTable } from '../shared/counts/table/rows.ts';
+import { writeTable } from '../shared/counts/table/write.ts';
 import { UserError } from '../shared/errors.ts';
 import type { Source } from '../shared/input/source.ts';
 import { resolveJob } from '../shared/run/job.ts';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import type { TableFormat } from '../shared/counts/request.ts';
-import type { AreaTable } from '../shared/counts/rows.ts';
+import type { AreaTable } from '../shared/counts/table/rows.ts';
 import { createReader, type RunReader, readRecord } from '../shared/stored/reader.ts';
 import type { Dataset, Removal, RunStorage } from '../shared/stored/storage.ts';
 import type { AggregateRequest } from './aggregate.ts';

@@ -5,7 +5,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { AreaRow } from '../shared/counts/rows.ts';
+import type { AreaRow } from '../shared/counts/table/rows.ts';
 import { accuracyOf } from '../shared/evaluate/metrics/accuracy.ts';
 import { geodesicKm } from '../shared/geo/distance.ts';
 import { localityAt } from '../shared/places/locality.ts';

@@ -1,8 +1,8 @@
 import { mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
-import { loadSummary } from '../../shared/counts/cohorts.ts';
-import { packSummary, SUMMARY_FILE } from '../../shared/counts/summary.ts';
+import { loadSummary } from '../../shared/counts/tally/cohorts.ts';
+import { packSummary, SUMMARY_FILE } from '../../shared/counts/tally/summary.ts';
 import { withoutErased } from '../../shared/erasure/erased-filter.ts';
 import { UserError } from '../../shared/errors.ts';
 import { accountOf } from '../../shared/input/account-key.ts';

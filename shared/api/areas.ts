@@ -1,7 +1,7 @@
 import type * as z from 'zod';
 import { areaTable, observeRows } from '../counts/area-table.ts';
-import { needsEveryUser } from '../counts/cohorts.ts';
-import { TABLE_WRITERS } from '../counts/formats.ts';
+import { TABLE_WRITERS } from '../counts/table/formats.ts';
+import { needsEveryUser } from '../counts/tally/cohorts.ts';
 import { UserError } from '../errors.ts';
 import { grouped } from '../run/wording.ts';
 import { DamageError } from '../stored/checked-storage.ts';

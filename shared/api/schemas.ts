@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { FIGURES } from '../counts/rows.ts';
 import { areaQuerySchema, GROUPINGS, MIN_SIZE } from '../counts/settings.ts';
+import { FIGURES } from '../counts/table/rows.ts';
 import type { Erasure } from '../erasure/erasures.ts';
 import { MAX_ID_BYTES } from '../input/records.ts';
 import { AREA_LEVELS } from '../places/area-levels.ts';

@@ -5,14 +5,14 @@ import { grouped } from '../run/wording.ts';
 import { chooseLayer, keyOf } from '../stored/accounts.ts';
 import type { RunReader } from '../stored/reader.ts';
 import { namingOf } from '../stored/user-row.ts';
-import { TableAreas } from './areas.ts';
-import { allAuthors, authorsWithValues } from './cohorts.ts';
-import { MAX_VALUE, Observations } from './observations.ts';
-import type { Populations } from './population.ts';
-import type { MappedTable } from './rows.ts';
+import { MAX_VALUE, Observations } from './given/observations.ts';
+import type { Populations } from './given/population.ts';
 import type { AreaQuery } from './settings.ts';
-import { DISTRICTS_FILE } from './summary.ts';
-import { type TableRequest, tabulate } from './table.ts';
+import { TableAreas } from './table/areas.ts';
+import type { MappedTable } from './table/rows.ts';
+import { type TableRequest, tabulate } from './table/table.ts';
+import { allAuthors, authorsWithValues } from './tally/cohorts.ts';
+import { DISTRICTS_FILE } from './tally/summary.ts';
 
 export interface AreaRequest extends AreaQuery {
   readonly populations?: Populations;

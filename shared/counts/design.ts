@@ -1,6 +1,6 @@
 import { SOURCE } from '../run/shards.ts';
-import type { Area, TableAreas } from './areas.ts';
-import type { Author } from './tally.ts';
+import type { Area, TableAreas } from './table/areas.ts';
+import type { Author } from './tally/tally.ts';
 
 // The sums of a regression of authors' values on their posteriors. A row has the probability of each area, at the
 // table's level and at those above it, and what else sets authors apart: see `COVARIATES`.

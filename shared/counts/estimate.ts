@@ -1,8 +1,8 @@
 import { LEVEL } from '../places/area-levels.ts';
 import { WORLD } from '../places/area-tree.ts';
-import type { Geography } from './geography.ts';
+import type { Geography } from './model/geography.ts';
 import type { Sample } from './sample.ts';
-import { type Stratum, SUM, type Tally } from './tally.ts';
+import { type Stratum, SUM, type Tally } from './tally/tally.ts';
 
 // How many of a stratum's users live in each area. Each area's total is shared among its children, from the world down,
 // so that the levels agree. A child's share is the precision-weighted mean of two estimates (Fay and Herriot 1979):

@@ -1,7 +1,7 @@
 import { AREA_LEVELS } from '../places/area-levels.ts';
-import type { Area } from './areas.ts';
 import { COVARIATES, type Design } from './design.ts';
 import { Equations } from './equations.ts';
+import type { Area } from './table/areas.ts';
 
 /** Before any area is seen, τ is this share of the values' standard deviation, which counts as one area's evidence. */
 const USUAL_SPREAD = 0.25;

@@ -1,7 +1,7 @@
 import { mean } from '../stats/descriptive.ts';
 import { addTo } from '../stats/sums.ts';
-import type { Area } from './areas.ts';
 import type { Solved } from './fit.ts';
+import type { Area } from './table/areas.ts';
 
 // κ is the share of a value's dependence on area that the posteriors hold already. Held-out seeds tell it in two ways:
 //

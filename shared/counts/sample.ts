@@ -1,6 +1,6 @@
 import { WORLD } from '../places/area-tree.ts';
 import { addTo } from '../stats/sums.ts';
-import { type Geography, pathOf } from './geography.ts';
+import { type Geography, pathOf } from './model/geography.ts';
 import { fitSeeding, type Probe, type Seeding } from './seeding.ts';
 
 /** Sums by area, each with those inside it, as they are and with each seed's weight. */

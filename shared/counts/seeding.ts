@@ -1,7 +1,7 @@
 import { LEVEL } from '../places/area-levels.ts';
 import { WORLD } from '../places/area-tree.ts';
 import { addTo } from '../stats/sums.ts';
-import { type Geography, pathOf } from './geography.ts';
+import { type Geography, pathOf } from './model/geography.ts';
 
 // Seeds may be a lopsided sample: in some areas a larger share of the users are seeds. A held-out seed's posterior is
 // made like anyone's, so if the seeds of each area are given the right weight, their posteriors average what the other

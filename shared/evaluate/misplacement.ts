@@ -1,9 +1,9 @@
 import { positionOf } from '../bytes/columns.ts';
-import { type Area, TableAreas } from '../counts/areas.ts';
-import { countAuthors, mustOmitPrior } from '../counts/counts.ts';
+import { countAuthors, mustOmitPrior } from '../counts/model/counts.ts';
 import { HELD_OUT_SEEDS } from '../counts/steps/held-out.ts';
 import { authorReader } from '../counts/steps/tally.ts';
-import { Tally } from '../counts/tally.ts';
+import { type Area, TableAreas } from '../counts/table/areas.ts';
+import { Tally } from '../counts/tally/tally.ts';
 import { REASONS } from '../fusion/steps/objects.ts';
 import { loadAreas, loadNaming, loadRows } from '../output/steps/load.ts';
 import { stepNamed } from '../pipeline/stages.ts';

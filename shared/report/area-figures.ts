@@ -1,8 +1,8 @@
-import { TableAreas } from '../counts/areas.ts';
-import type { Cohort } from '../counts/counts.ts';
-import type { AreaRow, AreaTable, MappedTable } from '../counts/rows.ts';
+import type { Cohort } from '../counts/model/counts.ts';
 import type { Grouping } from '../counts/settings.ts';
-import { type TableRequest, tabulate } from '../counts/table.ts';
+import { TableAreas } from '../counts/table/areas.ts';
+import type { AreaRow, AreaTable, MappedTable } from '../counts/table/rows.ts';
+import { type TableRequest, tabulate } from '../counts/table/table.ts';
 import type { RowNaming } from '../run/columns.ts';
 import { toChoropleth } from './choropleth.ts';
 import { type AreaFigures, MIN_GROUP_USERS, type Ranking } from './data.ts';

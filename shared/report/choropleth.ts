@@ -1,5 +1,5 @@
 import type { Geometry, Position } from 'geojson';
-import type { MappedTable } from '../counts/rows.ts';
+import type { MappedTable } from '../counts/table/rows.ts';
 import { VERSION } from '../version.ts';
 import type { Choropleth } from './data.ts';
 import { renderCounts } from './html.ts';

@@ -1,4 +1,4 @@
-import type { AreaTable } from '../counts/rows.ts';
+import type { AreaTable } from '../counts/table/rows.ts';
 import type { InputRecord, RunRecord } from '../run/record.ts';
 import type { WordProfile } from '../words/word-table.ts';
 

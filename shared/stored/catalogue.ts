@@ -1,7 +1,7 @@
 import { pack, packChunks, unpack } from '../bytes/pack.ts';
 import { lowerBound } from '../bytes/search.ts';
 import { type StringTable, stringReader, toStringTable } from '../bytes/string-table.ts';
-import type { StoredNodes } from '../counts/summary.ts';
+import type { StoredNodes } from '../counts/tally/summary.ts';
 import type { PageIndex } from './page-index.ts';
 import { PAGE_FOLDER } from './pages.ts';
 

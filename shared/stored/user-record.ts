@@ -1,5 +1,5 @@
 import { lowerBound } from '../bytes/search.ts';
-import type { Author } from '../counts/tally.ts';
+import type { Author } from '../counts/tally/tally.ts';
 import type { Grounds, Reasons, StoredPosterior } from '../fusion/reasons.ts';
 import { EVIDENCE_KINDS, TOP_WORDS, weightsOf } from '../fusion/reasons.ts';
 import type { Location } from '../run/columns.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { blankAuthor, Tally } from '../../shared/counts/tally.ts';
+import { blankAuthor, Tally } from '../../shared/counts/tally/tally.ts';
 import { evaluateJob } from '../../shared/evaluate/evaluate-job.ts';
 import { misplacedShare } from '../../shared/evaluate/metrics/misplaced.ts';
 import { generateWorld } from '../../shared/generate/in-memory.ts';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { protect } from '../../shared/counts/suppress.ts';
-import { describeTotals } from '../../shared/counts/totals.ts';
+import { protect } from '../../shared/counts/table/suppress.ts';
+import { describeTotals } from '../../shared/counts/table/totals.ts';
 import { homesAt, runOf, seedTable } from './support.ts';
 
 /** Iowa has 21 authors, of whom some live in Monona and the others in Polk. */

@@ -1,5 +1,5 @@
-import type { AreaRow } from '../../shared/counts/rows.ts';
-import { describeTotals } from '../../shared/counts/totals.ts';
+import type { AreaRow } from '../../shared/counts/table/rows.ts';
+import { describeTotals } from '../../shared/counts/table/totals.ts';
 import type { CountsPage } from '../../shared/report/data.ts';
 import { barChart } from '../chart.ts';
 import { type Child, fill, html } from '../dom.ts';

@@ -1,5 +1,5 @@
 import { bisectRight, extent, greatest, interpolateYlGnBu, ticks } from 'd3';
-import type { AreaRow } from '../../shared/counts/rows.ts';
+import type { AreaRow } from '../../shared/counts/table/rows.ts';
 import type { Choropleth } from '../../shared/report/data.ts';
 import { svg } from '../dom.ts';
 import { figure } from '../figure.ts';

@@ -1,4 +1,4 @@
-import type { AreaRow, AreaTable } from '../../shared/counts/rows.ts';
+import type { AreaRow, AreaTable } from '../../shared/counts/table/rows.ts';
 import { percent } from '../../shared/stored/wording.ts';
 
 /** A figure of the table that a map can show. Its interval is in the columns that end in `_low` and `_high`. */

@@ -1,4 +1,4 @@
-import { describeTotals } from '../../shared/counts/totals.ts';
+import { describeTotals } from '../../shared/counts/table/totals.ts';
 import { MAPPED_RADIUS_KM, MIN_GROUP_USERS, type RunReport, type UserMap } from '../../shared/report/data.ts';
 import { percent } from '../../shared/stored/wording.ts';
 import type { UserGroup } from '../../shared/words/word-table.ts';

@@ -4,13 +4,14 @@ import { judgeFile } from '../../input/judge-file.ts';
 import type { Piece, PieceReport } from '../../input/piece.ts';
 import { QUIET_SINK } from '../../input/quiet-sink.ts';
 import { readPiece } from '../../input/read-piece.ts';
-import type { Notice, Post } from '../../input/records.ts';
+import type { Post } from '../../input/records.ts';
 import type { ReadOptions, Source } from '../../input/source.ts';
 import { splitFile } from '../../input/split.ts';
+import { findWithdrawn } from '../../input/withdrawn.ts';
 import { grouped } from '../../run/wording.ts';
 import { chooseLayer } from '../../stored/accounts.ts';
-import { Observations } from '../observations.ts';
 import type { Period } from '../settings.ts';
+import { Observations } from './observations.ts';
 import { createMatcher } from './pattern.ts';
 
 export interface Topic {
@@ -38,7 +39,7 @@ function periodNamer(per: Period): (timeMs: number) => string {
   };
 }
 
-/** Gives each author of some posts a 1 if one of their own matches, and else a 0. A deleted post matches nothing. */
+/** Gives each author of some posts a 1 if one of their own matches, and else a 0. A withdrawn post is none. */
 export async function observeTopic(
   sources: readonly Source[],
   layers: readonly string[],
@@ -47,36 +48,35 @@ export async function observeTopic(
   const { per, options } = topic;
   const [matches, periodOf] = [createMatcher(topic.match), per && periodNamer(per)];
   const observations = new Observations({ isAny: true, hasPeriods: per !== undefined });
-  const matched: { readonly postKey: string; readonly cell: number }[] = [];
-  const deleted = new Set<string>();
+  const isWithdrawn = await findWithdrawn(
+    sources.map((source) => ({ ...source, layer: chooseLayer(layers, source.layer) })),
+    options,
+  );
   const posts = { read: 0, matching: 0, undated: 0 };
   for (const source of sources) {
     const layer = chooseLayer(layers, source.layer);
-    const postKeyOf = (postId: string): string => Buffer.from(`${layer} ${postId}`).toString();
     const [pieces, reports]: [Piece[], PieceReport[]] = [[], []];
     for await (const { piece, bytes } of splitFile(source, options, PIECE_BYTES)) {
       const own: Post[] = [];
-      const post = (post: Post): void =>
-        void (post.kind === 'post' && !post.isEmbedded && post.text !== undefined && own.push(post));
-      const notice = (notice: Notice): void =>
-        void (notice.kind === 'deletion' && deleted.add(postKeyOf(notice.postId)));
+      const post = (post: Post): void => {
+        if (post.kind === 'post' && !post.isEmbedded && post.text !== undefined && !isWithdrawn(post, layer))
+          own.push(post);
+      };
       pieces.push(piece);
-      reports.push(await readPiece(piece, bytes, { ...QUIET_SINK, post, notice }, options));
+      reports.push(await readPiece(piece, bytes, { ...QUIET_SINK, post }, options));
       for (const [at, isMatch] of matches(own.map(({ text }) => text as string)).entries()) {
-        const { userId, postId, timeMs } = own[at];
+        const { userId, timeMs } = own[at];
         if (periodOf && timeMs === undefined) {
           posts.undated++;
           continue;
         }
-        const cell = observations.add(accountKey({ userId, layer }), Number(isMatch), periodOf?.(timeMs as number));
+        observations.add(accountKey({ userId, layer }), Number(isMatch), periodOf?.(timeMs as number));
         posts.read++;
         posts.matching += Number(isMatch);
-        if (isMatch && postId !== undefined) matched.push({ postKey: postKeyOf(postId), cell });
       }
     }
     judgeFile(pieces, reports).forEach(topic.onWarning);
   }
-  for (const { postKey, cell } of matched) if (deleted.has(postKey)) observations.remove(cell, 1);
   if (posts.read === 0)
     throw new UserError(
       posts.undated > 0

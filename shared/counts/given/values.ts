@@ -7,9 +7,9 @@ import { nameColumns, simplify } from '../../input/table/names.ts';
 import { checkId } from '../../input/values/ids.ts';
 import { numberIn } from '../../input/values/numbers.ts';
 import { chooseLayer } from '../../stored/accounts.ts';
-import { MAX_VALUE, Observations } from '../observations.ts';
-import { type Populations, withState } from '../population.ts';
 import { type Key, readNumberTable } from './number-table.ts';
+import { MAX_VALUE, Observations } from './observations.ts';
+import { type Populations, withState } from './population.ts';
 
 const row = new TextRow();
 

@@ -10,7 +10,7 @@ import { workingObject } from '../../run/objects.ts';
 import { roundRadiusKm } from '../../run/rows.ts';
 import { SOURCE } from '../../run/shards.ts';
 import type { Run } from '../../run/step.ts';
-import type { HeldOutSeed } from '../held-out.ts';
+import type { HeldOutSeed } from '../tally/held-out.ts';
 
 /** `user` is the run-wide number, which only the user's shard can turn into a key. */
 type Numbered = Omit<HeldOutSeed, 'key'> & { readonly user: number };

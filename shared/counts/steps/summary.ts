@@ -3,11 +3,11 @@ import { loadAreas, loadNaming } from '../../output/steps/load.ts';
 import { drawAreas } from '../../report/area-figures.ts';
 import { everyShard } from '../../run/load.ts';
 import type { StepWork } from '../../run/step.ts';
-import { mustOmitPrior } from '../counts.ts';
-import type { HeldOutSeed } from '../held-out.ts';
-import { DISTRICTS_FILE, packSummary, SUMMARY_FILE } from '../summary.ts';
-import { Tally } from '../tally.ts';
-import { validateNames } from '../validation.ts';
+import { mustOmitPrior } from '../model/counts.ts';
+import type { HeldOutSeed } from '../tally/held-out.ts';
+import { DISTRICTS_FILE, packSummary, SUMMARY_FILE } from '../tally/summary.ts';
+import { Tally } from '../tally/tally.ts';
+import { validateNames } from '../tally/validation.ts';
 import { AREA_FIGURES, STUDY_FACTS } from './objects.ts';
 import { TALLIES } from './tally.ts';
 

@@ -5,8 +5,8 @@ import { loadCensus } from '../../run/load.ts';
 import { workingObject } from '../../run/objects.ts';
 import type { Rows } from '../../run/rows.ts';
 import type { Run } from '../../run/step.ts';
-import type { HeldOutSeed } from '../held-out.ts';
-import { type Author, blankAuthor, type PackedTally, Tally } from '../tally.ts';
+import type { HeldOutSeed } from '../tally/held-out.ts';
+import { type Author, blankAuthor, type PackedTally, Tally } from '../tally/tally.ts';
 import { HELD_OUT_SEEDS } from './held-out.ts';
 
 export const TALLIES = workingObject<PackedTally & { heldOut: readonly HeldOutSeed[] }>('trial', 'tally');

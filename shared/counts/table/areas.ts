@@ -1,14 +1,14 @@
-import { UserError } from '../errors.ts';
-import { FIRST_DISTRICT } from '../fusion/reasons.ts';
-import { AREA_LEVELS, LEVEL } from '../places/area-levels.ts';
-import { areaOf, loadAreaTree, WORLD } from '../places/area-tree.ts';
-import { loadTowns, placeName } from '../places/towns.ts';
-import { zoneCoded } from '../places/zone-codes.ts';
-import { loadZones, NO_ZONE, type Zone, zoneOf } from '../places/zones.ts';
-import type { RowNaming } from '../run/columns.ts';
-import { districtGeography, type Geography, gazetteerGeography } from './geography.ts';
-import type { AreaQuery, Grouping } from './settings.ts';
-import { type Home, NO_DISTRICT } from './tally.ts';
+import { UserError } from '../../errors.ts';
+import { FIRST_DISTRICT } from '../../fusion/reasons.ts';
+import { AREA_LEVELS, LEVEL } from '../../places/area-levels.ts';
+import { areaOf, loadAreaTree, WORLD } from '../../places/area-tree.ts';
+import { loadTowns, placeName } from '../../places/towns.ts';
+import { zoneCoded } from '../../places/zone-codes.ts';
+import { loadZones, NO_ZONE, type Zone, zoneOf } from '../../places/zones.ts';
+import type { RowNaming } from '../../run/columns.ts';
+import { districtGeography, type Geography, gazetteerGeography } from '../model/geography.ts';
+import type { AreaQuery, Grouping } from '../settings.ts';
+import { type Home, NO_DISTRICT } from '../tally/tally.ts';
 
 /** A row of a table, or an area around one. A town that spans counties is one area. */
 export interface Area {

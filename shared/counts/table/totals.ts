@@ -1,4 +1,4 @@
-import { grouped } from '../run/wording.ts';
+import { grouped } from '../../run/wording.ts';
 import type { AreaTable } from './rows.ts';
 
 /** Says where a table's authors went. */

@@ -1,7 +1,7 @@
 import type { Geometry } from 'geojson';
+import type { Rate } from '../model/rates.ts';
+import { GROUPINGS, type Grouping } from '../settings.ts';
 import type { Area } from './areas.ts';
-import type { Rate } from './rates.ts';
-import { GROUPINGS, type Grouping } from './settings.ts';
 import type { Cell } from './suppress.ts';
 
 /** The columns after an area's names, in order. A table has only those that apply to it. */

@@ -1,6 +1,6 @@
-import { IntList, withRoom } from '../bytes/growing.ts';
-import { UserError } from '../errors.ts';
-import { grouped } from '../run/wording.ts';
+import { IntList, withRoom } from '../../bytes/growing.ts';
+import { UserError } from '../../errors.ts';
+import { grouped } from '../../run/wording.ts';
 
 /** Each takes about 100 bytes. */
 export const MAX_ACCOUNTS = 10_000_000;

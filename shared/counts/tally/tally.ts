@@ -1,7 +1,7 @@
-import { MOST_AREAS } from '../fusion/apply/area-posterior.ts';
-import { FIRST_DISTRICT } from '../fusion/reasons.ts';
-import { loadAreaTree, WORLD } from '../places/area-tree.ts';
-import { SOURCE, USER } from '../run/shards.ts';
+import { MOST_AREAS } from '../../fusion/apply/area-posterior.ts';
+import { FIRST_DISTRICT } from '../../fusion/reasons.ts';
+import { loadAreaTree, WORLD } from '../../places/area-tree.ts';
+import { SOURCE, USER } from '../../run/shards.ts';
 import { Sums } from './sums.ts';
 
 // All that counts need of a run's authors, as sums by area. Tallies of shards add up to the run's, and an erased user

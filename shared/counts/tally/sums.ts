@@ -1,5 +1,5 @@
-import { withRoom } from '../bytes/growing.ts';
-import { mixHashes } from '../bytes/hash.ts';
+import { withRoom } from '../../bytes/growing.ts';
+import { mixHashes } from '../../bytes/hash.ts';
 
 /** `Sums` as arrays: the keys ascend, and each has its row of values. */
 export interface PackedSums {

@@ -1,9 +1,9 @@
-import { FIRST_DISTRICT } from '../fusion/reasons.ts';
-import { loadAreaTree } from '../places/area-tree.ts';
-import { zoneOf } from '../places/zones.ts';
+import { FIRST_DISTRICT } from '../../fusion/reasons.ts';
+import { loadAreaTree } from '../../places/area-tree.ts';
+import { zoneOf } from '../../places/zones.ts';
+import type { Counts } from '../model/counts.ts';
+import { NO_DISTRICT } from '../tally/tally.ts';
 import type { TableAreas } from './areas.ts';
-import type { Counts } from './counts.ts';
-import { NO_DISTRICT } from './tally.ts';
 
 /** An area is called lopsided once its seeds' weight is this far from 1, as a logarithm. */
 const LOPSIDED = Math.log(1.7);

@@ -1,10 +1,10 @@
-import { addTo, sumOf } from '../stats/sums.ts';
-import type { Area } from './areas.ts';
-import type { Design } from './design.ts';
-import { Fit, WHOLE } from './fit.ts';
-import { meanInterval, proportionInterval } from './intervals.ts';
-import { type Belief, FEWEST_WITNESSES, KAPPA, learnKappa, residualsOf, type Witness } from './kappa.ts';
-import type { Rest } from './suppress.ts';
+import { addTo, sumOf } from '../../stats/sums.ts';
+import type { Design } from '../design.ts';
+import { Fit, WHOLE } from '../fit.ts';
+import { meanInterval, proportionInterval } from '../intervals.ts';
+import { type Belief, FEWEST_WITNESSES, KAPPA, learnKappa, residualsOf, type Witness } from '../kappa.ts';
+import type { Area } from '../table/areas.ts';
+import type { Rest } from '../table/suppress.ts';
 
 // The mean of a value in each area. Averaging over the authors placed there would blur areas into each other, so values
 // are regressed on the posteriors (regression calibration: Carroll et al. 2006), with partial pooling:

@@ -1,12 +1,12 @@
 import type { Geometry, Position } from 'geojson';
-import { roundCoordinate } from '../geo/round.ts';
-import { LEVEL } from '../places/area-levels.ts';
-import { type Areas, areaOutline } from '../places/areas.ts';
-import { localityIdsAt } from '../places/locality.ts';
-import { outlineOf } from '../places/outlines.ts';
-import { ownerAt } from '../places/polygons.ts';
-import { loadTowns } from '../places/towns.ts';
-import { type Zone, zoneOf } from '../places/zones.ts';
+import { roundCoordinate } from '../../geo/round.ts';
+import { LEVEL } from '../../places/area-levels.ts';
+import { type Areas, areaOutline } from '../../places/areas.ts';
+import { localityIdsAt } from '../../places/locality.ts';
+import { outlineOf } from '../../places/outlines.ts';
+import { ownerAt } from '../../places/polygons.ts';
+import { loadTowns } from '../../places/towns.ts';
+import { type Zone, zoneOf } from '../../places/zones.ts';
 import { type Area, currentZone } from './areas.ts';
 
 /** An area's polygons, or a town's point in the gazetteer. Null where a run of an earlier version has neither. */

@@ -1,5 +1,5 @@
-import { AREA_LEVELS, type AreaLevel, LEVEL } from '../places/area-levels.ts';
-import { gazetteerGeography, pathOf } from './geography.ts';
+import { AREA_LEVELS, type AreaLevel, LEVEL } from '../../places/area-levels.ts';
+import { gazetteerGeography, pathOf } from '../model/geography.ts';
 import type { HeldOutSeed } from './held-out.ts';
 
 /** How the held-out seeds who live in an area of one level were named. */

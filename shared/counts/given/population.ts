@@ -1,9 +1,9 @@
-import { UserError } from '../errors.ts';
-import { LEVEL } from '../places/area-levels.ts';
-import { nameKey } from '../places/name-key.ts';
-import { codeOf } from '../places/zone-codes.ts';
-import { loadZones, zoneOf } from '../places/zones.ts';
-import { type Area, currentZone } from './areas.ts';
+import { UserError } from '../../errors.ts';
+import { LEVEL } from '../../places/area-levels.ts';
+import { nameKey } from '../../places/name-key.ts';
+import { codeOf } from '../../places/zone-codes.ts';
+import { loadZones, zoneOf } from '../../places/zones.ts';
+import { type Area, currentZone } from '../table/areas.ts';
 
 /** A user's own figures, by an area's code or name. */
 export type Populations = ReadonlyMap<string, number>;

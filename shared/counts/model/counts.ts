@@ -1,11 +1,11 @@
-import { WORLD } from '../places/area-tree.ts';
-import { addTo } from '../stats/sums.ts';
-import type { Area, TableAreas } from './areas.ts';
-import { type AreaEstimate, estimateStratum } from './estimate.ts';
+import { WORLD } from '../../places/area-tree.ts';
+import { addTo } from '../../stats/sums.ts';
+import { type AreaEstimate, estimateStratum } from '../estimate.ts';
+import { type Sample, weighSample } from '../sample.ts';
+import type { Area, TableAreas } from '../table/areas.ts';
+import { type HeldOutSeed, toProbe } from '../tally/held-out.ts';
+import { STRATUM, SUM, stratumOf, type Tally } from '../tally/tally.ts';
 import type { Geography } from './geography.ts';
-import { type HeldOutSeed, toProbe } from './held-out.ts';
-import { type Sample, weighSample } from './sample.ts';
-import { STRATUM, SUM, stratumOf, type Tally } from './tally.ts';
 
 // An area's authors are its known homes and each stratum's estimate. Seeds correct only the users who are placed as a
 // held-out seed is, by ties and words: those who tag their posts or name a town are surer, and often of another crowd.

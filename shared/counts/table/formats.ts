@@ -1,4 +1,4 @@
-import { csvCell } from '../bytes/csv.ts';
+import { csvCell } from '../../bytes/csv.ts';
 import type { AreaRow, MappedTable } from './rows.ts';
 
 const lines = (texts: readonly string[]): string => texts.map((text) => `${text}\n`).join('');

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { positionOf } from '../bytes/columns.ts';
-import { packChunks, unpack } from '../bytes/pack.ts';
-import { loadAreaTree, type StoredAreas, seatOf, storeAreas, storedArea } from '../places/area-tree.ts';
+import { positionOf } from '../../bytes/columns.ts';
+import { packChunks, unpack } from '../../bytes/pack.ts';
+import { loadAreaTree, type StoredAreas, seatOf, storeAreas, storedArea } from '../../places/area-tree.ts';
 import type { HeldOutSeed } from './held-out.ts';
 import { NO_DISTRICT, type PackedTally, type Tally } from './tally.ts';
 

@@ -1,7 +1,7 @@
-import { FIRST_DISTRICT } from '../fusion/reasons.ts';
-import { LEVEL } from '../places/area-levels.ts';
-import { loadAreaTree, WORLD } from '../places/area-tree.ts';
-import { NO_DISTRICT } from './tally.ts';
+import { FIRST_DISTRICT } from '../../fusion/reasons.ts';
+import { LEVEL } from '../../places/area-levels.ts';
+import { loadAreaTree, WORLD } from '../../places/area-tree.ts';
+import { NO_DISTRICT } from '../tally/tally.ts';
 
 /** A tree of areas under `WORLD`, numbered as posteriors number them: the gazetteer's, or a study's own districts. */
 export interface Geography {

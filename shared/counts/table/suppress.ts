@@ -1,4 +1,4 @@
-import { sumOf } from '../stats/sums.ts';
+import { sumOf } from '../../stats/sums.ts';
 import type { Area } from './areas.ts';
 
 // An area's figures less those of its shown parts are the figures of the rest. Where that rest is under the least size,

@@ -1,14 +1,14 @@
-import { USER } from '../run/shards.ts';
-import { everyPage, findValues } from '../stored/page-index.ts';
-import { readPage } from '../stored/pages.ts';
-import type { RunReader } from '../stored/reader.ts';
-import { readAuthor } from '../stored/user-record.ts';
-import type { TableAreas } from './areas.ts';
-import { type Cohort, mustOmitPrior } from './counts.ts';
-import { Design } from './design.ts';
-import type { Observations } from './observations.ts';
+import { USER } from '../../run/shards.ts';
+import { everyPage, findValues } from '../../stored/page-index.ts';
+import { readPage } from '../../stored/pages.ts';
+import type { RunReader } from '../../stored/reader.ts';
+import { readAuthor } from '../../stored/user-record.ts';
+import { Design } from '../design.ts';
+import type { Observations } from '../given/observations.ts';
+import { type Cohort, mustOmitPrior } from '../model/counts.ts';
+import type { TableAreas } from '../table/areas.ts';
+import type { Valued } from '../table/table.ts';
 import { digestOf, nodeFinder, SUMMARY_FILE, type Summary, unpackSummary } from './summary.ts';
-import type { Valued } from './table.ts';
 import { type Author, blankAuthor, isCounted, Tally } from './tally.ts';
 
 // Finds in a stored run the authors that a table is of. Erased people are in none of them.

@@ -1,7 +1,7 @@
-import { FIRST_DISTRICT, type StoredPosterior } from '../fusion/reasons.ts';
-import { WORLD } from '../places/area-tree.ts';
-import type { Geography } from './geography.ts';
-import type { Probe } from './seeding.ts';
+import { FIRST_DISTRICT, type StoredPosterior } from '../../fusion/reasons.ts';
+import { WORLD } from '../../places/area-tree.ts';
+import type { Geography } from '../model/geography.ts';
+import type { Probe } from '../seeding.ts';
 import { NO_DISTRICT } from './tally.ts';
 
 /** What the run made of a seed while their home was hidden, beside that home. */
