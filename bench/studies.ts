@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { COUNT_STUDIES } from './studies/counts.ts';
 import { EVENT_STUDIES } from './studies/events.ts';
-import { scoreboard } from './studies/figures.ts';
+import { type Figure, scoreboard } from './studies/figures.ts';
 import { LOCATION_STUDIES } from './studies/locations.ts';
 import { RATE_STUDIES } from './studies/rates.ts';
 import { createBench } from './studies/run.ts';
@@ -32,10 +32,11 @@ The studies are ${Object.keys(STUDIES).join(', ')}. docs/accuracy.md lists the f
 const runsFolder = resolve(values.keep ?? mkdtempSync(join(tmpdir(), 'whereabouts-studies-')));
 try {
   const bench = createBench(resolve(dataFolder), resolve(values.command), runsFolder);
-  const figures = (wanted.length > 0 ? wanted : Object.keys(STUDIES)).flatMap((name) => {
+  const figures: Figure[] = [];
+  for (const name of wanted.length > 0 ? wanted : Object.keys(STUDIES)) {
     console.error(`${name}…`);
-    return STUDIES[name](bench);
-  });
+    figures.push(...(await STUDIES[name](bench)));
+  }
   console.log(scoreboard(figures));
 } finally {
   if (values.keep === undefined) rmSync(runsFolder, { recursive: true });

@@ -13,7 +13,7 @@ import { inputsSchema, optionsSchema, parseWith } from '../shared/run/options.ts
 import { type HomeRow, type Input, type LibraryInputs, nameArrays } from './inputs.ts';
 
 export type { AggregateRequest } from '../local/aggregate.ts';
-export type { ValueRow } from '../shared/counts/area-table.ts';
+export type { ValueRow } from '../shared/counts/given/value-rows.ts';
 export type { AreaRow, AreaTable } from '../shared/counts/table/rows.ts';
 export { UserError } from '../shared/errors.ts';
 export type { Progress } from '../shared/run/driver.ts';

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import {
   brightkiteGraph,
   drawOf,
@@ -14,7 +15,17 @@ import type { Figure, Study } from './figures.ts';
 import { mostNamed, streamWithoutCoordinates } from './locations.ts';
 import type { Bench, Files, FinishedRun, Home, Split } from './run.ts';
 import type { TableScore } from './scores.ts';
-import { COUNTIES, coverage, type Geography, misplacement, REGIONS, scoreTable, sumByArea } from './scores.ts';
+import {
+  COUNTIES,
+  coverage,
+  districtsIn,
+  type Geography,
+  METROS,
+  misplacement,
+  REGIONS,
+  scoreTable,
+  sumByArea,
+} from './scores.ts';
 
 // Tables by area against the true homes, beside those that the labelled users alone would give.
 
@@ -97,6 +108,11 @@ const withSeeds =
     );
   };
 
+const byDistrict =
+  (collection: string, file: string): Study =>
+  async (bench) =>
+    withSeeds(collection, onBrightkite, [await districtsIn(join(bench.dataFolder, 'areas', file))])(bench);
+
 /** With a value for them alone, the table is of the users whose homes are known. `guesses` are the plain answer's. */
 function withoutSeeds(bench: Bench, collection: string, { inputs, truth }: Split, guesses: readonly Home[]): Figure[] {
   const run = bench.infer(inputs);
@@ -130,6 +146,9 @@ export const COUNT_STUDIES: Readonly<Record<string, Study>> = {
   'counts-weak-ties': withSeeds('weak-ties', (folder) => concentrated(folder, 10, 0.6)),
   'counts-geotext': withSeeds('geotext', (folder) => onCorpus(geotext(folder), 0.2)),
   'counts-vardial': withSeeds('vardial', (folder) => onCorpus(vardial(folder), 0.05), [REGIONS]),
+  'counts-metros': withSeeds('metros', onBrightkite, [METROS]),
+  'counts-britain': byDistrict('britain', 'gb-lad.topo.json'),
+  'counts-japan': byDistrict('japan', 'jp-municipalities.topo.json'),
   'counts-no-seeds': (bench) => {
     const stream = streamWithoutCoordinates(bench.dataFolder);
     return [

@@ -16,7 +16,7 @@ export interface Figure extends Measure {
   readonly plain?: number;
 }
 
-export type Study = (bench: Bench) => Figure[];
+export type Study = (bench: Bench) => Figure[] | Promise<Figure[]>;
 
 const UNITS = {
   share: (value: number): string => `${(100 * value).toFixed(1)}%`,

@@ -1,15 +1,18 @@
 import { mean } from '../../shared/stats/descriptive.ts';
 import { drawSeeds, onBrightkite } from './counts.ts';
-import { drawOf, table } from './datasets.ts';
+import { drawOf, seedTable, table } from './datasets.ts';
 import { type Figure, type Study, shareOf } from './figures.ts';
 import type { Files, FinishedRun, Home, TableRow } from './run.ts';
-import { type Bounded, holds, REGIONS, sumByArea } from './scores.ts';
+import { type Bounded, COUNTIES, holds, REGIONS, sumByArea } from './scores.ts';
 
 // Rates that are planted on Brightkite's real homes, with 5% of them as seeds.
 
 /** Independent plantings of a rate for each draw of the seeds. */
 const PLANTINGS = 3;
 const [RATED_USERS, IMAGINED_USERS] = [100, 20];
+
+const FALSE_ALARMS = 'Rates: areas shown as differing, when none does';
+const differs = (row: TableRow): boolean => +row.excess_low > 0 || +row.excess_high < 0;
 
 interface Planting {
   rateOf(region: string): number;
@@ -85,11 +88,11 @@ const plantedRate: Study = (bench) => {
       ),
     )
     .filter((row) => +row.authors >= 5);
-  const value = shareOf(even, (row) => +row.excess_low > 0 || +row.excess_high < 0);
+  const value = shareOf(even, differs);
   return [
     ...describe('planted', scores),
     {
-      name: 'Rates: areas shown as differing, when none does',
+      name: FALSE_ALARMS,
       unit: 'share',
       aim: 'low',
       collection: 'planted',
@@ -117,4 +120,46 @@ const topicWord: Study = (bench) => {
   );
 };
 
-export const RATE_STUDIES: Readonly<Record<string, Study>> = { 'planted-rate': plantedRate, 'topic-word': topicWord };
+const [OUTBREAKS, OUTBREAK_COUNTIES, OUTBREAK_AUTHORS] = [20, 25, 60];
+
+/** Synthetic: every home is known, each author has a 1 with a chance of 5%, and in the second week 18 of one county's 60 do. */
+const outbreak: Study = (bench) => {
+  const { homes: real } = onBrightkite(bench.dataFolder);
+  const inState = real.filter((home) => REGIONS.ofHome(home) === 'US.CA');
+  const spots = [...new Map(inState.map((home) => [COUNTIES.ofHome(home), home]))].slice(0, OUTBREAK_COUNTIES);
+  const homes = spots.flatMap(([code, [, lat, lon]]) =>
+    Array.from({ length: OUTBREAK_AUTHORS }, (_, at) => [`${code}-${at}`, lat, lon]),
+  );
+  const run = bench.infer({ seeds: seedTable(homes) });
+  const draws = Array.from({ length: OUTBREAKS }, (_, draw) => {
+    const [[code], [first, second]] = [spots[draw], ['2024-01-08', '2024-01-15']];
+    const valueOn = (id: string, week: string): boolean =>
+      week === second && id.startsWith(code) ? +id.slice(6) < 18 : drawOf(`${draw} ${week} ${id}`) < 0.05;
+    const rows = homes.flatMap(([id]) => [first, second].map((week) => [id, `${Number(valueOn(id, week))}`, week]));
+    const found = run.aggregate([...COUNTIES.flags, '--per', 'week'], {
+      values: table('user_id\tvalue\tcreated_at', rows),
+    });
+    const own = found.find((row) => row.county_code === code && row.period === second) as TableRow;
+    return { own, calm: found.filter((row) => row.period === first) };
+  });
+  const of = { unit: 'share', collection: 'outbreak' } as const;
+  return [
+    { ...of, name: 'Rates: a county that rises to 30%', aim: 0.3, value: mean(draws.map(({ own }) => +own.mean)) },
+    { ...of, name: 'Rates: its rise is sure', aim: 'high', value: shareOf(draws, ({ own }) => +own.change_low > 0) },
+    {
+      ...of,
+      name: FALSE_ALARMS,
+      aim: 'low',
+      value: shareOf(
+        draws.flatMap(({ calm }) => calm),
+        differs,
+      ),
+    },
+  ];
+};
+
+export const RATE_STUDIES: Readonly<Record<string, Study>> = {
+  'planted-rate': plantedRate,
+  'topic-word': topicWord,
+  outbreak,
+};

@@ -1,5 +1,8 @@
 import { misplacedShare } from '../../shared/evaluate/metrics/misplaced.ts';
 import { geodesicKm } from '../../shared/geo/distance.ts';
+import { readAreas } from '../../shared/places/areas.ts';
+import { metroOf } from '../../shared/places/official-codes.ts';
+import { ownerAt } from '../../shared/places/polygons.ts';
 import { readProse } from '../../shared/places/toponyms.ts';
 import { mean, median } from '../../shared/stats/descriptive.ts';
 import { addTo, sumOf } from '../../shared/stats/sums.ts';
@@ -75,6 +78,23 @@ export const COUNTIES: Geography = {
   ofRow: (row) => row.county_code,
   ofHome: (home) => localityOf(home).countyCode,
 };
+
+export const METROS: Geography = {
+  name: 'metro',
+  flags: ['--by', 'metro'],
+  ofRow: (row) => row.metro_code,
+  ofHome: (home) => metroOf(localityOf(home).countyCode, { lat: +home[1], lon: +home[2] })?.code ?? '',
+};
+
+export async function districtsIn(path: string): Promise<Geography> {
+  const areas = await readAreas(path, path);
+  return {
+    name: 'district',
+    flags: ['--by', 'area', '--areas', path],
+    ofRow: (row) => row.area,
+    ofHome: ([, lat, lon]) => areas.names[ownerAt(areas, +lat, +lon)] ?? '',
+  };
+}
 
 export function sumByArea(
   homes: readonly Home[],

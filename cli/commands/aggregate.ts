@@ -17,13 +17,14 @@ const EXAMPLES = `
 Examples:
   whereabouts aggregate run --by region
   whereabouts aggregate run --by county --within US-IA --out iowa.html
+  whereabouts aggregate run --by area --areas districts.topojson
   whereabouts aggregate run --by region --values support.csv > support-by-state.csv
   whereabouts aggregate run --by county --posts tweets.jsonl.gz --match '\\bflu\\b|fever' --per week`;
 
 export function registerAggregate(program: Command): void {
   const command = program
     .command('aggregate')
-    .description("estimate a run's authors, or a rate among them, by country, region, county, place or area")
+    .description("estimate a run's authors, or a rate among them, by country, region, county, metro, place or area")
     .argument('<dir>', "the run's folder");
   addFlags(command, aggregateFlags)
     .addHelpText('after', EXAMPLES)

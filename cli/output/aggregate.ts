@@ -24,8 +24,8 @@ function chooseFormat({ format, json, out }: AggregateFlags): TableFormat {
 
 export async function printTable(run: RunReader, flags: AggregateFlags): Promise<void> {
   const [format, { write }] = [chooseFormat(flags), destination(flags.out)];
-  const mapped = await aggregate(run, flags, console.error);
-  await write([await writeTable(mapped, format, flags.match)]);
+  const mapped = await aggregate(run, { ...flags, format }, console.error);
+  await write(writeTable(mapped, format, flags.match));
   console.error([describeTotals(mapped.table), ...mapped.table.notes].join('\n'));
 }
 

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { areaQuerySchema, GROUPINGS, MIN_SIZE } from '../counts/settings.ts';
+import { areaQuerySchema, GROUPINGS, LAST_COLUMNS, MIN_SIZE } from '../counts/settings.ts';
 import { FIGURES } from '../counts/table/rows.ts';
 import type { Erasure } from '../erasure/erasures.ts';
 import { MAX_ID_BYTES } from '../input/records.ts';
@@ -47,7 +47,12 @@ export const locateRequest = z
 const areaParameters = {
   by: areaQuerySchema.shape.by.describe('By default `country`, or the level below `within`.'),
   within: areaQuerySchema.shape.within.describe('A country or region, such as US-IA, whose every area is listed.'),
-  min_size: z.coerce.number().int().min(1).default(MIN_SIZE).describe('Areas of fewer authors are suppressed.'),
+  min_size: z.coerce
+    .number()
+    .int()
+    .min(1)
+    .default(MIN_SIZE)
+    .describe('Areas of fewer authors are suppressed, and counts are rounded to multiples of this.'),
   max_radius: z.coerce
     .number()
     .positive()
@@ -56,9 +61,20 @@ const areaParameters = {
   format: z.enum(['csv', 'jsonl', 'geojson']).optional().describe('A file of the rows, in place of the JSON answer.'),
 };
 export const areasParameters = z.strictObject(areaParameters);
+const valueRow = z.strictObject({
+  user_id: id,
+  value: z.union([z.number(), z.boolean(), z.null()]),
+  weight: z.number().nullish(),
+  created_at: z.string().max(64).nullish(),
+  layer,
+});
 export const areasRequest = z.strictObject({
   ...areaParameters,
-  values: z.array(z.strictObject({ user_id: id, value: z.union([z.number(), z.boolean(), z.null()]), layer })).min(1),
+  ...areaQuerySchema.pick({ per: true, since: true, until: true }).shape,
+  time_zone: areaQuerySchema.shape.timeZone,
+  weight_by: areaQuerySchema.shape.weightBy.optional(),
+  per_capita: areaQuerySchema.shape.perCapita.optional(),
+  values: z.array(valueRow).min(1),
   layer,
 });
 
@@ -146,7 +162,9 @@ export const locateAnswer = z.object({
   friends_located: z.int(),
 }) satisfies z.ZodType<UnseenAnswer>;
 
-const areaNames = [...new Set(Object.values(GROUPINGS).flat())].map((name) => [name, z.string().nullable().optional()]);
+const areaNames = [...new Set([...Object.values(GROUPINGS).flat(), ...Object.values(LAST_COLUMNS), 'period'])].map(
+  (name) => [name, z.string().nullable().optional()],
+);
 const areaFigures = Object.entries(FIGURES).map(([name, about]) => [
   name,
   z.number().nullable().optional().describe(about),
@@ -160,6 +178,10 @@ export const areasAnswer = z.object({
   basis: z.enum(['estimate', 'count']).describe('`count` for a run without posteriors.'),
   columns: z.array(z.string()).describe('The fields that every row has.'),
   rows: z.array(z.object(Object.fromEntries([...areaNames, ...areaFigures]))).describe('The largest first.'),
+  overall: z
+    .array(z.object(Object.fromEntries([...areaNames, ...areaFigures])))
+    .optional()
+    .describe('With `per`, all areas together.'),
   totals: z.record(z.string(), z.int()).describe('Where the authors went, shown or not.'),
   notes: z.array(z.string()),
 });

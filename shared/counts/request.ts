@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { inputsSchema, optionsSchema } from '../run/options.ts';
-import { areaQuerySchema, PERIODS } from './settings.ts';
+import { areaQuerySchema } from './settings.ts';
 
 export const TABLE_FORMATS = ['csv', 'jsonl', 'geojson', 'html'] as const;
 export type TableFormat = (typeof TABLE_FORMATS)[number];
@@ -9,13 +9,16 @@ const files = (help: string) => inputsSchema.shape.posts.meta({ description: hel
 
 /** The flags of `aggregate`, and the library's request. */
 export const aggregateSchema = areaQuerySchema.extend({
-  values: files('user_id and value: adds the mean of the values in each area'),
+  values: files('user_id and value, and perhaps weight and created_at: adds the mean of the values in each area'),
   posts: files('posts in any format that infer reads, for --match'),
   match: z
     .string()
     .optional()
     .meta({ description: "adds the share of those posts' authors who wrote this, in any letter case", value: 'regex' }),
-  per: z.enum(PERIODS).optional().describe('with --match, a row for each period (UTC)'),
+  areas: z.string().optional().meta({
+    description: 'districts to count by (GeoJSON, TopoJSON or a shapefile), if the run was made without them',
+    value: 'file',
+  }),
   population: z.string().optional().meta({
     description: "each area's code or name and its population, in place of the built-in figures",
     value: 'file',

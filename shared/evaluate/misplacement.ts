@@ -1,11 +1,11 @@
 import { positionOf } from '../bytes/columns.ts';
-import { countAuthors, mustOmitPrior } from '../counts/model/counts.ts';
-import { HELD_OUT_SEEDS } from '../counts/steps/held-out.ts';
-import { authorReader } from '../counts/steps/tally.ts';
+import { countAuthors } from '../counts/model/counts.ts';
+import { HELD_OUT_ANSWERS } from '../counts/steps/held-out.ts';
+import { authorReader, recallDistricts } from '../counts/steps/tally.ts';
 import { type Area, TableAreas } from '../counts/table/areas.ts';
 import { Tally } from '../counts/tally/tally.ts';
 import { REASONS } from '../fusion/steps/objects.ts';
-import { loadAreas, loadNaming, loadRows } from '../output/steps/load.ts';
+import { loadNaming, loadRows } from '../output/steps/load.ts';
 import { stepNamed } from '../pipeline/stages.ts';
 import { localityIdsAt } from '../places/locality.ts';
 import { ownerAt } from '../places/polygons.ts';
@@ -22,19 +22,21 @@ import { misplacedShare } from './metrics/misplaced.ts';
 
 /** The located authors whose home is known, hidden or not: as the trial tallies them, as they are, and the seeds among them. */
 async function tallyKnown(run: Run, truth: KnownHomes): Promise<Record<'estimated' | 'actual' | 'seeds', Tally>> {
-  const [{ shards, firstUser }, districts] = await Promise.all([loadCensus(run), loadAreas(run)]);
-  const [estimated, actual, seeds] = [0, 1, 2].map(() => new Tally(districts !== undefined));
+  const [{ shards, firstUser }, districts] = await Promise.all([loadCensus(run), recallDistricts(run)]);
+  const [estimated, actual, seeds] = [0, 1, 2].map(() => new Tally());
   for (let shard = 0; shard < shards; shard++) {
     const [rows, reasons] = await Promise.all([loadRows(run, shard), REASONS.load(run, shard)]);
     const authorAt = authorReader(rows, reasons);
     for (let row = 0; row < rows.flags.length; row++) {
       const [home, isSeed] = [positionOf(truth.users, firstUser[shard] + row), rows.sources[row] < SOURCE.profile];
       const author = authorAt(row);
-      if ((home < 0 && !isSeed) || !estimated.add(author)) continue;
+      if (home < 0 && !isSeed) continue;
+      districts?.place(author);
+      if (!estimated.add(author)) continue;
       if (home >= 0 || author.hasPosterior) {
         const [lat, lon] = home < 0 ? [rows.lat[row], rows.lon[row]] : [truth.lat[home], truth.lon[home]];
         [author.hasPosterior, author.place, author.zone] = [false, -1, localityIdsAt(lat, lon).zone];
-        author.district = districts ? ownerAt(districts, lat, lon) : -1;
+        author.district = districts ? ownerAt(districts.areas, lat, lon) : -1;
       }
       actual.add(author);
       if (isSeed) seeds.add(author);
@@ -47,15 +49,18 @@ async function tallyKnown(run: Run, truth: KnownHomes): Promise<Record<'estimate
 export async function measureMisplacement(driver: Driver, trial: Trial, truth: KnownHomes): Promise<Misplacement[]> {
   await driver.walk([stepNamed('write')], trial);
   const run = driver.view(trial);
-  const [tallies, naming] = await Promise.all([tallyKnown(run, truth), loadNaming(run)]);
-  const heldOut = (await HELD_OUT_SEEDS.load(run)).seeds.map((seed) => ({ ...seed, key: '' }));
-  tallies.estimated.omitsPrior = mustOmitPrior({ tally: tallies.estimated, heldOut });
+  const [tallies, naming, districts] = await Promise.all([
+    tallyKnown(run, truth),
+    loadNaming(run),
+    recallDistricts(run),
+  ]);
+  const heldOut = (await HELD_OUT_ANSWERS.load(run)).answers.map((answer) => ({ ...answer, key: `${answer.user}` }));
   return SCORED_LEVELS.filter((by) => by !== 'area' || naming.areaNames.length > 0).flatMap((by) => {
-    const areas = new TableAreas({ by }, naming);
+    const areas = new TableAreas({ by }, naming, districts);
     const [estimated, actual, seeds] = Object.values(tallies).map((tally) => {
       const table = new Map<Area, number>();
-      const { byArea } = countAuthors({ tally, heldOut, maxRadiusKm: run.job.options.maxRadius }, areas);
-      for (const [area, { authors }] of byArea) if (area.level === areas.level) addTo(table, area, authors);
+      const { byArea } = countAuthors({ tally, heldOut, maxRadiusKm: run.job.options.maxRadius }, areas, false);
+      for (const [area, { authors }] of byArea) if (area.kind === by) addTo(table, area, authors);
       return table;
     });
     const users = [...actual.values()].reduce((sum, people) => sum + people, 0);

@@ -7,7 +7,7 @@ export type EvidenceKind = (typeof EVIDENCE_KINDS)[number];
 /** Their positions. */
 export const CREDIT = Object.fromEntries(EVIDENCE_KINDS.map((kind, at) => [kind, at])) as Record<EvidenceKind, number>;
 
-/** In a stored posterior, a district of `--areas` is this plus its position. Nodes of the area tree are all under it. */
+/** Nodes of the area tree are all under this. From it on, format 2 listed the districts of `--areas`, which are passed over. */
 export const FIRST_DISTRICT = 2 ** 19;
 
 /** One user's posterior, as a run stores it: see `AreaPosterior`. */

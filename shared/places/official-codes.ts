@@ -76,6 +76,8 @@ export function geonamesId(name: string, { lat, lon }: LatLon): string {
 
 const CONNECTICUT = '09';
 
+export const isSplitAmongMetros = (countyCode: string): boolean => countyCode.startsWith(CONNECTICUT);
+
 /**
  * The metro area of a county, by its FIPS code; nothing for a rural one. Connecticut's are made of planning regions,
  * which cut across its counties, so there a point goes by the nearest town. Without one, the county goes to the area
@@ -83,8 +85,7 @@ const CONNECTICUT = '09';
  */
 export function metroOf(countyCode: string, point?: LatLon): Metro | undefined {
   const { metros, countyMetros, connecticut } = loadCodes();
-  if (point === undefined || !countyCode.startsWith(CONNECTICUT))
-    return metros[entryOf(countyMetros, countyCode) ?? -1];
+  if (point === undefined || !isSplitAmongMetros(countyCode)) return metros[entryOf(countyMetros, countyCode) ?? -1];
   const kmTo = ({ lat, lon }: LatLon): number => sphereKm(lat, lon, point.lat, point.lon);
   return metros[connecticut.reduce((nearest, town) => (kmTo(town) < kmTo(nearest) ? town : nearest)).metro];
 }

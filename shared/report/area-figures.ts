@@ -1,8 +1,9 @@
-import type { Cohort } from '../counts/model/counts.ts';
+import type { Districts } from '../counts/districts/districts.ts';
 import type { Grouping } from '../counts/settings.ts';
 import { TableAreas } from '../counts/table/areas.ts';
 import type { AreaRow, AreaTable, MappedTable } from '../counts/table/rows.ts';
 import { type TableRequest, tabulate } from '../counts/table/table.ts';
+import type { Cohort } from '../counts/tally/cohorts.ts';
 import type { RowNaming } from '../run/columns.ts';
 import { toChoropleth } from './choropleth.ts';
 import { type AreaFigures, MIN_GROUP_USERS, type Ranking } from './data.ts';
@@ -19,7 +20,7 @@ function toEntry(by: keyof typeof LEVELS, row: AreaRow, isAbroad: boolean): Rank
   const around = by === 'place' ? row.region : by === 'region' && isAbroad && row.country_code;
   const name = [...new Set([row[by], around])].filter(Boolean).join(', ');
   const authors = row.authors ?? 0;
-  return [name, Math.round(authors), Math.floor(row.authors_low ?? authors), Math.ceil(row.authors_high ?? authors)];
+  return [name, authors, row.authors_low ?? authors, row.authors_high ?? authors];
 }
 
 /** The code of the US state, or else the country, that holds most of the authors. */
@@ -32,32 +33,35 @@ function focusOf(countries: readonly AreaRow[], regions: readonly AreaRow[], eve
 export async function drawAreas(
   cohort: Cohort,
   naming: RowNaming,
-  isEstimate: boolean,
-): Promise<AreaFigures & Pick<AreaTable, 'notes'>> {
-  const common: Omit<TableRequest, 'areas'> = {
-    isEstimate,
-    hasText: false,
-    minSize: MIN_GROUP_USERS,
-    loadDistricts: async () => undefined,
-  };
-  const tableOf = (query: { by?: Grouping; within?: string }): Promise<MappedTable> =>
-    tabulate({ ...common, areas: new TableAreas(query, naming), onlyLargest: query.by === 'place' }, cohort);
+  run: Pick<TableRequest, 'isEstimate' | 'topic'>,
+  districts?: Districts,
+): Promise<AreaFigures & Pick<AreaTable, 'notes' | 'totals'>> {
+  const tableOf = (query: { by?: Grouping; within?: string }): MappedTable =>
+    tabulate(
+      { ...run, hasText: false, minSize: MIN_GROUP_USERS, areas: new TableAreas(query, naming, districts) },
+      cohort,
+    );
   const levels = (Object.keys(LEVELS) as (keyof typeof LEVELS)[]).slice(0, naming.areaNames.length > 0 ? 4 : 3);
-  const tables = await Promise.all(levels.map((by) => tableOf({ by })));
+  const tables = levels.map((by) => tableOf({ by }));
   const [countries, regions] = tables.map(({ table }) => table);
   const { shown, suppressed } = countries.totals;
   const rankings = levels.map(
     (by, at): Ranking => ({
       level: LEVELS[by],
-      entries: tables[at].table.rows.slice(0, RANKED).map((row) => toEntry(by, row, countries.rows.length > 1)),
+      entries: tables[at].table.rows
+        .filter(({ authors }) => authors !== null)
+        .slice(0, RANKED)
+        .map((row) => toEntry(by, row, countries.rows.length > 1)),
     }),
   );
+  const { notes, totals } = regions;
   // Plain counts overstate cities, so they shade no map.
-  if (!isEstimate || shown === 0) return { rankings, notes: regions.notes, choropleth: null };
+  if (!run.isEstimate || shown === 0) return { rankings, notes, totals, choropleth: null };
   const within = focusOf(countries.rows, regions.rows, shown + suppressed);
   return {
     rankings,
-    notes: regions.notes,
-    choropleth: await toChoropleth(within ? await tableOf({ within }) : tables[0], REPORT_POSITIONS),
+    notes,
+    totals,
+    choropleth: await toChoropleth(within ? tableOf({ within }) : tables[0], REPORT_POSITIONS),
   };
 }

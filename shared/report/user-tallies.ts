@@ -1,5 +1,5 @@
 import { withRoom } from '../bytes/growing.ts';
-import { isCounted } from '../counts/tally/tally.ts';
+import { isCounted } from '../counts/tally/author.ts';
 import { loadTowns } from '../places/towns.ts';
 import type { Rows } from '../run/rows.ts';
 import { SOURCE, SOURCES } from '../run/shards.ts';

@@ -23,13 +23,10 @@ export const inputsSchema = z.object({
   profiles: files('what users say of themselves: user_id with location, description or time_zone'),
   exclude: files('ids or handles of people who opted out: they give no evidence and get no row'),
   identities: files('accounts on different layers that are one person'),
-  areas: z
-    .string()
-    .optional()
-    .meta({
-      description: 'your own districts (GeoJSON, TopoJSON or a shapefile), for the `area` column',
-      value: 'file',
-    }),
+  areas: z.string().optional().meta({
+    description: 'your own districts (GeoJSON, TopoJSON or a shapefile), for the `area` column',
+    value: 'file',
+  }),
   feedApps: z
     .string()
     .optional()

@@ -5,7 +5,7 @@ import type { Options } from './options.ts';
 import type { Counts } from './step.ts';
 
 /** The version of a run folder's layout. A change to any stored file raises it, with a migration. */
-export const RUN_FORMAT = 2;
+export const RUN_FORMAT = 3;
 
 export interface InputRecord {
   readonly name: string;
@@ -60,8 +60,8 @@ export interface RunRecord {
     /** The share of users who seem to live where no seed does. */
     readonly unseededShare: number;
   };
-  /** Under fusion, the place that the collection is about, if it is about one; and the share of posts that name it or its region. */
-  readonly topic?: { readonly place: string; readonly postShare: number };
+  /** Under fusion, the place that the collection is about, if it is about one; the code of its region or country; and the share of posts that name either. */
+  readonly topic?: { readonly place: string; readonly code: string; readonly postShare: number };
   /** The share of users who are located. */
   readonly coverage: number;
   /** Users located by the end of each round; entry 0 is before the first. */

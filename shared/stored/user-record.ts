@@ -1,7 +1,7 @@
 import { lowerBound } from '../bytes/search.ts';
-import type { Author } from '../counts/tally/tally.ts';
+import type { Author } from '../counts/tally/author.ts';
 import type { Grounds, Reasons, StoredPosterior } from '../fusion/reasons.ts';
-import { EVIDENCE_KINDS, TOP_WORDS, weightsOf } from '../fusion/reasons.ts';
+import { EVIDENCE_KINDS, FIRST_DISTRICT, TOP_WORDS, weightsOf } from '../fusion/reasons.ts';
 import type { Location } from '../run/columns.ts';
 import type { Rows } from '../run/rows.ts';
 import type { Links } from './links.ts';
@@ -152,26 +152,37 @@ const readLinks = (value: ByteReader, parts: number): string[] =>
   parts & HAS.links ? Array.from({ length: value.unsigned() }, () => value.text()) : [];
 
 /** Reads a user as counts see them into `author`, and gives their other accounts. It is quicker than `readUser`. */
-export function readAuthor(value: ByteReader, author: Author, nodeOf: (node: number) => number): readonly string[] {
+export function readAuthor(
+  value: ByteReader,
+  decimals: number,
+  author: Author,
+  current: (node: number) => number,
+): readonly string[] {
   const parts = value.unsigned();
   const hasPercents = (parts & HAS.percents) !== 0;
   author.flags = parts & ((1 << FLAG_BITS) - 1);
   author.posts = value.unsigned();
-  const location = parts & HAS.location ? readLocation(value, 1, hasPercents) : undefined;
-  author.source = location?.source ?? -1;
-  author.radiusKm = location?.radiusKm ?? Number.NaN;
-  author.place = location?.place ?? -1;
-  author.zone = location?.zone ?? -1;
-  author.district = location?.area ?? -1;
+  author.source = -1;
+  if (parts & HAS.location) {
+    const { source, lat, lon, radiusKm, place, zone, area } = readLocation(value, 10 ** decimals, hasPercents);
+    author.source = source;
+    author.lat = lat;
+    author.lon = lon;
+    author.radiusKm = radiusKm ?? Number.NaN;
+    author.place = place;
+    author.zone = zone;
+    author.district = area;
+  }
   const linkedKeys = readLinks(value, parts);
   author.hasPosterior = hasPercents && (parts & HAS.reasons) !== 0;
-  if (author.hasPosterior) {
-    const { areas, percents, unseeded } = readPosterior(value);
-    author.areas = areas.map(nodeOf);
-    author.percents = percents;
-    author.end = areas.length;
-    author.unseeded = unseeded;
+  author.size = 0;
+  if (!author.hasPosterior) return linkedKeys;
+  for (let left = value.unsigned(), area = 0; left > 0; left--) {
+    area += value.unsigned();
+    const percent = value.unsigned();
+    if (area < FIRST_DISTRICT) author.list(current(area), percent);
   }
+  author.unseeded = value.unsigned();
   return linkedKeys;
 }
 

@@ -8,6 +8,9 @@ const MAX_PERIODS = 2000;
 /** Past this, sums of squares would overflow or lose every other value. */
 export const MAX_VALUE = 1e15;
 
+/** For some values with weights w: their number, Σ w, and Σ w · value. */
+type Sums = [count: number, weight: number, sum: number];
+
 /** Values by account and by period, which is '' where there are none. */
 export class Observations {
   /** Each account's last cell. A cell holds its values in one period, and leads to the cell before. */
@@ -17,9 +20,10 @@ export class Observations {
   readonly hasPeriods: boolean;
   /** For the table's reader. */
   readonly notes: string[] = [];
-  private readonly periods: string[] = [];
+  readonly periods: string[] = [];
   private readonly periodNumbers = new Map<string, number>();
-  private readonly cells = { before: new IntList(), periods: new IntList(), counts: new IntList() };
+  private readonly cells = { before: new IntList(), periods: new IntList() };
+  /** `Sums` for each cell. */
   private sums: Float64Array = new Float64Array(64);
 
   constructor({ isAny = false, hasPeriods = false } = {}) {
@@ -27,9 +31,8 @@ export class Observations {
     this.hasPeriods = hasPeriods;
   }
 
-  /** Gives the cell. */
-  add(key: string, value: number, period = ''): number {
-    const { before, periods, counts } = this.cells;
+  add(key: string, value: number, period = '', weight = 1): void {
+    const { before, periods } = this.cells;
     const [last, number] = [this.accounts.get(key) ?? -1, this.numberOf(period)];
     let cell = last;
     while (cell >= 0 && periods.values[cell] !== number) cell = before.values[cell];
@@ -43,27 +46,44 @@ export class Observations {
         );
       before.push(last);
       periods.push(number);
-      counts.push(0);
-      this.sums = withRoom(this.sums, cell + 1);
+      this.sums = withRoom(this.sums, 3 * cell + 3);
     }
-    counts.values[cell]++;
-    this.sums[cell] += value;
-    return cell;
+    this.sums[3 * cell]++;
+    this.sums[3 * cell + 1] += weight;
+    this.sums[3 * cell + 2] += weight * value;
   }
 
-  /** Takes back a value that was added to a cell. */
-  remove(cell: number, value: number): void {
-    this.cells.counts.values[cell]--;
-    this.sums[cell] -= value;
+  /**
+   * Gives `visit` a person's value and their mean weight: in each period, and with no period for all together. Returns
+   * how many of their accounts have a value.
+   */
+  visit(
+    key: string,
+    otherKeys: readonly string[],
+    visit: (period: string | undefined, value: number, weight: number) => void,
+  ): number {
+    const [{ before, periods }, { sums }] = [this.cells, this];
+    const whole: Sums = [0, 0, 0];
+    const byPeriod = this.hasPeriods ? new Map<number, Sums>() : undefined;
+    let found = 0;
+    for (let account = -1; account < otherKeys.length; account++) {
+      const last = this.accounts.get(account < 0 ? key : otherKeys[account]) ?? -1;
+      found += Number(last >= 0);
+      for (let cell = last; cell >= 0; cell = before.values[cell]) {
+        const own = byPeriod && (byPeriod.get(periods.values[cell]) ?? ([0, 0, 0] as Sums));
+        for (let at = 0; at < 3; at++) whole[at] += sums[3 * cell + at];
+        for (let at = 0; at < 3 && own; at++) own[at] += sums[3 * cell + at];
+        if (own) byPeriod?.set(periods.values[cell], own);
+      }
+    }
+    if (found > 0) visit(undefined, this.valueFrom(whole), whole[1] / whole[0]);
+    if (byPeriod)
+      for (const [period, own] of byPeriod) visit(this.periods[period], this.valueFrom(own), own[1] / own[0]);
+    return found;
   }
 
-  /** Calls `visit` with the sum of an account's values in each period, and how many there are. False if it was given none. */
-  visit(key: string, visit: (period: string, sum: number, count: number) => void): boolean {
-    const { before, periods, counts } = this.cells;
-    const last = this.accounts.get(key) ?? -1;
-    for (let cell = last; cell >= 0; cell = before.values[cell])
-      if (counts.values[cell] > 0) visit(this.periods[periods.values[cell]], this.sums[cell], counts.values[cell]);
-    return last >= 0;
+  private valueFrom(sums: Sums): number {
+    return this.isAny ? Number(sums[2] > 0) : sums[2] / sums[1];
   }
 
   private numberOf(period: string): number {
@@ -72,7 +92,9 @@ export class Observations {
       number = this.periods.push(period) - 1;
       this.periodNumbers.set(period, number);
       if (number === MAX_PERIODS)
-        throw new UserError(`The posts span more than the limit of ${MAX_PERIODS} periods: use a longer --per.`);
+        throw new UserError(
+          `The times span more than the limit of ${MAX_PERIODS} periods: use a longer --per, or --since and --until.`,
+        );
     }
     return number;
   }

@@ -1,16 +1,21 @@
 import { UserError } from '../../errors.ts';
 import { LEVEL } from '../../places/area-levels.ts';
 import { nameKey } from '../../places/name-key.ts';
-import { codeOf } from '../../places/zone-codes.ts';
+import { alpha3Code, isoCodeOfNuts } from '../../places/official-codes.ts';
 import { loadZones, zoneOf } from '../../places/zones.ts';
-import { type Area, currentZone } from '../table/areas.ts';
+import { type Area, officialCodeOf } from '../table/areas.ts';
 
-/** A user's own figures, by an area's code or name. */
-export type Populations = ReadonlyMap<string, number>;
+/** A user's own figures. */
+export interface Populations {
+  /** People by an area's code or name, for each column that may hold those, the likeliest first. NaN for an area with two figures. */
+  readonly candidates: readonly ReadonlyMap<string, number>[];
+  /** Where in their file they were. */
+  readonly origin?: string;
+}
 
 /** A spreadsheet drops the zero that some FIPS codes begin with, and the Census Bureau may put "0500000US" before them. */
 function keyOf(text: string): string {
-  const [, code] = /^(?:\d{7}US)?(\d+)(?:\.0)?$/.exec(text.trim()) ?? [];
+  const [, code] = /^(?:\d{3}\w{4}US)?(\d+)(?:\.0)?$/.exec(text.trim()) ?? [];
   return code ? String(Number(code)) : nameKey(text) || text;
 }
 
@@ -60,9 +65,11 @@ const KINDS = {
 const INDEPENDENT_CITY = /^(24|29|32|51)[5-9]/;
 
 /** The ways to mean an area, the least ambiguous first. */
-function spellingsOf({ name, zone, level, district }: Area): string[] {
-  if (district >= 0) return [name, /\(([^()]+)\)$/.exec(name)?.[1] ?? name];
-  const { country, countryCode, region, regionCode, county, countyCode } = zone;
+function spellingsOf(area: Area): string[] {
+  const { kind, name, code, zone } = area;
+  if (kind === 'area') return [code, name, /\(([^()]+)\)$/.exec(name)?.[1] ?? ''].filter(Boolean);
+  if (kind === 'metro') return [code, name, `${name} Metro Area`, `${name} Micro Area`];
+  const [{ country, countryCode, region, regionCode, county, countyCode }, level] = [zone, LEVEL[kind]];
   const own = [country, region, county, name][level];
   const kinds = [[], [], INDEPENDENT_CITY.test(countyCode) ? ['city'] : KINDS.county, KINDS.place][level];
   const names = [...kinds.map((kind) => `${own} ${kind}`), own];
@@ -70,51 +77,55 @@ function spellingsOf({ name, zone, level, district }: Area): string[] {
     ...(level > LEVEL.region ? [region, regionCode] : []),
     ...(level > LEVEL.country ? [country, countryCode] : []),
   ];
-  const current = level === LEVEL.place ? -1 : currentZone(zone, level);
-  const state = level === LEVEL.region && countryCode === 'US' ? stateOf(regionCode) : undefined;
+  const state = kind === 'region' && countryCode === 'US' ? stateOf(regionCode) : undefined;
   return [
-    ...(current < 0 ? [] : [codeOf(current)]),
+    officialCodeOf(area),
+    kind === 'country' ? alpha3Code(countryCode) : '',
     ...arounds.flatMap((around) => names.map((spelling) => `${spelling}, ${around}`)),
     ...names,
     ...(state ? [regionCode, state.fips, `${state.fips}000`] : []),
-  ];
+  ].filter(Boolean);
 }
 
-/** The people of each area that has a figure: from `given`, or else the gazetteer's where that is a published one. */
-export function populationsOf(areas: readonly Area[], given?: Populations): Map<Area, number> {
-  const found = new Map<Area, number>();
-  if (given === undefined) {
-    const { population, isCounted } = loadZones();
-    for (const area of areas) {
-      const zone = area.district < 0 && area.level < LEVEL.place ? currentZone(area.zone, area.level) : -1;
-      if (isCounted[zone] && population[zone] > 0) found.set(area, population[zone]);
-    }
-    return found;
-  }
-  // A district is in no state.
-  const spell = (text: string): string => (areas[0]?.district >= 0 ? text.split(JOINT)[0] : text);
-  const entries = new Map(
-    Array.from(given, ([text, people]) => [keyOf(spell(text)), { text, people, isTaken: false }]),
-  );
-  for (const area of areas) {
-    const entry = entries.get(
-      spellingsOf(area)
-        .map(keyOf)
-        .find((key) => entries.has(key)) ?? '',
-    );
-    if (entry === undefined) continue;
-    if (entry.isTaken)
-      throw new UserError(
-        `The population of "${entry.text}" fits several areas, expected a code, or a name with its region.`,
-      );
-    entry.isTaken = true;
-    found.set(area, entry.people);
-  }
-  if (found.size === 0 && areas.length > 0) {
-    const [code] = spellingsOf(areas[0]);
-    throw new UserError(
-      `None of the populations is of an area of this table, expected codes or names such as "${code}".`,
-    );
-  }
-  return found;
+/** Eurostat's AT1 is not ISO's AT-1, so its codes are translated. A district is in no state. */
+function spelt(text: string, kind: Area['kind']): string {
+  if (kind === 'area') return text.split(JOINT)[0];
+  if (kind === 'country' && text.length === 2) return isoCodeOfNuts(text) || text;
+  return kind === 'region' && /^[A-Z]{2}([A-Z]|[\dA-Z]?[\dA-Z]?\d)$/.test(text) ? isoCodeOfNuts(text) : text;
 }
+
+/** The given figure of each area that has one, by the column that fits most of them. The areas are of one kind. */
+export function matchPopulations(areas: readonly Area[], { candidates }: Populations): Map<Area, number> {
+  const spellings = areas.map((area) => spellingsOf(area).map(keyOf));
+  const trials = candidates.map((given) => {
+    const entries = new Map(
+      Array.from(given, ([text, people]) => [keyOf(spelt(text, areas[0]?.kind)), { text, people }]),
+    );
+    return areas.flatMap((area, at) => {
+      const entry = entries.get(spellings[at].find((key) => entries.has(key)) ?? ' ');
+      return entry ? [{ area, ...entry }] : [];
+    });
+  });
+  const found = trials.reduce((best, trial) => (trial.length > best.length ? trial : best));
+  const taken = new Set<string>();
+  for (const { text, people } of found) {
+    const subject = `The population of ${JSON.stringify(text)}`;
+    if (taken.has(text))
+      throw new UserError(`${subject} fits several areas, expected a code, or a name with its region.`);
+    if (Number.isNaN(people))
+      throw new UserError(
+        `${subject} is given twice: keep one year and one variable, and tell namesakes apart by their codes.`,
+      );
+    taken.add(text);
+  }
+  return new Map(found.map(({ area, people }) => [area, people]));
+}
+
+export const noPopulationFits = (area: Area): UserError =>
+  new UserError(
+    `None of the populations is of an area of this table, expected codes or names such as ${JSON.stringify(spellingsOf(area)[0])}.`,
+  );
+
+/** Since 2022 the Census Bureau divides Connecticut into these, which cut across its counties. */
+export const hasPlanningRegions = ({ candidates }: Populations): boolean =>
+  candidates.some((given) => [...given.keys()].some((text) => /^91[1-9]0$|planningregion/.test(keyOf(text))));

@@ -1,28 +1,39 @@
 import { UserError } from '../../errors.ts';
-import { FIRST_DISTRICT } from '../../fusion/reasons.ts';
 import { AREA_LEVELS, LEVEL } from '../../places/area-levels.ts';
-import { areaOf, loadAreaTree, WORLD } from '../../places/area-tree.ts';
+import { areaOf, loadAreaTree, seatOf, WORLD, widenTo } from '../../places/area-tree.ts';
+import { townsNamed } from '../../places/names.ts';
+import { geonamesId, isSplitAmongMetros, metroOf, regionIsoCode } from '../../places/official-codes.ts';
 import { loadTowns, placeName } from '../../places/towns.ts';
 import { zoneCoded } from '../../places/zone-codes.ts';
 import { loadZones, NO_ZONE, type Zone, zoneOf } from '../../places/zones.ts';
 import type { RowNaming } from '../../run/columns.ts';
-import { districtGeography, type Geography, gazetteerGeography } from '../model/geography.ts';
+import type { Districts } from '../districts/districts.ts';
 import type { AreaQuery, Grouping } from '../settings.ts';
-import { type Home, NO_DISTRICT } from '../tally/tally.ts';
+import {
+  districtOf,
+  GAZETTEER,
+  type Geography,
+  isPiece,
+  levelOf,
+  nodeOf,
+  pathOf,
+  pieceOf,
+} from '../tally/geography.ts';
+import type { Home } from '../tally/tally.ts';
 
-/** A row of a table, or an area around one. A town that spans counties is one area. */
+/** A row of a table, an area around one, or a part of one. */
 export interface Area {
   /** Areas are numbered from 0 as they are met. */
   readonly id: number;
   /** It sorts areas of equal size. */
   readonly key: string;
-  readonly level: number;
-  readonly parent?: Area;
-  /** For a county, region or country, its own; for a town, that of the first part met. */
+  readonly kind: Grouping;
+  /** A county's, region's or country's own; for a town, that of the first part met. */
   readonly zone: Zone;
-  /** A town's name, or a district's. */
+  /** Of a town, a metro area or a district; and the code of the last two. */
   readonly name: string;
-  /** In today's gazetteer, or in the names of `--areas`; -1 for none. */
+  readonly code: string;
+  /** In today's gazetteer, or among the districts; -1 for none. */
   readonly town: number;
   readonly district: number;
 }
@@ -35,6 +46,10 @@ const codesOf = ({ countryCode, regionCode, countyCode, country, region }: Zone,
 const levelOfZone = ({ county, region }: Zone): number =>
   county ? LEVEL.county : region ? LEVEL.region : LEVEL.country;
 
+/** Metro areas and districts stand where counties do. */
+export const levelOfKind = (kind: Grouping): number =>
+  kind === 'metro' || kind === 'area' ? LEVEL.county : LEVEL[kind];
+
 let zonesByCodes: Map<string, number> | undefined;
 
 /** A run's zones are found again by their codes, since a later gazetteer numbers them otherwise. -1 if it has none such. */
@@ -45,112 +60,160 @@ export function currentZone(zone: Zone, level = levelOfZone(zone)): number {
   return zonesByCodes.get(codesOf(zone, Math.min(level, LEVEL.county))) ?? -1;
 }
 
+/** The code by which official tables know an area. Empty if it has none. */
+export function officialCodeOf({ kind, zone, code, name, town }: Area): string {
+  const { lat, lon } = loadTowns();
+  if (kind === 'place') return town < 0 ? '' : geonamesId(name, { lat: lat[town], lon: lon[town] });
+  if (kind === 'region') return regionIsoCode(zone);
+  return kind === 'country' ? zone.countryCode : kind === 'county' ? zone.countyCode : code;
+}
+
 function chooseGrouping(by: Grouping | undefined, scope: number | undefined): Grouping {
   if (scope === undefined) return by ?? 'country';
-  const { parents, counties } = loadZones();
   const [zone, level] = [zoneOf(scope), levelOfZone(zoneOf(scope))];
-  const isDivided = parents.includes(scope);
-  if (by === undefined) return isDivided ? AREA_LEVELS[level + 1] : 'place';
+  if (by === undefined) return loadZones().parents.includes(scope) ? AREA_LEVELS[level + 1] : 'place';
   const name = zone.county || zone.region || zone.country;
-  if (by !== 'area' && LEVEL[by] < level)
+  if (levelOfKind(by) < level)
     throw new UserError(
       `No ${by} lies within ${name}, which is a ${AREA_LEVELS[level]}: count by a smaller kind of area.`,
     );
-  if (by === 'county' && !parents.subarray(0, counties).some((state) => zoneOf(state).countryCode === zone.countryCode))
-    throw new UserError(`${name} has no counties, which are known for the US only: count by region, place or area.`);
+  const { parents, counties } = loadZones();
+  const hasCounties = parents.subarray(0, counties).some((state) => zoneOf(state).countryCode === zone.countryCode);
+  if ((by === 'county' || by === 'metro') && !hasCounties)
+    throw new UserError(
+      `${name} has no ${by === 'metro' ? 'metro areas' : 'counties'}, which are known for the US only: count by region, place or area.`,
+    );
   return by;
 }
 
 /** The areas of one table, found from the rows and the posteriors of a run. */
 export class TableAreas {
   readonly by: Grouping;
-  readonly level: number;
   /** The zone of `--within`. */
   readonly scope: number | undefined;
-  readonly naming: RowNaming;
+  /** Only in a table of them. A run of format 1 has their names alone. */
+  readonly districts: Districts | undefined;
+  readonly geography: Geography;
   readonly all: Area[] = [];
+  private readonly naming: RowNaming;
   private readonly byKey = new Map<string, Area>();
   private readonly byNode = new Map<number, Area | undefined>();
 
-  constructor({ by, within }: Pick<AreaQuery, 'by' | 'within'>, naming: RowNaming) {
+  constructor({ by, within }: Pick<AreaQuery, 'by' | 'within'>, naming: RowNaming, districts?: Districts) {
     this.scope = within === undefined ? undefined : zoneCoded(within);
     this.by = chooseGrouping(by, this.scope);
-    this.level = this.by === 'area' ? LEVEL.country : LEVEL[this.by];
+    this.districts = this.by === 'area' ? districts : undefined;
+    this.geography = this.districts ?? GAZETTEER;
     this.naming = naming;
-    if (this.by === 'area' && naming.areaNames.length === 0)
-      throw new UserError('The run has no areas: run "infer" with --areas FILE.geojson to count by area.');
+    if (this.by === 'area' && districts === undefined && naming.areaNames.length === 0)
+      throw new UserError('The run has no areas: give a file of districts with --areas.');
   }
 
-  geography(): Geography {
-    return this.by === 'area' ? districtGeography(this.naming.areaNames.length) : gazetteerGeography();
-  }
+  /** Whether the table's areas are smaller than a node. */
+  readonly isDivided = (node: number): boolean =>
+    node === WORLD ||
+    levelOf(node) < levelOfKind(this.by) ||
+    (this.by === 'metro' && levelOf(node) === LEVEL.county && this.isSplit(node));
 
-  holds(zone: Zone): boolean {
-    if (this.scope === undefined) return true;
-    const level = levelOfZone(zoneOf(this.scope));
-    return codesOf(zone, level) === codesOf(zoneOf(this.scope), level);
-  }
-
-  /** The area that a node is, if the table has it or it lies around the table's. */
+  /** The area that a node is or belongs to, if the table has it or it lies around the table's. */
   ofNode(node: number): Area | undefined {
     if (!this.byNode.has(node)) this.byNode.set(node, this.findNode(node));
     return this.byNode.get(node);
   }
 
-  /** The smallest such area that a row names. */
-  ofHome({ place, zone, district }: Named): Area | undefined {
-    if (this.by === 'area') return district < 0 ? undefined : this.ofNode(FIRST_DISTRICT + district);
-    if (zone < 0) return undefined;
-    const named = this.naming.zoneOf(zone);
-    if (this.by !== 'place' || place < 0) return this.ofZone(named, Math.min(this.level, levelOfZone(named)));
-    return this.ofTown(named, this.naming.placeName(place), this.currentTown(place));
+  /** The smallest first. */
+  pathOfNode(node: number): Area[] {
+    return pathOf(node).flatMap((around) => this.ofNode(around) ?? []);
   }
 
-  /** Where a known home lies in the geography. */
-  nodeOfHome({ place, zone, district }: Named): number {
-    if (this.by === 'area') return district < 0 ? NO_DISTRICT : FIRST_DISTRICT + district;
-    return zone < 0 ? WORLD : areaOf(this.currentTown(place), currentZone(this.naming.zoneOf(zone)));
+  /** The same for a row, by the names that the run stored. */
+  pathOfHome(home: Named): Area[] {
+    const zone = home.zone < 0 ? NO_ZONE : this.naming.zoneOf(home.zone);
+    const finest = Math.min(
+      levelOfKind(this.by),
+      levelOfZone(zone),
+      this.by === 'county' ? LEVEL.county : LEVEL.region,
+    );
+    const around = home.zone < 0 ? [] : Array.from({ length: finest + 1 }, (_, at) => this.ofZone(zone, finest - at));
+    return [this.belowRegion(home, zone) ?? [], around].flat();
   }
 
-  private currentTown(place: number): number {
-    return place >= 0 && place < loadTowns().lat.length && placeName(place) === this.naming.placeName(place)
-      ? place
-      : -1;
+  /** Where an exact home lies in the geography. */
+  nodeOfHome(home: Named): number {
+    const node = this.leafOfHome(home);
+    return this.districts && node !== WORLD
+      ? pieceOf(home.district, widenTo(loadAreaTree(), node, LEVEL.region))
+      : node;
   }
 
-  private findNode(node: number): Area | undefined {
-    if (node === WORLD || node === NO_DISTRICT || node >= FIRST_DISTRICT !== (this.by === 'area')) return undefined;
-    if (node >= FIRST_DISTRICT) {
-      const [district, level] = [node - FIRST_DISTRICT, this.level];
-      const name = this.naming.areaNames[district];
-      return this.intern(name, () => ({ level, zone: NO_ZONE, name, town: -1, district }));
-    }
+  /** A node of the gazetteer as an area, whatever the table's kind. A leaf with no town is none. */
+  ofGazetteer(node: number): Area | undefined {
     const { levels, zones, places } = loadAreaTree();
-    if (levels[node] > this.level || (this.by === 'place' && levels[node] === LEVEL.county)) return undefined;
     if (levels[node] < LEVEL.place) return this.ofZone(zoneOf(zones[node]), levels[node]);
     return places[node] < 0 ? undefined : this.ofTown(zoneOf(zones[node]), placeName(places[node]), places[node]);
   }
 
+  ofDistrict(district: number): Area | undefined {
+    if (district < 0) return undefined;
+    const [name, code = ''] = [
+      (this.districts?.areas.names ?? this.naming.areaNames)[district],
+      this.districts?.areas.codes?.[district],
+    ];
+    return this.intern('area', name, { name, code, district });
+  }
+
+  private isSplit(node: number): boolean {
+    return isSplitAmongMetros(zoneOf(loadAreaTree().zones[node]).countyCode);
+  }
+
+  private leafOfHome({ place, zone }: Named): number {
+    if (zone < 0) return WORLD;
+    const current = currentZone(this.naming.zoneOf(zone));
+    return areaOf(this.currentTown(place, current), current);
+  }
+
+  private belowRegion(home: Named, zone: Zone): Area | undefined {
+    if (this.by === 'area') return this.ofDistrict(home.district);
+    if (this.by === 'metro') return this.ofMetro(zone, this.leafOfHome(home));
+    if (this.by !== 'place' || home.place < 0) return undefined;
+    return this.ofTown(zone, this.naming.placeName(home.place), this.currentTown(home.place, currentZone(zone)));
+  }
+
+  private currentTown(place: number, zone: number): number {
+    if (place < 0) return -1;
+    const [name, { zones }] = [this.naming.placeName(place), loadTowns()];
+    if (place < zones.length && placeName(place) === name) return place;
+    return townsNamed(name).find((town) => zones[town] === zone && placeName(town) === name) ?? -1;
+  }
+
+  private findNode(node: number): Area | undefined {
+    if (node === WORLD || isPiece(node)) return node === WORLD ? undefined : this.ofDistrict(districtOf(node));
+    const [level, { by }] = [levelOf(node), this];
+    if (level <= Math.min(LEVEL.region, levelOfKind(by)) || AREA_LEVELS[level] === by) return this.ofGazetteer(node);
+    const isOfMetro = by === 'metro' && level > LEVEL.region && this.isSplit(node) === (level === LEVEL.place);
+    return isOfMetro ? this.ofMetro(zoneOf(loadAreaTree().zones[nodeOf(node)]), node) : undefined;
+  }
+
+  private ofMetro({ countyCode }: Zone, node: number): Area | undefined {
+    const metro =
+      countyCode === '' ? undefined : metroOf(countyCode, levelOf(node) === LEVEL.place ? seatOf(node) : undefined);
+    return metro && this.intern('metro', metro.name, { name: metro.name, code: metro.code });
+  }
+
   private ofZone(zone: Zone, level: number): Area {
-    if (this.by === 'place' && level === LEVEL.county) return this.ofZone(zone, LEVEL.region);
-    return this.intern(codesOf(zone, level), () => {
-      const parent = level === LEVEL.country ? undefined : this.ofZone(zone, level - 1);
-      return { level, parent, zone, name: '', town: -1, district: -1 };
-    });
+    return this.intern(AREA_LEVELS[level], codesOf(zone, level), { zone });
   }
 
+  /** A town that spans counties is one area. */
   private ofTown(zone: Zone, name: string, town: number): Area {
-    return this.intern(`${name}\0${codesOf(zone, LEVEL.region)}`, () => {
-      return { level: LEVEL.place, parent: this.ofZone(zone, levelOfZone(zone)), zone, name, town, district: -1 };
-    });
+    return this.intern('place', `${name}\0${codesOf(zone, LEVEL.region)}\0${town}`, { zone, name, town });
   }
 
-  private intern(key: string, describe: () => Omit<Area, 'id' | 'key'>): Area {
-    let area = this.byKey.get(key);
+  private intern(kind: Grouping, key: string, own: Partial<Area>): Area {
+    let area = this.byKey.get(kind + key);
     if (area === undefined) {
-      const described = describe();
-      area = { id: this.all.length, key, ...described };
-      this.byKey.set(key, area);
+      area = { id: this.all.length, key, kind, zone: NO_ZONE, name: '', code: '', town: -1, district: -1, ...own };
+      this.byKey.set(kind + key, area);
       this.all.push(area);
     }
     return area;

@@ -1,40 +1,79 @@
-import { FIRST_DISTRICT } from '../../fusion/reasons.ts';
+import { LEVEL } from '../../places/area-levels.ts';
 import { loadAreaTree } from '../../places/area-tree.ts';
 import { zoneOf } from '../../places/zones.ts';
+import { grouped } from '../../run/wording.ts';
 import type { Counts } from '../model/counts.ts';
-import { NO_DISTRICT } from '../tally/tally.ts';
-import type { TableAreas } from './areas.ts';
+import type { Design } from '../model/design.ts';
+import { levelOf } from '../tally/geography.ts';
+import { reaches, roundTotal } from './rounding.ts';
+import type { AreaRow } from './rows.ts';
+import type { TableRequest } from './table.ts';
 
-/** An area is called lopsided once its seeds' weight is this far from 1, as a logarithm. */
+/** An area is called lopsided once its δ is this far from 0. */
 const LOPSIDED = Math.log(1.7);
 const MOST_NAMED = 3;
-const FEW = 0.1;
-
-function nameOf(node: number, { naming }: TableAreas): string {
-  if (node >= NO_DISTRICT) return naming.areaNames[node - FIRST_DISTRICT] ?? 'the land outside the areas';
-  const { county, region, country } = zoneOf(loadAreaTree().zones[node]);
-  return county ? `${county}, ${region}` : region || country;
-}
+/** A map needs this many matching authors, and one for each of its rows. */
+const FEWEST_MATCHED = 50;
 
 export const PLAIN_COUNTS =
   'These are plain counts of best guesses, without intervals: the run has no posteriors, which only the method fusion of this version gives. Such counts overstate large cities.';
 
-/** Says what the estimates rest on. */
-export function describeCorrection({ sample, corrected, authors }: Counts, areas: TableAreas): string[] {
-  const made = "Estimates add up known homes and the other authors' probabilities, with 95% intervals.";
-  if (sample === undefined || corrected < FEW * authors)
-    return [`${made} Seeds could correct few or none of them, so the intervals allow for the model's usual error.`];
-  const lopsided = [...sample.seeding]
-    .filter(([, { logWeight }]) => Math.abs(logWeight) > LOPSIDED)
-    .sort(([a], [b]) => (sample.homes.plain.get(b) ?? 0) - (sample.homes.plain.get(a) ?? 0))
+const SAMPLES = { anchors: 'the authors whose profile or tags say where they live', seeds: 'the seeds' };
+
+function describeLopsided({ estimates, samples }: Counts, minSize: number): string[] {
+  const sample = samples[samples.length - 1];
+  const lopsided = estimates
+    .filter(
+      ({ area, bias, authors }) =>
+        Math.abs(bias) > LOPSIDED && levelOf(area) <= LEVEL.region && reaches(authors, minSize),
+    )
+    .sort((a, b) => sample.labelledIn(b.area) - sample.labelledIn(a.area))
     .slice(0, MOST_NAMED)
-    .map(([node, { logWeight }]) => `${Math.exp(-logWeight).toPrecision(2)} times in ${nameOf(node, areas)}`);
+    .map(({ area, bias }) => {
+      const { region, country } = zoneOf(loadAreaTree().zones[area]);
+      return `${Math.exp(bias).toPrecision(2)} times in ${region || country}`;
+    });
+  if (lopsided.length === 0) return [];
   return [
-    `${made} Held-out seeds corrected the ${Math.round((100 * corrected) / authors)}% who were placed by ties and words.`,
-    ...(lopsided.length === 0
-      ? []
-      : [
-          `The seeds are lopsided, and were reweighted: against the area around, the chance of being a seed is about ${lopsided.join('; ')}.`,
-        ]),
+    `The sample is lopsided, and was reweighted: against the area around, the chance of being in it is about ${lopsided.join('; ')}.`,
   ];
+}
+
+/** Says what the estimates rest on. */
+export function describeCounts(counts: Counts, { topic, minSize }: Pick<TableRequest, 'topic' | 'minSize'>): string[] {
+  const { samples, others, authors, isUnknown } = counts;
+  if (isUnknown)
+    return [
+      `How many authors live in or near ${topic?.place} is not known. The collection is about that place, and with so few profiles, tags or seeds the input cannot tell locals from onlookers. Elsewhere the table counts only the authors who could be named.`,
+    ];
+  const share = `${Math.max(1, Math.round((100 * others) / authors))}%`;
+  if (others === 0) return ['Every author counts where their known home or their own report puts them.'];
+  if (samples.length === 0)
+    return [
+      `Estimates have 95% intervals. Too few homes are known to check the ${share} of authors who were placed by ties and words, so their probabilities are added up as they are, and the intervals allow for the usual error of that.`,
+    ];
+  const isChecked = samples.some(({ of }) => of === 'seeds');
+  return [
+    `Estimates have 95% intervals. The ${share} of authors who were placed by ties and words are shared among areas by their own probabilities and by a sample: ${samples.map(({ of }) => SAMPLES[of]).join(', and ')}.${isChecked ? '' : ' No known homes check that sample, which the intervals allow for.'}`,
+    ...describeLopsided(counts, minSize),
+  ];
+}
+
+/** `coveredShare` is for means that are weighted by residents. */
+export function describeMeans(
+  { isBinary, matched }: Design,
+  { isEstimate, minSize, areas }: TableRequest,
+  rows: readonly AreaRow[],
+  coveredShare?: number,
+): string[] {
+  const rounded = roundTotal(matched, minSize);
+  const many = minSize === 1 ? grouped(rounded) : rounded === 0 ? `fewer than ${minSize}` : `about ${grouped(rounded)}`;
+  const isThin = rounded < Math.max(FEWEST_MATCHED, rows.filter(({ mean }) => typeof mean === 'number').length);
+  return [
+    `Means are ${isEstimate ? 'corrected for misplaced authors, and ' : ''}pooled: an area's leans toward the area around it, unless it stands out. The column "direct" is the plain mean.`,
+    coveredShare !== undefined &&
+      `Each mean weighs its area's parts by their residents. ${Math.round(100 * coveredShare || 0)}% of them live in a part that has an author, and the other parts take the mean of the area.`,
+    isBinary &&
+      `In all, ${many} authors matched.${isThin ? ` That is too few for a map by ${areas.by}: its differences are mostly chance or borrowed.` : ''}`,
+  ].filter((note) => note !== false);
 }

@@ -1,28 +1,32 @@
 import type { Geometry } from 'geojson';
-import type { Rate } from '../model/rates.ts';
-import { GROUPINGS, type Grouping } from '../settings.ts';
-import type { Area } from './areas.ts';
-import type { Cell } from './suppress.ts';
+import { GROUPINGS, type Grouping, LAST_COLUMNS } from '../settings.ts';
+
+const bounds = <Name extends string>(name: Name) =>
+  ({ [`${name}_low`]: 'The lower end of the 95% interval.', [`${name}_high`]: 'Its upper end.' }) as Record<
+    `${Name}_${'low' | 'high'}`,
+    string
+  >;
 
 /** The columns after an area's names, in order. A table has only those that apply to it. */
 export const FIGURES = {
-  authors:
-    'The people who live there: an estimate, which may be fractional, or a plain count. With a mean, those who have a value.',
+  authors: 'The people who live there, rounded to a multiple of the least size. With a mean, those who have a value.',
   posts: "Those authors' posts in the run.",
-  authors_low: 'The lower end of the 95% interval.',
-  authors_high: 'Its upper end.',
-  mean: "The mean of the authors' values, or the share of them with a matching post.",
-  mean_low: 'The lower end of the 95% interval.',
-  mean_high: 'Its upper end.',
+  ...bounds('authors'),
+  mean: "The mean of the authors' values, or the share of them with a matching post, pooled with the area around.",
+  ...bounds('mean'),
+  direct: 'The plain mean, with each author weighted by their probability of living there.',
+  excess: '`mean` less that of all other authors in the table.',
+  ...bounds('excess'),
+  change: '`mean` less that of the period before.',
+  ...bounds('change'),
   population: 'Residents, where a figure is known.',
   per_100k: 'Authors for each 100,000 residents.',
-  per_100k_low: 'The lower end of the 95% interval.',
-  per_100k_high: 'Its upper end.',
-  suppressed: 'Where every area is listed: 1 if figures are left empty because they rest on too few authors.',
+  ...bounds('per_100k'),
+  suppressed: 'Where every area is listed: 1 if it has fewer authors than the least size, or none.',
 } as const;
 
 type Figure = keyof typeof FIGURES;
-type Name = (typeof GROUPINGS)[Grouping][number] | 'period';
+type Name = (typeof GROUPINGS)[Grouping][number] | (typeof LAST_COLUMNS)[keyof typeof LAST_COLUMNS] | 'period';
 export type AreaColumn = Name | Figure;
 
 /** An empty cell is null. */
@@ -32,7 +36,7 @@ export type AreaRow = { readonly [Column in Name]?: string | null } & { readonly
 export interface Totals {
   /**
    * In the areas that are shown; in suppressed ones; and in none of the table's kind or outside `--within`. From
-   * `suppressed` to `unseeded`, they are rounded down to a multiple of the least size.
+   * `shown` to `unseeded`, they are rounded as the rows are, and are 0 under the least size.
    */
   readonly shown: number;
   readonly suppressed: number;
@@ -46,6 +50,8 @@ export interface Totals {
   /** Those with no telling evidence: left out, or else counted. */
   readonly unplaced: number;
   readonly by_prior: number;
+  /** Where every value is 0 or 1, the authors with a 1, rounded likewise. */
+  readonly matched?: number;
 }
 
 export interface AreaTable {
@@ -59,6 +65,8 @@ export interface AreaTable {
   readonly columns: readonly AreaColumn[];
   /** The largest first, in each period. */
   readonly rows: readonly AreaRow[];
+  /** With periods, a row for each, of all the table's areas together. */
+  readonly overall?: readonly AreaRow[];
   readonly totals: Totals;
   /** What a reader should know of how the figures were made. */
   readonly notes: readonly string[];
@@ -69,62 +77,25 @@ export interface MappedTable {
   readonly table: AreaTable;
   /** The same value for every row of one area. */
   shapes(): Promise<(Geometry | null)[]>;
+  /** What the file of districts says of a row's area. */
+  propertiesOf(row: number): Readonly<Record<string, unknown>> | undefined;
 }
 
-export interface Layout {
+export interface Layout extends Record<`has${'Means' | 'Periods' | 'Population' | 'PerCapita'}`, boolean> {
   readonly by: Grouping;
   readonly isEstimate: boolean;
-  readonly hasMeans: boolean;
-  readonly hasPeriods: boolean;
-  readonly hasPopulation: boolean;
   readonly listsAll: boolean;
 }
 
-export function columnsOf({ by, isEstimate, hasMeans, hasPeriods, hasPopulation, listsAll }: Layout): AreaColumn[] {
-  const applies = (figure: string): boolean =>
-    (figure !== 'posts' || !hasPeriods) &&
-    (figure !== 'suppressed' || listsAll) &&
-    (figure.startsWith('mean') ? hasMeans : isEstimate || !/_(low|high)$/.test(figure)) &&
-    (hasPopulation || !/^(population|per_)/.test(figure));
-  return [
-    ...GROUPINGS[by],
-    ...(hasPeriods ? ['period' as const] : []),
-    ...(Object.keys(FIGURES) as Figure[]).filter(applies),
-  ];
-}
-
-const tenths = (value: number, round = Math.round): number => round(Math.round(value * 1e4) / 1e3) / 10;
-
-/** To four digits, or to as many more as show the width of its interval to three. */
-function roundedRate({ mean, low, high }: Rate): number[] {
-  const digits = Math.max(4, Math.min(12, 3 + Math.ceil(Math.log10(Math.abs(mean) / (high - low) || 1))));
-  return [mean, low, high].map((value) => Number(Number(value.toFixed(12)).toPrecision(digits)));
-}
-
-function namesOf({ zone, name }: Area): Partial<Record<Name, string>> {
-  const { country, countryCode, region, regionCode, county, countyCode } = zone;
-  const codes = { country_code: countryCode, region_code: regionCode, county_code: countyCode };
-  return { country, region, county, place: name, area: name, ...codes };
-}
-
-export interface Extras {
-  readonly period?: string;
-  readonly population?: number;
-  readonly rate?: Rate;
-}
-
-export function toRow(columns: readonly AreaColumn[], cell: Cell, { period, population, rate }: Extras): AreaRow {
-  const row: Partial<Record<AreaColumn, string | number>> = { ...namesOf(cell.area), period, population };
-  row.suppressed = Number(cell.state === 'suppressed');
-  if (cell.state !== 'suppressed') {
-    const [authors, low, posts] = cell.state === 'zero' ? [0, 0, 0] : [cell.authors, cell.low, cell.posts];
-    const figures = [tenths(authors), tenths(low, Math.floor), tenths(cell.high, Math.ceil)];
-    [row.authors, row.authors_low, row.authors_high, row.posts] = [...figures, Math.round(posts)];
-    if (population)
-      [row.per_100k, row.per_100k_low, row.per_100k_high] = figures.map(
-        (count) => +((1e5 * count) / population).toPrecision(4),
-      );
-    if (cell.state === 'shown' && rate) [row.mean, row.mean_low, row.mean_high] = roundedRate(rate);
-  }
-  return Object.fromEntries(columns.map((column) => [column, row[column] === '' ? null : (row[column] ?? null)]));
+export function columnsOf(layout: Layout): AreaColumn[] {
+  const { by, isEstimate, hasMeans, hasPeriods, hasPopulation, hasPerCapita, listsAll } = layout;
+  const applies: Record<string, boolean> = {
+    ...{ authors: true, posts: !hasPeriods, population: hasPopulation, per_100k: hasPerCapita, suppressed: listsAll },
+    ...{ mean: hasMeans, direct: hasMeans, excess: hasMeans, change: hasPeriods },
+  };
+  const figures = (Object.keys(FIGURES) as Figure[]).filter(
+    (figure) => applies[figure.replace(/_(low|high)$/, '')] && (isEstimate || !/^(authors|per_100k)_/.test(figure)),
+  );
+  const last = by in LAST_COLUMNS ? [LAST_COLUMNS[by as keyof typeof LAST_COLUMNS]] : [];
+  return [...GROUPINGS[by], ...(hasPeriods ? ['period' as const] : []), ...figures, ...last];
 }

@@ -3,9 +3,8 @@ import type { AreaTable } from './rows.ts';
 
 /** Says where a table's authors went. */
 export function describeTotals({ by, within, min_size, max_radius, basis, totals }: AreaTable): string {
-  const kind = by === 'county' && !within ? 'US county' : by;
-  const roughly = (people: number): string | false =>
-    people > 0 && `${min_size > 1 ? 'at least ' : ''}${grouped(people)}`;
+  const kind = by === 'metro' ? 'metro area' : by === 'county' && !within ? 'US county' : by;
+  const roughly = (people: number): string | false => people > 0 && `${min_size > 1 ? 'about ' : ''}${grouped(people)}`;
   const exactly = (people: number): string | false => people > 0 && grouped(people);
   const reasons = Object.entries({
     'not located': exactly(totals.unlocated),
@@ -17,6 +16,7 @@ export function describeTotals({ by, within, min_size, max_radius, basis, totals
   }).flatMap(([reason, people]) => (people ? [`${people} ${reason}`] : []));
   return [
     `Authors ${basis === 'count' ? 'counted' : 'estimated'}: ${grouped(totals.shown)}.`,
+    min_size > 1 && `Counts are rounded to multiples of ${min_size}.`,
     reasons.length > 0 && `Left out: ${reasons.join(', ')}.`,
     totals.coarser > 0 &&
       `Known only to a coarser level than the ${by}, and shared out by probability: ${roughly(totals.coarser)}.`,

@@ -1,91 +1,132 @@
+import { hashText } from '../../bytes/hash.ts';
+import { unpack } from '../../bytes/pack.ts';
+import type { Areas } from '../../places/areas.ts';
 import { USER } from '../../run/shards.ts';
 import { everyPage, findValues } from '../../stored/page-index.ts';
 import { readPage } from '../../stored/pages.ts';
 import type { RunReader } from '../../stored/reader.ts';
 import { readAuthor } from '../../stored/user-record.ts';
-import { Design } from '../design.ts';
+import type { ByteReader } from '../../stored/varint.ts';
+import { Districts } from '../districts/districts.ts';
 import type { Observations } from '../given/observations.ts';
-import { type Cohort, mustOmitPrior } from '../model/counts.ts';
+import { Design } from '../model/design.ts';
+import type { Terms } from '../model/terms.ts';
 import type { TableAreas } from '../table/areas.ts';
-import type { Valued } from '../table/table.ts';
-import { digestOf, nodeFinder, SUMMARY_FILE, type Summary, unpackSummary } from './summary.ts';
-import { type Author, blankAuthor, isCounted, Tally } from './tally.ts';
+import { Author, isCounted } from './author.ts';
+import type { HeldOut } from './held-out.ts';
+import { DISTRICTS_FILE, digestOf, nodeFinder, SUMMARY_FILE, type Summary, unpackSummary } from './summary.ts';
+import { Tally } from './tally.ts';
 
 // Finds in a stored run the authors that a table is of. Erased people are in none of them.
 
+/** Some of a run's authors. */
+export interface Cohort {
+  readonly tally: Tally;
+  /** The held-out users among them. */
+  readonly heldOut: readonly HeldOut[];
+  /** If any were left out for a wider radius, by the table or by the run. */
+  readonly maxRadiusKm?: number;
+}
+
+/** A cohort whose authors each have a value. */
+export interface Valued extends Cohort {
+  readonly heldOut: (HeldOut & { readonly value: number })[];
+  readonly design: Design;
+}
+
 const KEYS_A_BATCH = 5000;
+/** With more keys than this to a page, reading every page is quicker than finding each key. */
+const KEYS_A_PAGE = 20;
 
-const newTally = ({ catalogue }: RunReader, maxRadiusKm?: number, summary?: Summary): Tally =>
-  Object.assign(new Tally(catalogue.areas.length > 0, maxRadiusKm), { omitsPrior: summary?.tally.omitsPrior ?? false });
+type Visit = (key: string, author: Author, linkedKeys: readonly string[]) => void;
 
-/** Visits those of some accounts that the run has. Sorted keys share their pages. */
+/** Visits those of some accounts that the run has, or all, in the order of their keys. */
 async function visitAuthors(
   { storage, catalogue }: RunReader,
-  keys: readonly string[],
-  visit: (key: string, author: Author, linkedKeys: readonly string[]) => void,
+  districts: Districts | undefined,
+  wanted: Pick<ReadonlySet<string>, 'has' | 'size' | 'keys'> | undefined,
+  visit: Visit,
 ): Promise<void> {
-  const [author, nodeOf] = [blankAuthor(), nodeFinder(catalogue.likelyAreas)];
+  const [author, current] = [new Author(), nodeFinder(catalogue.likelyAreas)];
+  const read = (key: string, value: ByteReader): void => {
+    const linkedKeys = readAuthor(value, catalogue.decimals, author, current);
+    if (districts && isCounted(author.flags)) {
+      author.hash = hashText(key);
+      districts.place(author);
+    }
+    visit(key, author, linkedKeys);
+  };
+  if (wanted === undefined || wanted.size > KEYS_A_PAGE * catalogue.users.ends.length) {
+    for await (const pages of everyPage(storage, catalogue.users))
+      for (const page of pages) readPage(page, (key, value) => (wanted?.has(key) ?? true) && read(key, value));
+    return;
+  }
+  const keys = [...wanted.keys()].sort();
   for (let first = 0; first < keys.length; first += KEYS_A_BATCH) {
     const batch = keys.slice(first, first + KEYS_A_BATCH);
-    (await findValues(storage, catalogue.users, batch)).forEach((value, at) => {
-      if (value) visit(batch[at], author, readAuthor(value, author, nodeOf));
-    });
+    for (const [at, value] of (await findValues(storage, catalogue.users, batch)).entries())
+      if (value) read(batch[at], value);
   }
+}
+
+/** The districts that the run was made with, if it kept their outlines. */
+export async function loadOutlines({ storage, catalogue }: RunReader): Promise<Areas | undefined> {
+  const bytes = catalogue.areas.length > 0 ? await storage.readFile(DISTRICTS_FILE) : undefined;
+  return bytes && unpack<Areas>(bytes);
+}
+
+async function tallyAll(
+  run: RunReader,
+  erased: ReadonlySet<string>,
+  tally: Tally,
+  districts?: Districts,
+): Promise<Tally> {
+  await visitAuthors(
+    run,
+    districts,
+    undefined,
+    (key, author) => (erased.size > 0 && erased.has(key)) || tally.add(author),
+  );
+  return tally;
+}
+
+async function loadHeldOut({ storage }: RunReader, erased: ReadonlySet<string>): Promise<Partial<Summary>> {
+  const bytes = await storage.readFile(SUMMARY_FILE);
+  const stored = bytes && unpackSummary(bytes);
+  return { ...stored, heldOut: stored?.heldOut.filter(({ key }) => !erased.has(key)) };
 }
 
 /** The stored summary, less the erased accounts that the pages still hold. */
 export async function loadSummary(run: RunReader, erased: ReadonlySet<string>): Promise<Summary | undefined> {
-  const bytes = await run.storage.readFile(SUMMARY_FILE);
-  if (bytes === undefined) return undefined;
-  const { tally, heldOut, removed } = unpackSummary(bytes, newTally(run));
+  const { tally, heldOut, removed } = await loadHeldOut(run, erased);
+  if (heldOut === undefined) return undefined;
   const alreadyOut = new Set(removed);
-  const keys = [...erased].filter((key) => !alreadyOut.has(digestOf(key)));
-  await visitAuthors(run, keys.sort(), (_, author) => tally.add(author, -1));
-  const kept = heldOut.filter(({ key }) => !erased.has(key));
-  tally.omitsPrior = mustOmitPrior({ tally, heldOut: kept });
-  return { tally, heldOut: kept, removed: [...erased].map(digestOf).sort() };
+  const keys = new Set([...erased].filter((key) => !alreadyOut.has(digestOf(key))));
+  const outlines = tally && keys.size === 0 ? undefined : await loadOutlines(run);
+  const districts = outlines && new Districts(outlines, run.catalogue.decimals, true);
+  if (tally) await visitAuthors(run, districts, keys, (_, author) => tally.add(author, -1));
+  return {
+    tally: tally ?? (await tallyAll(run, erased, new Tally(), districts)),
+    heldOut,
+    removed: [...erased].map(digestOf).sort(),
+  };
 }
 
 /** Whether counting must read every user. */
 export const needsEveryUser = ({ record }: RunReader, maxRadiusKm?: number): boolean =>
-  maxRadiusKm !== undefined || record.files?.[SUMMARY_FILE] === undefined;
+  maxRadiusKm !== undefined || record.format < 3;
 
-/** Seeds correct a count only if they would have passed its limits themselves: this one, and the run's own. */
 function tighterRadius({ record }: RunReader, maxRadiusKm?: number): number | undefined {
   const limits = [maxRadiusKm, record.options.maxRadius].filter((limit) => limit !== undefined);
   return limits.length > 0 ? Math.min(...limits) : undefined;
 }
 
-export async function allAuthors(run: RunReader, maxRadiusKm?: number): Promise<Cohort> {
-  const erased = await run.erasedKeys();
-  const summary = await loadSummary(run, erased);
-  const rest = { heldOut: summary?.heldOut ?? [], maxRadiusKm: tighterRadius(run, maxRadiusKm) };
-  if (summary && !needsEveryUser(run, maxRadiusKm)) return { tally: summary.tally, ...rest };
-  const [tally, author, nodeOf] = [
-    newTally(run, maxRadiusKm, summary),
-    blankAuthor(),
-    nodeFinder(run.catalogue.likelyAreas),
-  ];
-  for await (const pages of everyPage(run.storage, run.catalogue.users)) {
-    for (const page of pages) {
-      readPage(page, (key, value) => {
-        if (erased.size > 0 && erased.has(key)) return;
-        readAuthor(value, author, nodeOf);
-        tally.add(author);
-      });
-    }
-  }
-  return { tally, ...rest };
-}
-
-/** For each person with values under their other accounts, those accounts. */
-async function aliasesAmong(run: RunReader, keys: readonly string[]): Promise<Map<string, string[]>> {
-  const aliases = new Map<string, string[]>();
-  if (!run.record.inputs.some(({ kind }) => kind === 'identities')) return aliases;
-  await visitAuthors(run, keys, (key, { flags }, [main]) => {
-    if (flags & USER.alias) aliases.set(main, [...(aliases.get(main) ?? []), key]);
-  });
-  return aliases;
+export async function allAuthors(run: RunReader, { districts }: TableAreas, maxRadiusKm?: number): Promise<Cohort> {
+  const [erased, limit] = [await run.erasedKeys(), { maxRadiusKm: tighterRadius(run, maxRadiusKm) }];
+  if (!needsEveryUser(run, maxRadiusKm) && (districts?.areTheRuns ?? true))
+    return { ...((await loadSummary(run, erased)) as Summary), ...limit };
+  const { heldOut = [] } = await loadHeldOut(run, erased);
+  return { tally: await tallyAll(run, erased, new Tally(maxRadiusKm), districts), heldOut, ...limit };
 }
 
 export interface ValuedAuthors {
@@ -99,54 +140,40 @@ export interface ValuedAuthors {
 export async function authorsWithValues(
   run: RunReader,
   observations: Observations,
-  areas: TableAreas,
+  terms: Terms,
   maxRadiusKm?: number,
 ): Promise<ValuedAuthors> {
-  const { accounts, isAny, hasPeriods } = observations;
   const erased = await run.erasedKeys();
-  const summary = await loadSummary(run, erased);
-  const seeds = new Map(summary?.heldOut.map((seed) => [seed.key, seed]));
-  const given = [...accounts.keys()].filter((key) => !erased.has(key)).sort();
-  const aliases = await aliasesAmong(run, given);
-  const newCohort = () => ({
-    tally: newTally(run, maxRadiusKm, summary),
-    design: new Design(areas),
-    heldOut: [] as Summary['heldOut'][number][],
-    values: new Map<string, number>(),
+  const heldOut = new Map((await loadHeldOut(run, erased)).heldOut?.map((user) => [user.key, user]));
+  const newCohort = (): Valued => ({
+    tally: new Tally(maxRadiusKm),
+    design: new Design(terms),
+    heldOut: [],
     maxRadiusKm: tighterRadius(run, maxRadiusKm),
   });
-  const cohorts = new Map([['', newCohort()]]);
-  const enrol = (period: string, key: string, author: Author, sum: number, count: number): void => {
-    const cohort = cohorts.get(period) ?? newCohort();
-    const [value, seed] = [isAny ? Number(sum > 0) : sum / count, seeds.get(key)];
-    cohorts.set(period, cohort);
-    if (cohort.tally.add(author)) cohort.design.add(author, value);
-    if (seed === undefined) return;
-    cohort.heldOut.push(seed);
-    cohort.values.set(key, value);
-  };
+  // A value under a person's other account is theirs.
+  const mains = new Set<string>();
+  if (run.record.inputs.some(({ kind }) => kind === 'identities'))
+    await visitAuthors(run, undefined, observations.accounts, (key, { flags }, [main]) =>
+      mains.add(flags & USER.alias ? main : key),
+    );
+  const [whole, periods] = [newCohort(), new Map<string, Valued>()];
   let found = 0;
-  const people = aliases.size === 0 ? given : [...new Set([...given, ...aliases.keys()])].sort();
-  // The values of the person at hand: in each period, and in all together.
-  const own = new Map<string, [sum: number, count: number]>();
-  let [wholeSum, wholeCount] = [0, 0];
-  const add = (period: string, sum: number, count: number): void => {
-    wholeSum += sum;
-    wholeCount += count;
-    if (period === '') return;
-    const [earlierSum, earlierCount] = own.get(period) ?? [0, 0];
-    own.set(period, [earlierSum + sum, earlierCount + count]);
-  };
-  await visitAuthors(run, people, (key, author) => {
-    if (!isCounted(author.flags)) return;
-    wholeSum = wholeCount = 0;
-    found += Number(observations.visit(key, add));
-    for (const alias of aliases.get(key) ?? []) found += Number(observations.visit(alias, add));
-    if (wholeCount > 0) enrol('', key, author, wholeSum, wholeCount);
-    if (own.size === 0) return;
-    for (const [period, [sum, count]] of own) enrol(period, key, author, sum, count);
-    own.clear();
-  });
-  const [[, whole], ...periods] = [...cohorts].sort(([a], [b]) => (a < b ? -1 : 1));
-  return { whole, periods: hasPeriods ? new Map(periods) : undefined, found };
+  await visitAuthors(
+    run,
+    terms.areas.districts,
+    mains.size > 0 ? mains : observations.accounts,
+    (key, author, linkedKeys) => {
+      if (!isCounted(author.flags) || (erased.size > 0 && erased.has(key))) return;
+      const hidden = heldOut.get(key);
+      found += observations.visit(key, linkedKeys, (period, value, weight) => {
+        if (period !== undefined && !periods.has(period)) periods.set(period, newCohort());
+        const cohort = period === undefined ? whole : (periods.get(period) as Valued);
+        if (cohort.tally.add(author)) cohort.design.add(author, value, weight);
+        if (hidden) cohort.heldOut.push({ ...hidden, value });
+      });
+    },
+  );
+  const inOrder = new Map([...periods].sort(([a], [b]) => (a < b ? -1 : 1)));
+  return { whole, periods: observations.hasPeriods ? inOrder : undefined, found };
 }

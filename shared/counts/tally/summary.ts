@@ -2,15 +2,16 @@ import { createHash } from 'node:crypto';
 import { positionOf } from '../../bytes/columns.ts';
 import { packChunks, unpack } from '../../bytes/pack.ts';
 import { loadAreaTree, type StoredAreas, seatOf, storeAreas, storedArea } from '../../places/area-tree.ts';
-import type { HeldOutSeed } from './held-out.ts';
-import { NO_DISTRICT, type PackedTally, type Tally } from './tally.ts';
+import { isPiece } from './geography.ts';
+import type { HeldOut } from './held-out.ts';
+import { type PackedTally, Tally } from './tally.ts';
 
 /** The run folder's tally of all its authors, and the polygons of `--areas`. Format 1 has neither. */
 export const [SUMMARY_FILE, DISTRICTS_FILE] = ['counts.bin', 'areas.bin'];
 
 export interface Summary {
   readonly tally: Tally;
-  readonly heldOut: readonly HeldOutSeed[];
+  readonly heldOut: readonly HeldOut[];
   /** The digests of erased accounts that have been taken out of the tally, and may still be in the lookup pages. */
   readonly removed: readonly string[];
 }
@@ -20,7 +21,12 @@ export interface StoredNodes extends StoredAreas {
   readonly ids: Int32Array;
 }
 
-interface StoredSummary extends PackedTally, StoredNodes, Omit<Summary, 'tally'> {}
+interface StoredSummary extends PackedTally, StoredNodes, Omit<Summary, 'tally'> {
+  readonly format?: number;
+}
+
+/** Format 2 wrote no such number, and sums that today's model cannot use. */
+const TALLY_FORMAT = 3;
 
 export const digestOf = (key: string): string => createHash('sha256').update(key).digest('base64url');
 
@@ -48,20 +54,17 @@ export function nodeFinder(stored: StoredNodes | undefined): (node: number) => n
 export function packSummary({ tally, heldOut, removed }: Summary): Uint8Array[] {
   const nodes = new Set([...tally.nodes(), ...heldOut.flatMap(({ home, areas }) => [home, ...areas])]);
   const ids = Int32Array.from(nodes)
-    .filter((node) => node > 0 && node < NO_DISTRICT)
+    .filter((node) => node > 0 && !isPiece(node))
     .sort();
-  const stored: StoredSummary = { ...tally.pack(), ids, ...storeAreas(ids), removed, heldOut };
+  const stored: StoredSummary = { format: TALLY_FORMAT, ...tally.pack(), ids, ...storeAreas(ids), removed, heldOut };
   return packChunks(stored);
 }
 
-/** Adds the stored tally to `tally`. */
-export function unpackSummary(bytes: Uint8Array, tally: Tally): Summary {
+/** Without the tally, if it must be made again from the pages. */
+export function unpackSummary(bytes: Uint8Array): Omit<Summary, 'tally'> & Partial<Summary> {
   const stored = unpack<StoredSummary>(bytes);
-  const nodeOf = nodeFinder(stored);
-  const heldOut = stored.heldOut.map((seed) => ({
-    ...seed,
-    home: nodeOf(seed.home),
-    areas: seed.areas.map(nodeOf),
-  }));
-  return { tally: tally.merge(stored, nodeOf), heldOut, removed: stored.removed };
+  const current = nodeFinder(stored);
+  const heldOut = stored.heldOut.map((user) => ({ ...user, home: current(user.home), areas: user.areas.map(current) }));
+  const tally = stored.format === TALLY_FORMAT ? new Tally().merge(stored, current) : undefined;
+  return { tally, heldOut, removed: stored.removed };
 }

@@ -7,7 +7,7 @@ export interface PackedSums {
   readonly values: Float64Array;
 }
 
-/** A row of sums for each key. They are whole numbers, so their order does not matter and they can be taken back exactly. */
+/** A row of sums for each key. Where they are whole numbers, their order does not matter and they can be taken back exactly. */
 export class Sums {
   values: Float64Array = new Float64Array(256);
   /** By row. */

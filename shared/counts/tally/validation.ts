@@ -1,6 +1,7 @@
 import { AREA_LEVELS, type AreaLevel, LEVEL } from '../../places/area-levels.ts';
-import { gazetteerGeography, pathOf } from '../model/geography.ts';
-import type { HeldOutSeed } from './held-out.ts';
+import { WORLD } from '../../places/area-tree.ts';
+import { levelOf, pathOf } from './geography.ts';
+import type { HeldOut } from './held-out.ts';
 
 /** How the held-out seeds who live in an area of one level were named. */
 export interface Validation {
@@ -12,14 +13,14 @@ export interface Validation {
   readonly expected: number;
 }
 
-export function validateNames(heldOut: readonly HeldOutSeed[]): Validation[] {
-  if (heldOut.length === 0) return [];
-  const geography = gazetteerGeography();
+export function validateNames(heldOut: readonly HeldOut[]): Validation[] {
+  const seeds = heldOut.filter(({ isAnchor }) => !isAnchor);
+  if (seeds.length === 0) return [];
   return [LEVEL.country, LEVEL.region, LEVEL.county].map((level) => {
-    const isOfLevel = (area: number): boolean => geography.has(area) && geography.levelOf(area) === level;
+    const isOfLevel = (area: number): boolean => area !== WORLD && levelOf(area) === level;
     const sums = { level: AREA_LEVELS[level], seeds: 0, named: 0, right: 0, expected: 0 };
-    for (const { home, areas, percents } of heldOut) {
-      const own = pathOf(geography, home).find(isOfLevel);
+    for (const { home, areas, percents } of seeds) {
+      const own = pathOf(home).find(isOfLevel);
       if (own === undefined) continue;
       sums.seeds++;
       const named = areas.findIndex((area, at) => percents[at] > 50 && isOfLevel(area));

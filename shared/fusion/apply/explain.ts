@@ -9,7 +9,7 @@ import { MOST_TOKENS, termsOfWords, tokensOf } from '../evidence/terms.ts';
 import { scorerOf } from '../evidence/text-scorer.ts';
 import type { TextModel } from '../fit/text-model.ts';
 import { regionOf } from '../prior/spatial-prior.ts';
-import { CREDIT, EVIDENCE_KINDS, FIRST_DISTRICT, type Reasons, TOP_WORDS } from '../reasons.ts';
+import { CREDIT, EVIDENCE_KINDS, type Reasons, TOP_WORDS } from '../reasons.ts';
 import type { Estimator } from './estimator.ts';
 
 /** The texts of the rows to explain, and the model that read them. */
@@ -64,12 +64,7 @@ export class ReasonWriter {
   }
 
   /** `area` holds the user's point. */
-  writePosterior(
-    row: number,
-    { areas, posterior }: Estimator,
-    area: number,
-    districts?: ReadonlyMap<number, number>,
-  ): void {
+  writePosterior(row: number, { areas, posterior }: Estimator, area: number): void {
     const { table } = this;
     const first = this.areas.length;
     this.starts[row] = first;
@@ -79,10 +74,6 @@ export class ReasonWriter {
       if (areas.holds(at, area)) table.own[row] = this.areas.length - first;
       this.areas.push(areas.nodes[at]);
       this.percents.push(areas.percents[at]);
-    }
-    for (const [district, percent] of districts ? [...districts].sort((a, b) => a[0] - b[0]) : []) {
-      this.areas.push(FIRST_DISTRICT + district);
-      this.percents.push(percent);
     }
     table.firstArea[row + 1] = this.areas.length - first;
     table.unseeded[row] = toPercent(posterior.unseeded);

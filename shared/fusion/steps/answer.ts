@@ -1,17 +1,15 @@
 import { groupPositions } from '../../bytes/order.ts';
 import { lowerBound } from '../../bytes/search.ts';
+import { recallDistricts } from '../../counts/steps/tally.ts';
 import type { LatLon } from '../../geo/vectors.ts';
 import { latLonOf } from '../../geo/vectors.ts';
-import { loadAreas } from '../../output/steps/load.ts';
 import { LEVEL } from '../../places/area-levels.ts';
 import { areaAt, WORLD, widenTo } from '../../places/area-tree.ts';
-import { ownerAt } from '../../places/polygons.ts';
 import { ESTIMATES, loadCensus, loadSeeds, VERDICTS } from '../../run/load.ts';
 import { percentAt } from '../../run/rows.ts';
 import type { Seeds } from '../../run/shards.ts';
 import { emptyEstimates, emptyVerdicts, SOURCE } from '../../run/shards.ts';
 import type { StepWork } from '../../run/step.ts';
-import { districtPercents } from '../apply/districts.ts';
 import type { Estimator } from '../apply/estimator.ts';
 import { ReasonWriter } from '../apply/explain.ts';
 import { entriesOf } from '../evidence/evidence.ts';
@@ -59,7 +57,7 @@ export const answer: StepWork = async (run, shard) => {
     LABELS.recall(run),
     loadSeeds(run),
     loadTexts(run, shard),
-    loadAreas(run),
+    recallDistricts(run),
   ]);
   const rows = labelOf.length;
   const { text, parameters } = await loadModel(run);
@@ -78,13 +76,9 @@ export const answer: StepWork = async (run, shard) => {
     let zone = widenTo(tree, area, LEVEL.county);
     while (zone !== WORLD && percentAt(percents, tree.levels[zone]) === 0) zone = tree.parents[zone];
     verdicts.zones[row] = tree.zones[zone];
-    const shares =
-      districts && estimator.source !== 'prior'
-        ? districtPercents(estimator, districts, evidence.hashes[row])
-        : undefined;
-    const own = districts ? ownerAt(districts, lat, lon) : -1;
-    verdicts.areas[row] = (shares?.get(own) ?? 0) > 50 ? own : -1;
-    reasons.writePosterior(row, estimator, area, shares);
+    if (districts)
+      verdicts.areas[row] = districts.namedAt({ lat, lon, radiusKm: estimator.radiusKm() }, estimator.areas);
+    reasons.writePosterior(row, estimator, area);
   };
 
   const describeSeed = (row: number, site: number): void => {

@@ -1,7 +1,7 @@
 import { lowerBound } from '../../bytes/search.ts';
 import { FEWEST_TO_CALIBRATE } from '../../calibrate/fit.ts';
 import { refuseMaxRadius } from '../../calibrate/steps/calibrate.ts';
-import { saveHeldOutSeeds } from '../../counts/steps/held-out.ts';
+import { saveHeldOut } from '../../counts/steps/held-out.ts';
 import { loadCensus } from '../../run/load.ts';
 import type { Run, StepWork } from '../../run/step.ts';
 import { entriesOf, hasOwnEvidence, UNLABELLED } from '../evidence/evidence.ts';
@@ -99,7 +99,7 @@ export const learnAnswers: StepWork = async (run) => {
   const { parameters, checked } = tune(await loadEstimator(run, 0, start), start, examples, unlabelled);
   if (checked.seeds + checked.anchors < FEWEST_TO_CALIBRATE) refuseMaxRadius(run, checked.seeds + checked.anchors);
   await PARAMETERS.save(run, parameters);
-  await saveHeldOutSeeds(run, await loadEstimator(run, 0, parameters), examples);
+  await saveHeldOut(run, await loadEstimator(run, 0, parameters), examples);
   return {
     examples: examples.length,
     checkedOnSeeds: checked.seeds,

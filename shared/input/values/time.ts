@@ -45,7 +45,8 @@ function fromYearLast(match: RegExpExecArray, order: DateOrder | undefined): num
   return order === 'month' ? fromParts(year < 100 ? 2000 + year : year, first, second, match) : Number.NaN;
 }
 
-function parseTime(text: string, order?: DateOrder): number {
+/** NaN for a text that is no time. */
+export function parseTime(text: string, order?: DateOrder): number {
   if (text.length > 64) return Number.NaN;
   const iso = YEAR_FIRST.exec(text);
   if (iso) return fromParts(wholeOf(iso[1]), wholeOf(iso[2]), wholeOf(iso[3]), iso);

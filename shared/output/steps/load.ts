@@ -1,9 +1,13 @@
+import { REPORT_MODEL } from '../../fusion/steps/objects.ts';
+import { loadAreaTree } from '../../places/area-tree.ts';
 import type { Areas } from '../../places/areas.ts';
 import { placeName } from '../../places/towns.ts';
+import { codeOf } from '../../places/zone-codes.ts';
 import { zoneOf } from '../../places/zones.ts';
 import type { ResultLayout, RowNaming } from '../../run/columns.ts';
 import { everyShard, USERS } from '../../run/load.ts';
 import { workingObject } from '../../run/objects.ts';
+import type { RunRecord } from '../../run/record.ts';
 import type { Rows } from '../../run/rows.ts';
 import type { Users } from '../../run/shards.ts';
 import type { Run } from '../../run/step.ts';
@@ -45,4 +49,9 @@ export const loadNaming = async (run: Run): Promise<RowNaming> => ({ ...(await l
 export async function* streamRows(run: Run): AsyncIterable<Rows> {
   const shards = await everyShard(run);
   for (let shard = 0; shard < shards; shard++) yield await loadRows(run, shard);
+}
+
+export async function loadTopic(run: Run): Promise<RunRecord['topic']> {
+  const { topic } = run.trial.method === 'fusion' ? await REPORT_MODEL.recall(run) : {};
+  return topic && { place: topic.place, code: codeOf(loadAreaTree().zones[topic.area]), postShare: topic.postShare };
 }

@@ -1,6 +1,5 @@
 import { FEWEST_TO_CALIBRATE } from '../../calibrate/fit.ts';
 import { STUDY_FACTS } from '../../counts/steps/objects.ts';
-import { REPORT_MODEL } from '../../fusion/steps/objects.ts';
 import type { Intake } from '../../ingest/steps/count.ts';
 import { INTAKE } from '../../ingest/steps/count.ts';
 import { judgeReplies } from '../../ingest/steps/match.ts';
@@ -13,6 +12,7 @@ import type { Counts, Run, Stage, StepWork } from '../../run/step.ts';
 import { describeTopic, grouped } from '../../run/wording.ts';
 import { sumCounts } from '../../stats/sums.ts';
 import { VERSION } from '../../version.ts';
+import { loadTopic } from './load.ts';
 
 /** Adds the files that the steps wrote to `files`. */
 async function recordSteps(run: Run, stages: readonly Stage[], files: Checksums): Promise<StepRecord[]> {
@@ -100,7 +100,7 @@ export function recordRun(earlier: readonly Stage[]): StepWork {
         .sort(),
     );
     const checks = { ...countsOf('calibrate'), ...countsOf('fusion-tune') };
-    const { topic } = run.trial.method === 'fusion' ? await REPORT_MODEL.recall(run) : {};
+    const topic = await loadTopic(run);
     const record: RunRecord = {
       product: 'whereabouts',
       format: RUN_FORMAT,
@@ -116,7 +116,7 @@ export function recordRun(earlier: readonly Stage[]): StepWork {
         byAgreement: checks.checkedByAgreement ?? 0,
         unseededShare: checks.unseededShare ?? 0,
       },
-      topic: topic && { place: topic.place, postShare: topic.postShare },
+      topic,
       coverage: located / users,
       locatedByRound: locatedByRound(countsOf('write')),
       locatedBySource: withPrefix(countsOf('write'), 'source:'),

@@ -1,5 +1,5 @@
 import { saveTally } from '../../counts/steps/tally.ts';
-import { isCounted } from '../../counts/tally/tally.ts';
+import { isCounted } from '../../counts/tally/author.ts';
 import { roundCoordinate } from '../../geo/round.ts';
 import type { Areas } from '../../places/areas.ts';
 import { localityIdsAt } from '../../places/locality.ts';

@@ -1,5 +1,4 @@
 import { IntList, withRoom } from '../../bytes/growing.ts';
-import { FIRST_DISTRICT } from '../../fusion/reasons.ts';
 import { REASONS } from '../../fusion/steps/objects.ts';
 import { PEOPLE } from '../../ingest/steps/pieces.ts';
 import { loadRows } from '../../output/steps/load.ts';
@@ -44,7 +43,7 @@ export async function writeUserPages(run: Run, shard: number): Promise<Counts> {
     ...fences,
     places: distinctIds([rows.places]),
     zones: distinctIds([rows.zones]),
-    likelyAreas: distinctIds(reasons ? [reasons.areas] : []).filter((area) => area < FIRST_DISTRICT),
+    likelyAreas: distinctIds(reasons ? [reasons.areas] : []),
   };
   await PAGE_SUMMARIES.save(run, summary, shard);
   return { pages: fences.ends.length, pageBytes: file.length };

@@ -1,0 +1,175 @@
+import { hashFraction, mixHashes } from '../../bytes/hash.ts';
+import { lowerBound } from '../../bytes/search.ts';
+import type { AreaPosterior } from '../../fusion/apply/area-posterior.ts';
+import { sphereKm } from '../../geo/distance.ts';
+import { roundCoordinate, roundingReachKm } from '../../geo/round.ts';
+import { LEVEL } from '../../places/area-levels.ts';
+import { loadAreaTree, SHAPE, SPREAD_OF, WORLD, widenTo } from '../../places/area-tree.ts';
+import type { Areas } from '../../places/areas.ts';
+import { ownerAt } from '../../places/polygons.ts';
+import { loadBorders } from '../../places/zones.ts';
+import { addTo, sumOf } from '../../stats/sums.ts';
+import type { Author } from '../tally/author.ts';
+import { districtOf, GAZETTEER, type Geography, isPiece, levelOf, parentOf, pieceOf } from '../tally/geography.ts';
+import { findResidents, type Resident } from './residents.ts';
+
+// A stored posterior lists towns and counties, and this shares each among the districts by where its people live. An author
+// who is placed more sharply than to the town has its people weighted by (1 + d²/h²)⁻² about their point, for the h that
+// puts 68% within their radius. It needs only what a run stores, so any districts serve for any run.
+
+/** How the people of an area fall among pieces. The last of `cumulative` is 1. */
+interface Shares {
+  readonly pieces: readonly number[];
+  readonly cumulative: readonly number[];
+}
+
+type Spot = Pick<Author, 'lat' | 'lon' | 'radiusKm'>;
+
+const SQUARED_SCALE_A_RADIUS = 0.47;
+/** An area's probability goes to its pieces in evenly spaced draws of up to this many percent, which differ by author. */
+const PERCENT_A_DRAW = 5;
+const MOST_REMEMBERED = 20_000;
+
+function toShares(people: ReadonlyMap<number, number>): Shares {
+  const pieces = [...people.keys()].sort((a, b) => a - b);
+  const sums = pieces.map((piece) => people.get(piece) as number);
+  for (let at = 1; at < sums.length; at++) sums[at] += sums[at - 1];
+  return { pieces, cumulative: sums.map((sum) => sum / sums[sums.length - 1] || 1) };
+}
+
+const regionOf = (node: number): number => widenTo(loadAreaTree(), node, LEVEL.region);
+
+export class Districts implements Geography {
+  readonly areas: Areas;
+  /** Whether the run was made with them, so that its rows name each exact home's district already. */
+  readonly areTheRuns: boolean;
+  private readonly decimals: number;
+  private readonly residents: ReadonlyMap<number, readonly Resident[]>;
+  /** For each area that has people near a district, those of each piece. */
+  private readonly people = new Map<number, Map<number, number>>();
+  private readonly shares = new Map<number, Shares>();
+  private readonly sharpShares = new Map<string, Shares>();
+
+  constructor(areas: Areas, decimals: number, areTheRuns: boolean) {
+    [this.areas, this.decimals, this.areTheRuns] = [areas, decimals, areTheRuns];
+    this.residents = findResidents(areas);
+    const { parents, people } = loadAreaTree();
+    for (const [leaf, points] of this.residents) {
+      const own = new Map<number, number>();
+      for (const point of points)
+        if (point.district >= 0) addTo(own, pieceOf(point.district, regionOf(leaf)), point.people);
+      for (let node = leaf; node !== WORLD && own.size > 0; node = parents[node]) {
+        const sums = this.people.get(node) ?? new Map<number, number>();
+        for (const [piece, inPiece] of own) addTo(sums, piece, inPiece);
+        this.people.set(node, sums);
+      }
+    }
+    for (const [node, sums] of this.people) {
+      const left = people[node] - sumOf([...sums.values()], (inPiece) => inPiece);
+      sums.set(pieceOf(-1, regionOf(node)), Math.max(1e-6 * people[node], left));
+    }
+  }
+
+  childrenOf(area: number): number[] {
+    if (isPiece(area)) return [];
+    const regions = GAZETTEER.childrenOf(area).filter((child) => levelOf(child) <= LEVEL.region);
+    const pieces = [...(this.people.get(area)?.keys() ?? [])].filter(
+      (piece) => piece === pieceOf(districtOf(piece), area),
+    );
+    return regions.length > 0 ? [...regions, ...pieces.filter((piece) => districtOf(piece) >= 0)] : pieces;
+  }
+
+  peopleOf(area: number): number {
+    return isPiece(area) ? (this.people.get(parentOf(area))?.get(area) ?? 0) : GAZETTEER.peopleOf(area);
+  }
+
+  /** The people of each district who live in a node of the gazetteer. */
+  peopleIn(node: number): Map<number, number> {
+    const byDistrict = new Map<number, number>();
+    for (const area of node === WORLD ? GAZETTEER.childrenOf(WORLD) : [node])
+      for (const [piece, people] of this.people.get(area) ?? []) addTo(byDistrict, districtOf(piece), people);
+    return byDistrict;
+  }
+
+  /** The district of a stored point. Rounding may have moved a home on the coast into the sea. */
+  at(lat: number, lon: number): number {
+    const [own, step] = [ownerAt(this.areas, lat, lon), 0.5 * 10 ** -this.decimals];
+    if (own >= 0 || ownerAt(loadBorders(), lat, lon) >= 0) return own;
+    return Math.max(...[-step, step].flatMap((y) => [-step, step].map((x) => ownerAt(this.areas, lat + y, lon + x))));
+  }
+
+  /** Gives an exact home its district, and adds pieces to a posterior. */
+  place(author: Author): void {
+    if (author.source < 0) return;
+    if (!author.hasPosterior && !this.areTheRuns) author.district = this.at(author.lat, author.lon);
+    const { areas, percents, size } = author;
+    for (let at = 0; at < size && author.hasPosterior; at++) {
+      if (levelOf(areas[at]) <= LEVEL.region || !this.people.has(areas[at])) continue;
+      const [left, shares] = [unlistedIn(author, at, size), this.sharesFor(areas[at], author)];
+      const [draws, offset] = [Math.ceil(left / PERCENT_A_DRAW), hashFraction(mixHashes(author.hash, at))];
+      for (let draw = 0; draw < draws; draw++) {
+        const piece = shares.pieces[lowerBound(shares.cumulative, (draw + offset) / draws)];
+        let entry = size;
+        while (entry < author.size && areas[entry] !== piece) entry++;
+        if (entry === author.size) author.list(piece, 0);
+        percents[entry] += Math.floor((left * (draw + 1)) / draws) - Math.floor((left * draw) / draws);
+      }
+    }
+  }
+
+  /** One piece of an area, in proportion to its people. */
+  drawIn(node: number, hash: number): number {
+    if (levelOf(node) <= LEVEL.region || !this.people.has(node)) return regionOf(node);
+    const { pieces, cumulative } = this.sharesOf(node);
+    return pieces[lowerBound(cumulative, hashFraction(hash))];
+  }
+
+  /** The district that holds an answer's point, if its posterior makes that likelier than not; else -1. */
+  namedAt(spot: Spot, { nodes: areas, percents, size }: Pick<AreaPosterior, 'nodes' | 'percents' | 'size'>): number {
+    const district = ownerAt(this.areas, spot.lat, spot.lon);
+    const [lat, lon] = [spot.lat, spot.lon].map((degrees) => roundCoordinate(degrees, this.decimals));
+    let percent = 0;
+    for (let at = 0; at < size && district >= 0; at++) {
+      if (!this.people.has(areas[at])) continue;
+      const { pieces, cumulative } = this.sharesFor(areas[at], { ...spot, lat, lon });
+      const [first, end] = [district, district + 1].map((own) => lowerBound(pieces, pieceOf(own, WORLD)));
+      percent +=
+        unlistedIn({ areas, percents }, at, size) * ((cumulative[end - 1] ?? 0) - (cumulative[first - 1] ?? 0));
+    }
+    return percent > 50 ? district : -1;
+  }
+
+  private sharesOf(node: number): Shares {
+    if (!this.shares.has(node)) this.shares.set(node, toShares(this.people.get(node) as Map<number, number>));
+    return this.shares.get(node) as Shares;
+  }
+
+  private sharesFor(node: number, { lat, lon, radiusKm }: Spot): Shares {
+    const [points, { shapes }] = [this.residents.get(node), loadAreaTree()];
+    if (points === undefined || !(radiusKm ** 2 < shapes[node * SHAPE + SPREAD_OF])) return this.sharesOf(node);
+    const reachKm = 2 ** Math.round(Math.log2(Math.max(radiusKm, roundingReachKm(this.decimals))));
+    const key = `${node} ${lat} ${lon} ${reachKm}`;
+    if (!this.sharpShares.has(key)) {
+      const near = new Map<number, number>();
+      for (const point of points) {
+        const steps = sphereKm(lat, lon, point.lat, point.lon) ** 2 / (SQUARED_SCALE_A_RADIUS * reachKm ** 2);
+        addTo(near, pieceOf(point.district, regionOf(node)), point.people / (1 + steps) ** 2);
+      }
+      if (this.sharpShares.size === MOST_REMEMBERED) this.sharpShares.clear();
+      this.sharpShares.set(key, toShares(near));
+    }
+    return this.sharpShares.get(key) as Shares;
+  }
+}
+
+/** The percent of a listed area that is in none of its listed parts. */
+function unlistedIn(
+  { areas, percents }: Record<'areas' | 'percents', ArrayLike<number>>,
+  entry: number,
+  size: number,
+): number {
+  const { parents } = loadAreaTree();
+  let left = percents[entry];
+  for (let at = entry + 1; at < size; at++) if (parents[areas[at]] === areas[entry]) left -= percents[at];
+  return Math.max(0, left);
+}

@@ -1,0 +1,119 @@
+import { WORLD } from '../../places/area-tree.ts';
+import { X } from '../../x.ts';
+import { parentOf, pathOf } from '../tally/geography.ts';
+
+// What the unlabelled users' posteriors say of a part's share, apart from where the labelled users happen to live.
+//
+// Summed posteriors repeat the labels' own luck. But a held-out user's posterior is made like anyone's, and is out of
+// fold. Let m be the part's share of the unlabelled users' posteriors in its area, and z = p(part) − m · p(area), which
+// averages 0 over those users. If z averages a among held-out users who live in the part and b among the others,
+//
+//   θ · a + (1 − θ) · b = 0,       so       d = b / (b − a)
+//
+// This is estimation under label shift (Lipton, Wang and Smola 2018). Weighed with the labels by precision, it is the
+// power-tuned estimate of PPI++ (Angelopoulos, Duchi and Zrnic 2023), and vanishes where posteriors tell nothing.
+
+/** Sums over the held-out users, for one area. p is a user's probability of it, and P that of the area around it. */
+export interface HeldOutSums {
+  /** Over those who live there: 1, p, p² and P. */
+  members: number;
+  pInside: number;
+  pInsideSquared: number;
+  aroundInside: number;
+  /** Over all: p, p² and p · P. */
+  p: number;
+  pSquared: number;
+  pAround: number;
+}
+
+export interface Reading {
+  /** d. */
+  readonly share: number;
+  /** Its variance is (1 − θ)² times the first and θ² times the second. */
+  readonly ofOutside: number;
+  readonly ofInside: number;
+  readonly ofModel: number;
+}
+
+export const varianceAt = ({ ofOutside, ofInside, ofModel }: Reading, share: number): number =>
+  (1 - share) ** 2 * ofOutside + share ** 2 * ofInside + ofModel;
+
+const noSums = (): HeldOutSums => ({
+  members: 0,
+  pInside: 0,
+  pInsideSquared: 0,
+  aroundInside: 0,
+  p: 0,
+  pSquared: 0,
+  pAround: 0,
+});
+
+/** A held-out user's home, and the probability that their posterior gives each area that it lists, and `WORLD`. */
+export interface Probe {
+  readonly home: number;
+  readonly posterior: ReadonlyMap<number, number>;
+}
+
+export function sumProbes(probes: readonly Probe[]): (area: number) => HeldOutSums {
+  const [byArea, none] = [new Map<number, HeldOutSums>(), noSums()];
+  const sumsOf = (area: number): HeldOutSums =>
+    byArea.get(area) ?? (byArea.set(area, noSums()).get(area) as HeldOutSums);
+  for (const { home, posterior } of probes) {
+    const around = (area: number): number => (area === WORLD ? 1 : (posterior.get(parentOf(area)) ?? 0));
+    for (const [area, p] of posterior) {
+      const sums = sumsOf(area);
+      sums.p += p;
+      sums.pSquared += p * p;
+      sums.pAround += p * around(area);
+    }
+    for (const area of pathOf(home)) {
+      const [sums, p] = [sumsOf(area), posterior.get(area) ?? 0];
+      sums.members++;
+      sums.pInside += p;
+      sums.pInsideSquared += p * p;
+      sums.aroundInside += around(area);
+    }
+  }
+  return (area) => byArea.get(area) ?? none;
+}
+
+/** a and b start from what the posteriors would give if they were calibrated, which counts as this many held-out users. */
+const IMAGINED = 3;
+/** Held-out users are placed with fewer labels than the others, so a posterior's doubt may differ by this share. */
+const FOLD_ERROR = X('tau', 0.15);
+
+/** Over the unlabelled users, Σ p and Σ p² of an area. */
+export type Masses = readonly [sum: number, squares: number];
+
+export function readingOf(
+  own: HeldOutSums,
+  around: HeldOutSums,
+  [mass, squares]: Masses,
+  [whole, wholeSquares]: Masses,
+): Reading | undefined {
+  const [m, others] = [mass / whole, around.members - own.members];
+  if (!(m > 0 && m < 1) || around.members < IMAGINED) return undefined;
+  // Posteriors list no small probability, so an area may have more users than they give it.
+  const share = Math.min(0.99, Math.max(m, own.members / around.members));
+  const calibrated = Math.max(0, squares / mass - (m * wholeSquares) / whole) * Math.min(1, m / share);
+  const inside = own.pInside - m * own.aroundInside;
+  // Users from outside the area count with the others, since some of their posteriors stray into it.
+  const outside = own.p - m * around.p - inside;
+  const a = (inside + IMAGINED * calibrated) / (own.members + IMAGINED);
+  const b = (outside - (IMAGINED * calibrated * share) / (1 - share)) / (others + IMAGINED);
+  if (a <= 0 || a <= b) return undefined;
+  const allSquares = own.pSquared - 2 * m * own.pAround + m * m * around.pSquared;
+  const [insideMean, outsideMean] = [inside / (own.members || 1), outside / (others || 1)];
+  const insideSquares = Math.max(inside * insideMean, own.pInsideSquared * (1 - m) ** 2);
+  // The imagined users have a spread too, which keeps a few small terms from seeming exact.
+  const insideSpread =
+    insideSquares - inside * insideMean + IMAGINED * calibrated * Math.max(0, 1 - m - calibrated + X('i1', 0.1));
+  const outsideSpread =
+    Math.max(0, allSquares - insideSquares - outside * outsideMean) + X('fl', 0.25) * Math.max(m, calibrated);
+  return {
+    share: b / (b - a),
+    ofOutside: (X('de', 1.3) * outsideSpread) / ((others + IMAGINED) * (a - b)) ** 2,
+    ofInside: (X('de', 1.3) * insideSpread) / ((own.members + IMAGINED) * (a - b)) ** 2,
+    ofModel: ((FOLD_ERROR * share * Math.max(0, 1 - share - calibrated)) / (a - b)) ** 2,
+  };
+}
