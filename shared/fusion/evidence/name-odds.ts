@@ -3,6 +3,7 @@ import { sumOf } from '../../stats/sums.ts';
 import { MIN_WORD_USERS } from '../../words/word-table.ts';
 import type { AreaPrior } from '../prior/area-prior.ts';
 import type { PlaceName, Sense } from './place-names.ts';
+import { REPORT } from './report-kinds.ts';
 
 // What a place name in a post says of its author's home. The odds that they live near the place are
 //
@@ -32,12 +33,17 @@ const NATION = 3e8;
 /** Any name is also somebody's surname or brand, which makes it as well known as a town of this many people. */
 const LEAST_PEOPLE = 10_000;
 
+/** One that nearly everybody in the collection may have is not worth weighing. */
+const MOST_LOCALE_MASS = 0.85;
+
 /** Plain JSON. */
 export interface NameModel {
   /** θ. */
   readonly weights: readonly number[];
   /** The names that several users wrote: how many did, and u. */
   readonly names: readonly (readonly [key: string, users: number, effect: number])[];
+  /** For each language and time zone that several users have, their share of those who have one. */
+  readonly locales?: Readonly<Record<string, number>>;
   /** The area that the collection is about. */
   readonly topic?: number;
 }
@@ -53,6 +59,9 @@ export function sharesOf(name: PlaceName, prior: AreaPrior): number[] {
   const mass = massOf(name, prior);
   return name.senses.map(({ area, weight }) => (weight * prior.background[area]) / mass);
 }
+
+export const localeKey = ({ kind, key }: PlaceName): string =>
+  `${kind === REPORT.language ? 'language' : 'zone'} ${key}`;
 
 export class NameOdds {
   private readonly model: NameModel;
@@ -80,6 +89,15 @@ export class NameOdds {
       isTopic: Number(name.senses.slice(0, 1).some(isTopic)),
     };
     return Object.values(features);
+  }
+
+  /**
+   * The highest odds that a language or time zone can have. If a share q of the users have it, it is at most 1 / q times
+   * as likely in its own countries, whose prior is m. So English says nothing in a collection of English posts.
+   */
+  mostOddsOf(locale: PlaceName): number {
+    const [q, m] = [this.model.locales?.[localeKey(locale)] ?? 0, massOf(locale, this.prior)];
+    return m > MOST_LOCALE_MASS ? 0 : q > m ? (m * (1 - q)) / (q - m) : Number.POSITIVE_INFINITY;
   }
 
   /** What the collection multiplies the wording's odds by. */

@@ -4,9 +4,9 @@ import { discountVisit } from './destinations.ts';
 import type { FoundReport } from './find-reports.ts';
 import { factorOf } from './keyed-reports.ts';
 import type { NameModel } from './name-odds.ts';
-import { massOf, NameOdds, sharesOf } from './name-odds.ts';
+import { NameOdds, sharesOf } from './name-odds.ts';
 import type { NameUse, PlaceName, Sense } from './place-names.ts';
-import { groupOf, REPORT, REPORT_GROUPS } from './report-kinds.ts';
+import { groupOf, oddsOf, REPORT, REPORT_GROUPS } from './report-kinds.ts';
 
 // Turns a user's place names into reports. A name means each of its namesakes in proportion to the prior.
 
@@ -19,8 +19,6 @@ export interface ReportModel {
 }
 
 const [MOST_SENSES, LEAST_SENSE] = [4, 0.005];
-/** A language or time zone that nearly everybody in the collection may have says nothing. */
-const MOST_LOCALE_MASS = 0.85;
 const LEAST_STRENGTH = 0.03;
 const LEAST_UNREFINED = 0.15;
 export const MOST_MENTIONS = 6;
@@ -30,12 +28,14 @@ export const [TIME_ZONE, FIRST_MENTION] = [REPORT_GROUPS.length, REPORT_GROUPS.l
 
 export class NameSettler {
   private readonly prior: AreaPrior;
+  private readonly errorModel: Float64Array;
   private readonly odds: NameOdds;
   private readonly destinations: ReadonlySet<number>;
   /** What is the same for every user of a name. */
   private readonly known = new Map<PlaceName, { factor: number; senses: (Sense & { share: number })[] }>();
 
-  constructor(prior: AreaPrior, { names, destinations }: ReportModel) {
+  constructor(prior: AreaPrior, { errorModel, names, destinations }: ReportModel) {
+    this.errorModel = errorModel;
     this.prior = prior;
     this.odds = new NameOdds(names, prior);
     this.destinations = new Set(destinations);
@@ -44,12 +44,13 @@ export class NameSettler {
   private meaningOf(name: PlaceName): { factor: number; senses: (Sense & { share: number })[] } {
     let meaning = this.known.get(name);
     if (meaning === undefined) {
-      const isIdle = groupOf(name.kind) === 'locale' && massOf(name, this.prior) > MOST_LOCALE_MASS;
+      const isLocale = groupOf(name.kind) === 'locale';
+      const kept = isLocale ? Math.min(1, this.odds.mostOddsOf(name) / oddsOf(this.errorModel, name.kind)) : 1;
       const senses = sharesOf(name, this.prior)
         .map((share, at) => ({ ...name.senses[at], share }))
         .sort((a, b) => b.share - a.share)
         .filter(({ share }, rank) => rank === 0 || (rank < MOST_SENSES && share >= LEAST_SENSE));
-      meaning = { factor: name.kind === REPORT.mention ? this.odds.factorOf(name) : Number(!isIdle), senses };
+      meaning = { factor: name.kind === REPORT.mention ? this.odds.factorOf(name) : kept, senses };
       this.known.set(name, meaning);
     }
     return meaning;

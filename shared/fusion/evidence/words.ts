@@ -30,7 +30,8 @@ export class Words implements Likelihood {
 
   ratioAt(site: number): number {
     const region = regionOf(this.prior as SpatialPrior, site);
-    return this.isSplit[region] ? 0 : this.ratioOf(region) / this.unsplit;
+    // A split region's kernels cover its heart. One that spans a continent has outskirts too, which its words do not speak against.
+    return Math.min(this.isSplit[region] ? 1 : Number.POSITIVE_INFINITY, this.ratioOf(region)) / this.unsplit;
   }
 
   /** Comes after the ties. It moves the few regions that the words speak for out of the remainder, so that they can be passed on, and meet other evidence. */

@@ -4,9 +4,9 @@ import { findDestinations, regionAround } from '../evidence/destinations.ts';
 import type { FoundReport } from '../evidence/find-reports.ts';
 import { onOwnSites, ReportTable } from '../evidence/keyed-reports.ts';
 import type { NameModel } from '../evidence/name-odds.ts';
-import { FEWEST_USERS, NAME_DEFAULTS } from '../evidence/name-odds.ts';
+import { FEWEST_USERS, localeKey, NAME_DEFAULTS } from '../evidence/name-odds.ts';
 import type { NameUse, PlaceName } from '../evidence/place-names.ts';
-import { errorModelOf, isFirm, REPORT } from '../evidence/report-kinds.ts';
+import { errorModelOf, groupOf, isFirm, REPORT } from '../evidence/report-kinds.ts';
 import { SelfReports } from '../evidence/self-reports.ts';
 import type { ReportModel } from '../evidence/settle-names.ts';
 import { FIRST_MENTION, MOST_MENTIONS, NameSettler } from '../evidence/settle-names.ts';
@@ -50,6 +50,15 @@ function commonNames(names: readonly CountedName[]): NameModel['names'] {
   const users = new Map<string, number>();
   for (const name of names) if (name.kind === REPORT.mention) addTo(users, name.key, name.users);
   return [...users].flatMap(([key, count]) => (count >= FEWEST_USERS ? [[key, count, 0] as const] : []));
+}
+
+function commonLocales(names: readonly CountedName[]): NameModel['locales'] {
+  const [locales, totals] = [names.filter(({ kind }) => groupOf(kind) === 'locale'), new Map<number, number>()];
+  for (const { kind, users } of locales) addTo(totals, kind, users);
+  const common = locales.filter(({ users }) => users >= FEWEST_USERS);
+  return Object.fromEntries(
+    common.map((name) => [localeKey(name), name.users / ((totals.get(name.kind) as number) + 1)]),
+  );
 }
 
 /** A witness, with the names of their shard. */
@@ -114,7 +123,12 @@ export function fitReports(summaries: readonly ReportSummary[], topic?: number):
     addTo(known, regionAround(area), visitors);
   }
   const merged = mergeNames(summaries);
-  const names: NameModel = { weights: NAME_DEFAULTS, names: commonNames(merged), topic };
+  const names: NameModel = {
+    weights: NAME_DEFAULTS,
+    names: commonNames(merged),
+    locales: commonLocales(merged),
+    topic,
+  };
   const counted = countNames(
     known,
     merged,
