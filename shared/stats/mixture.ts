@@ -3,7 +3,7 @@
  * components has whatever spread and tails its data show (Stephens 2017).
  */
 export class Mixture {
-  private readonly weights: Float64Array;
+  readonly weights: Float64Array;
   private readonly counts: Float64Array;
   private readonly imagined: readonly number[];
 

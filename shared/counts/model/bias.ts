@@ -1,6 +1,5 @@
 import { Mixture } from '../../stats/mixture.ts';
 import { sumOf } from '../../stats/sums.ts';
-import { X } from '../../x.ts';
 import type { Reading } from './reading.ts';
 import { varianceAt } from './reading.ts';
 import type { Family, Part } from './shares.ts';
@@ -10,8 +9,8 @@ import type { Family, Part } from './shares.ts';
 // the labelled users and its reading. Its prior is 0 for most parts, and normal for a share that is fitted for each level.
 
 /** The variance of δ where it is not 0; and how many parts without and with one are imagined beforehand. */
-const SLAB_VARIANCE = X('sv', 1);
-const IMAGINED = [X('b0', 20), X('b1', 0.25)];
+const SLAB_VARIANCE = 1;
+const IMAGINED = [20, 0.1];
 const GRID = Array.from({ length: 41 }, (_, at) => (at - 20) / 4);
 const SLAB = GRID.map(
   (bias) => Math.exp(-(bias ** 2) / (2 * SLAB_VARIANCE)) / (4 * Math.sqrt(2 * Math.PI * SLAB_VARIANCE)),

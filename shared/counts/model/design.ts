@@ -11,8 +11,11 @@ import type { Terms } from './terms.ts';
 export const COVARIATES = 3;
 
 /** For a column, with x its entry, w the weight and y the value: Σ w x c for each covariate c, and then these. */
-export const OF_COLUMN = { weighted: 0, squared: 3, doublyWeighted: 4, values: 5, plain: 6, plainSquared: 7 } as const;
-const WIDTH = 8;
+export const OF_COLUMN = {
+  ...{ weighted: 0, ofSeeds: 1, squared: 3, doublyWeighted: 4 },
+  ...{ values: 5, seedsValues: 6, plain: 7, plainSquared: 8 },
+};
+const WIDTH = 9;
 /** A pair of columns is the greater times this, plus the lesser. */
 export const PAIR = 2 ** 24;
 const LONGEST_ROW = 160;
@@ -56,6 +59,7 @@ export class Design {
       sums[start + OF_COLUMN.squared] += weighted * entry;
       sums[start + OF_COLUMN.doublyWeighted] += weighted * weighted;
       sums[start + OF_COLUMN.values] += weighted * value;
+      sums[start + OF_COLUMN.seedsValues] += weighted * value * entries[1];
       sums[start + OF_COLUMN.plain] += entry;
       sums[start + OF_COLUMN.plainSquared] += entry * entry;
       for (let other = COVARIATES; other < at; other++) {

@@ -1,7 +1,6 @@
 import { AREA_LEVELS, LEVEL } from '../../places/area-levels.ts';
 import { WORLD } from '../../places/area-tree.ts';
 import { sumOf } from '../../stats/sums.ts';
-import { X } from '../../x.ts';
 import { type Geography, levelOf } from '../tally/geography.ts';
 import { STRATUM, type Stratum, SUM, type Tally } from '../tally/tally.ts';
 import { estimateBiases } from './bias.ts';
@@ -43,11 +42,11 @@ export interface Estimate {
 }
 
 /** Unless seeds check it, a count may be off by this share of itself, and by this share of what its people alone would give. */
-const UNCHECKED_ERROR = { ofCount: X('uc', 0.2), ofPeople: X('up', 0.12) };
+const UNCHECKED_ERROR = { ofCount: 0.2, ofPeople: 0.05 };
 /** What is merely summed or spread may be off by this share of its doubt. */
-const DOUBT_ERROR = X('dbt', 0.6);
+const DOUBT_ERROR = 0.6;
 /** Of those who are named in an area, at least this share live there. */
-const LEAST_RIGHT = X('lr', 0.5);
+const LEAST_RIGHT = 0.5;
 /** An area with fewer authors is not divided. */
 const FEWEST_AUTHORS = 0.1;
 
@@ -134,7 +133,7 @@ function divide(
     const errors = [
       DOUBT_ERROR * loose * (1 - people[at]),
       UNCHECKED_ERROR.ofCount * unchecked * (1 - unchecked / uncheckedAround || 0),
-      parent.area === WORLD ? 0 : UNCHECKED_ERROR.ofPeople * uncheckedAround * people[at] * (1 - people[at]),
+      parent.area === WORLD ? 0 : UNCHECKED_ERROR.ofPeople * uncheckedAround * Math.sqrt(people[at] * (1 - people[at])),
     ];
     const byChance = known[at] - sumIn(tally, KNOWN, area, SUM.squared) + (others + loose) * (1 - share);
     return {

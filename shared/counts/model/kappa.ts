@@ -1,5 +1,4 @@
 import { addTo, sumOf } from '../../stats/sums.ts';
-import { X } from '../../x.ts';
 import type { Area } from '../table/areas.ts';
 
 // κ is the share of a value's dependence on area that the posteriors hold already. Among held-out seeds of one true area,
@@ -15,7 +14,7 @@ export interface Witness {
 
 /** Before any seed is seen. Without text, only likeness between friends can carry a value into a posterior. */
 export const KAPPA = {
-  withText: { mean: X('k0', 0.4), variance: 0.35 ** 2 },
+  withText: { mean: 0.4, variance: 0.35 ** 2 },
   withoutText: { mean: 0, variance: 0.1 ** 2 },
 };
 

@@ -1,17 +1,18 @@
 import { logGamma } from '../../stats/gamma.ts';
 import { Mixture } from '../../stats/mixture.ts';
-import { X } from '../../x.ts';
 
 // How far an area's mean is pooled with that of the area around it. With m that mean, and d its own from n authors,
 //
-//   its true mean ~ a mixture over s, fitted for each level, of Beta(s · m, s · (1 − m)) for a share, else Normal(m, σ² / s)
+//   its true mean ~ Beta(s · m, s · (1 − m)) for a share, and else Normal(m, σ² / s)
 //
-// Given s its posterior mean is (s · m + n · d) / (s + n): the area around counts as s authors. Where most areas are
-// alike the large s carry the weight and noise is pooled, while an area that none of them explains keeps its own mean.
+// Its posterior mean is (s · m + n · d) / (s + n): the area around counts as s authors. Most areas of a level have the
+// same s, which is learnt from how much they differ. A few, whose share is learnt too, have an s so small that they keep
+// their own mean. So noise is pooled, and an outbreak stands out.
 
-const STRENGTHS = [2, 8, 32, 128, 1024, 16_384];
-/** How many areas each is imagined to have beforehand. */
-const IMAGINED = [X('p0', 0.1), X('p1', 0.3), X('p2', 0.5), X('p3', 0.5), X('p4', 0.3), X('p5', 0.3)];
+/** That of the few, and then those that the others may have, which are equally likely beforehand. */
+const STRENGTHS = [2, ...Array.from({ length: 12 }, (_, at) => 4 * 2 ** at)];
+/** How many areas of the few, and of the others, are imagined beforehand. */
+const IMAGINED = [0.3, 20];
 
 export interface Pooled {
   /** The share of d − m that is kept. */
@@ -23,30 +24,52 @@ export interface Pooled {
 const logBeta = (a: number, b: number): number => logGamma(a) + logGamma(b) - logGamma(a + b);
 
 export class Pooling {
-  readonly mixture = new Mixture(IMAGINED);
+  private readonly kinds = new Mixture(IMAGINED);
+  /** For each s: its probability, its log likelihood since the last `refit`, and its likelihood for the area at hand. */
+  private readonly weights = Float64Array.from(STRENGTHS, (_, at) => (at === 0 ? 0 : 1 / (STRENGTHS.length - 1)));
+  private readonly scores = new Float64Array(STRENGTHS.length);
   private readonly chances = new Float64Array(STRENGTHS.length);
 
   /** `noise` is σ², or nothing for a share, whose m must lie between 0 and 1. */
-  pool(m: number, d: number, n: number, noise: number | undefined, isObserved = true): Pooled {
-    const { chances } = this;
+  pool(m: number, d: number, n: number, noise: number | undefined): Pooled {
+    const { chances, weights, scores } = this;
     const matched = n * Math.max(0, Math.min(1, d));
-    STRENGTHS.forEach((s, at) => {
-      const spread = (noise ?? 0) * (1 / s + 1 / n);
-      chances[at] =
-        n === 0
-          ? 0
-          : noise === undefined
-            ? logBeta(s * m + matched, s * (1 - m) + n - matched) - logBeta(s * m, s * (1 - m))
-            : -((d - m) ** 2 / spread + Math.log(spread)) / 2;
-    });
-    this.mixture.observe(chances, isObserved ? Math.min(1, n * X('pw', 0.1)) : 0);
+    const logLikelihoodAt = (s: number): number => {
+      if (noise === undefined) return logBeta(s * m + matched, s * (1 - m) + n - matched) - logBeta(s * m, s * (1 - m));
+      const spread = noise * (1 / s + 1 / n);
+      return -((d - m) ** 2 / spread + Math.log(spread)) / 2;
+    };
+    // Under one author tells next to nothing of s, and most areas have no more.
+    for (let at = 0; at < chances.length; at++) chances[at] = n < 1 ? 0 : logLikelihoodAt(STRENGTHS[at]);
+    const most = Math.max(...chances);
+    let usual = 0;
+    for (let at = 0; at < chances.length; at++) {
+      chances[at] = Math.exp(chances[at] - most);
+      usual += weights[at] * chances[at];
+    }
+    const [ofFew, ofOthers] = this.kinds.weights;
+    for (let at = 1; at < chances.length && n >= 1; at++)
+      scores[at] += Math.log(ofFew * chances[0] + ofOthers * chances[at] + 1e-300);
+    const kinds = Float64Array.of(Math.log(chances[0]), Math.log(usual));
+    this.kinds.observe(kinds, Math.min(1, n * 0.1));
     let [kept, squared, within] = [0, 0, 0];
-    STRENGTHS.forEach((s, at) => {
+    for (let at = 0; at < chances.length; at++) {
+      const [s, chance] = [STRENGTHS[at], at === 0 ? kinds[0] : (kinds[1] * weights[at] * chances[at]) / usual || 0];
       const share = (s * m + matched) / (s + n);
-      kept += (chances[at] * n) / (s + n);
-      squared += chances[at] * (n / (s + n)) ** 2;
-      within += (chances[at] * (noise ?? share * (1 - share))) / (s + n);
-    });
+      kept += (chance * n) / (s + n);
+      squared += chance * (n / (s + n)) ** 2;
+      within += (chance * (noise ?? share * (1 - share))) / (s + n);
+    }
     return { kept, variance: within + Math.max(0, squared - kept ** 2) * (d - m) ** 2 };
+  }
+
+  refit(): void {
+    const { weights, scores } = this;
+    const most = Math.max(...scores.subarray(1));
+    const odds = scores.map((score, at) => (at === 0 ? 0 : Math.exp(score - most)));
+    const total = odds.reduce((sum, own) => sum + own);
+    weights.set(odds.map((own) => own / total));
+    scores.fill(0);
+    this.kinds.refit();
   }
 }

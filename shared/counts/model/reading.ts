@@ -1,5 +1,4 @@
 import { WORLD } from '../../places/area-tree.ts';
-import { X } from '../../x.ts';
 import { parentOf, pathOf } from '../tally/geography.ts';
 
 // What the unlabelled users' posteriors say of a part's share, apart from where the labelled users happen to live.
@@ -80,7 +79,7 @@ export function sumProbes(probes: readonly Probe[]): (area: number) => HeldOutSu
 /** a and b start from what the posteriors would give if they were calibrated, which counts as this many held-out users. */
 const IMAGINED = 3;
 /** Held-out users are placed with fewer labels than the others, so a posterior's doubt may differ by this share. */
-const FOLD_ERROR = X('tau', 0.15);
+const FOLD_ERROR = 0.18;
 
 /** Over the unlabelled users, Σ p and Σ p² of an area. */
 export type Masses = readonly [sum: number, squares: number];
@@ -107,13 +106,12 @@ export function readingOf(
   const insideSquares = Math.max(inside * insideMean, own.pInsideSquared * (1 - m) ** 2);
   // The imagined users have a spread too, which keeps a few small terms from seeming exact.
   const insideSpread =
-    insideSquares - inside * insideMean + IMAGINED * calibrated * Math.max(0, 1 - m - calibrated + X('i1', 0.1));
-  const outsideSpread =
-    Math.max(0, allSquares - insideSquares - outside * outsideMean) + X('fl', 0.25) * Math.max(m, calibrated);
+    insideSquares - inside * insideMean + IMAGINED * calibrated * Math.max(0, 1 - m - calibrated + 0.3);
+  const outsideSpread = Math.max(0, allSquares - insideSquares - outside * outsideMean) + 0.5 * Math.max(m, calibrated);
   return {
     share: b / (b - a),
-    ofOutside: (X('de', 1.3) * outsideSpread) / ((others + IMAGINED) * (a - b)) ** 2,
-    ofInside: (X('de', 1.3) * insideSpread) / ((own.members + IMAGINED) * (a - b)) ** 2,
+    ofOutside: outsideSpread / ((others + IMAGINED) * (a - b)) ** 2,
+    ofInside: insideSpread / ((own.members + IMAGINED) * (a - b)) ** 2,
     ofModel: ((FOLD_ERROR * share * Math.max(0, 1 - share - calibrated)) / (a - b)) ** 2,
   };
 }

@@ -1,5 +1,4 @@
 import { WORLD } from '../../places/area-tree.ts';
-import { X } from '../../x.ts';
 import type { Districts } from '../districts/districts.ts';
 import type { Cohort } from '../tally/cohorts.ts';
 import { nodeOf, pieceOf } from '../tally/geography.ts';
@@ -15,7 +14,7 @@ export interface Sample {
   heldOutIn(area: number): HeldOutSums;
 }
 
-const FEWEST_LABELLED = X('few', 20);
+const FEWEST_LABELLED = 20;
 
 /** Nothing for one who says where they live in another way too, and so is unlike the users to be estimated. */
 export function toProbe(user: HeldOut, districts?: Districts): Probe | undefined {

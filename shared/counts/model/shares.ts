@@ -1,7 +1,6 @@
 import { logGamma } from '../../stats/gamma.ts';
 import { Mixture } from '../../stats/mixture.ts';
 import { sumOf } from '../../stats/sums.ts';
-import { X } from '../../x.ts';
 import type { Reading } from './reading.ts';
 import { varianceAt } from './reading.ts';
 
@@ -45,8 +44,8 @@ export const BASES = {
   /** Collections lean to large places, and may leave nearly every area empty. */
   population: {
     powers: [1, 1.25, 1.5, 2, 3],
-    shapes: [1 / 4096, 1 / 256, 1 / 32, 1 / 4, 1, 4],
-    imagined: [0.02, 0.02, 0.05, 0.3, 0.3, 0.3],
+    shapes: [1 / 4096, 1 / 256, 1 / 32, 1 / 4, 1, 4, 16],
+    imagined: [0.02, 0.02, 0.05, 0.3, 0.3, 0.3, 0.3],
   },
   /** A table from other labelled users, which is taken to be right until these show otherwise. */
   table: { powers: [1], shapes: [1 / 4, 1, 4, 16, 256], imagined: [0.01, 0.1, 0.3, 1, 3] },
@@ -62,12 +61,10 @@ export interface Fit {
 }
 
 /** With this many labelled users of its own, a part takes half as much from the base. */
-const FADING = X('f', 5);
+const FADING = 3;
 const [FITTING_STEPS, LATER_STEPS] = [20, 4];
 /** The mixture is fitted on the families with most labelled users, up to about this many parts. */
 const FITTED_PARTS = 2500;
-/** Akaike's price of one more parameter, in log likelihood. */
-const PRICE = X('pen', 2);
 
 /** A family as it is being fitted. */
 interface Trial {
@@ -145,7 +142,7 @@ function fitAt(families: readonly Family[], base: Base, power: number): Fit & { 
   // Good and Turing: the parts with no labelled user have about as many users in all as those with just one.
   const once = sumOf(families, (parts) => parts.filter((part) => !isUnseen(part) && part.labelled < 1.5).length);
   const unseen = sumOf(trials, ({ parts, labelled }) => labelled * sumOf(parts.filter(isUnseen), ({ share }) => share));
-  if (base === BASES.population) fit.ofUnseen = Math.min(1, (once + X('gt', 0.25)) / unseen);
+  if (base === BASES.population) fit.ofUnseen = Math.min(1, (once + 0.25) / unseen);
   return fit;
 }
 
@@ -160,7 +157,7 @@ export function fitShares(families: readonly Family[], base: Base): Fit {
     fitted.push(ranked[fitted.length].parts);
   return base.powers
     .map((power) => fitAt(fitted, base, power))
-    .reduce((best, other) => (other.logLikelihood > best.logLikelihood + PRICE ? other : best));
+    .reduce((best, other) => (other.logLikelihood > best.logLikelihood ? other : best));
 }
 
 /** Leaves each part its share, with its reading taken in by precision. */

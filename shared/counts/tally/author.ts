@@ -5,6 +5,9 @@ import { levelOf } from './geography.ts';
 /** A posterior's own areas, and the pieces of districts that are drawn from them. */
 const MOST_LISTED = 64;
 
+/** Less than half, since a faint report is confirmed more often where the collection's friends and words point anyway. */
+const LEAST_REPORTED = 30;
+
 /** One row of a run, as counts see it. Readers fill the same object again and again. */
 export class Author {
   /** `USER` bits. */
@@ -40,8 +43,11 @@ export class Author {
   reported(): number {
     let named = -1;
     if (this.source !== SOURCE['own-places'] && this.source !== SOURCE['own-profile']) return named;
-    for (let at = 0; at < this.size; at++)
-      if (this.percents[at] > 50 && levelOf(this.areas[at]) <= LEVEL.region) named = at;
+    for (let at = 0, most = LEAST_REPORTED; at < this.size; at++) {
+      const [level, percent] = [levelOf(this.areas[at]), this.percents[at]];
+      if (level === LEVEL.region && percent > most) [named, most] = [at, percent];
+      else if (level === LEVEL.country && percent > 50 && most === LEAST_REPORTED) named = at;
+    }
     return named;
   }
 }

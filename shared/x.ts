@@ -1,1 +1,0 @@
-export const X = (name: string, value: number): number => +(process.env['X_' + name] ?? value);
