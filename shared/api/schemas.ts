@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { areaQuerySchema, GROUPINGS, LAST_COLUMNS, MIN_SIZE } from '../counts/settings.ts';
 import { FIGURES } from '../counts/table/rows.ts';
 import type { Erasure } from '../erasure/erasures.ts';
+import { CAUSES, SELF_REPORTS } from '../fusion/reasons.ts';
 import { MAX_ID_BYTES } from '../input/records.ts';
 import { AREA_LEVELS } from '../places/area-levels.ts';
 import type { Column, ColumnSpec, ResultRow } from '../run/columns.ts';
@@ -27,7 +28,7 @@ const EXPLAIN = 'Adds `round` and `explanation`.';
 export const accountParameters = z.strictObject({ id, layer });
 export const userParameters = accountParameters.extend({ explain: z.stringbool().optional().describe(EXPLAIN) });
 export const wordParameters = z.strictObject({
-  word: z.string().min(1).max(200, { error: 'expected at most 200 characters' }).describe('In any letter case.'),
+  word: z.string().min(1).max(200).describe('In any letter case.'),
 });
 export const runParameters = z.strictObject({ run: z.string().max(200).describe("The run's name.") });
 
@@ -102,14 +103,25 @@ const reasoning = z.object({
     .describe('The next likeliest areas of that level.'),
   areas: z.array(likelyArea).describe('The posterior: the likely areas of every level, each before those inside it.'),
   unseeded: share.describe('The probability of living where no seed does.'),
-  weights: z.object({ ties: share, words: share, places: share, profile: share }),
+  weights: z
+    .object({ ties: share, words: share, places: share, profile: share })
+    .describe('All 0 where the evidence is too weak to explain the answer.'),
   words: z.array(z.object({ word: z.string(), weight: share })),
+  self_reports: z
+    .array(z.object({ kind: z.enum(SELF_REPORTS), area: z.string(), weight: share }))
+    .describe('For each kind of evidence, what the user said of themselves that spoke most for the answer.'),
 }) satisfies z.ZodType<Reasoning>;
 
 export const userAnswer = z.object({
   ...row,
   round: z.int().nullable().optional().describe('The round that first placed the user.'),
   explanation: reasoning.nullable().optional().describe('Null unless fusion has a posterior for the user.'),
+  cause: z
+    .enum(CAUSES)
+    .optional()
+    .describe(
+      'Why the user is not located: a radius over --max-radius; no tie, text or profile; too weak a sign of a place; ties that lead to nobody who is located; or, for the papers’ methods, no chain of ties or local word.',
+    ),
 }) satisfies z.ZodType<UserRow>;
 
 export const usersAnswer = z.object({

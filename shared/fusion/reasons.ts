@@ -7,6 +7,14 @@ export type EvidenceKind = (typeof EVIDENCE_KINDS)[number];
 /** Their positions. */
 export const CREDIT = Object.fromEntries(EVIDENCE_KINDS.map((kind, at) => [kind, at])) as Record<EvidenceKind, number>;
 
+/** What users may say of themselves. A stored run has their positions, so a new one goes last. */
+export const SELF_REPORTS = ['location', 'bio', 'gps', 'tag', 'statement', 'mention'] as const;
+export type SelfReport = (typeof SELF_REPORTS)[number];
+
+/** Why a user has no location, stored likewise. The schema of the API says what each means. */
+export const CAUSES = ['radius', 'no-evidence', 'weak-evidence', 'no-located-ties', 'out-of-reach'] as const;
+export type Cause = (typeof CAUSES)[number];
+
 /** Nodes of the area tree are all under this. From it on, format 2 listed the districts of `--areas`, which are passed over. */
 export const FIRST_DISTRICT = 2 ** 19;
 
@@ -23,11 +31,15 @@ export interface StoredPosterior {
 
 /** What spoke for one user's answer, as shares from 0 to 1. */
 export interface Grounds {
+  /** All 0 where the evidence is too weak to explain the answer, which then mostly follows the prior. */
   readonly weights: Readonly<Record<EvidenceKind, number>>;
+  /** The most telling words, each with its share of what the user's words said. */
   readonly words: readonly { readonly word: string; readonly weight: number }[];
+  /** For each kind of evidence, the self-report that spoke most for the answer, with the weight of all its like. */
+  readonly self_reports: readonly { readonly kind: SelfReport; readonly area: string; readonly weight: number }[];
 }
 
-/** Both of those for each row of a shard. The table's strings are words, each of at least 5 users. */
+/** Both of those for each row of a shard. The table's strings are the names of areas, and words of at least 5 users. */
 export interface Reasons extends StringTable {
   /** Row `i` has the areas from `firstArea[i]` up to `firstArea[i + 1]`. */
   readonly firstArea: Uint32Array;
@@ -43,6 +55,12 @@ export interface Reasons extends StringTable {
   readonly words: Int32Array;
   /** Each of those words' share in percent of what the user's words said for the answer. */
   readonly wordWeights: Uint8Array;
+  /** Row `i` has the self-reports from `firstReport[i]` up to `firstReport[i + 1]`. */
+  readonly firstReport: Uint32Array;
+  /** Three numbers each: positions in `SELF_REPORTS` and in the table, and the weight in percent. */
+  readonly reports: Int32Array;
+  /** For a row that fusion could not place, a position in `CAUSES`. */
+  readonly causes: Uint8Array;
 }
 
 export function posteriorOfRow({ firstArea, areas, percents, unseeded, own }: Reasons, row: number): StoredPosterior {
@@ -62,11 +80,17 @@ export function weightsOf(percentAt: (kind: number) => number): Grounds['weights
 export function groundsOfRow(reasons: Reasons, row: number): Grounds {
   const wordAt = stringReader(reasons);
   const words = [...reasons.words.subarray(row * TOP_WORDS, (row + 1) * TOP_WORDS)].filter((word) => word >= 0);
+  const reports = reasons.reports.subarray(3 * reasons.firstReport[row], 3 * reasons.firstReport[row + 1]);
   return {
     weights: weightsOf((kind) => reasons.weights[row * EVIDENCE_KINDS.length + kind]),
     words: words.map((word, rank) => ({
       word: wordAt(word),
       weight: reasons.wordWeights[row * TOP_WORDS + rank] / 100,
+    })),
+    self_reports: Array.from({ length: reports.length / 3 }, (_, at) => ({
+      kind: SELF_REPORTS[reports[3 * at]],
+      area: wordAt(reports[3 * at + 1]),
+      weight: reports[3 * at + 2] / 100,
     })),
   };
 }

@@ -1,4 +1,4 @@
-import type { EvidenceKind } from '../fusion/reasons.ts';
+import type { Cause, Grounds } from '../fusion/reasons.ts';
 import type { AreaLevel } from '../places/area-levels.ts';
 import type { Probabilities, ResultRow } from '../run/columns.ts';
 
@@ -21,7 +21,7 @@ export interface LikelyArea extends Spot {
 }
 
 /** Why fusion chose a place. Shares run from 0 to 1. */
-export interface Reasoning {
+export interface Reasoning extends Grounds {
   /** Of the answer's own area, at the finest level at which that is the likeliest. */
   readonly probability: number;
   /** The next likeliest areas of that level. */
@@ -30,10 +30,6 @@ export interface Reasoning {
   readonly areas: readonly LikelyArea[];
   /** The probability of living where no seed does, which no area has. */
   readonly unseeded: number;
-  /** Each kind of evidence's share of what spoke for the answer. */
-  readonly weights: Readonly<Record<EvidenceKind, number>>;
-  /** The most telling words, each with its share of what the user's words said. */
-  readonly words: readonly { readonly word: string; readonly weight: number }[];
 }
 
 export interface UserRow extends ResultRow {
@@ -41,6 +37,8 @@ export interface UserRow extends ResultRow {
   readonly round?: number | null;
   /** With `explain`: null unless fusion placed the user, or their home is known only loosely. */
   readonly explanation?: Reasoning | null;
+  /** With `explain`: why the user is not located, if the run recorded it. */
+  readonly cause?: Cause;
 }
 
 /** Where a word was really used, by groups of at least 5 users. */

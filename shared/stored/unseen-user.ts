@@ -57,7 +57,7 @@ function describeEstimate(found: UnseenEstimate, decimals: number): UnseenAnswer
     region: ifLikely(LEVEL.region, region),
     country: ifLikely(LEVEL.country, country),
     radius_km: found.radiusKm === undefined ? null : roundRadiusKm(Math.max(found.radiusKm, roundingReachKm(decimals))),
-    source: found.source,
+    source: Object.values(grounds.weights).some(Boolean) ? found.source : 'prior',
     support: found.support,
     explanation: toReasoning(
       posterior,

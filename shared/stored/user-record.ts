@@ -1,9 +1,10 @@
 import { lowerBound } from '../bytes/search.ts';
 import type { Author } from '../counts/tally/author.ts';
-import type { Grounds, Reasons, StoredPosterior } from '../fusion/reasons.ts';
-import { EVIDENCE_KINDS, FIRST_DISTRICT, TOP_WORDS, weightsOf } from '../fusion/reasons.ts';
+import type { Cause, Grounds, Reasons, StoredPosterior } from '../fusion/reasons.ts';
+import { CAUSES, EVIDENCE_KINDS, FIRST_DISTRICT, SELF_REPORTS, TOP_WORDS, weightsOf } from '../fusion/reasons.ts';
 import type { Location } from '../run/columns.ts';
 import type { Rows } from '../run/rows.ts';
+import { SOURCE, USER } from '../run/shards.ts';
 import type { Links } from './links.ts';
 import type { WriteValue } from './pages.ts';
 import { type ByteReader, type ByteWriter, folded, MAX_NUMBER_BYTES, putUnsigned } from './varint.ts';
@@ -12,6 +13,7 @@ import { type ByteReader, type ByteWriter, folded, MAX_NUMBER_BYTES, putUnsigned
 // posts (always), their location, its probabilities, their other accounts, and the reasons for it. Coordinates are
 // whole numbers of the last decimal place, so a page cannot hold a finer one than the run may publish.
 // The reasons begin with the posterior where there are probabilities; format 1 had runners-up there instead.
+// For a user with no location, the reasons are its cause.
 
 const FLAG_BITS = 3;
 const HAS = {
@@ -22,6 +24,8 @@ const HAS = {
 } as const;
 /** A source and a round share a byte for all but late rounds. */
 const SOURCE_BITS = 4;
+/** The position of the point's own area shares a byte with the number of self-reports. */
+const OWN_BITS = 4;
 /** In the first byte, the posts and the location. */
 const MAX_NUMBERS = 11;
 const FORMAT_1_RUNNERS_UP = 2;
@@ -34,6 +38,7 @@ export interface UserRecord {
   readonly location?: Location;
   /** Only when asked to explain. */
   readonly reasons?: { readonly grounds: Grounds } & ({ readonly posterior: StoredPosterior } | Format1Choice);
+  readonly cause?: Cause;
 }
 
 interface Format1Choice {
@@ -42,7 +47,8 @@ interface Format1Choice {
 }
 
 function writeReasons(out: ByteWriter, reasons: Reasons, row: number): void {
-  const { firstArea, areas, percents, weights, words, wordWeights, bytes: texts, offsets } = reasons;
+  const { firstArea, areas, percents, weights, words, wordWeights, firstReport, reports } = reasons;
+  const { bytes: texts, offsets } = reasons;
   const [first, end] = [firstArea[row], firstArea[row + 1]];
   out.reserve((end - first + 3) * MAX_NUMBER_BYTES);
   const { bytes } = out;
@@ -52,7 +58,7 @@ function writeReasons(out: ByteWriter, reasons: Reasons, row: number): void {
     bytes[at++] = percents[entry];
   }
   bytes[at++] = reasons.unseeded[row];
-  bytes[at++] = reasons.own[row] + 1;
+  bytes[at++] = (reasons.own[row] + 1) | ((firstReport[row + 1] - firstReport[row]) << OWN_BITS);
   out.length = at;
   out.copy(weights, row * EVIDENCE_KINDS.length, (row + 1) * EVIDENCE_KINDS.length);
   for (let word = row * TOP_WORDS; word < Math.min(words.length, (row + 1) * TOP_WORDS); word++) {
@@ -61,16 +67,23 @@ function writeReasons(out: ByteWriter, reasons: Reasons, row: number): void {
     out.unsigned(wordWeights[word]);
   }
   out.unsigned(0);
+  for (let report = 3 * firstReport[row]; report < 3 * firstReport[row + 1]; report += 3) {
+    out.unsigned(reports[report]);
+    out.text(texts, offsets[reports[report + 1]], offsets[reports[report + 1] + 1]);
+    out.unsigned(reports[report + 2]);
+  }
 }
 
-function readPosterior(value: ByteReader): StoredPosterior {
+function readPosterior(value: ByteReader): StoredPosterior & { readonly reportCount: number } {
   const [areas, percents]: number[][] = [[], []];
   for (let left = value.unsigned(), area = 0; left > 0; left--) {
     area += value.unsigned();
     areas.push(area);
     percents.push(value.unsigned());
   }
-  return { areas, percents, unseeded: value.unsigned(), own: value.unsigned() - 1 };
+  const unseeded = value.unsigned();
+  const packed = value.unsigned();
+  return { areas, percents, unseeded, own: (packed & ((1 << OWN_BITS) - 1)) - 1, reportCount: packed >> OWN_BITS };
 }
 
 function readFormat1Choice(value: ByteReader, scale: number): Format1Choice {
@@ -89,13 +102,28 @@ function readReasons(value: ByteReader, hasPosterior: boolean, scale: number): U
   const weights = weightsOf(() => value.unsigned());
   const words: Grounds['words'][number][] = [];
   for (let word = value.text(); word !== ''; word = value.text()) words.push({ word, weight: value.unsigned() / 100 });
-  return { ...choice, grounds: { weights, words } };
+  const reports = Array.from({ length: 'posterior' in choice ? choice.posterior.reportCount : 0 }, () => ({
+    kind: SELF_REPORTS[value.unsigned()],
+    area: value.text(),
+    weight: value.unsigned() / 100,
+  }));
+  return { ...choice, grounds: { weights, words, self_reports: reports } };
 }
 
 function writeLinks(out: ByteWriter, { rows, bytes, offsets }: Links, row: number): void {
   const [first, end] = [lowerBound(rows, row), lowerBound(rows, row + 1)];
   out.unsigned(end - first);
   for (let link = first; link < end; link++) out.text(bytes, offsets[link], offsets[link + 1]);
+}
+
+/** A position in `CAUSES` for a row with no location, or -1. One that had a source has lost its place to `--max-radius`. */
+function causeOf({ sources, flags }: Rows, row: number, reasons?: Reasons): number {
+  // The methods that pass homes along ties give every row that source.
+  if (reasons === undefined && sources[row] === SOURCE.ties) return -1;
+  if (sources[row] > 0) return CAUSES.indexOf('radius');
+  if (reasons === undefined) return CAUSES.indexOf('out-of-reach');
+  // The evidence of a further account went to the person's first.
+  return flags[row] & USER.alias ? -1 : reasons.causes[row];
 }
 
 /** Writes the values of a shard's rows. Only fusion has `reasons`. */
@@ -108,9 +136,10 @@ export function userWriter(rows: Rows, decimals: number, links: Links, reasons?:
   return (row, out) => {
     const isLocated = !Number.isNaN(lat[row]);
     const hasReasons = isLocated && reasons?.hasPosterior[row] === 1;
+    const cause = isLocated ? -1 : causeOf(rows, row, reasons);
     out.reserve(MAX_NUMBERS * MAX_NUMBER_BYTES);
     const { bytes } = out;
-    bytes[out.length] = parts[row] | (isLocated ? whenLocated : 0) | (hasReasons ? HAS.reasons : 0);
+    bytes[out.length] = parts[row] | (isLocated ? whenLocated : 0) | (hasReasons || cause >= 0 ? HAS.reasons : 0);
     let at = putUnsigned(bytes, out.length + 1, posts[row]);
     if (isLocated) {
       at = putUnsigned(bytes, at, folded(Math.floor(lat[row] * scale + 0.5)));
@@ -127,6 +156,7 @@ export function userWriter(rows: Rows, decimals: number, links: Links, reasons?:
     out.length = at;
     if (parts[row] & HAS.links) writeLinks(out, links, row);
     if (hasReasons) writeReasons(out, reasons, row);
+    if (cause >= 0) out.unsigned(cause);
   };
 }
 
@@ -190,11 +220,13 @@ export function readUser(value: ByteReader, decimals: number, explain: boolean):
   const scale = 10 ** decimals;
   const parts = value.unsigned();
   const hasPercents = (parts & HAS.percents) !== 0;
+  const [hasReasons, isLocated] = [explain && (parts & HAS.reasons) !== 0, (parts & HAS.location) !== 0];
   return {
     flags: parts & ((1 << FLAG_BITS) - 1),
     posts: value.unsigned(),
-    location: parts & HAS.location ? readLocation(value, scale, hasPercents) : undefined,
+    location: isLocated ? readLocation(value, scale, hasPercents) : undefined,
     linkedKeys: readLinks(value, parts),
-    reasons: explain && parts & HAS.reasons ? readReasons(value, hasPercents, scale) : undefined,
+    reasons: hasReasons && isLocated ? readReasons(value, hasPercents, scale) : undefined,
+    cause: hasReasons && !isLocated ? CAUSES[value.unsigned()] : undefined,
   };
 }

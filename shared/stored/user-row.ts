@@ -29,9 +29,10 @@ export function namingOf(catalogue: Catalogue): RowNaming {
 /** Turns a run's stored records into the rows that callers see. */
 export function rowMaker(catalogue: Catalogue): (key: string, record: UserRecord, explain: boolean) => UserRow {
   const naming = namingOf(catalogue);
-  return (key, { flags, posts, location, reasons }, explain) => {
+  return (key, { flags, posts, location, reasons, cause }, explain) => {
     const row = toResultRow(naming, key, flags, posts, location);
     if (!explain) return row;
-    return { ...row, round: location?.round ?? null, explanation: reasons ? reasoningOf(catalogue, reasons) : null };
+    const explanation = reasons ? reasoningOf(catalogue, reasons) : null;
+    return { ...row, round: location?.round ?? null, explanation, ...(cause && { cause }) };
   };
 }

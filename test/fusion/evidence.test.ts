@@ -99,6 +99,38 @@ test('the reasons name the runner-up, and no word of under five users', async ()
   expect(writer.words.map(({ word }) => word)).toEqual(['bayou']);
 });
 
+test('an explanation gives the profile, point or name that placed a user, and the cause that left one unlocated', async () => {
+  const world = threeTowns();
+  const posts = [{ user_id: 'stater', text: 'the day was long and I live in Omaha, Nebraska' }];
+  const { driver } = await inferInMemory({
+    ...world,
+    posts: [world.posts, ...posts.map((post) => JSON.stringify(post))].join('\n'),
+    profiles: [world.profiles, 'user_id,time_zone\nzoned,Tokyo', 'user_id,location\nblank,somewhere nice'],
+  });
+  const opened = await openRun(folderOf(driver.store.results));
+  onTestFinished(opened.close);
+  const rowOf = (id) => opened.user(id, { explain: true });
+  for (const [id, kind, area] of [
+    ['profiled', 'location', 'Denver'],
+    ['texan', 'location', 'Texas'],
+    ['visitor', 'gps', 'Minneapolis'],
+    ['stater', 'statement', 'Omaha'],
+  ]) {
+    expect((await rowOf(id)).explanation).toMatchObject({ self_reports: [{ kind, area }], words: [] });
+  }
+  const causes = await Promise.all(['lonely', 'zoned', 'blank'].map(async (id) => (await rowOf(id)).cause));
+  expect(causes).toEqual(['no-located-ties', 'weak-evidence', 'no-evidence']);
+});
+
+test.each(['fusion', 'words'])('%s says whom --max-radius left unlocated', async (method) => {
+  const opened = await openRun(
+    folderOf((await inferInMemory(threeTowns(), { method, maxRadius: 1 })).driver.store.results),
+  );
+  onTestFinished(opened.close);
+  const rows = await opened.users(['writer', 'lonely'], { explain: true });
+  expect(rows.map(({ cause }) => cause)).toEqual(['radius', method === 'fusion' ? 'no-located-ties' : 'out-of-reach']);
+});
+
 test('shards change no byte of the table or the model', async () => {
   const sharded = await inferInMemory(threeTowns(), { shards: 3 });
   expect(sharded.csv).toBe(run.csv);

@@ -9,19 +9,22 @@ import { ESTIMATES, loadCensus, loadSeeds, VERDICTS } from '../../run/load.ts';
 import { percentAt } from '../../run/rows.ts';
 import type { Seeds } from '../../run/shards.ts';
 import { emptyEstimates, emptyVerdicts, SOURCE } from '../../run/shards.ts';
-import type { StepWork } from '../../run/step.ts';
+import type { Run, StepWork } from '../../run/step.ts';
+import { readParts } from '../../run/store.ts';
 import type { Estimator } from '../apply/estimator.ts';
-import { ReasonWriter } from '../apply/explain.ts';
+import { type Reading, ReasonWriter } from '../apply/explain.ts';
 import { entriesOf } from '../evidence/evidence.ts';
 import type { View } from '../evidence/likelihood.ts';
 import { MESSAGE, siteOf } from '../evidence/messages.ts';
+import type { TextReading } from '../model.ts';
 import { cellOf } from '../prior/sites.ts';
 import type { SpatialPrior } from '../prior/spatial-prior.ts';
 import { loadEvidence } from './evidence.ts';
 import { labelsByRow, loadEstimator, loadMessages } from './folds.ts';
+import { loadTextReading } from './lexicon.ts';
 import { loadModel } from './model.ts';
 import { LABELS, loadPlan, REASONS } from './objects.ts';
-import { loadTexts } from './terms.ts';
+import { loadTermReaders, loadTexts } from './terms.ts';
 
 /** The last answer's point. One that is a site keeps that site's own digits. */
 function pointOf({ decision: { point, site, isOnSite } }: Estimator, seeds: Seeds): LatLon {
@@ -47,21 +50,29 @@ function orderByPlace(
   return groupPositions(cells, prior.cellRegions.length + 1).members;
 }
 
+/** The shard's texts, with the models that read them. */
+async function loadReading(run: Run, shard: number, folds: number): Promise<Reading | undefined> {
+  const [texts, open] = await Promise.all([loadTexts(run, shard), loadTextReading(run, folds)]);
+  if (texts === undefined || open === undefined) return undefined;
+  const foldModels = await readParts(folds, async (fold) => ((await loadTextReading(run, fold)) as TextReading).terms);
+  return { texts, model: open.terms, foldModels, readerWith: await loadTermReaders(run, shard) };
+}
+
 /** Places a shard's users, and says how likely each area is for those whose homes are known only loosely. */
 export const answer: StepWork = async (run, shard) => {
   const [{ folds, rounds }, { firstUser }] = await Promise.all([loadPlan(run), loadCensus(run)]);
-  const [evidence, messages, labelOf, labels, seeds, texts, districts] = await Promise.all([
+  const [evidence, messages, labelOf, labels, seeds, reading, districts] = await Promise.all([
     loadEvidence(run, folds, shard),
     loadMessages(run, folds, rounds),
     labelsByRow(run, shard),
     LABELS.recall(run),
     loadSeeds(run),
-    loadTexts(run, shard),
+    loadReading(run, shard, folds),
     recallDistricts(run),
   ]);
   const rows = labelOf.length;
-  const { text, parameters } = await loadModel(run);
-  const reasons = new ReasonWriter(rows, texts && text && { texts, model: text.terms });
+  const { parameters } = await loadModel(run);
+  const reasons = new ReasonWriter(rows, reading);
   const estimator = await loadEstimator(run, folds, parameters);
   const { tree } = estimator.areas;
   const [estimates, verdicts] = [emptyEstimates(rows, 0), emptyVerdicts(rows)];
@@ -107,7 +118,10 @@ export const answer: StepWork = async (run, shard) => {
   const view = { evidence, messages, fold: folds };
   const guessed = orderByPlace(view, firstUser[shard], estimator.posterior.prior, isSeed);
   estimator.open(view, guessed);
-  for (let at = 0; at < guessed.length; at++) if (estimator.answer()) describeGuess(guessed[at]);
+  for (let at = 0; at < guessed.length; at++) {
+    if (estimator.answer()) describeGuess(guessed[at]);
+    else reasons.writeCause(estimator.subject);
+  }
   await Promise.all([
     REASONS.save(run, reasons.finish(), shard),
     ESTIMATES.save(run, estimates, shard),

@@ -1,0 +1,71 @@
+import { BestFew } from '../../bytes/best-few.ts';
+import type { Tokens } from '../../words/tokens.ts';
+import { MIN_WORD_USERS } from '../../words/word-table.ts';
+import type { TermModel } from '../evidence/read-texts.ts';
+import { NO_MENTIONS, type TermReader, termReader, termsOfWords, type Vocabulary } from '../evidence/terms.ts';
+import { scorerOf } from '../evidence/text-scorer.ts';
+import { KERNELS, nearestScale } from '../prior/scales.ts';
+import { kernelsBetween } from '../prior/sites.ts';
+import { regionOf, type SpatialPrior } from '../prior/spatial-prior.ts';
+import { TOP_WORDS } from '../reasons.ts';
+
+/** A word counts as support when it adds this much to the answer's score, or is a landmark about this near. */
+const LEAST_LIFT = 0.1;
+const LANDMARK_SCALE = nearestScale(35);
+
+/**
+ * Shares out what one model made of a text among its terms. The model of regions and the landmarks each have a part:
+ *
+ *   share = ofRegions · lift / Σ lift  +  ofLandmarks · nearness / Σ nearness
+ *
+ * where the sums are over the terms that speak for the answer. Only whole words of enough users are shown, so their
+ * shares need not add up to 1.
+ */
+export class TellingWords {
+  /** After `read`: the words of the texts with the largest shares. */
+  readonly best = new BestFew(TOP_WORDS);
+  private readonly model: TermModel;
+  private readonly termsOf: TermReader;
+  /** Each term's word, or -1 if it may not be shown. */
+  private readonly words: Int32Array;
+
+  constructor(
+    texts: Tokens,
+    model: TermModel,
+    readerWith = (vocabulary: Vocabulary): TermReader => termReader(texts, NO_MENTIONS, undefined, vocabulary),
+  ) {
+    this.model = model;
+    this.termsOf = readerWith(scorerOf(model));
+    this.words = new Int32Array(model.keys.length).fill(-1);
+    termsOfWords(texts, scorerOf(model)).forEach((term, word) => {
+      if (term >= 0 && model.users[term] >= MIN_WORD_USERS) this.words[term] = word;
+    });
+  }
+
+  /** Returns how many of the row's words speak for a site. */
+  read(row: number, prior: SpatialPrior, site: number, ofRegions: number, ofLandmarks: number): number {
+    const { best, words, model } = this;
+    const [terms, scorer, region] = [this.termsOf(row), scorerOf(model), regionOf(prior, site)];
+    const liftOf = (term: number): number => (ofRegions > 0 ? Math.max(0, scorer.liftOf(term, region)) : 0);
+    const nearnessOf = (term: number): number =>
+      ofLandmarks > 0 && term < model.termSites.length && model.termSites[term] >= 0
+        ? KERNELS[kernelsBetween(prior.sites, model.termSites[term], site) + LANDMARK_SCALE]
+        : 0;
+    let [lifts, nearnesses, count] = [Number.MIN_VALUE, Number.MIN_VALUE, 0];
+    for (let at = 0; at < terms.length; at++) {
+      lifts += liftOf(terms[at] | 0);
+      nearnesses += nearnessOf(terms[at] | 0);
+    }
+    best.size = 0;
+    for (let at = 0; at < terms.length; at++) {
+      const term = terms[at] | 0;
+      if (words[term] < 0) continue;
+      const lift = liftOf(term);
+      const nearness = nearnessOf(term);
+      if (lift < LEAST_LIFT && nearness < LEAST_LIFT) continue;
+      best.add(words[term], (ofRegions * lift) / lifts + (ofLandmarks * nearness) / nearnesses);
+      count++;
+    }
+    return count;
+  }
+}
