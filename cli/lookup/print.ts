@@ -1,7 +1,14 @@
 import type { Erasure } from '../../shared/erasure/erasures.ts';
 import type { LikelyArea, Reasoning, UserRow, WordRow } from '../../shared/stored/answers.ts';
 import { rivalsAt } from '../../shared/stored/describe.ts';
-import { describeSource, percent, placeOf } from '../../shared/stored/wording.ts';
+import {
+  describeBasis,
+  describeReport,
+  tellingWords,
+  unnamedCountry,
+  whyUnlocated,
+} from '../../shared/stored/explanation.ts';
+import { percent, placeOf, smallestAreaOf } from '../../shared/stored/wording.ts';
 import { print } from '../stdout.ts';
 
 interface Style {
@@ -17,45 +24,57 @@ function printRows<Row>(rows: readonly Row[], { json }: Style, linesOf: (row: Ro
   print(lines.map((line) => `${harmless(line)}\n`).join(''));
 }
 
-/** Where no town is named, the county is the smallest area that can be. */
-function nameOf(area: Parameters<typeof placeOf>[0] & { readonly county?: string | null }): string {
-  return placeOf({ ...area, place: area.place ?? (area.county ? `${area.county} (county)` : null) });
-}
+const labelled = (lines: readonly (readonly string[])[]): string[] =>
+  lines.filter(([, text]) => text !== '').map(([label, text]) => `  ${label.padEnd(10)} ${text}`);
 
-function reasonLines({ probability, runners_up, areas, weights, words }: Reasoning): string[] {
+function reasonLines(reasoning: Reasoning): string[][] {
+  const { probability, runners_up, areas, weights, self_reports } = reasoning;
   // A run of format 1 has no areas, and its runners-up have no level.
   const level = (runners_up[0] as Partial<LikelyArea> | undefined)?.level;
   const likeliest = (level ? rivalsAt(areas, level) : areas.toReversed()).find(
-    (area) => area.probability === probability,
+    (area) =>
+      area.probability === probability && !runners_up.some((other) => smallestAreaOf(other) === smallestAreaOf(area)),
   );
   const evidence = Object.entries(weights).filter(([, share]) => share > 0);
-  const lines = [
-    ['belief', `${percent(probability)}${likeliest ? `  ${nameOf(likeliest)}` : ''}`],
+  // Every figure is a share of all the evidence.
+  const words = tellingWords(reasoning).map(
+    ({ word, weight }) => `${word} ${percent(Math.max(0.01, weight * weights.words))}`,
+  );
+  return [
+    ['belief', `${percent(probability)}${likeliest ? `  ${smallestAreaOf(likeliest)}` : ''}`],
     ...runners_up.map((spot) => [
       'runner-up',
-      `${percent(spot.probability)}  ${spot.lat}, ${spot.lon}  ${nameOf(spot)}`,
+      `${percent(spot.probability)}  ${spot.lat}, ${spot.lon}  ${smallestAreaOf(spot)}`,
     ]),
     ['evidence', evidence.map(([kind, share]) => `${kind} ${percent(share)}`).join(', ')],
-    ['words', words.map(({ word, weight }) => `${word} ${percent(weight)}`).join(', ')],
+    ...self_reports.map((report) => {
+      const [kind, said] = describeReport(report);
+      return [kind === 'words' ? 'names' : kind, `${said} ${percent(report.weight)}`];
+    }),
+    ['words', words.join(', ')],
   ];
-  return lines.filter(([, text]) => text !== '').map(([label, text]) => `  ${label.padEnd(10)} ${text}`);
 }
 
 function userLines(row: UserRow): string[] {
   const account = `${row.user_id}${row.layer ? ` on ${row.layer}` : ''}${row.feed ? ' (a feed)' : ''}`;
-  if (row.source === null) return [`${account}  not located`];
+  const { source, explanation } = row;
+  if (source === null) return [`${account}  not located`, ...labelled([['why', row.cause ? whyUnlocated(row) : '']])];
   const parts = [
     account,
     `${row.lat}, ${row.lon}`,
     row.radius_km === null ? '' : `± ${row.radius_km} km`,
-    nameOf(row),
+    smallestAreaOf(row),
     row.area ? `[${row.area}]` : '',
-    `(${row.source}${row.support ? `, support ${row.support}` : ''})`,
+    `(${source}${row.support ? `, support ${row.support}` : ''})`,
   ];
   const line = parts.filter((part) => part !== '').join('  ');
-  if (row.explanation === undefined) return [line];
-  const placedBy = `  ${'placed by'.padEnd(10)} ${describeSource(row.source)}${row.round ? `, in round ${row.round}` : ''}`;
-  return [line, placedBy, ...(row.explanation ? reasonLines(row.explanation) : [])];
+  if (explanation === undefined) return [line];
+  const reasons = [
+    ['placed by', `${describeBasis({ ...row, source })}${row.round ? `, in round ${row.round}` : ''}`],
+    ['no name', unnamedCountry({ ...row, source })?.why ?? ''],
+    ...(explanation ? reasonLines(explanation) : []),
+  ];
+  return [line, ...labelled(reasons)];
 }
 
 export function printUsers(rows: readonly UserRow[], style: Style): void {

@@ -38,9 +38,19 @@ export function refuseLargeBody(): never {
   throw new RequestError(413, `The body is too large, expected at most ${MAX_BODY_BYTES} bytes.`);
 }
 
+/** Plain words for the faults that a schema has no sentence of its own for. */
+function describeIssue(issue: z.core.$ZodRawIssue): string | undefined {
+  const isTooBig = issue.code === 'too_big';
+  if (!isTooBig && issue.code !== 'too_small') return undefined;
+  const limit = Number(isTooBig ? issue.maximum : issue.minimum);
+  const bound = issue.inclusive ? (isTooBig ? 'at most' : 'at least') : isTooBig ? 'less than' : 'more than';
+  const unit = { string: ' character', array: ' item' }[issue.origin as string];
+  return `expected ${bound} ${limit}${unit === undefined ? '' : `${unit}${limit === 1 ? '' : 's'}`}`;
+}
+
 /** The message names the field and never quotes its value, which may be someone's posts. */
 export function checkInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
-  const parsed = schema.safeParse(input);
+  const parsed = schema.safeParse(input, { error: describeIssue });
   if (parsed.success) return parsed.data;
   const [{ path, message }] = parsed.error.issues;
   throw new RequestError(400, `${path.join('.') || 'The request'}: ${message.slice(0, 300)}.`);

@@ -21,3 +21,11 @@ export const percent = (share: number, decimals = 0): string => `${(share * 100)
 export function placeOf({ place, region, country }: Record<'place' | 'region' | 'country', string | null>): string {
   return [...new Set([place, region, country])].filter((name) => name !== null).join(', ');
 }
+
+/** Many a county has the name of a town. */
+export const countyName = (county: string): string => `${county} (county)`;
+
+/** The same, with the county where no town is named. */
+export function smallestAreaOf(area: Parameters<typeof placeOf>[0] & { readonly county?: string | null }): string {
+  return placeOf({ ...area, place: area.place ?? (area.county ? countyName(area.county) : null) });
+}

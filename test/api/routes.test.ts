@@ -46,7 +46,7 @@ test.each([
   ['1,001 ids', 400, 'at most 1000', 'POST', '/users', { ids: Array(1001).fill('a') }],
   ['deep nesting', 400, 'ids.0', 'POST', '/users', deep],
   ['a large body', 413, '1048576 bytes', 'POST', '/locate', { text: 'x'.repeat(2 ** 20) }],
-  ['a long text', 400, '20000', 'POST', '/locate', { text: 'x'.repeat(20_001) }],
+  ['a long text', 400, 'text: expected at most 20000 characters.', 'POST', '/locate', { text: 'x'.repeat(20_001) }],
   ['no evidence', 400, 'expected text, friends, a location or a bio', 'POST', '/locate', {}],
   ['text without a model', 409, '--method fusion', 'POST', '/locate', { text: 'hello' }],
   ['a file outside the list', 400, 'locations.csv', 'GET', '/files/..%2F..%2Fetc%2Fpasswd'],
