@@ -4,6 +4,8 @@ import { countingNumbers } from '../bytes/order.ts';
 import { REPORT_GROUPS } from '../fusion/evidence/report-kinds.ts';
 import { placeOfSite } from '../fusion/prior/sites.ts';
 import { FUSION_PLACES, LABELS } from '../fusion/steps/objects.ts';
+import { sphereKm } from '../geo/distance.ts';
+import type { LatLon } from '../geo/vectors.ts';
 import { loadLocated } from '../output/steps/located.ts';
 import { LOCATE, stepNamed } from '../pipeline/stages.ts';
 import { AREA_LEVELS } from '../places/area-levels.ts';
@@ -32,20 +34,36 @@ interface Tested {
   readonly hidden: string;
   readonly source: string;
   readonly level: string;
+  readonly town: LatLon;
   readonly km: number;
   readonly radiusKm: number;
 }
 
-function summarise(group: string, tested: readonly Tested[]): AgreementGroup {
+const countNear = (tested: readonly Tested[], { lat, lon }: LatLon): number =>
+  tested.filter(({ town }) => sphereKm(town.lat, town.lon, lat, lon) <= FAR_KM).length;
+
+/** The best that a guess can do which knows nothing of the user. */
+function bestTown(tested: readonly Tested[]): LatLon {
+  const towns = [
+    ...new Map(tested.map(({ town }) => [`${town.lat.toFixed(1)} ${town.lon.toFixed(1)}`, town])).values(),
+  ];
+  const counts = towns.map((town) => countNear(tested, town));
+  return towns[counts.indexOf(Math.max(...counts))];
+}
+
+function summarise(group: string, tested: readonly Tested[], oneTown: LatLon): AgreementGroup {
   const located = tested.filter(({ km }) => Number.isFinite(km));
   const withRadius = located.filter(({ radiusKm }) => radiusKm > 0);
   return {
     group,
     users: tested.length,
-    median_km: located.length > 0 ? median(Float64Array.from(located, ({ km }) => km)) : null,
+    median_km: located.length >= MIN_GROUP ? median(Float64Array.from(located, ({ km }) => km)) : null,
     within_161_km: located.filter(({ km }) => km <= FAR_KM).length / tested.length,
+    one_town_within_161_km: countNear(tested, oneTown) / tested.length,
     in_radius:
-      withRadius.length > 0 ? withRadius.filter(({ km, radiusKm }) => km <= radiusKm).length / withRadius.length : null,
+      withRadius.length >= MIN_GROUP
+        ? withRadius.filter(({ km, radiusKm }) => km <= radiusKm).length / withRadius.length
+        : null,
   };
 }
 
@@ -91,6 +109,7 @@ export async function measureAgreement(driver: Driver): Promise<Agreement[]> {
           hidden: REPORT_GROUPS[labels.groups[hidden[entry]]],
           source: isLocated ? SOURCES[sources[row]] : 'not located',
           level: AREA_LEVELS.findLast((_, level) => percentAt(percents[row], level) > 0) ?? 'none',
+          town,
           km: isLocated ? errorKm(town.lat, town.lon, lat[row], lon[row]) : Number.POSITIVE_INFINITY,
           radiusKm: radiusKm[row],
         });
@@ -98,8 +117,9 @@ export async function measureAgreement(driver: Driver): Promise<Agreement[]> {
     }
   }
   return splitBy(tested, 'hidden').map(([hidden, members]) => {
+    const town = bestTown(members);
     const by = (field: 'source' | 'level'): AgreementGroup[] =>
-      splitBy(members, field).map((group) => summarise(...group));
-    return { ...summarise(hidden, members), by_source: by('source'), by_level: by('level') };
+      splitBy(members, field).map((group) => summarise(...group, town));
+    return { ...summarise(hidden, members, town), by_source: by('source'), by_level: by('level') };
   });
 }

@@ -13,7 +13,7 @@ export interface Accuracy {
   readonly users: number;
   readonly located: number;
   readonly coverage: number;
-  /** Over the located users. */
+  /** Over the located users; null if they are too few. */
   readonly median_km: number | null;
   readonly mean_km: number | null;
   /** Over all the users: one who is not located is a miss. */
@@ -159,6 +159,8 @@ export interface AgreementGroup {
   readonly median_km: number | null;
   /** Over all of the group. */
   readonly within_161_km: number;
+  /** The yardstick: the same if everyone were put in the one town that is near the most of the hidden ones. */
+  readonly one_town_within_161_km: number;
   /** Of those with a radius. The hidden town may be wrong too, so a true 68% shows as less. */
   readonly in_radius: number | null;
 }

@@ -76,6 +76,7 @@ function agreementBlocks(agreement: readonly Agreement[]): string[] {
     count(group.users),
     km(group.median_km),
     percent(group.within_161_km),
+    percent(group.one_town_within_161_km),
     percent(group.in_radius),
   ];
   const rows = agreement.flatMap((test) => [
@@ -86,8 +87,8 @@ function agreementBlocks(agreement: readonly Agreement[]): string[] {
     ),
   ]);
   return [
-    'Agreement, not accuracy: for users with no known home, one kind of self-report that names a town was hidden, and\nfusion predicted it from the rest. What was hidden may be wrong too, so a radius holds it less often than the home.',
-    align([['fusion', 'users', 'median km', '≤161 km', 'in radius'], ...rows]),
+    'Agreement, not accuracy: for users with no known home, one kind of self-report that names a town was hidden, and\nfusion predicted it from the rest. What was hidden may be wrong too, so a radius holds it less often than the home.\n"One town" is the share within 161 km if everyone were put in the best single town.',
+    align([['fusion', 'users', 'median km', '≤161 km', 'one town', 'in radius'], ...rows]),
   ];
 }
 

@@ -104,3 +104,15 @@ test('folds test every home once, only while hidden, and keep the share asked fo
   );
   fc.assert(property, { seed: 1 });
 });
+
+test("a large group with one located user does not give that user's error", () => {
+  const errors = ramp(124, (user) => (user === 0 || user >= 114 ? 7 : MISS));
+  const groups = breakDown(
+    errors,
+    byName(124, (user) => (user < 62 ? 'rural' : 'urban')),
+  );
+  expect(groups).toMatchObject([
+    { group: 'rural', located: 1, median_km: null, mean_km: null },
+    { group: 'urban', located: 10, median_km: 7 },
+  ]);
+});

@@ -3,7 +3,8 @@ import { HIDDEN_WORDING } from '../../shared/evaluate/table.ts';
 import { describeSource } from '../../shared/stored/wording.ts';
 import { type Child, html } from '../dom.ts';
 import { count, distance, share } from '../format.ts';
-import { note, section, table } from '../page.ts';
+import { note, section } from '../page.ts';
+import { table } from '../table.ts';
 
 const TITLE = 'Agreement, which is not accuracy';
 
@@ -32,6 +33,7 @@ function testTable(test: Agreement): HTMLElement {
       { title: 'Users', cell: ({ users }) => count(users) },
       { title: 'Median km apart', cell: ({ median_km }) => distance(median_km) },
       { title: 'Agree to 161 km', cell: ({ within_161_km }) => share(within_161_km) },
+      { title: 'With one town for all', cell: (row) => share(row.one_town_within_161_km) },
       { title: 'In the radius', cell: ({ in_radius }) => share(in_radius) },
     ],
     rows,
@@ -51,7 +53,7 @@ export function agreementSection(tests: readonly Agreement[]): Child {
   return section(
     TITLE,
     note(
-      'These users have no known home, but name a town. One kind of such self-report was hidden, and fusion predicted it from everything else. The hidden town may not be the home, so the figures say how well two kinds of evidence agree, and not how often either is right.',
+      'These users have no known home, but name a town. One kind of such self-report was hidden, and fusion predicted it from everything else. The hidden town may not be the home, so the figures say how well two kinds of evidence agree, and not how often either is right. The yardstick is to put everyone in the one town that agrees best, which takes no evidence at all.',
     ),
     ...tests.map(testTable),
   );

@@ -22,7 +22,10 @@ const figures: [string, string][] = isScored
       [count(counts.scored), 'users scored'],
       [count(Math.round(counts.visible_seeds)), 'homes that a method saw'],
     ]
-  : agreement.map((test) => [share(test.within_161_km), `agree to 161 km, with ${HIDDEN_WORDING[test.group]} hidden`]);
+  : agreement.map((test) => [
+      share(test.within_161_km),
+      `agree to 161 km with ${HIDDEN_WORDING[test.group]} hidden, against ${share(test.one_town_within_161_km)} with one town for all`,
+    ]);
 if (best) {
   figures.push(
     [share(best.coverage), `located by ${best.method}`],

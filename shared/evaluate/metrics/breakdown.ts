@@ -1,5 +1,5 @@
 import { lowerBound } from '../../bytes/search.ts';
-import type { Group } from '../evaluation.ts';
+import type { Accuracy, Group } from '../evaluation.ts';
 import { accuracyOf, type Errors } from './accuracy.ts';
 
 /** No figure is given for fewer users than this: it would be noise, and it could describe a person. */
@@ -74,11 +74,17 @@ export function membersOf({
     .filter(([, users]) => users.length >= MIN_GROUP);
 }
 
+/** The median and the mean are of the located users alone, who may be too few even in a large group. */
+export function shownAccuracy(errors: Errors): Accuracy {
+  const accuracy = accuracyOf(errors);
+  return accuracy.located < MIN_GROUP ? { ...accuracy, median_km: null, mean_km: null } : accuracy;
+}
+
 /** Accuracy in each group. `isSameArea` is for groups that are areas. */
 export function breakDown(errors: Errors, grouping: Grouping, isSameArea?: (user: number) => boolean): Group[] {
   return membersOf(grouping).map(([group, users]) => ({
     group,
-    ...accuracyOf(Float64Array.from(users, (user) => errors[user])),
+    ...shownAccuracy(Float64Array.from(users, (user) => errors[user])),
     ...(isSameArea && { same_area: users.filter(isSameArea).length / users.length }),
   }));
 }

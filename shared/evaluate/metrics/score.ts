@@ -1,8 +1,8 @@
 import { mean } from '../../stats/descriptive.ts';
 import { BREAKDOWNS, type Breakdown, type Group, type MethodScore, SCORED_LEVELS } from '../evaluation.ts';
-import { accuracyOf, curveOf, type Errors } from './accuracy.ts';
+import { curveOf, type Errors } from './accuracy.ts';
 import { bootstrap } from './bootstrap.ts';
-import { breakDown, byName, type Grouping, MIN_GROUP } from './breakdown.ts';
+import { breakDown, byName, type Grouping, MIN_GROUP, shownAccuracy } from './breakdown.ts';
 import { checkRadii } from './radius.ts';
 
 /** What one method made of each scored user, filled in fold by fold. */
@@ -70,16 +70,17 @@ export function scoreOutcomes(outcomes: Outcomes, scoring: Scoring): Omit<Method
     const matched = areaMatches.filter((_, user) => isSameArea(level)(user)).length;
     return placed >= MIN_GROUP ? [[name, matched / placed]] : [];
   });
+  const [accuracy, intervals] = [shownAccuracy(errors), bootstrap(errors, scoring.seed)];
   return {
-    ...accuracyOf(errors),
-    intervals: bootstrap(errors, scoring.seed),
+    ...accuracy,
+    intervals: accuracy.median_km === null ? { ...intervals, median_km: null, mean_km: null } : intervals,
     radius: checkRadii(errors, outcomes.radiusKm),
     posts_located: postsLocated.length > 0 ? mean(postsLocated) : null,
     same_area: Object.fromEntries(sameArea),
     curve: curveOf(errors),
     after_round: errorsByRound.map((after, index) => ({
       round: index + 1,
-      ...accuracyOf(after),
+      ...shownAccuracy(after),
       curve: curveOf(after),
     })),
     by: Object.fromEntries(by),
