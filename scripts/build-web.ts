@@ -10,7 +10,7 @@ import { SOURCE_PATHS } from './places/sources.ts';
 // shared/report/html.ts appends the data. It needs the gazetteer to be built.
 
 const PAGES = [
-  { name: 'run', title: 'Whereabouts: where the users live', connect: "'none'" },
+  { name: 'run', title: 'Whereabouts: where the authors live', connect: "'none'" },
   { name: 'evaluation', title: 'Whereabouts: evaluation', connect: "'none'" },
   { name: 'counts', title: 'Whereabouts: counts by area', connect: "'none'" },
   { name: 'explorer', title: 'Whereabouts explorer', connect: "'self'" },

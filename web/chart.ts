@@ -1,5 +1,6 @@
 import * as Plot from '@observablehq/plot';
 import { percent } from '../shared/stored/wording.ts';
+import type { Measure } from './counts/measures.ts';
 import { type Child, fill, html, onWidth, svg } from './dom.ts';
 import { figure } from './figure.ts';
 import { count, shortened } from './format.ts';
@@ -76,40 +77,48 @@ export function chart(
   return figure(title, caption, body);
 }
 
-/** Named bars, top to bottom as given, each with its value written at its end, and a line over its interval if it has one. */
+type Bar = readonly [name: string, value: number, low?: number, high?: number];
+
+/**
+ * Named bars, top to bottom as given, each with its value written at its end, and a line over its interval if it has one.
+ * Where that would leave the bars under a third of the width, each has its name and value above it. A mean is a dot,
+ * since it need not be read from 0.
+ */
 export function barChart(
   title: string,
   caption: string,
-  bars: readonly (readonly [name: string, value: number, low?: number, high?: number])[],
-  colourOf: (bar: number) => string = (bar) => (bars[bar][2] === bars[bar][3] ? BLUE : PALE_BLUE),
-  show = count,
+  bars: readonly Bar[],
+  { show = count, column, colours }: Partial<Pick<Measure, 'show' | 'column'>> & { colours?: string[] } = {},
 ): HTMLElement {
+  const figures = bars.map(
+    ([, value, low = 0, high = 0]) => `${show(value)}${low === high ? '' : ` (${show(low)} to ${show(high)})`}`,
+  );
+  const widest = (texts: readonly string[]): number => Math.max(...texts.map((text) => textWidth(text, FONT_PX))) + 10;
   const optionsAt = (width: number): Plot.PlotOptions => {
-    const names = bars.map(([name]) => shortened(name, Math.floor(width / 12)));
-    const figures = bars.map(
-      ([, value, low = 0, high = 0]) => `${show(value)}${low === high ? '' : ` (${show(low)} to ${show(high)})`}`,
+    const names = bars.map(([name]) =>
+      shortened(name, Math.floor(Math.max(8, Math.min(45, (width - widest(figures)) / 6.5)))),
     );
-    const position = (_: unknown, bar: number): number => bar;
+    const isNarrow = widest(names) + widest(figures) > (2 * width) / 3;
+    const [y, isMean] = [(_: unknown, bar: number): number => bar, column === 'mean'];
+    const textAt = (frameAnchor: 'left' | 'right', side: number): Plot.TextOptions =>
+      isNarrow ? { y, frameAnchor, dy: -12 } : { y, frameAnchor, dx: 7 * side, textAnchor: side < 0 ? 'end' : 'start' };
     return {
-      height: bars.length * 22 + 8,
-      marginTop: 4,
+      height: bars.length * (isNarrow ? 30 : 22) + (isNarrow ? 16 : 8),
+      marginTop: isNarrow ? 12 : 4,
       marginBottom: 4,
-      marginLeft: Math.max(...names.map((name) => textWidth(name, FONT_PX))) + 10,
-      marginRight: Math.max(...figures.map((text) => textWidth(text, FONT_PX))) + 10,
+      marginLeft: isNarrow ? 0 : widest(names),
+      marginRight: isNarrow ? 0 : widest(figures),
       color: { type: 'identity' },
-      x: { axis: null },
-      y: { type: 'band', label: null, padding: 0.25, tickFormat: (bar: number) => names[bar] },
+      x: { axis: null, inset: isMean ? 4 : 0 },
+      y: { type: 'band', axis: null, paddingInner: isNarrow ? 0.7 : 0.25, paddingOuter: 0.12 },
       marks: [
-        Plot.barX(bars, { x: '1', y: position, fill: (_, bar) => colourOf(bar) }),
-        Plot.ruleY(bars, { x1: '2', x2: '3', y: position, stroke: INK }),
-        Plot.text(bars, {
-          x: (bar) => Math.max(0, bar[3] ?? bar[1]),
-          y: position,
-          text: figures,
-          dx: 5,
-          textAnchor: 'start',
-          fill: MUTED,
-        }),
+        isMean
+          ? null
+          : Plot.barX(bars, { x: '1', y, fill: colours ?? (([, , low, high]) => (low === high ? BLUE : PALE_BLUE)) }),
+        Plot.ruleY(bars, { x1: '2', x2: '3', y, stroke: INK }),
+        isMean ? Plot.dot(bars, { x: '1', y, fill: BLUE, r: 4 }) : null,
+        Plot.text(names, textAt('left', -1)),
+        Plot.text(figures, { ...textAt('right', 1), fill: MUTED }),
       ],
     };
   };

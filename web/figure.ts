@@ -40,7 +40,7 @@ export function figure(title: string, caption: Child, body: HTMLElement): HTMLEl
     const sheet = sheetOf(body.querySelector('svg') as SVGSVGElement, title, footing?.textContent ?? '');
     const text = new XMLSerializer().serializeToString(sheet).replace(NOT_IN_XML, '\ufffd');
     const name = title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ['figure'];
-    saveAs(`${name.join('-')}.svg`, new Blob([text], { type: 'image/svg+xml' }));
+    saveAs(`${[...name.join('-')].slice(0, 80).join('')}.svg`, new Blob([text], { type: 'image/svg+xml' }));
   };
   const head = html(
     'div',

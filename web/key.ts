@@ -10,14 +10,22 @@ export interface KeyEntry {
   readonly name: string;
   readonly colour: string;
   /** A line unless said otherwise. A ring is a hollow dot. */
-  readonly mark?: 'line' | 'dot' | 'ring' | 'box';
+  readonly mark?: 'line' | 'dot' | 'ring' | 'box' | 'up' | 'down';
   /** A `stroke-dasharray`. */
   readonly dashes?: string;
   /** Of a dot or a ring. */
   readonly radiusPx?: number;
 }
 
-function swatchOf({ colour, mark = 'line', dashes = 'none', radiusPx = 4 }: KeyEntry): [SVGElement, number] {
+export function triangle({ colour, mark }: KeyEntry, x: number, y: number, sizePx: number): SVGElement {
+  const rise = (mark === 'up' ? 1.7 : -1.7) * sizePx;
+  const d = `M${x.toFixed(1)},${(y - rise / 2).toFixed(1)}l${sizePx},${rise}h${-2 * sizePx}z`;
+  return svg('path', { class: mark ?? '', d, fill: colour, stroke: 'white', 'stroke-width': 1 });
+}
+
+function swatchOf(entry: KeyEntry): [SVGElement, number] {
+  const { colour, mark = 'line', dashes = 'none', radiusPx = 4 } = entry;
+  if (mark === 'up' || mark === 'down') return [triangle(entry, 6, 0, 6), 12];
   const stroke = { stroke: colour, 'stroke-dasharray': dashes };
   if (mark === 'line') return [svg('line', { x2: SWATCH_PX, 'stroke-width': 2.5, ...stroke }), SWATCH_PX];
   if (mark === 'box')

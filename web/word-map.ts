@@ -1,12 +1,14 @@
-import { MIN_GROUP_USERS } from '../shared/report/data.ts';
+import { sum } from 'd3';
+import { MIN_GROUP_USERS, rounded } from '../shared/report/data.ts';
 import type { UserGroup } from '../shared/words/word-table.ts';
 import { figure } from './figure.ts';
 import { count } from './format.ts';
 import type { Backdrop } from './map/backdrop.ts';
 import { circleLayer } from './map/circles.ts';
-import { extentOf } from './map/extent.ts';
+import { positionsOf } from './map/extent.ts';
 import { createMap } from './map/map.ts';
 import { pinLayer, rimOf } from './map/marks.ts';
+import { Frame } from './map/view.ts';
 import { RED } from './theme.ts';
 
 interface MappedWord {
@@ -22,13 +24,8 @@ const CENTRE = 'The centre is the mean position of its posts, so it may lie wher
 
 function captionOf({ users, groups }: MappedWord): string {
   if (groups === undefined) return CENTRE;
-  const left = groups.reduce((rest, group) => rest - group[2], users);
-  const rule = `the map shows only the largest groups, each of at least ${MIN_GROUP_USERS} users who are near one another`;
-  const shown =
-    left === 0
-      ? `All its ${count(users)} users are shown`
-      : `Not shown: ${count(left)} of its ${count(users)} users, since ${rule}`;
-  return `${shown}. ${CENTRE}`;
+  const shown = Math.min(users, rounded(sum(groups, (group) => group[2])));
+  return `The circles are the largest groups, each of at least ${MIN_GROUP_USERS} users who are near one another, and hold ${shown > 0 ? `about ${count(shown)}` : 'none'} of its ${count(users)} users. ${CENTRE}`;
 }
 
 /** Fitted to the word's users, with at least `leastKm` around its centre. */
@@ -42,9 +39,9 @@ export function wordMap(
   const title = word.groups ? `Where “${word.word}” is used` : `The centre of “${word.word}”`;
   const scene = {
     description: title,
-    extent: extentOf([...groups, ...rimOf(word, leastKm)]),
+    frame: new Frame([...positionsOf(groups), ...rimOf(word, leastKm)]),
     layers: [
-      circleLayer(groups, backdrop),
+      circleLayer(groups, backdrop, 'users'),
       pinLayer([{ ...word, label: 'The centre', radiusPx: 6 }], {
         name: 'centre',
         colour: RED,

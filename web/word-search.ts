@@ -1,29 +1,5 @@
 import type { LocalWord } from '../shared/report/data.ts';
-
-/** Letters that Unicode does not take apart, as they are typed without them. */
-const PLAIN_LETTERS: Readonly<Record<string, string>> = {
-  đ: 'd',
-  ð: 'd',
-  ı: 'i',
-  ł: 'l',
-  ø: 'o',
-  æ: 'ae',
-  œ: 'oe',
-  ß: 'ss',
-  þ: 'th',
-  '’': "'",
-};
-
-/** Without case, width, accents or a hashtag's sign. */
-function folded(text: string): string {
-  return text
-    .normalize('NFKD')
-    .toLowerCase()
-    .replace(/[\u0300-\u036f#]/g, '')
-    .replace(/\P{ASCII}/gu, (letter) => PLAIN_LETTERS[letter] ?? letter)
-    .normalize('NFC')
-    .trim();
-}
+import { folded } from './format.ts';
 
 /** A shorter word begins too many others. A Korean syllable counts by its letters. */
 const isStem = (word: string): boolean => word.normalize('NFD').length >= 4;

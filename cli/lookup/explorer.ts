@@ -32,9 +32,9 @@ async function firstWords({ storage }: RunReader): Promise<string[]> {
 }
 
 export async function explorerPage(run: RunReader): Promise<Response> {
-  const { options, counts, authors, calibration } = run.record;
+  const { finishedAt, options, counts, authors, calibration } = run.record;
   const page = await renderExplorer({
-    ...{ options, counts, authors, calibration },
+    ...{ finishedAt, options, counts, authors, calibration },
     layers: run.layers,
     labels: labelsOfTowns(LABELLED_PEOPLE),
     files: Object.keys(DOWNLOADS).filter((name) => wroteFile(run.record, name)),

@@ -8,6 +8,10 @@ import type { WordProfile } from '../words/word-table.ts';
 export const MIN_GROUP_USERS = 5;
 export const MAPPED_RADIUS_KM = 50;
 
+/** As in a table of counts, or an exact group taken from the exact total around it could leave one person. */
+export const rounded = (users: number): number =>
+  users < MIN_GROUP_USERS ? 0 : MIN_GROUP_USERS * Math.round(users / MIN_GROUP_USERS);
+
 /** `side` is that of the cell that the users lie in, in cells of the finest grid. */
 export type MapGroup = readonly [lat: number, lon: number, users: number, side: number];
 
@@ -17,7 +21,7 @@ export interface UserMap {
   readonly cellDegrees: number;
   readonly leastUsers: number;
   readonly groups: readonly MapGroup[];
-  /** Users too far from others to be in any group. Like each group's users, they are rounded down to a multiple of 5. */
+  /** Users too far from others to be in any group. Every count here is `rounded`. */
   readonly unmapped: number;
   /** Users with no town and a radius over `MAPPED_RADIUS_KM`. They would pile up in the middle of their regions. */
   readonly vague: number;
@@ -75,7 +79,11 @@ export interface RunFigures {
   readonly map: UserMap;
   /** The most important first. */
   readonly labels: readonly PlaceLabel[];
-  /** Of users who are not seeds. Null if none has a radius. */
+  /** Authors by what located them and in which round, and those who are not located. */
+  readonly bySource: readonly number[];
+  readonly byRound: readonly number[];
+  readonly unlocated: number;
+  /** Of authors who are not seeds. Null if too few have a radius. */
   readonly radii: RadiusSpread | null;
   /** The first local words, and how many there are in all. */
   readonly words: readonly LocalWord[];
@@ -88,7 +96,7 @@ export interface RunReport extends Omit<RunRecord, 'inputs' | 'steps'>, RunFigur
   readonly inputCount: number;
 }
 
-export interface ExplorerData extends Pick<RunRecord, 'options' | 'counts' | 'authors' | 'calibration'> {
+export interface ExplorerData extends Pick<RunRecord, 'finishedAt' | 'options' | 'counts' | 'authors' | 'calibration'> {
   readonly layers: readonly string[];
   readonly labels: readonly PlaceLabel[];
   /** Those of the API's downloads that the run wrote. */

@@ -2,7 +2,7 @@ import { FEWEST_TO_CALIBRATE } from '../calibrate/fit.ts';
 import type { Validation } from '../counts/tally/validation.ts';
 import type { RunRecord } from '../run/record.ts';
 import type { Counts } from '../run/step.ts';
-import { describeCalibration, describeTopic, grouped } from '../run/wording.ts';
+import { describeAuthors, describeCalibration, describeTopic, grouped } from '../run/wording.ts';
 import { percent } from '../stored/wording.ts';
 
 // methods.md: what a paper should say of a run. It holds no path, no id and nobody's place.
@@ -60,7 +60,7 @@ function flowOf(
     ['Less those who were only mentioned, quoted or reposted', mentioned],
     ['Less bots and feeds', feeds],
     ['Authors', people],
-    ['Less those with no estimate', unlocated],
+    ['Less those who are not located', unlocated],
     unplaced > 0 && ['Less those with no telling evidence', unplaced],
     ['Authors in the counts', people - unlocated - unplaced],
   ].filter((stage): stage is [string, number] => stage !== false);
@@ -69,17 +69,11 @@ function flowOf(
   );
 }
 
-/** The closing summary's "not at all" is wider than the flow's "no estimate", so the difference is spelt out. */
-function levelsOf(
-  { authors, options, locatedBySource }: RunRecord,
-  { unlocated, unplaced }: StudyFacts,
-): string | false {
-  if (authors === undefined || options.method !== 'fusion') return false;
-  const [county, region, country] = [authors.county, authors.region, authors.country].map(grouped);
-  const { prior = 0 } = locatedBySource;
+function levelsOf(record: RunRecord, { unlocated, unplaced }: StudyFacts): string | false {
+  if (record.options.method !== 'fusion') return false;
+  const { prior = 0 } = record.locatedBySource;
   return [
-    `Among the authors with an estimate, the smallest area that could be named was a county or town for ${county}, a region for ${region} and a country for ${country}.`,
-    `None could be named for ${grouped(authors.none - unlocated)}.`,
+    `There are ${describeAuthors(record, unlocated)}`,
     'Each author in the counts is shared among areas by their probabilities, whatever is named.',
     prior > 0 &&
       `The estimates of ${grouped(prior)} of the accounts rest on no telling evidence, and follow the rest of the collection and the population.`,

@@ -4,7 +4,7 @@ import { placesOfUse } from '../stored/describe.ts';
 import { wordRecord } from '../stored/word-record.ts';
 import { placeOf } from '../stored/wording.ts';
 import type { WordProfile, WordTable } from '../words/word-table.ts';
-import { type AreaFigures, type LocalWord, MIN_GROUP_USERS, type RunFigures, type RunReport } from './data.ts';
+import { type AreaFigures, type LocalWord, MIN_GROUP_USERS, type RunFigures, type RunReport, rounded } from './data.ts';
 import { cellDegrees, groupCells } from './map-groups.ts';
 import { mapLabels, townsByUsers } from './places.ts';
 import { spreadOfRadii } from './radii.ts';
@@ -13,7 +13,7 @@ import type { UserTallies } from './user-tallies.ts';
 
 // With the limits on groups, these keep the file under 5 MB whatever the run.
 const MAX_WORDS = 1000;
-const MAX_INPUTS = 40;
+const MAX_INPUTS = 30;
 const MAX_BAD_LINES_AN_INPUT = 5;
 const MAX_WARNINGS = 20;
 
@@ -26,12 +26,14 @@ function localWords({ table, profiles }: FittedWords, decimals: number): LocalWo
   const wordAt = stringReader(table);
   return Array.from({ length: Math.min(table.localCount, MAX_WORDS) }, (_, position) => {
     const { local: _local, ...fit } = wordRecord(table, position, decimals);
-    const [{ place = null, region = null, country = null } = {}] = placesOfUse(profiles[position].groups, decimals);
+    const { groups, rings } = profiles[position];
+    const [{ place = null, region = null, country = null } = {}] = placesOfUse(groups, decimals);
     return {
       word: wordAt(position),
       ...fit,
       near: placeOf({ place, region, country: region ? null : country }),
-      ...profiles[position],
+      groups: groups.map(([lat, lon, users, degrees]) => [lat, lon, rounded(users), degrees] as const),
+      rings: rings.filter(([, , , posts]) => posts >= MIN_GROUP_USERS),
     };
   });
 }
@@ -41,18 +43,19 @@ export function buildFigures(tallies: UserTallies, decimals: number, fitted?: Fi
   const degrees = cellDegrees(decimals);
   const { groups, leastUsers } = groupCells(cells, degrees);
   const people = cells.counts.reduce((sum, users) => sum + users, 0);
-  // An exact group, taken from the exact total of its area, could leave one person.
-  const roughly = (users: number): number => users - (users % MIN_GROUP_USERS);
   const words = fitted ? localWords(fitted, decimals) : [];
   return {
     map: {
       cellDegrees: degrees,
       leastUsers,
-      groups: groups.map(([lat, lon, users, side]) => [lat, lon, roughly(users), side]),
-      unmapped: roughly(groups.reduce((left, group) => left - group[2], people)),
-      vague: tallies.vague,
+      groups: groups.map(([lat, lon, users, side]) => [lat, lon, rounded(users), side]),
+      unmapped: rounded(groups.reduce((left, group) => left - group[2], people)),
+      vague: rounded(tallies.vague),
     },
     labels: mapLabels(townsByUsers(tallies)),
+    bySource: [...tallies.bySource],
+    byRound: [...tallies.byRound.subarray(0, tallies.byRound.findLastIndex(Boolean) + 1)],
+    unlocated: tallies.unlocated,
     radii: spreadOfRadii(tallies.radii),
     words,
     localWordCount: fitted?.table.localCount ?? 0,

@@ -12,6 +12,9 @@ export class UserTallies {
   readonly cells = new Counter();
   /** Those who are in no cell: see `UserMap`. */
   vague = 0;
+  unlocated = 0;
+  readonly bySource = new Uint32Array(SOURCES.length);
+  readonly byRound = new Uint32Array(256);
   /** Users by the gazetteer's numbers. */
   readonly places: Uint32Array = new Uint32Array(loadTowns().lat.length);
   /** Those of `places` that have enough users to be named. */
@@ -19,13 +22,19 @@ export class UserTallies {
   /** For each source, users by their radius in tenths of a km. Seeds are left out. */
   readonly radii: Uint32Array[] = SOURCES.map(() => new Uint32Array(0));
 
-  /** Counts located authors. */
-  add({ lat, lon, flags, sources, radiusKm, places }: Rows, decimals: number): void {
+  /** Counts authors. */
+  add({ lat, lon, flags, sources, rounds, radiusKm, places }: Rows, decimals: number): void {
     const cellsADegree = 1 / cellDegrees(decimals);
     const { cells, places: usersByPlace, radii } = this;
     for (let row = 0; row < lat.length; row++) {
-      if (Number.isNaN(lat[row]) || !isCounted(flags[row])) continue;
+      if (!isCounted(flags[row])) continue;
+      if (Number.isNaN(lat[row])) {
+        this.unlocated++;
+        continue;
+      }
       const source = sources[row];
+      this.bySource[source]++;
+      this.byRound[rounds[row]]++;
       if (source === SOURCE.prior || (places[row] < 0 && radiusKm[row] > MAPPED_RADIUS_KM)) this.vague++;
       else {
         cells.add(cellOf(lat[row], lon[row], cellsADegree), 1);

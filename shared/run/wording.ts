@@ -6,20 +6,28 @@ import type { RunRecord } from './record.ts';
 // Intl.NumberFormat would add tens of milliseconds to the smallest run.
 export const grouped = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ',');
 
-/** How many authors a study can use, and at what level. Nothing for format 1. */
-export function describeAuthors({ authors, options }: Pick<RunRecord, 'authors' | 'options'>): string | undefined {
+/**
+ * How many authors are located, which is to have a best guess, and for how many an area is named, which takes it to be
+ * likelier than not. Nothing for format 1. Format 2 did not count the authors who are not located.
+ */
+export function describeAuthors(
+  { authors, options }: Pick<RunRecord, 'authors' | 'options'>,
+  unlocated?: number,
+): string | undefined {
   if (authors === undefined) return undefined;
   const { county, region, country, none } = authors;
   const all = county + region + country + none;
-  // The other methods name wherever their point falls, however far off it may be.
-  if (options.method !== 'fusion')
-    return `${grouped(all)} authors: ${grouped(all - none)} given a point, and ${grouped(none)} not located.`;
-  const levels = [
-    `${grouped(county)} located to a county or town`,
-    `${grouped(region)} only to a region`,
-    `${grouped(country)} only to a country`,
+  const located =
+    unlocated === undefined ? '' : `: ${grouped(all - unlocated)} located, and ${grouped(unlocated)} not located`;
+  const names = [
+    `a town or county is named for ${grouped(county)}`,
+    `only a region for ${grouped(region)}`,
+    `only a country for ${grouped(country)}`,
+    `and no area for ${grouped(none - (unlocated ?? 0))}`,
   ];
-  return `${grouped(all)} authors: ${levels.join(', ')}, and ${grouped(none)} not at all.`;
+  // The other methods name wherever their point falls, however far off it may be.
+  const named = options.method === 'fusion' ? ` Of ${located ? 'the located' : 'those'}, ${names.join(', ')}.` : '';
+  return `${grouped(all)} ${all === 1 ? 'author' : 'authors'}${located}.${named}`;
 }
 
 /** What the radius and the probabilities rest on. */
@@ -35,7 +43,7 @@ export function describeCalibration({
   const grounds = [
     seeds > 0 && `on ${grouped(seeds)} seeds whose homes were held out`,
     byAgreement > 0 &&
-      `by agreement between independent kinds of evidence, for ${grouped(byAgreement)} users with one kind hidden`,
+      `by agreement between independent kinds of evidence, for ${grouped(byAgreement)} accounts with one kind hidden`,
   ].filter(Boolean);
   return `${what} are calibrated ${grounds.join(', and ')}.${seeds < FEWEST_TO_CALIBRATE ? ' Agreement is not accuracy: few or no homes were known.' : ''}`;
 }

@@ -35,7 +35,7 @@ const SELF_REPORT_WORDING: Readonly<Record<SelfReport, readonly [EvidenceKind, s
   bio: ['profile', 'its bio points to'],
   gps: ['places', 'GPS in or near'],
   tag: ['places', 'tagged in'],
-  statement: ['words', 'they say that they live in'],
+  statement: ['words', 'they place themselves in'],
   mention: ['words', 'they name'],
 };
 
@@ -49,7 +49,7 @@ export const tellingWords = ({ weights, words }: Reasoning): Reasoning['words'] 
 
 const CAUSE_WORDING: Readonly<Record<Exclude<Cause, 'out-of-reach'>, string>> = {
   radius: 'They had a best guess, but its radius was unknown or wider than the run’s --max-radius.',
-  'no-evidence': 'They have no tie, and no post or profile that tells of a place.',
+  'no-evidence': 'They have no usable tie, and no post or profile that tells of a place.',
   'weak-evidence':
     'They give only a faint sign of a place, such as a language or a time zone, and no tie leads to a located account.',
   'no-located-ties':

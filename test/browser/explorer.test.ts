@@ -1,4 +1,4 @@
-import { cpSync } from 'node:fs';
+import { cpSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { startServer } from '../../cli/lookup/server.ts';
@@ -43,8 +43,8 @@ async function explore(folder, device) {
     await page.getByRole('button', { name: 'Look up' }).click();
     return said();
   };
-  const api = async (path) =>
-    (await fetch(`${origin}/${path}`, { headers: { authorization: `Bearer ${token}` } })).json();
+  const api = async (path, method) =>
+    (await fetch(`${origin}/${path}`, { method, headers: { authorization: `Bearer ${token}` } })).json();
   return { page, ask, said, api };
 }
 
@@ -54,10 +54,13 @@ test('a user with a hostile id is shown with every likely area and its probabili
   const { page, ask, api } = await explore(folderOf(fused), PHONE);
   const text = await ask('User', { 'User id': ID });
   const row = await api(`users?${new URLSearchParams({ id: ID, explain: true })}`);
-  for (const part of [ID, `${row.lat}, ${row.lon}`, 'Ties\t100%']) expect(text).toContain(part);
+  for (const part of [ID, `${row.lat}, ${row.lon}`]) expect(text).toContain(part);
+  expect(text).toMatch(/Ties\s+100%/);
   const listed = await page.locator('table', { hasText: 'May live in' }).locator('tbody tr').allTextContents();
   expect(row.explanation.areas.length).toBeGreaterThan(2);
-  for (const area of row.explanation.areas) {
+  const isWhole = ({ place }) =>
+    place === null || row.explanation.areas.filter((area) => area.place === place).length === 1;
+  for (const area of row.explanation.areas.filter(isWhole)) {
     expect(listed).toContain(
       `${area[area.level]}${area.level === 'county' ? ' (county)' : ''}${percent(area.probability)}`,
     );
@@ -80,7 +83,7 @@ test('a radius that passes a pole covers just the ground within it', async () =>
   const covered = await page.locator('.answer .map svg').evaluate(
     (map, [{ lat, lon }, points]) => {
       // The whole world is in view, so the pin and Mercator's formula place every point.
-      const [pin, width] = [map.querySelector('.pin'), map.width.baseVal.value];
+      const [pin, { width }] = [map.querySelector('.pin'), map.querySelector('.land').previousSibling.getBBox()];
       const north = (degrees) => (Math.asinh(Math.tan((degrees * Math.PI) / 180)) * width) / (2 * Math.PI);
       return points.map(([y, x]) => {
         const point = new DOMPoint(
@@ -175,7 +178,7 @@ test('a word is headlined where it is used, which need not be its centre', async
   expect((await api('words/pop')).region).toBe('Iowa');
   const text = await ask('Word', { 'A word': '#Pop' });
   expect(text).toMatch(/^“pop” is used most near Chicago, Illinois, United States: by 9 of its 12 users/);
-  expect(text).toContain('Not shown: 3 of its 12 users');
+  expect(text).toContain('hold about 10 of its 12 users');
   expect(await page.locator('.users circle').getAttribute('data-label')).toBe('9 users near Chicago');
   await figureOf(page, 'fades with distance').locator('svg').waitFor();
   expect(await ask('Word', { 'A word': 'Söda' })).toMatch(/no such word.*Did you mean:\s+soda$/s);
@@ -200,7 +203,90 @@ test('the example can be looked up and erased, and is then gone from the address
   expect(await api(`users/${id}`)).toEqual({ error: 'The run has no such user.' });
   await vi.waitFor(() => expect(inTable(folder)).not.toContain(id), 60_000);
   await page.getByRole('link', { name: 'Report' }).click();
-  await figureOf(page, 'Located users').locator('.users circle').first().waitFor();
+  await figureOf(page, 'Located authors').locator('.users circle').first().waitFor();
+});
+
+test('an answer says what really placed someone, and lists a city once', async () => {
+  const { page, ask } = await explore(folderOf(fused));
+  expect(await ask('Someone new', { 'someone wrote': 'asdf qwer' })).toMatch(/Placed by the prior(?!.*Words\s+\d)/s);
+  const text = await ask('Someone new', { 'someone wrote': 'I live in New York City' });
+  expect(text).toMatch(/Words\s+100%\s+they place themselves in New York City\s+\d\d+%/);
+  const names = await page.locator('table', { hasText: 'May live in' }).locator('td:first-child').allTextContents();
+  expect(names).toEqual(expect.arrayContaining(['Kings (county)', 'New York (county)']));
+  expect(names.filter((name) => name === 'New York City')).toHaveLength(1);
+  expect(text).toMatch(
+    new RegExp(
+      `\\nNew York City\\s+${/(\d+%)\s+probability of New|probability of New York City\s+(\d+%)/.exec(text).slice(1).join('')}`,
+    ),
+  );
+});
+
+test('a heading agrees with the table under it, and a county is called one', async () => {
+  const { page, ask, api } = await explore(folderOf(fused));
+  const row = await api(`users?${new URLSearchParams({ id: ID, explain: true })}`);
+  const answerTo = async (changes) => {
+    await page.route('**/users?*', (route) =>
+      route.fulfill({ json: { users: [{ ...row, place: null, p_place: null, ...changes }] } }),
+    );
+    return ask('User', { 'User id': 'anyone' });
+  };
+  expect(await answerTo({ county: 'Racine', p_county: 0.57 })).toContain('probability of Racine (county)');
+  const unnamed = Object.fromEntries(
+    ['county', 'region', 'country'].flatMap((level) => [
+      [level, null],
+      [`p_${level}`, null],
+    ]),
+  );
+  expect(await answerTo(unnamed)).toMatch(/^Probably United States.*the best guess.*lies outside it/s);
+});
+
+test('a draft outlasts a change of tabs, and a limit names its field', async () => {
+  const { page, ask } = await explore(folderOf(layered));
+  await page.getByLabel('User id').fill('half an id');
+  expect(await ask('Someone new', { 'Their bio': 'x'.repeat(5001) })).toBe(
+    '“Their bio” is too long: expected at most 5000 characters.',
+  );
+  await page.getByRole('button', { name: 'User', exact: true }).click();
+  expect(await page.getByLabel('User id').inputValue()).toBe('half an id');
+});
+
+test('a page left open turns wholly to a new run in its folder', async () => {
+  const [folder, newer] = [folderOf(layered), folderOf(fused)];
+  const { page, said } = await explore(folder);
+  await page.getByLabel('User id').fill(seeds[0].userId);
+  renameSync(folder, join(folderWith(), 'old'));
+  renameSync(newer, folder);
+  await page.getByLabel('User id').press('Enter');
+  await page.getByText('A run of the fusion method').waitFor();
+  await page.locator('.answer h2').waitFor();
+  expect(await said()).toContain('was placed by a given home');
+});
+
+test('each account has its own Erase, and Back cannot show one that was erased, here or elsewhere', async () => {
+  const { page, ask, said, api } = await explore(folderOf(layered));
+  const back = async () => {
+    await page.evaluate(() => history.back());
+    await page.locator('.answer .warnings').waitFor();
+    return said();
+  };
+  expect(await ask('User', { 'User id': 'twin' })).toMatch(/Lyon.*Omaha/s);
+  await ask('User', { 'User id': 'bob' });
+  await ask('User', { 'User id': 'twin' });
+  for (const layer of ['flickr', 'twitter']) {
+    if (layer === 'twitter') await ask('User', { 'User id': 'twin' });
+    await page.getByText(`Erase this user, “twin” on ${layer}`).click();
+    await page.getByRole('button', { name: `Erase “twin” on ${layer}` }).click();
+    await page.locator('.answer').getByText(`Erased “twin” on ${layer}`).waitFor();
+  }
+  await page.evaluate(() => history.go(-2));
+  await page.locator('.answer').getByText('“bob”').first().waitFor();
+  expect(await back()).toMatch(/^The run has no such user: “twin”/);
+
+  expect(await ask('User', { 'User id': 'ann' })).toMatch(/^Lyon/);
+  await page.getByRole('link', { name: 'Report' }).click();
+  await page.getByText('Where the authors live').waitFor();
+  expect(await api('users/ann?layer=flickr', 'DELETE')).toEqual({ erased: 1 });
+  expect(await back()).toMatch(/^The run has no such user: “ann”/);
 });
 
 test('a run of format 1 shows its runners-up, and its words without their places', async () => {
@@ -213,5 +299,5 @@ test('a run of format 1 shows its runners-up, and its words without their places
   );
   await page.getByRole('button', { name: 'Word', exact: true }).click();
   await page.locator('.example a:visible').click();
-  expect(await said()).toMatch(/is a local word.*did not keep where.*: Philadelphia(?!.*Not shown)/s);
+  expect(await said()).toMatch(/is a local word.*did not keep where.*: Philadelphia(?!.*circles)/s);
 });

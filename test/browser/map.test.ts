@@ -25,7 +25,7 @@ const cities = await reportOf(Object.values(CITIES));
 
 async function openMap(html, device) {
   const page = await open(addressOf(html), device);
-  const map = figureOf(page, 'Located users');
+  const map = figureOf(page, 'Located authors');
   const surface = map.getByRole('application');
   await surface.scrollIntoViewIfNeeded();
   const circles = async () => {
@@ -56,7 +56,7 @@ test("a map names its users' cities and no other, and says who is under the poin
   );
   const { x, y } = await view();
   await surface.hover({ position: { x, y } });
-  expect(await label.textContent()).toBe('50 users near Denver');
+  expect(await label.textContent()).toBe('50 authors near Denver');
   await page.mouse.move(0, 0);
   expect(await label.textContent()).toBe('');
   const [frame, key] = [await surface.boundingBox(), await map.locator('.key').boundingBox()];
@@ -66,7 +66,7 @@ test("a map names its users' cities and no other, and says who is under the poin
 test('a finger drags the map all the way, two zoom it and not the page, and a tap names a circle', async () => {
   const { page, surface, view, label } = await openMap(cities, PHONE);
   const [session, box, before] = [await page.context().newCDPSession(page), await surface.boundingBox(), await view()];
-  /** Moves fingers along a line of the map, each from one x to another, with the map drawn anew at every step. */
+  /** Moves fingers along a line of the map, each from one x to another. */
   async function swipe(...fingers) {
     const touchPointsAt = (part) =>
       fingers.map(([from, to], id) => ({ id, x: box.x + from + (to - from) * part, y: box.y + before.y }));
@@ -85,7 +85,7 @@ test('a finger drags the map all the way, two zoom it and not the page, and a ta
   expect(await page.evaluate(() => visualViewport.scale)).toBe(1);
   await page.touchscreen.tap(box.x + zoomed.x, box.y + zoomed.y);
   await settled(page);
-  expect(await label.textContent()).toBe('50 users near Denver');
+  expect(await label.textContent()).toBe('50 authors near Denver');
 });
 
 test('the keyboard moves and zooms the map, and reads its circles from the largest down', async () => {
@@ -102,7 +102,7 @@ test('the keyboard moves and zooms the map, and reads its circles from the large
   await press('0');
   expect(await view()).toEqual(before);
   await press('Enter', 'Enter', 'Enter', 'Shift+Enter');
-  expect(await label.textContent()).toBe('80 users near Los Angeles');
+  expect(await label.textContent()).toBe('80 authors near Los Angeles');
 });
 
 test('a map that was zoomed keeps its scale and its middle when the window changes', async () => {
@@ -146,6 +146,6 @@ test('a close-up is said to hold most users only if it does', async () => {
     const page = await open(addressOf(await reportOf([...aroundOmaha, ...far, ...alone])));
     return figureOf(page, 'Where most of them live').locator('figcaption').allTextContents();
   };
-  expect(await closeUpWith(0)).toEqual(['This map opens on at least 54% of the located users.']);
+  expect(await closeUpWith(0)).toEqual(['This map opens on about 55% of the located authors.']);
   expect(await closeUpWith(12)).toEqual([]);
 });

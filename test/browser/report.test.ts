@@ -29,7 +29,7 @@ const openReport = (text, options) => open(addressOf(text), options);
 test('the report leads with what a study can use, and says how its radii were checked', async () => {
   const page = await openReport(html);
   const [authors, calibration] = await page.locator('header + * p').allTextContents();
-  expect(authors).toContain(`2,000 given a point, and ${data.authors.none} not located`);
+  expect(authors).toContain(`2,000 authors: 2,000 located, and 0 not located.`);
   expect(calibration).toContain('seeds whose homes were held out');
 });
 
@@ -58,14 +58,14 @@ test('the list of words is one stop for Tab, and the arrows move in it', async (
 
 test('every figure saves as SVG', async () => {
   const page = await openReport(html);
-  for (const title of ['Located users', 'Top places', 'Coverage by round', 'What placed', 'How sure', 'is used']) {
+  for (const title of ['Located authors', 'Top places', 'Coverage by round', 'What placed', 'How sure', 'is used']) {
     expect((await savedText(page, figureOf(page, title))).length).toBeGreaterThan(10);
   }
 });
 
 test('a saved chart and a saved map look in CairoSVG as they do on the page', async () => {
   const page = await openReport(html);
-  for (const title of ['Located users', 'How sure']) {
+  for (const title of ['Located authors', 'How sure']) {
     const figure = figureOf(page, title);
     const [onPage, saved] = [
       await pixelsOf(page, await figure.screenshot()),
@@ -155,13 +155,13 @@ test("a method's headline error comes with the share that it located, and a miss
 });
 
 test('an evaluation with no known homes shows agreement, and does not call it accuracy', async () => {
-  const group = { users: 40, median_km: 12, within_161_km: 0.75, in_radius: null };
+  const group = { users: 40, median_km: 12, within_161_km: 0.75, one_town_within_161_km: 0.4, in_radius: null };
   const agreement = [{ ...group, group: 'profile', by_source: [{ ...group, group: 'ties' }], by_level: [] }];
   const design = { ...evaluation.design, kind: 'agreement' };
   const page = await openReport(
     await renderEvaluationReport({ ...evaluation, design, methods: [], agreement, analyses: {} }),
   );
   expect(await page.locator('main').innerText()).toMatch(
-    /evidence agrees.*not accuracy.*profile and bio hidden.*Placed by their ties\s+40\s+12\s+75.0%.*Accuracy.*too few/s,
+    /evidence agrees.*against 40.0% with one town.*not accuracy.*profile and bio hidden.*Placed by their ties\s+40\s+12\s+75.0%\s+40.0%.*Accuracy.*too few/s,
   );
 });

@@ -17,13 +17,15 @@ const OFFLINE = [
 
 export const HOSTILE = '</script><img src=x onerror="document.title=1"><!--';
 
-function findChromium() {
+function launch() {
   const paths = process.env.PATH.split(delimiter).flatMap((folder) =>
     ['chromium', 'chromium-browser', 'google-chrome'].map((name) => join(folder, name)),
   );
-  const path = process.env.CHROMIUM ?? paths.find(existsSync);
-  if (path === undefined) throw new Error('Found no chromium on PATH: install it, or give its path in CHROMIUM.');
-  return path;
+  const executablePath = process.env.CHROMIUM ?? paths.find(existsSync);
+  if (executablePath === undefined)
+    throw new Error('Found no chromium on PATH: install it, or give its path in CHROMIUM.');
+  // Playwright turns off the cache that Back restores pages from, which users have.
+  return chromium.launch({ executablePath, args: OFFLINE, ignoreDefaultArgs: ['--disable-back-forward-cache'] });
 }
 
 /**
@@ -31,7 +33,7 @@ function findChromium() {
  * error or a breach of its security policy, asks for anything outside its own address, or gains an element from its data.
  */
 export async function startBrowser() {
-  const browser = await chromium.launch({ executablePath: findChromium(), args: OFFLINE });
+  const browser = await launch();
   afterAll(() => browser.close());
   return async (url, { width = 1200, ...device } = {}) => {
     const page = await browser.newPage({ viewport: { width, height: 900 }, ...device });
@@ -55,7 +57,7 @@ export async function startBrowser() {
   };
 }
 
-export const PHONE = { width: 360, hasTouch: true, isMobile: true };
+export const PHONE = { width: 390, hasTouch: true, isMobile: true };
 
 export const addressOf = (html) => pathToFileURL(join(folderWith({ 'report.html': html }), 'report.html')).href;
 
@@ -108,4 +110,21 @@ export const pixelsOf = (page, png) =>
 export const overflowOf = (page) =>
   page.evaluate(() =>
     Math.max(...[...document.querySelectorAll('html, .table')].map((box) => box.scrollWidth - box.clientWidth)),
+  );
+
+/** The labels of a map's areas, each with its fill and whether its shape can be seen whole within its panel. */
+export const areasOn = (map) =>
+  map.locator('.areas [data-label]').evaluateAll((shapes) =>
+    shapes.map((shape) => {
+      const [box, frame] = [shape, shape.closest('.panel').lastChild].map((one) => one.getBoundingClientRect());
+      const isInside =
+        box.left >= frame.left && box.right <= frame.right && box.top >= frame.top && box.bottom <= frame.bottom;
+      const isHatched = shape.nextSibling?.getAttribute('fill') === 'url(#wide)';
+      return {
+        label: shape.dataset.label,
+        fill: shape.getAttribute('fill'),
+        isHatched,
+        isSeen: isInside && Math.max(box.width, box.height) >= 3,
+      };
+    }),
   );

@@ -76,30 +76,36 @@ test('a crowded world gets larger groups, not more of them', () => {
   expect(groups.reduce((sum, group) => sum + group[2], 0)).toBeGreaterThan(0.99 * 6 * points.length);
 });
 
-test('radii are those of estimated people: not seeds, feeds or further accounts', () => {
-  const radii = [0.1, 1, 30, 30.5, 900, 7, 7, 7];
-  const column = (value) => radii.map(() => value);
-  const rows = {
-    lat: column(1),
-    lon: column(1),
-    places: column(-1),
-    zones: column(-1),
-    radiusKm: Float32Array.from(radii),
+test('radii are those of estimated people, not of seeds, feeds or further accounts, and never of fewer than five', () => {
+  const kinds = [
+    [5, 0.1, 4, 1],
+    [5, 30, 4, 1],
+    [5, 30.5, 5, 1],
+    [4, 900, 4, 1],
+    [5, 7, 0, 1],
+    [5, 7, 4, 3],
+    [5, 7, 4, 5],
+  ];
+  const spreadOf = (some) => {
+    const users = some.flatMap(([count, ...user]) => Array(count).fill(user));
+    const [radii, sources, flags] = [0, 1, 2].map((field) => users.map((user) => user[field]));
+    const [lat, places, rounds] = [1, -1, 0].map((value) => users.map(() => value));
+    const tallies = new UserTallies();
+    tallies.add({ lat, lon: lat, places, rounds, sources, flags, radiusKm: Float32Array.from(radii) }, 2);
+    return spreadOfRadii(tallies.radii);
   };
-  const tallies = new UserTallies();
-  tallies.add({ ...rows, sources: [4, 4, 4, 5, 4, 0, 4, 4], flags: [1, 1, 1, 1, 1, 1, 3, 5] }, 2);
-  const { medianKm, bins } = spreadOfRadii(tallies.radii);
+  const { medianKm, bins } = spreadOf(kinds);
   expect(medianKm).toBe(30);
-  expect(bins.map(({ source }) => source)).toEqual(['ties', 'ties', 'ties', 'words', 'ties']);
+  expect(bins.map(({ source }) => source)).toEqual(['ties', 'ties', 'words']);
   bins.forEach(({ fromKm, toKm, users }, at) => {
-    expect([fromKm <= radii[at], radii[at] < toKm, users]).toEqual([true, true, 1]);
+    expect([fromKm <= kinds[at][1], kinds[at][1] < toKm, users]).toEqual([true, true, 5]);
   });
-  expect([...tallies.cells.view().counts]).toEqual([5]);
+  expect(spreadOf(kinds.slice(3))).toBeNull();
 });
 
 test('someone known only to a region is counted, and not mapped at its middle', () => {
-  const [lat, lon, sources, flags] = [42, -93, 4, 1].map((value) => Array(4).fill(value));
+  const [lat, lon, sources, flags, rounds] = [42, -93, 4, 1, 0].map((value) => Array(4).fill(value));
   const tallies = new UserTallies();
-  tallies.add({ lat, lon, sources, flags, places: [-1, -1, -1, 7], radiusKm: [150, 20, Number.NaN, 150] }, 2);
+  tallies.add({ lat, lon, sources, flags, rounds, places: [-1, -1, -1, 7], radiusKm: [150, 20, Number.NaN, 150] }, 2);
   expect([tallies.vague, ...tallies.cells.view().counts]).toEqual([1, 3]);
 });

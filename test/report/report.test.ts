@@ -26,7 +26,9 @@ test("the report's counts are those of locations.csv, and it names no user", () 
   const sizes = [...report.map.groups.map((group) => group[2]), report.map.unmapped];
   const roundedOff = sizes.reduce((left, users) => left - users, people.length - report.map.vague);
   expect(sizes.filter((users) => users % 5 !== 0)).toEqual([]);
-  expect(roundedOff).toSatisfy((users) => users >= 0 && users <= 4 * sizes.length);
+  expect(Math.abs(roundedOff) / people.length).toBeLessThan(0.03);
+  expect(report.words.flatMap(({ groups }) => groups).filter((group) => group[2] % 5 !== 0)).toEqual([]);
+  expect(report.unlocated).toBe([...run.rows.values()].filter((row) => row.lat === '' && row.feed === '0').length);
   const [[region, users]] = report.rankings.find(({ level }) => level === 'regions').entries;
   // The largest region is moved, to hide the few who are in no shown one.
   const exact = people.filter((row) => row.region === region.replace(/, KR$/, '')).length;
@@ -60,7 +62,14 @@ test('with every list past its limit, the file is under 5 MB', async () => {
     cells.add(cellOf(-10 - (at % 200) / 10, -100 - Math.floor(at / 200) / 10, 50), 12_345);
   const radii = SOURCES.map(() => counts(200_000));
   const places = counts(loadTowns().lat.length);
-  const tallies = { cells, places, nameablePlaces: [...places.keys()], radii };
+  const tallies = {
+    cells,
+    places,
+    nameablePlaces: [...places.keys()],
+    radii,
+    bySource: counts(10),
+    byRound: counts(256),
+  };
   const many = (length, value) => Array(length).fill(value);
   const figures = {
     lat: -33.8765432,

@@ -1,115 +1,218 @@
-import { bisectRight, extent, greatest, interpolateYlGnBu, ticks } from 'd3';
-import type { AreaRow } from '../../shared/counts/table/rows.ts';
+import { bisectRight, geoCentroid, greatest, group, max, median, sort } from 'd3';
 import type { Choropleth } from '../../shared/report/data.ts';
-import { svg } from '../dom.ts';
+import { type Child, svg } from '../dom.ts';
 import { figure } from '../figure.ts';
-import type { KeyEntry } from '../key.ts';
+import { count } from '../format.ts';
+import { type KeyEntry, triangle } from '../key.ts';
 import type { Backdrop } from '../map/backdrop.ts';
-import { type Extent, extentOf, pointsAround, type WeightedPoint } from '../map/extent.ts';
+import { LAND } from '../map/basemap.ts';
 import { createMap } from '../map/map.ts';
-import { pathOf, toOutline } from '../map/outlines.ts';
-import { type Layer, toScreen } from '../map/view.ts';
+import { type Outline, pathOfRings, toOutline } from '../map/outlines.ts';
+import { isInView, type Layer, type LonLat, toScreen, type View } from '../map/view.ts';
+import { note } from '../page.ts';
 import { INK, MUTED } from '../theme.ts';
-import { describeFigure, figuresOf, type Measure, nameOf } from './measures.ts';
+import { framesOf } from './insets.ts';
+import { describeFigures, fewerThan, figuresOf, type Measure, nameOf, sureSign, titleOf, whyNone } from './measures.ts';
+import type { AreaRow, AreaTable } from './rows.ts';
+import { colourOf, shadesOf } from './shades.ts';
 
-const SHADES = 5;
-/** An area is hatched if its interval reaches into more shades than this. */
-const MOST_SHADES = 3;
-const [NOBODY, SUPPRESSED] = ['#ffffff', '#cfcfcf'];
-const OUTLYING_SHARE = 0.2;
+/** An area is hatched if its interval is wider than this many shades. */
+const WIDE_SHADES = 2;
+/** A narrower area is drawn as a dot, unless most areas are narrow. */
+const DOT_PX = 7;
 
-/** Where one shade gives way to the next: at equal steps for means, and at equal ratios for counts. */
-function breaksOf(least: number, most: number, { column }: Measure): number[] {
-  const steps =
-    column === 'mean'
-      ? ticks(least, most, SHADES)
-      : Array.from({ length: SHADES - 1 }, (_, at) => +(least * (most / least) ** ((at + 1) / SHADES)).toPrecision(2));
-  return [...new Set(steps)].filter((step) => step > least && step < most);
+/** Some 1,600 km. In a wider view the outlines say where the map is, and names would hide small areas. */
+const WIDEST_WITH_TOWNS = 0.25;
+
+/** A metro area has no region, and its name ends in its state's code. */
+const US_INSETS = Object.entries({ Alaska: /, AK\b/, Hawaii: /, HI\b/, 'Puerto Rico': /, PR\b/ });
+
+/** Patterns and not greys, which would look like shades in print. */
+const PATTERNS = {
+  few: [[INK, 'M1,1.5h1M4,4.5h1']],
+  unknown: [['#7d8894', 'M0,3H6M3,0V6']],
+  wide: [
+    [INK, 'M0,6L6,0'],
+    ['white', 'M0,3L3,0M3,6L6,3'],
+  ],
+};
+const fillOf = (pattern: keyof typeof PATTERNS): string => `url(#${pattern})`;
+
+function patterns(): SVGElement {
+  const tiles = Object.entries(PATTERNS).map(([id, lines]) =>
+    svg(
+      'pattern',
+      { id, width: 6, height: 6, patternUnits: 'userSpaceOnUse' },
+      id !== 'wide' && svg('rect', { width: 6, height: 6, fill: 'white', stroke: 'none' }),
+      ...lines.map(([stroke, d]) => svg('path', { d, stroke, 'stroke-width': 0.7 })),
+    ),
+  );
+  return svg('defs', {}, ...tiles);
 }
 
-/** All the shapes but far islands and exclaves, which would shrink the rest. */
-function frameOf(shapes: Choropleth['shapes']): Extent {
-  const outlines = shapes.map((rings) => {
-    const ring = greatest(rings, ({ length }) => length) ?? [];
-    return ring.map(([lon, lat]): WeightedPoint => [lat, lon, 1 / ring.length]);
+const DIFFERING = new Map<number, KeyEntry>([
+  [1, { name: 'surely above the rest', colour: INK, mark: 'up' }],
+  [-1, { name: 'surely below the rest', colour: INK, mark: 'down' }],
+]);
+
+/** One area, with its row of each period. */
+interface Area {
+  readonly rows: readonly AreaRow[];
+  readonly rings: LonLat[][];
+  readonly outlines: readonly Outline[];
+  /** Of its largest ring: the centroid, and the width in radians. */
+  readonly centre: LonLat;
+  readonly size: number;
+}
+
+/** The largest first, so that none vanishes under one that overlaps it. Of points, that with the most authors is last. */
+function areasOf({ table, shapes, shapeOfRow }: Choropleth): Area[] {
+  const areas = [...group(table.rows.keys(), (at) => shapeOfRow[at])].flatMap(([shape, positions]) => {
+    const rings = shapes[shape] as LonLat[][];
+    const outlines = rings.map(toOutline);
+    const largest = greatest(outlines, ({ reach }) => reach);
+    if (largest === undefined) return [];
+    const centre = geoCentroid({
+      type: 'LineString',
+      coordinates: [...largest.line],
+    });
+    return { rows: positions.map((at) => table.rows[at]), rings, outlines, centre, size: largest.reach };
   });
-  const core = extentOf(outlines.flat(), OUTLYING_SHARE);
-  return extentOf(outlines.filter((outline) => pointsAround(outline, core).length > 0).flat());
-}
-
-function hatching(id: string): SVGElement {
-  const line = (stroke: string, d: string): SVGElement => svg('path', { d, stroke, 'stroke-width': 0.7 });
-  return svg(
-    'pattern',
-    { id, width: 6, height: 6, patternUnits: 'userSpaceOnUse' },
-    line(INK, 'M0,6L6,0'),
-    line('white', 'M0,3L3,0M3,6L6,3'),
+  return sort(
+    areas,
+    ({ size }) => -size,
+    ({ rows }) => max(rows, ({ authors }) => authors) ?? 0,
   );
 }
 
-let layersMade = 0;
-
-function areaLayer({ table, shapes, shapeOfRow }: Choropleth, measure: Measure, period?: string): Layer {
-  const isShaded = (row: AreaRow): boolean => Boolean(row.authors) && row[measure.column] !== null;
+function areaLayer(table: AreaTable, areas: readonly Area[], measure: Measure, period?: string): Layer {
+  const shadedFigures = (row: AreaRow) => (row.authors === 0 ? undefined : figuresOf(row, measure));
   // All periods share their shades, so that they can be compared.
-  const values = table.rows.filter(isShaded).map((row) => row[measure.column] as number);
-  const [least = 0, most = 0] = extent(values);
-  const breaks = breaksOf(least, most, measure);
-  const colourOf = (shade: number): string => interpolateYlGnBu(0.1 + (0.75 * (shade + 0.5)) / (breaks.length + 1));
-  const areas = table.rows.flatMap((row, at) => {
-    const rings = shapes[shapeOfRow[at]];
-    if (row.period !== period || rings.length === 0) return [];
-    const [shade, low, high] = (figuresOf(row, measure) ?? []).map((value) => bisectRight(breaks, value));
+  const all = table.rows.map(shadedFigures).filter((figures) => figures !== undefined);
+  const shades = shadesOf(all, measure);
+  const blanks = new Map<string, string>();
+  const painted = areas.map((area) => {
+    const row = area.rows.find((one) => one.period === period) ?? { suppressed: 1 };
+    const [figures, name] = [shadedFigures(row), nameOf(table, area.rows[0])];
+    if (figures === undefined) {
+      const [why, colour] = [
+        whyNone(table, row, measure),
+        row.authors === 0 ? 'white' : fillOf(row.suppressed ? 'few' : 'unknown'),
+      ];
+      blanks.set(why, colour);
+      return { ...area, colour, isBlank: true, isWide: false, differs: undefined, label: `${name}: ${why}` };
+    }
+    const [value, interval] = describeFigures(figures, measure);
+    const differs = DIFFERING.get(measure.column === 'mean' ? sureSign(row, 'excess') : 0);
     return {
-      rings,
-      outlines: rings.map(toOutline),
-      colour: isShaded(row) ? colourOf(shade) : row.authors === 0 ? NOBODY : SUPPRESSED,
-      isUnsure: isShaded(row) && high - low >= MOST_SHADES,
-      label: `${nameOf(table, row)}: ${describeFigure(row, measure)}`,
+      ...area,
+      colour: colourOf(bisectRight(shades.edges.slice(1, -1), figures[0]), shades),
+      isBlank: false,
+      isWide: shades.spanOf(figures[1], figures[2]) > WIDE_SHADES,
+      differs,
+      label: `${name}: ${value}${interval ? ` (${interval})` : ''}${differs ? `, ${differs.name}` : ''}`,
     };
   });
-  const id = `hatching-${++layersMade}`;
-  const edges = [least, ...breaks, most].map(measure.show);
-  const entries: (readonly [name: string, colour: string] | false)[] = [
-    ...edges
-      .slice(1)
-      .map((edge, shade) => values.length > 0 && ([`${edges[shade]} to ${edge}`, colourOf(shade)] as const)),
-    areas.some(({ isUnsure }) => isUnsure) && ['wide interval', `url(#${id})`],
-    areas.some(({ colour }) => colour === SUPPRESSED) && [
-      `suppressed: under ${table.min_size} authors${measure.column === 'per_100k' && table.rows.some((row) => row.population === null) ? ', or no population' : ''}`,
-      SUPPRESSED,
-    ],
-    areas.some(({ colour }) => colour === NOBODY) && ['no authors', NOBODY],
+  const box = (name: string, colour: string): KeyEntry => ({ name, colour, mark: 'box' });
+  const edges = all.length > 0 ? shades.edges.map((edge) => measure.show(edge, true)) : [];
+  const key = [
+    ...edges.slice(1).map((edge, shade) => {
+      const upTo = shade + 2 < edges.length ? `under ${edge}` : edge;
+      return box(edge === edges[shade] ? edge : `${edges[shade]} to ${upTo}`, colourOf(shade, shades));
+    }),
+    ...(painted.some(({ isWide }) => isWide) ? [box('wide interval', fillOf('wide'))] : []),
+    ...[...DIFFERING.values()].filter((entry) => painted.some(({ differs }) => differs === entry)),
+    ...sort(blanks).map(([why, colour]) => box(why, colour)),
+    ...(table.by === 'place' ? [] : [box(whyBlank(table), LAND)]),
   ];
-  const key = entries
-    .filter((entry) => entry !== false)
-    .map(([name, colour]): KeyEntry => ({ name, colour, mark: 'box' }));
-  return (view) => {
-    const drawn = areas.flatMap(({ rings, outlines, colour, isUnsure, label }) => {
-      const [cx, cy] = toScreen(view, rings[0][0][1], rings[0][0][0]);
+  const names = (table.by === 'place' ? areas.toReversed() : []).map(
+    ({ rows: [{ place }], centre: [lon, lat] }) => [place ?? '', lat, lon] as const,
+  );
+  const usualSize = median(areas, ({ size }) => size) ?? 0;
+  return (view: View) => {
+    const usualPx = usualSize / view.pixel || 4 * DOT_PX;
+    const dotPx = Math.max(3, Math.min(DOT_PX, usualPx / 2));
+    const [below, dots, signs]: Child[][] = [[], [], []];
+    for (const { outlines, centre, size, colour, isBlank, isWide, differs, label } of painted) {
+      const [cx, cy] = toScreen(view, centre[1], centre[0]);
+      const [d, isHere] = [pathOfRings(outlines, view), isInView(view, [cx, cy])];
+      const isDot = isHere && (d === '' || size / view.pixel < dotPx);
+      if (d === '' && !isDot) continue;
       const shape = (paint: Record<string, string>): SVGElement =>
-        rings[0].length === 1
-          ? svg('circle', { cx, cy, r: table.by === 'place' ? 5 : 2, ...paint })
-          : svg('path', { d: pathOf(outlines, view), ...paint });
-      return [shape({ fill: colour, 'data-label': label }), isUnsure && shape({ fill: `url(#${id})` })];
-    });
-    const paint = { stroke: MUTED, 'stroke-width': 0.4, 'stroke-linejoin': 'round', 'fill-rule': 'evenodd' };
-    return { shapes: svg('g', { class: 'areas', ...paint }, svg('defs', {}, hatching(id)), ...drawn), key };
+        isDot
+          ? svg('circle', { cx, cy, r: isBlank && dotPx < DOT_PX ? 1 : 0.6 * dotPx, ...paint })
+          : svg('path', { d, ...paint });
+      // An area that only reaches into another frame than its own is not read there.
+      const isRead = isHere || view.isMoved;
+      (isDot && !isBlank ? dots : below).push(
+        shape({ fill: colour, ...(isRead && { 'data-label': label }) }),
+        isWide && shape({ fill: fillOf('wide') }),
+      );
+      const signPx = Math.max(3, Math.min(6, usualPx / 4));
+      if (differs && isHere) signs.push(triangle(differs, cx, cy - (isDot ? dotPx : 0), signPx));
+    }
+    const paint = {
+      stroke: MUTED,
+      'stroke-width': Math.min(0.5, usualPx / 20),
+      'stroke-linejoin': 'round',
+      'fill-rule': 'evenodd',
+    };
+    return {
+      shapes: svg('g', { class: 'areas', ...paint }, ...below, ...dots, ...signs),
+      key,
+      names,
+      defs: patterns(),
+    };
   };
 }
 
-/** One measure of a table as a shaded map. `period` is one of the table's, if it has any. */
-export function areaMap(choropleth: Choropleth, backdrop: Backdrop, measure: Measure, period?: string): HTMLElement {
-  const { by, within, basis } = choropleth.table;
-  const title = `${measure.title}, by ${by}${within ? ` in ${within}` : ''}${period ? `, ${period}` : ''}`;
-  const caption =
-    basis === 'count' && measure.column !== 'mean'
+/** What land with no row is. */
+function whyBlank(table: AreaTable): string {
+  const { by, within, min_size } = table;
+  if (within) return by === 'area' ? 'in no area of the table' : `outside ${within}`;
+  const few = min_size > 1 ? fewerThan(table) : 'no authors';
+  return by === 'country' || by === 'region' ? few : `${few}, or in no ${by === 'county' ? 'US county' : by}`;
+}
+
+function captionOf(table: AreaTable, { shapes, shapeOfRow }: Choropleth, { column }: Measure): string {
+  const undrawn = shapeOfRow.filter((shape) => shapes[shape].length === 0).length;
+  const sentences = [
+    table.basis === 'count' && column !== 'mean'
       ? 'Plain counts of best guesses, which overstate large cities.'
-      : `Estimates. An area is hatched if its 95% interval reaches into more than ${MOST_SHADES} of the shades.`;
+      : `Estimates. An area is hatched if its 95% interval is wider than ${WIDE_SHADES} shades.`,
+    column === 'mean' &&
+      table.rows.some((row) => row.excess_low != null) &&
+      `${table.rows.some((row) => sureSign(row, 'excess')) ? 'A triangle marks an area that surely differs' : 'No area surely differs'} from all other authors, by the 95% interval of the difference.`,
+    column === 'mean' && table.totals.matched && `In all, about ${count(table.totals.matched)} authors matched.`,
+    table.by !== 'place' && 'The projection keeps areas true, and a dot stands for one that is too small to see.',
+    undrawn > 0 && `The run has no outline for ${count(undrawn)} of the rows.`,
+  ];
+  return sentences.filter(Boolean).join(' ');
+}
+
+/** Gives the figure of any measure and period of a table. They are all one map, which keeps its zoom. */
+export function areaMap(
+  choropleth: Choropleth,
+  backdrop: Backdrop,
+): (measure: Measure, period?: string) => HTMLElement {
+  const [{ table }, areas] = [choropleth, areasOf(choropleth)];
+  if (areas.length === 0) return () => note('There is no map, since the run has no outline for any of the rows.');
+  const named = areas.map(({ rows: [row], rings }) => {
+    // Where a table lists only some areas, a gap between them need not be sea.
+    const [usual] = US_INSETS.find(([state, code]) => row.region === state || code.test(nameOf(table, row))) ?? [];
+    const own = table.within || table.by === 'area' ? (row.region ?? nameOf(table, row)) : undefined;
+    return { insetName: usual ?? own, rings };
+  });
+  let layer: Layer;
   const scene = {
-    description: title,
-    extent: frameOf(choropleth.shapes),
-    layers: [areaLayer(choropleth, measure, period)],
+    description: `Map by ${table.by}`,
+    widestWithTowns: WIDEST_WITH_TOWNS,
+    layers: [(view: View) => layer(view)],
   };
-  return figure(title, caption, createMap(backdrop, scene, [320, 640]));
+  const map = createMap(backdrop, { ...scene, ...framesOf(named) }, [220, 640]);
+  return (measure, period) => {
+    layer = areaLayer(table, areas, measure, period);
+    map.dispatchEvent(new Event('redraw'));
+    return figure(titleOf(table, measure, period), captionOf(table, choropleth, measure), map);
+  };
 }

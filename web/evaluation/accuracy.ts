@@ -2,7 +2,8 @@ import { interpolateBlues } from 'd3';
 import { type Interval, WITHIN_KM } from '../../shared/evaluate/evaluation.ts';
 import { type Child, html } from '../dom.ts';
 import { distance, fixed, share } from '../format.ts';
-import { type Column, columns, note, section, table } from '../page.ts';
+import { columns, note, section } from '../page.ts';
+import { type Column, table } from '../table.ts';
 import { curvesChart, type StyledMethod } from './methods.ts';
 
 const HEIGHT = 360;

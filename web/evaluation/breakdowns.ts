@@ -84,7 +84,12 @@ function breakdownChart(methods: readonly StyledMethod[], shown: (typeof SHOWN)[
   };
   if (isOrdered) return chart(`By ${label}`, '', asLines, series);
   const dots = series.map(({ name, colour, dashes }): KeyEntry => ({ name, colour, mark: dashes ? 'ring' : 'dot' }));
-  return chart(`By ${label}`, 'In brackets, the users scored.', asRows, dots);
+  return chart(
+    `By ${label}`,
+    'In brackets, the users scored. A method has no median error where it located too few of them.',
+    asRows,
+    dots,
+  );
 }
 
 export function breakdownsSection(methods: readonly StyledMethod[]): Child {

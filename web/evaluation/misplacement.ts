@@ -1,7 +1,8 @@
 import type { Misplacement } from '../../shared/evaluate/evaluation.ts';
 import type { Child } from '../dom.ts';
 import { capitalised, count, share } from '../format.ts';
-import { note, section, table } from '../page.ts';
+import { note, section } from '../page.ts';
+import { table } from '../table.ts';
 
 export function misplacementSection(levels: readonly Misplacement[]): Child {
   if (levels.length === 0) return undefined;

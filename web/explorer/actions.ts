@@ -29,11 +29,11 @@ export function downloads(): HTMLElement {
 }
 
 /** Takes two clicks, and says between them what it will do. The page hears of an erasure as an `erased` event. */
-export function eraseControl(id: string, layer: string): HTMLElement {
+export function eraseControl(id: string, layer: string, who: string): HTMLElement {
   const refusal = html('div', { role: 'alert' });
   async function erase(): Promise<void> {
     const { erased, warning } = await ask<Erasure>(`users?${new URLSearchParams({ id, layer })}`, 'DELETE');
-    const done = `Erased “${id}”${erased > 1 ? `, with all ${erased} of their accounts` : ''}.`;
+    const done = `Erased ${who}${erased > 1 ? `, with all ${erased} of their accounts` : ''}.`;
     dispatchEvent(new CustomEvent('erased', { detail: warning ?? done }));
   }
   const content = html(
@@ -42,10 +42,15 @@ export function eraseControl(id: string, layer: string): HTMLElement {
     note(
       'They and their linked accounts will be gone from every answer, from the files of this folder, and from later runs into it. It cannot be undone from this page.',
     ),
-    button(`Erase “${id}”`, () => erase().catch(({ message }: Error) => fill(refusal, warnings([message]))), {
+    button(`Erase ${who}`, () => erase().catch(({ message }: Error) => fill(refusal, warnings([message]))), {
       class: 'danger',
     }),
     refusal,
   );
-  return html('details', {}, html('summary', {}, 'Erase this user…'), content);
+  return html(
+    'details',
+    {},
+    html('summary', {}, `Erase this user${run.layers.length > 1 ? `, ${who}` : ''}…`),
+    content,
+  );
 }

@@ -4,11 +4,12 @@ import { figure } from '../figure.ts';
 import { count } from '../format.ts';
 import { INHABITED_WORLD } from '../map/extent.ts';
 import { createMap, MAP_CREDIT } from '../map/map.ts';
+import { Frame } from '../map/view.ts';
 import { note, showPage, warnings } from '../page.ts';
 import { downloads } from './actions.ts';
 import { type Asked, addressOf, askedInAddress } from './address.ts';
-import { withToken } from './client.ts';
-import { QUESTIONS } from './forms.ts';
+import { ask, withToken } from './client.ts';
+import { QUESTIONS, type Question } from './forms.ts';
 import { backdrop, MAP_HEIGHTS, run } from './run.ts';
 
 const answer = html('div', { class: 'answer stack' });
@@ -20,10 +21,10 @@ const blank = html(
   figure(
     'Map',
     'An answer appears here.',
-    createMap(backdrop, { description: 'Map', extent: INHABITED_WORLD, layers: [] }, MAP_HEIGHTS),
+    createMap(backdrop, { description: 'Map', frame: new Frame(INHABITED_WORLD), layers: [] }, MAP_HEIGHTS),
   ),
 );
-/** Each tab goes back to its last question. */
+/** Each tab goes back to its last question, and its fields keep what was typed since. */
 const lastAsked = new Map<string, Asked>();
 /** Only the answer to the last question is shown, however the replies arrive. */
 let turns = 0;
@@ -34,7 +35,21 @@ function show(...shown: Child[]): void {
   announcement.textContent = answer.querySelector('h2, .warnings, p')?.textContent ?? '';
 }
 
-async function follow(): Promise<void> {
+/** The API names a field by its parameter, and the page by its label. */
+function refusal({ message }: Error, { form }: Question): Child {
+  const [, name, expected] = /^(\w+)[.\d]*: (expected .*)/.exec(message) ?? [];
+  const field = form.querySelector(`[name=${name === 'ids' ? 'friends' : name}]`);
+  return warnings([field ? `“${field.previousSibling?.textContent}” is too long: ${expected}` : message]);
+}
+
+/** The folder may be given a new run while the page is open. All of the page is then the old one's, so it loads again. */
+async function isStale(): Promise<boolean> {
+  const { finishedAt } = await ask<typeof run>('status').catch(() => run);
+  if (finishedAt !== run.finishedAt) location.reload();
+  return finishedAt !== run.finishedAt;
+}
+
+async function follow(keepsDraft = false): Promise<void> {
   const turn = ++turns;
   const asked = askedInAddress();
   const question = QUESTIONS.find(({ tab }) => tab === asked.tab) ?? QUESTIONS[0];
@@ -43,20 +58,20 @@ async function follow(): Promise<void> {
     tabs[at].ariaPressed = String(other === question);
   }
   const fields = [...question.form.querySelectorAll<HTMLInputElement>('[name]')];
-  for (const field of fields) field.value = asked[field.name] ?? '';
+  for (const field of keepsDraft ? [] : fields) field.value = asked[field.name] ?? '';
   lastAsked.set(question.tab, asked);
   if (!fields.some(({ name }) => name !== 'layer' && asked[name])) return show();
   answer.ariaBusy = 'true';
-  const shown = await question.answer(asked).catch(({ message }: Error) => [warnings([message])]);
-  if (turn !== turns) return;
+  const shown = await question.answer(asked).catch((error: Error) => [refusal(error, question)]);
+  if ((await isStale()) || turn !== turns) return;
   show(...shown);
   // On a phone the answer is below the form.
   if (answer.getBoundingClientRect().top > innerHeight / 2) answer.scrollIntoView();
 }
 
-function go(asked: Asked): void {
+function go(asked: Asked, keepsDraft = false): void {
   if (addressOf(asked) !== location.hash) history.pushState(null, '', addressOf(asked));
-  void follow();
+  void follow(keepsDraft);
 }
 
 const tabs = QUESTIONS.map(({ tab, title, form }) => {
@@ -64,9 +79,13 @@ const tabs = QUESTIONS.map(({ tab, title, form }) => {
     event.preventDefault();
     go({ tab, ...(Object.fromEntries(new FormData(form)) as Asked) });
   });
-  return button(title, () => go({ ...lastAsked.get(tab), tab }));
+  return button(title, () => go({ ...lastAsked.get(tab), tab }, true));
 });
-addEventListener('hashchange', follow);
+addEventListener('hashchange', () => follow());
+// A browser may keep the page as it was left, and whoever it shows may be erased before Back returns to it.
+addEventListener('pagehide', () => show());
+addEventListener('pageshow', ({ persisted }) => persisted && follow(true));
+addEventListener('focus', isStale);
 addEventListener('erased', async (event) => {
   const { tab, id } = askedInAddress();
   if (id === run.exampleUser) QUESTIONS[0].form.querySelector('.example')?.remove();
@@ -75,7 +94,7 @@ addEventListener('erased', async (event) => {
   show(html('p', {}, (event as CustomEvent<string>).detail));
 });
 
-const located = `${count(run.counts.located)} of ${count(run.counts.users)} users located.`;
+const located = `${count(run.counts.located)} of ${count(run.counts.users)} accounts located.`;
 showPage(
   'Explorer',
   html(

@@ -1,6 +1,6 @@
 import { MAX_ID_BYTES } from '../../shared/input/records.ts';
 import type { UnseenAnswer, UserRow } from '../../shared/stored/answers.ts';
-import { describeSource } from '../../shared/stored/wording.ts';
+import { describeBasis } from '../../shared/stored/explanation.ts';
 import { type Child, html } from '../dom.ts';
 import { count, shortened } from '../format.ts';
 import { note, warnings } from '../page.ts';
@@ -50,10 +50,10 @@ function passedOver({ text, location, bio }: Asked, friends: Friends, { estimate
     unlocated.length > 0 && `In the run, but not located: ${listed(unlocated)}.`,
     text?.trim() &&
       words === 0 &&
-      `The text gave no support to ${estimate ? 'this answer' : 'any place'}.${hasWordModel ? '' : ` ${NO_WORD_MODEL}`}`,
+      `The text gave no real support to ${estimate ? 'this answer' : 'any place'}.${hasWordModel ? '' : ` ${NO_WORD_MODEL}`}`,
     (location?.trim() || bio?.trim()) &&
       profile === 0 &&
-      `The profile gave no support to ${estimate ? 'this answer' : 'any place'}.`,
+      `The profile gave no real support to ${estimate ? 'this answer' : 'any place'}.`,
   ];
   return reasons.flatMap((reason) => reason || []);
 }
@@ -77,7 +77,7 @@ export async function answerUnseen(asked: Asked): Promise<Child[]> {
       });
   const unused = warnings(passedOver(asked, friends, answer));
   if (answer.estimate === null) return [html('h2', {}, 'Nothing here points to a place'), unused];
-  const how = `Placed by ${describeSource(answer.estimate.source)}.${asked.friends ? ` Located friends: ${count(answer.friends_located)}.` : ''}`;
+  const how = `Placed by ${describeBasis(answer.estimate)}.${asked.friends ? ` Located friends: ${count(answer.friends_located)}.` : ''}`;
   const unchecked = run.options.method !== 'fusion' && note(DEFAULT_MODEL);
   return [...showEstimate(answer.estimate, note(how), unchecked, unused), saveButton('estimate', answer)];
 }

@@ -1,41 +1,18 @@
 import type { UserRow } from '../../shared/stored/answers.ts';
-import { describeSource } from '../../shared/stored/wording.ts';
+import { describeBasis, isKnownHome, whyUnlocated } from '../../shared/stored/explanation.ts';
 import { type Child, html } from '../dom.ts';
-import { count } from '../format.ts';
 import { note, warnings } from '../page.ts';
 import { eraseControl, saveButton } from './actions.ts';
 import { type Asked, linkTo } from './address.ts';
 import { findUsers } from './client.ts';
-import { isKnownHome, showEstimate } from './estimate.ts';
+import { showEstimate } from './estimate.ts';
 import { layerName, layersNamed, run } from './run.ts';
 
-const NO_EVIDENCE: Readonly<Record<string, string>> = {
-  fusion:
-    "Nothing in their posts or profile tells of a place, and no tie led to a located user within the run's rounds.",
-  words: 'The words method needs a local word in their posts, and they wrote none.',
-  'friend-words': "The friend-words method needs a local word in their own posts or their friends', and there is none.",
-};
-
-/** A run does not record the cause for each user, so this gives all that its options allow. */
-function whyUnlocated({ author, feed }: UserRow): string {
-  const { method, maxRadius, maxDispersion } = run.options;
-  const causes = [
-    !author && 'The input only mentions this account, and has none of its posts.',
-    feed && 'It is a feed, such as a bot or a news account, so its posts are not taken to tell of a home.',
-    NO_EVIDENCE[method] ??
-      `The ${method} method needs a chain of ties to a known home, and none reached them within the run's rounds.`,
-    maxDispersion !== undefined &&
-      `Or else their neighbours are more spread out than the run's --max-dispersion of ${count(maxDispersion)} km.`,
-    maxRadius !== undefined &&
-      `Or else their radius was unknown, or wider than the run's --max-radius of ${count(maxRadius)} km.`,
-  ];
-  return causes.filter(Boolean).join(' ');
-}
-
-function howPlaced(who: string, source: string, { feed, area }: UserRow): string {
+function howPlaced(who: string, source: string, row: UserRow): string {
+  const { feed, area } = row;
   const known = isKnownHome(source) ? ', so the home is known and not inferred' : '';
   const inArea = area ? ` The point is in your area “${area}”.` : '';
-  return `${who}${feed ? ', a feed,' : ''} was placed by ${describeSource(source)}${known}.${inArea}`;
+  return `${who}${feed ? ', a feed,' : ''} was placed by ${describeBasis({ ...row, source })}${known}.${inArea}`;
 }
 
 function showAccount(row: UserRow): HTMLElement {
@@ -44,9 +21,12 @@ function showAccount(row: UserRow): HTMLElement {
   const who = `“${id}”${run.layers.length > 1 ? ` on ${layerName(layer)}` : ''}`;
   const shown =
     lat === null || lon === null || source === null
-      ? [html('h2', {}, 'Not located'), note(`${who} is in the run, but has no location. ${whyUnlocated(row)}`)]
+      ? [
+          html('h2', {}, 'Not located'),
+          note(`${who} is in the run, but has no best guess. ${whyUnlocated(row, run.options)}`),
+        ]
       : showEstimate({ ...row, lat, lon, source }, note(howPlaced(who, source, row)));
-  return html('article', { class: 'stack' }, ...shown, saveButton('user', row), eraseControl(id, layer));
+  return html('article', { class: 'stack' }, ...shown, saveButton('user', row), eraseControl(id, layer, who));
 }
 
 async function accountsOf(id: string, layers: readonly string[]): Promise<UserRow[]> {

@@ -1,14 +1,15 @@
+import { geoPath } from 'd3';
 import type { MultiPolygon, Polygon } from 'geojson';
 import { feature, mesh } from 'topojson-client';
 import type { GeometryCollection, Topology } from 'topojson-specification';
 import packedStates from 'us-atlas/states-10m.json';
 import packedCountries from 'world-atlas/countries-10m.json';
 import { svg } from '../dom.ts';
-import { pathOf, toOutline } from './outlines.ts';
+import { pathOfLines, pathOfRings, toOutline } from './outlines.ts';
 import type { Layer } from './view.ts';
 
 const SEA = '#e4edf3';
-const LAND = '#fbfaf6';
+export const LAND = '#f7f6f1';
 const ANTARCTICA = '010';
 
 async function unpackAtlas(base64: string): Promise<Topology<Record<string, GeometryCollection>>> {
@@ -30,9 +31,9 @@ export async function loadBasemap(): Promise<Layer> {
     shapes: svg(
       'g',
       { 'stroke-linejoin': 'round', 'stroke-width': 0.6 },
-      svg('rect', { width: view.width, height: view.height, fill: SEA }),
-      svg('path', { class: 'land', d: pathOf(countries, view), fill: LAND, stroke: '#adb8c1' }),
-      view.scale > 1200 && svg('path', { d: pathOf(states, view), fill: 'none', stroke: '#d3d7d8' }),
+      svg('path', { d: geoPath(view.projection).digits(1)({ type: 'Sphere' }) ?? '', fill: SEA }),
+      svg('path', { class: 'land', d: pathOfRings(countries, view), fill: LAND, stroke: '#adb8c1' }),
+      view.projection.scale() > 190 && svg('path', { d: pathOfLines(states, view), fill: 'none', stroke: '#d3d7d8' }),
     ),
   });
 }

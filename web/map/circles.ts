@@ -1,10 +1,11 @@
+import { quadtree } from 'd3';
 import type { UserGroup } from '../../shared/words/word-table.ts';
 import { svg } from '../dom.ts';
 import { count, distance } from '../format.ts';
 import type { KeyEntry } from '../key.ts';
 import { BLUE, PALE_BLUE } from '../theme.ts';
 import type { Backdrop } from './backdrop.ts';
-import { type Layer, screenX, screenY, type View, worldX, worldY } from './view.ts';
+import { isInView, type Layer, RADIANS_PER_DEGREE, toScreen, type View } from './view.ts';
 
 /** A group whose users may lie this many pixels apart is not at its circle in any useful sense. */
 const SCATTERED_PX = 90;
@@ -27,42 +28,34 @@ interface Circle {
  * circles then stand on the cities.
  */
 function cluster(groups: readonly UserGroup[], view: View, reachPx: number): Circle[] {
-  const circles: Circle[] = [];
-  const circlesByCell = new Map<number, Circle[]>();
-  const nearest = (cell: number, x: number, y: number, isScattered: boolean): Circle | undefined => {
-    let [best, bestPx]: [Circle | undefined, number] = [undefined, reachPx];
-    for (const step of [0, -1, 1, -4097, -4096, -4095, 4095, 4096, 4097]) {
-      for (const circle of circlesByCell.get(cell + step) ?? []) {
-        const apartPx = Math.hypot(circle.x - x, circle.y - y);
-        if (apartPx < bestPx && circle.isScattered === isScattered) [best, bestPx] = [circle, apartPx];
-      }
-    }
-    return best;
-  };
+  const [gathered, scattered] = [0, 1].map(() =>
+    quadtree<Circle>(
+      [],
+      ({ x }) => x,
+      ({ y }) => y,
+    ),
+  );
   for (const group of groups) {
     const [lat, lon, users, degrees] = group;
-    const [x, y] = [screenX(view, worldX(lon)), screenY(view, worldY(lat))];
-    if (x < -reachPx || y < -reachPx || x > view.width + reachPx || y > view.height + reachPx) continue;
-    const isScattered = degrees > SCATTERED_DEGREES || (degrees / 360) * view.scale > SCATTERED_PX;
-    const cell = Math.floor(y / reachPx) * 4096 + Math.floor(x / reachPx);
-    const near = nearest(cell, x, y, isScattered);
+    const [x, y] = toScreen(view, lat, lon);
+    if (!isInView(view, [x, y], reachPx)) continue;
+    const isScattered =
+      degrees > SCATTERED_DEGREES || degrees * RADIANS_PER_DEGREE * view.projection.scale() > SCATTERED_PX;
+    const circles = isScattered ? scattered : gathered;
+    const near = circles.find(x, y, reachPx);
     if (near) near.users += users;
-    else {
-      const circle = { first: group, x, y, users, isScattered };
-      circles.push(circle);
-      circlesByCell.set(cell, [...(circlesByCell.get(cell) ?? []), circle]);
-    }
+    else circles.add({ first: group, x, y, users, isScattered });
   }
-  return circles.sort((a, b) => b.users - a.users);
+  return [...gathered.data(), ...scattered.data()].sort((a, b) => b.users - a.users);
 }
 
-function sizeKey(most: number, radiusOf: (users: number) => number): KeyEntry[] {
+function sizeKey(most: number, radiusOf: (users: number) => number, noun: string): KeyEntry[] {
   const power = 10 ** Math.floor(Math.log10(most));
   const largest = power * ([5, 2].find((step) => step * power <= most) ?? 1);
   return [largest / 100, largest / 10, largest]
     .filter((users) => users >= 5)
     .map((users) => ({
-      name: `${count(users)}${users === largest ? ' users' : ''}`,
+      name: `${count(users)}${users === largest ? ` ${noun}` : ''}`,
       colour: PALE_BLUE,
       mark: 'dot',
       radiusPx: radiusOf(users),
@@ -72,13 +65,17 @@ function sizeKey(most: number, radiusOf: (users: number) => number): KeyEntry[] 
 const SCATTERED_KEY: KeyEntry = { name: 'scattered widely', colour: BLUE, mark: 'ring', dashes: '2 2', radiusPx: 6 };
 
 /** Circles whose areas are in proportion to their users, each named for a town. The groups must come largest first. */
-export function circleLayer(groups: readonly UserGroup[], { townNear }: Backdrop): Layer {
+export function circleLayer(groups: readonly UserGroup[], { townNear }: Backdrop, noun: string): Layer {
   return (view) => {
     const largestPx = Math.min(24, Math.max(14, view.width / 40));
     const reachPx = largestPx / 3;
     const circles = cluster(groups, view, reachPx).map((circle) => {
       const [lat, lon, , degrees] = circle.first;
-      const { town, km, isInReach } = townNear(lat, lon, Math.max(reachPx / view.scale, degrees / 720));
+      const { town, km, isInReach } = townNear(
+        lat,
+        lon,
+        Math.max(reachPx / view.projection.scale(), (degrees * RADIANS_PER_DEGREE) / 2),
+      );
       return { ...circle, town, km, isNear: isInReach || km <= NEAR_KM };
     });
     if (circles.length === 0) return { shapes: svg('g') };
@@ -94,14 +91,17 @@ export function circleLayer(groups: readonly UserGroup[], { townNear }: Backdrop
         cx: x.toFixed(1),
         cy: y.toFixed(1),
         r: radiusOf(users).toFixed(1),
-        'data-label': `${count(users)} users ${isScattered ? 'scattered widely, ' : ''}${where}`,
+        'data-label': `${count(users)} ${noun} ${isScattered ? 'scattered widely, ' : ''}${where}`,
         ...(isScattered && { 'fill-opacity': 0.08, stroke: BLUE, 'stroke-dasharray': '2 2' }),
       });
     });
     const paint = { fill: BLUE, 'fill-opacity': 0.55, stroke: 'white', 'stroke-width': 0.6 };
     return {
       shapes: svg('g', { class: 'users', ...paint }, ...shapes),
-      key: [...sizeKey(most, radiusOf), ...(circles.some(({ isScattered }) => isScattered) ? [SCATTERED_KEY] : [])],
+      key: [
+        ...sizeKey(most, radiusOf, noun),
+        ...(circles.some(({ isScattered }) => isScattered) ? [SCATTERED_KEY] : []),
+      ],
       names: circles.filter(({ isNear, isScattered }) => isNear && !isScattered).map(({ town }) => town),
     };
   };

@@ -2,8 +2,7 @@ import type { PlaceLabel } from '../../shared/report/data.ts';
 import { svg } from '../dom.ts';
 import { count } from '../format.ts';
 import { INK, MUTED, textWidth } from '../theme.ts';
-import type { Extent } from './extent.ts';
-import { parallelKm, toScreen, type View } from './view.ts';
+import { EARTH_RADIUS_KM, isInView, toScreen, type View } from './view.ts';
 
 const FONT_PX = 11;
 const PIXELS_A_LABEL = 17_000;
@@ -17,14 +16,16 @@ const [ACROSS, DOWN] = [
   [-1, 1, 0, 0, -1, -1, 1, 1],
 ];
 
-const boxAround = (x: number, y: number, halfWidth: number, halfHeight: number): Extent => ({
+type Box = Readonly<Record<'left' | 'right' | 'top' | 'bottom', number>>;
+
+const boxAround = (x: number, y: number, halfWidth: number, halfHeight: number): Box => ({
   left: x - halfWidth,
   right: x + halfWidth,
   top: y - halfHeight,
   bottom: y + halfHeight,
 });
 
-const overlap = (a: Extent, b: Extent, gap = 0): boolean =>
+const overlap = (a: Box, b: Box, gap = 0): boolean =>
   a.left < b.right + gap && b.left < a.right + gap && a.top < b.bottom + gap && b.top < a.bottom + gap;
 
 interface Place {
@@ -36,12 +37,12 @@ interface Place {
 function placesInView(view: View, labels: readonly PlaceLabel[]): Place[] {
   return labels.flatMap(([name, lat, lon]) => {
     const [x, y] = toScreen(view, lat, lon);
-    return x < 0 || x > view.width || y < 0 || y > view.height ? [] : { name, x, y };
+    return isInView(view, [x, y]) ? { name, x, y } : [];
   });
 }
 
 /** The white outline is a text of its own, since few renderers but browsers know `paint-order`. */
-function haloed(text: string, x: number, y: number): SVGElement[] {
+export function haloed(text: string, x: number, y: number): SVGElement[] {
   const at = { x: x.toFixed(1), y: y.toFixed(1) };
   const halo = { fill: 'white', stroke: 'white', 'stroke-width': 2.6, 'stroke-linejoin': 'round' };
   return [svg('text', { ...at, ...halo }, text), svg('text', at, text)];
@@ -56,19 +57,19 @@ export function drawNames(view: View, own: readonly PlaceLabel[], others: readon
   const room = (width * height) / PIXELS_A_LABEL;
   // The buttons and the scale bar are there already.
   const taken = [boxAround(width, 0, 115, 42), boxAround(width, height, 105, 30)];
-  const isFree = (box: Extent, gap: number): boolean =>
+  const isFree = (box: Box, gap: number): boolean =>
     box.left >= 0 &&
     box.right <= width &&
     box.top >= 0 &&
     box.bottom <= height &&
     !taken.some((other) => overlap(box, other, gap));
-  const boxesOf = ({ name, x, y }: Place): Extent[] => {
+  const boxesOf = ({ name, x, y }: Place): Box[] => {
     const half = textWidth(name, FONT_PX) / 2;
     return ACROSS.map((across, side) =>
       boxAround(x + across * (half + (DOWN[side] === 0 ? 9 : 3)), y + DOWN[side] * 12, half, 6),
     );
   };
-  const write = (group: SVGElement, { name, x, y }: Place, box: Extent): void => {
+  const write = (group: SVGElement, { name, x, y }: Place, box: Box): void => {
     taken.push(box, boxAround(x, y, 1, 1));
     group.append(
       svg('circle', { cx: x.toFixed(1), cy: y.toFixed(1), r: 1.1 }),
@@ -82,7 +83,7 @@ export function drawNames(view: View, own: readonly PlaceLabel[], others: readon
   for (const place of wanted) {
     const free = boxesOf(place).filter((box) => isFree(box, 2));
     if (free.length === 0) continue;
-    const hidesNoPlace = (box: Extent): boolean => !wanted.some(({ x, y }) => overlap(box, boxAround(x, y, 2, 2)));
+    const hidesNoPlace = (box: Box): boolean => !wanted.some(({ x, y }) => overlap(box, boxAround(x, y, 2, 2)));
     write(places, place, free.slice(0, 4).find(hidesNoPlace) ?? free[0]);
     named++;
   }
@@ -98,17 +99,17 @@ export function drawNames(view: View, own: readonly PlaceLabel[], others: readon
 }
 
 /** True at the view's middle, and left out of views so wide that it would be true nowhere else. */
-export function drawScaleBar({ width, height, scale, originY }: View): SVGElement {
-  if (scale < width * 3) return svg('g');
-  const kmAPixel = parallelKm((height / 2 - originY) / scale) / scale;
-  const mostKm = kmAPixel * 90;
+export function drawScaleBar({ width, height, pixel, projection }: View): SVGElement {
+  if (2 * projection.scale() < width || pixel * width > 1.5) return svg('g');
+  const kmAPixel = pixel * EARTH_RADIUS_KM;
+  const mostKm = kmAPixel * Math.min(90, width / 3);
   const power = 10 ** Math.floor(Math.log10(mostKm));
   const km = power * ([5, 2].find((step) => step * power <= mostKm) ?? 1);
   return svg(
     'g',
     {
       class: 'scale',
-      transform: `translate(${width - 12},${height - 12})`,
+      transform: `translate(${width - 8},${height - 6})`,
       'font-size': 10,
       'text-anchor': 'end',
       fill: MUTED,

@@ -1,13 +1,12 @@
-import { geoCircle, geoMercator, geoPath } from 'd3';
+import { geoCircle, geoPath } from 'd3';
 import type { Polygon } from 'geojson';
 import { svg } from '../dom.ts';
 import type { KeyEntry } from '../key.ts';
 import { PALE_RED, RED } from '../theme.ts';
-import type { WeightedPoint } from './extent.ts';
-import { type Layer, toScreen } from './view.ts';
+import { INHABITED_WORLD } from './extent.ts';
+import { EARTH_RADIUS_KM, type Layer, type LonLat, RADIANS_PER_DEGREE, toScreen } from './view.ts';
 
-const KM_A_DEGREE = 111.195;
-const WHOLE_WORLD = [-179.9, -90, 0, 90, 179.9].flatMap((lon) => [-60, 75].map((lat): WeightedPoint => [lat, lon, 1]));
+const KM_A_DEGREE = EARTH_RADIUS_KM * RADIANS_PER_DEGREE;
 
 interface Point {
   readonly lat: number;
@@ -21,24 +20,15 @@ const discOf = ({ lat, lon }: Point, radiusKm: number): Polygon =>
     .radius(Math.min(radiusKm / KM_A_DEGREE, 179.9))
     .precision(2)();
 
-/** Points that a map must hold to show all within that distance. A disc that holds a pole spans every longitude. */
-export function rimOf(centre: Point, radiusKm: number): WeightedPoint[] {
-  if (Math.abs(centre.lat) + radiusKm / KM_A_DEGREE >= 90) return [[centre.lat, centre.lon, 1], ...WHOLE_WORLD];
-  return discOf(centre, radiusKm).coordinates[0].map(([lon, lat]) => [lat, lon, 1]);
+/** Points that a map must hold to show all within that distance. A disc that nears a pole spans every longitude. */
+export function rimOf(centre: Point, radiusKm: number): LonLat[] {
+  if (Math.abs(centre.lat) + radiusKm / KM_A_DEGREE >= 85) return [[centre.lon, centre.lat], ...INHABITED_WORLD];
+  return discOf(centre, radiusKm).coordinates[0] as LonLat[];
 }
 
 export function radiusLayer(centre: Point, radiusKm: number, name: string): Layer {
   const disc = discOf(centre, radiusKm);
-  return ({ width, height, scale, originX, originY }) => {
-    // d3 cuts a shape at the poles and opposite the view's middle, which is never in sight.
-    const projection = geoMercator()
-      .rotate([180 - (360 * (width / 2 - originX)) / scale, 0])
-      .scale(scale / (2 * Math.PI))
-      .translate([width / 2, originY + scale / 2])
-      .clipExtent([
-        [-2, -2],
-        [width + 2, height + 2],
-      ]);
+  return ({ projection }) => {
     const path = geoPath(projection).digits(1);
     const rim = path({ type: 'MultiLineString', coordinates: disc.coordinates });
     return {

@@ -1,64 +1,60 @@
+import { geoArea, geoPath } from 'd3';
 import type { Position } from 'geojson';
-import type { Extent } from './extent.ts';
-import { type View, worldX, worldY } from './view.ts';
+import { RADIANS_PER_DEGREE, type View } from './view.ts';
 
-// The world's outlines have half a million points. Each view draws only those that it can tell apart, which keeps
+// The world's outlines have half a million points. Each view projects only those that it can tell apart, which keeps
 // zooming smooth and a saved SVG small.
 
-const LEAST_STEP_PX = 0.9;
-
-export interface Outline extends Extent {
-  /** World coordinates, x and y by turns. */
-  readonly points: Float32Array;
+export interface Outline {
+  readonly line: readonly Position[];
+  /** Unit vectors, and the longest chord from the first of them. */
+  readonly vectors: Float32Array;
+  readonly reach: number;
 }
 
-/** An outline that crosses the date line carries on past the world's edge. */
+function directionOf(position: Position): number[] {
+  const [lon, lat] = [position[0] * RADIANS_PER_DEGREE, position[1] * RADIANS_PER_DEGREE];
+  return [Math.cos(lat) * Math.cos(lon), Math.cos(lat) * Math.sin(lon), Math.sin(lat)];
+}
+
+const chord = (a: ArrayLike<number>, i: number, b: ArrayLike<number>, j: number): number =>
+  Math.sqrt((a[i] - b[j]) ** 2 + (a[i + 1] - b[j + 1]) ** 2 + (a[i + 2] - b[j + 2]) ** 2);
+
 export function toOutline(line: readonly Position[]): Outline {
-  const points = new Float32Array(line.length * 2);
-  let [left, right, top, bottom] = [Infinity, -Infinity, Infinity, -Infinity];
-  let x = worldX(line[0][0]);
-  line.forEach(([lon, lat], at) => {
-    x = worldX(lon) + Math.round(x - worldX(lon));
-    points[2 * at] = x;
-    points[2 * at + 1] = worldY(lat);
-    left = Math.min(left, x);
-    right = Math.max(right, x);
-    top = Math.min(top, points[2 * at + 1]);
-    bottom = Math.max(bottom, points[2 * at + 1]);
+  const vectors = new Float32Array(3 * line.length);
+  let reach = 0;
+  line.forEach((position, at) => {
+    vectors.set(directionOf(position), 3 * at);
+    reach = Math.max(reach, chord(vectors, 0, vectors, 3 * at));
   });
-  return { points, left, right, top, bottom };
+  return { line, vectors, reach };
 }
 
-function trace(points: Float32Array, { width, height, scale, originY }: View, originX: number): string {
-  // A point is needless when it and its neighbours all lie beyond the same edge of the view.
-  const edgesBeyond = (x: number, y: number): number =>
-    +(x < -2) | (+(x > width + 2) << 1) | (+(y < -2) << 2) | (+(y > height + 2) << 3);
-  let path = '';
-  let [lastX, lastY, lastEdges] = [0, 0, 0];
-  for (let at = 0; at < points.length; at += 2) {
-    const x = points[at] * scale + originX;
-    const y = points[at + 1] * scale + originY;
-    if (at > 0 && at < points.length - 2) {
-      if (Math.abs(x - lastX) + Math.abs(y - lastY) < LEAST_STEP_PX) continue;
-      const nextEdges = edgesBeyond(points[at + 2] * scale + originX, points[at + 3] * scale + originY);
-      if (lastEdges & edgesBeyond(x, y) & nextEdges) continue;
-    }
-    path += `${at === 0 ? 'M' : 'L'}${Math.round(x * 10) / 10},${Math.round(y * 10) / 10}`;
-    [lastX, lastY, lastEdges] = [x, y, edgesBeyond(x, y)];
-  }
-  return path;
+/** Those near the view, with points a pixel apart inside it, and the fewer the farther they are outside. */
+function thinned(outlines: readonly Outline[], { width, height, projection, middle, pixel }: View): Position[][] {
+  // No projection here shrinks a distance by more than a third.
+  const [centre, radius] = [directionOf(middle), (0.75 * Math.hypot(width, height)) / projection.scale()];
+  return outlines
+    .filter(({ vectors, reach }) => reach > pixel && chord(vectors, 0, centre, 0) < radius + reach)
+    .map(({ line, vectors }) => {
+      let last = 0;
+      return line.filter((_, at) => {
+        const isEnd = at === 0 || at === line.length - 1;
+        const step = Math.max(1.2 * pixel, (chord(vectors, last, centre, 0) - radius) / 2);
+        if (!isEnd && chord(vectors, last, vectors, 3 * at + 3) < step) return false;
+        last = 3 * at;
+        return true;
+      });
+    });
 }
 
-/** The `d` of a path through those of the rings or lines that are in view. */
-export function pathOf(outlines: readonly Outline[], view: View): string {
-  const { width, height, scale, originX, originY } = view;
-  let path = '';
-  for (const { points, left, right, top, bottom } of outlines) {
-    const isSpeck = (right - left + bottom - top) * scale < 2;
-    if (isSpeck || bottom * scale + originY < 0 || top * scale + originY > height) continue;
-    for (let copy = Math.ceil(-originX / scale - right); (left + copy) * scale + originX < width; copy++) {
-      path += trace(points, view, originX + copy * scale);
-    }
-  }
-  return path;
+export const pathOfLines = (lines: readonly Outline[], view: View): string =>
+  geoPath(view.projection).digits(1)({ type: 'MultiLineString', coordinates: thinned(lines, view) }) ?? '';
+
+/** A ring encloses the smaller side of the globe, whichever way it runs. An even-odd fill makes holes of those inside others. */
+export function pathOfRings(rings: readonly Outline[], view: View): string {
+  const coordinates = thinned(rings, view)
+    .filter(({ length }) => length > 3)
+    .map((ring) => [geoArea({ type: 'Polygon', coordinates: [ring] }) > 2 * Math.PI ? ring.reverse() : ring]);
+  return geoPath(view.projection).digits(1)({ type: 'MultiPolygon', coordinates }) ?? '';
 }

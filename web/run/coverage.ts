@@ -1,6 +1,7 @@
 import * as Plot from '@observablehq/plot';
-import type { RadiusSpread, RunReport } from '../../shared/report/data.ts';
-import { SOURCES } from '../../shared/run/shards.ts';
+import { cumsum, sum } from 'd3';
+import { MIN_GROUP_USERS, type RadiusSpread, type RunReport } from '../../shared/report/data.ts';
+import { SOURCE, SOURCES } from '../../shared/run/shards.ts';
 import { describeSource } from '../../shared/stored/wording.ts';
 import { barChart, chart, logAxis, SHARE_AXIS } from '../chart.ts';
 import type { Child } from '../dom.ts';
@@ -16,11 +17,14 @@ function colourOf(source: string): string {
   return SERIES[(SOURCES as readonly string[]).indexOf(source) - SOURCES.indexOf('ties')] ?? SEED_GREY;
 }
 
-function roundsChart({ locatedByRound, counts }: RunReport): HTMLElement {
-  const rounds = locatedByRound.map((located, round) => ({ round, share: located / Math.max(1, counts.users) }));
-  return chart('Coverage by round', 'Round 0 is the known homes, and users placed without any friend.', (width) => ({
+function roundsChart({ byRound, unlocated }: RunReport): HTMLElement {
+  const rounds = Array.from(cumsum(byRound), (located, round) => ({
+    round,
+    share: located / (sum(byRound) + unlocated),
+  }));
+  return chart('Coverage by round', 'Round 0 is the known homes, and authors located without any friend.', (width) => ({
     x: { type: 'band', label: 'Round', padding: 0.3, ticks: rounds.length > 12 ? [0, 10, 20, 30, 40, 50] : undefined },
-    y: { ...SHARE_AXIS, label: 'Users located' },
+    y: { ...SHARE_AXIS, label: 'Authors located' },
     marginTop: 20,
     marks: [
       Plot.barY(rounds, { x: 'round', y: 'share', fill: BLUE }),
@@ -32,14 +36,14 @@ function roundsChart({ locatedByRound, counts }: RunReport): HTMLElement {
   }));
 }
 
-function sourcesChart({ locatedBySource, counts }: RunReport): HTMLElement {
-  const sources = SOURCES.filter((source) => locatedBySource[source] > 0);
-  const bars = sources.map((source) => [capitalised(describeSource(source)), locatedBySource[source]] as const);
+function sourcesChart({ bySource, unlocated }: RunReport): HTMLElement {
+  const sources = SOURCES.filter((source) => bySource[SOURCE[source]] > 0);
+  const bars = sources.map((source) => [capitalised(describeSource(source)), bySource[SOURCE[source]]] as const);
   return barChart(
-    'What placed the users',
+    'What placed the authors',
     'Known homes are grey, and each kind of estimate has its own colour.',
-    [...bars, ['Not located', counts.users - counts.located]],
-    (bar) => (bar < sources.length ? colourOf(sources[bar]) : INK),
+    [...bars, ['Not located', unlocated]],
+    { colours: [...sources.map(colourOf), INK] },
   );
 }
 
@@ -48,11 +52,11 @@ function radiusChart({ bins, medianKm }: RadiusSpread): HTMLElement {
   const range = [Math.min(1, ...bins.map(({ fromKm }) => fromKm)), Math.max(100, ...bins.map(({ toKm }) => toKm))];
   return chart(
     'How sure the estimates are',
-    `A radius is meant to hold the true home for 68% of such users. Known homes are left out.`,
+    `A radius is meant to hold the true home for 68% of such authors. Known homes are left out, and so is any bar of fewer than ${MIN_GROUP_USERS}.`,
     () => ({
       x: { ...logAxis('Radius (km)', range), grid: false },
       y: {
-        label: 'Users',
+        label: 'Authors',
         grid: true,
         ticks: 5,
         tickFormat: (users) => (Number.isInteger(users) ? compact(users) : ''),
@@ -77,15 +81,15 @@ function radiusChart({ bins, medianKm }: RadiusSpread): HTMLElement {
 }
 
 export function coverageSection(report: RunReport): Child {
-  const { radii, counts, locatedByRound } = report;
+  const { radii, counts, byRound } = report;
   const whyNoRadii =
     counts.located > counts.seeds
-      ? 'No estimate has a radius: there are too few seeds to know.'
+      ? 'There is no chart of radii: too few authors have one, or there are too few seeds to know.'
       : 'There is no chart of radii, since no home was inferred.';
   return section(
     'Coverage and certainty',
-    columns(locatedByRound.length > 1 && roundsChart(report), sourcesChart(report), radii && radiusChart(radii)),
-    locatedByRound.length <= 1 && note('There is no chart of rounds, since no location was passed along ties.'),
+    columns(byRound.length > 1 && roundsChart(report), sourcesChart(report), radii && radiusChart(radii)),
+    byRound.length <= 1 && note('There is no chart of rounds, since no location was passed along ties.'),
     radii === null && note(whyNoRadii),
   );
 }

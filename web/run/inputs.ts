@@ -2,7 +2,8 @@ import type { RunReport } from '../../shared/report/data.ts';
 import type { InputRecord } from '../../shared/run/record.ts';
 import { type Child, html } from '../dom.ts';
 import { capitalised, count } from '../format.ts';
-import { type Column, note, section, table } from '../page.ts';
+import { note, section } from '../page.ts';
+import { type Column, table } from '../table.ts';
 
 const INPUT_COLUMNS: readonly Column<InputRecord>[] = [
   { title: 'File', isText: true, cell: ({ name }) => html('span', { title: name }, name.replace(/.*[/\\]/, '')) },
@@ -34,7 +35,7 @@ export function inputsSection({ inputs, inputCount, skipped, counts, options }: 
   const leftOut = Object.entries({
     ...skipped,
     'feeds and bots, kept out of the seeds and the word fit': counts.feeds,
-    'users who opted out': counts.excluded,
+    'accounts that opted out': counts.excluded,
   })
     .filter(([, times]) => times > 0)
     .sort((a, b) => b[1] - a[1])

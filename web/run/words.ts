@@ -3,9 +3,10 @@ import { decayChart } from '../decay.ts';
 import { button, type Child, fill, html } from '../dom.ts';
 import { count } from '../format.ts';
 import type { Backdrop } from '../map/backdrop.ts';
-import { extentOf, sizeOf } from '../map/extent.ts';
-import { EQUATOR_KM } from '../map/view.ts';
-import { type Column, columns, note, section, table } from '../page.ts';
+import { discAround, withoutStrays } from '../map/extent.ts';
+import { EARTH_RADIUS_KM } from '../map/view.ts';
+import { columns, note, section } from '../page.ts';
+import { type Column, table } from '../table.ts';
 import { wordMap } from '../word-map.ts';
 import { wordSearch } from '../word-search.ts';
 
@@ -29,7 +30,7 @@ function whyNoWords({ posts, seeds }: RunReport['counts']): string {
 
 export function wordsSection({ words, localWordCount, map, counts }: RunReport, backdrop: Backdrop): Child {
   if (words.length === 0) return section(TITLE, note(whyNoWords(counts)));
-  const leastKm = Math.min(300, 30 + (sizeOf(extentOf(map.groups, 0.2)) * EQUATOR_KM) / 8);
+  const leastKm = Math.min(300, 30 + (discAround(withoutStrays(map.groups, 0.2)).radius * EARTH_RADIUS_KM) / 4);
   const search = html('input', {
     type: 'search',
     placeholder: 'Search words and places',
