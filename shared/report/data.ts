@@ -1,3 +1,4 @@
+import { roundTotal } from '../counts/table/rounding.ts';
 import type { AreaTable } from '../counts/table/rows.ts';
 import type { InputRecord, RunRecord } from '../run/record.ts';
 import type { WordProfile } from '../words/word-table.ts';
@@ -9,8 +10,7 @@ export const MIN_GROUP_USERS = 5;
 export const MAPPED_RADIUS_KM = 50;
 
 /** As in a table of counts, or an exact group taken from the exact total around it could leave one person. */
-export const rounded = (users: number): number =>
-  users < MIN_GROUP_USERS ? 0 : MIN_GROUP_USERS * Math.round(users / MIN_GROUP_USERS);
+export const rounded = (users: number): number => roundTotal(users, MIN_GROUP_USERS);
 
 /** `side` is that of the cell that the users lie in, in cells of the finest grid. */
 export type MapGroup = readonly [lat: number, lon: number, users: number, side: number];

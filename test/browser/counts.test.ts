@@ -60,6 +60,7 @@ const mapOf = (page) => page.locator('figure', { has: page.locator('.areas') });
 test.each([
   [{ within: 'US' }, ['Alaska', 'Hawaii']],
   [{ by: 'county' }, ['Alaska', 'Hawaii']],
+  [{ by: 'metro' }, ['Alaska', 'Hawaii']],
   [{ within: 'JP' }, []],
   [{ within: 'KR' }, []],
   [{ within: 'FJ' }, ['Rotuma']],
@@ -103,7 +104,7 @@ test("the map and the table have aggregate's figures, and the saved map explains
   const [{ rows }, page] = [await run.table({ within: 'US-IA' }), await openTable({ within: 'US-IA' })];
   await page.getByLabel('Show').selectOption('Authors');
   await settled(page);
-  const figureIn = ({ authors, suppressed }) => (suppressed ? 'fewer than 5' : authors || 'no');
+  const figureIn = ({ authors, suppressed }) => (suppressed ? 'fewer than 5' : authors);
   const labels = (await areasOn(mapOf(page))).map(({ label }) => label.replace(/ \(.*| authors/, ''));
   expect(labels.sort()).toEqual(rows.map((row) => `${row.county}: ${figureIn(row)}`).sort());
   const cells = await page
@@ -143,6 +144,6 @@ test("a run's report has aggregate's map and rankings", async () => {
     expect(labels).toContainEqual(expect.stringMatching(`^${region}: ${authors}\\b`));
   const [first] = (await run.table({ by: 'place' })).rows;
   expect(await figureOf(page, 'Top places').locator('svg').textContent()).toMatch(
-    new RegExp(`^${first.place}.*\\D${Math.round(first.authors)}`),
+    new RegExp(`^${first.place}.*\\D${first.authors}`),
   );
 });

@@ -1,4 +1,5 @@
 import { greatest, group, max, sort } from 'd3';
+import type { AreaRow } from '../../shared/counts/table/rows.ts';
 import { describeTotals } from '../../shared/counts/table/totals.ts';
 import type { CountsPage } from '../../shared/report/data.ts';
 import { barChart } from '../chart.ts';
@@ -21,7 +22,6 @@ import {
   titleOf,
   whyNone,
 } from './measures.ts';
-import type { AreaRow, AreaTable } from './rows.ts';
 import { trendChart } from './trend.ts';
 
 const [CHARTED, LISTED, FIRST_CHOSEN] = [25, 1000, 3];
@@ -29,7 +29,7 @@ const [CHARTED, LISTED, FIRST_CHOSEN] = [25, 1000, 3];
 const DASHES = ['7 4', '1 4', '9 4 1 4'];
 
 const page = pageData<CountsPage>();
-const { table, match }: { table: AreaTable; match?: string } = page;
+const { table, match } = page;
 const { by, rows, overall = [] } = table;
 const measures = measuresOf(table, match);
 const mean = measures.find(({ column }) => column === 'mean');
@@ -38,11 +38,7 @@ const mapOf = areaMap(page, await loadBackdrop(page.labels));
 
 /** Namesakes have different codes. */
 const keyOf = (row: AreaRow): string =>
-  JSON.stringify(
-    Object.entries(row).filter(
-      ([name, cell]) => name === 'place_id' || (name !== 'period' && typeof cell === 'string'),
-    ),
-  );
+  [nameOf(table, row), row.region_code, row.county_code, row.place_id, row.area_code].join();
 const histories = group(rows, keyOf);
 const risesOf = (row: AreaRow): AreaRow[] =>
   (histories.get(keyOf(row)) ?? []).filter((one) => sureSign(one, 'change') > 0);

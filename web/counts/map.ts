@@ -1,4 +1,5 @@
 import { bisectRight, geoCentroid, greatest, group, max, median, sort } from 'd3';
+import type { AreaRow, AreaTable } from '../../shared/counts/table/rows.ts';
 import type { Choropleth } from '../../shared/report/data.ts';
 import { type Child, svg } from '../dom.ts';
 import { figure } from '../figure.ts';
@@ -13,7 +14,6 @@ import { note } from '../page.ts';
 import { INK, MUTED } from '../theme.ts';
 import { framesOf } from './insets.ts';
 import { describeFigures, fewerThan, figuresOf, type Measure, nameOf, sureSign, titleOf, whyNone } from './measures.ts';
-import type { AreaRow, AreaTable } from './rows.ts';
 import { colourOf, shadesOf } from './shades.ts';
 
 /** An area is hatched if its interval is wider than this many shades. */
@@ -95,11 +95,11 @@ function areaLayer(table: AreaTable, areas: readonly Area[], measure: Measure, p
     const row = area.rows.find((one) => one.period === period) ?? { suppressed: 1 };
     const [figures, name] = [shadedFigures(row), nameOf(table, area.rows[0])];
     if (figures === undefined) {
-      const [why, colour] = [
-        whyNone(table, row, measure),
-        row.authors === 0 ? 'white' : fillOf(row.suppressed ? 'few' : 'unknown'),
-      ];
-      blanks.set(why, colour);
+      // A table that does not list every area leaves those of too few authors as blank land, in any period.
+      const isLand = row.suppressed && !table.within && table.by !== 'place';
+      const why = whyNone(table, row, measure);
+      const colour = isLand ? LAND : row.authors === 0 ? 'white' : fillOf(row.suppressed ? 'few' : 'unknown');
+      if (!isLand) blanks.set(why, colour);
       return { ...area, colour, isBlank: true, isWide: false, differs: undefined, label: `${name}: ${why}` };
     }
     const [value, interval] = describeFigures(figures, measure);
@@ -174,14 +174,14 @@ function whyBlank(table: AreaTable): string {
   return by === 'country' || by === 'region' ? few : `${few}, or in no ${by === 'county' ? 'US county' : by}`;
 }
 
-function captionOf(table: AreaTable, { shapes, shapeOfRow }: Choropleth, { column }: Measure): string {
+function captionOf({ table, shapes, shapeOfRow }: Choropleth, { column }: Measure): string {
   const undrawn = shapeOfRow.filter((shape) => shapes[shape].length === 0).length;
   const sentences = [
     table.basis === 'count' && column !== 'mean'
       ? 'Plain counts of best guesses, which overstate large cities.'
       : `Estimates. An area is hatched if its 95% interval is wider than ${WIDE_SHADES} shades.`,
     column === 'mean' &&
-      table.rows.some((row) => row.excess_low != null) &&
+      table.rows.some((row) => row.excess != null) &&
       `${table.rows.some((row) => sureSign(row, 'excess')) ? 'A triangle marks an area that surely differs' : 'No area surely differs'} from all other authors, by the 95% interval of the difference.`,
     column === 'mean' && table.totals.matched && `In all, about ${count(table.totals.matched)} authors matched.`,
     table.by !== 'place' && 'The projection keeps areas true, and a dot stands for one that is too small to see.',
@@ -213,6 +213,6 @@ export function areaMap(
   return (measure, period) => {
     layer = areaLayer(table, areas, measure, period);
     map.dispatchEvent(new Event('redraw'));
-    return figure(titleOf(table, measure, period), captionOf(table, choropleth, measure), map);
+    return figure(titleOf(table, measure, period), captionOf(choropleth, measure), map);
   };
 }

@@ -1,6 +1,6 @@
 import { max, median, min } from 'd3';
+import type { AreaRow, AreaTable } from '../../shared/counts/table/rows.ts';
 import { shortened } from '../format.ts';
-import type { AreaRow, AreaTable } from './rows.ts';
 
 /** A figure of the table that a map can show. Its interval is in the columns that end in `_low` and `_high`. */
 export interface Measure {

@@ -36,6 +36,6 @@ export function shadesOf(figures: readonly Figures[], { column }: Measure): Shad
   return equalSteps(least, most, median(figures, ([, low, high]) => high - low) ?? 0);
 }
 
-/** Each is darker than the last, so they keep their order in grey print. */
+/** Each is darker than the last, so they keep their order in grey print. A few shades stay pale, since they differ little. */
 export const colourOf = (shade: number, { edges }: Shades): string =>
-  interpolateYlGnBu(0.18 + (0.72 * (shade + 0.5)) / (edges.length - 1));
+  interpolateYlGnBu(0.18 + (0.72 * (shade + 0.5)) / Math.max(MOST_SHADES - 2, edges.length - 1));

@@ -1,9 +1,9 @@
 import * as Plot from '@observablehq/plot';
+import type { AreaRow } from '../../shared/counts/table/rows.ts';
 import { chart } from '../chart.ts';
 import type { KeyEntry } from '../key.ts';
 import { INK, MUTED, textWidth } from '../theme.ts';
 import { figuresOf, type Measure, sureSign } from './measures.ts';
-import type { AreaRow } from './rows.ts';
 
 /** The whole table or one area, with its row of each period. */
 export interface Series extends KeyEntry {
