@@ -16,9 +16,9 @@ export function printSummary(record: RunRecord, out: string, seconds: number): v
   const share = (100 * record.coverage).toFixed(1);
   printLine(describeAuthors(record) ?? '');
   printLine(
-    `Located ${grouped(located)} of ${grouped(users)} users (${share}%) with ${record.options.method} in ${seconds.toFixed(1)} s.`,
+    `Located ${grouped(located)} of ${grouped(users)} accounts (${share}%) with ${record.options.method} in ${seconds.toFixed(1)} s.`,
   );
-  printLine(`  input:   ${listed({ users, seeds, ties, posts, feeds, excluded })}`);
+  printLine(`  input:   ${listed({ accounts: users, seeds, ties, posts, feeds, excluded })}`);
   printLine(`  source:  ${listed(record.locatedBySource)}`);
   printLine(`  checks:  ${describeCalibration(record)}`);
   printLine(`  results: ${out} (locations.csv, run.json, report.html, methods.md)`);

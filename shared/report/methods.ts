@@ -52,7 +52,7 @@ function flowOf(
   { aliases, mentioned, feeds }: Counts,
   { unlocated, unplaced }: StudyFacts,
 ): string {
-  const people = Object.values(authors ?? {}).reduce((sum, count) => sum + count, 0);
+  const people = authors ? authors.county + authors.region + authors.country + authors.none : 0;
   const stages = [
     ['Accounts in the input', counts.users + counts.excluded],
     counts.excluded > 0 && ['Less those who were excluded or erased', counts.excluded],
@@ -69,11 +69,11 @@ function flowOf(
   );
 }
 
-function levelsOf(record: RunRecord, { unlocated, unplaced }: StudyFacts): string | false {
+function levelsOf(record: RunRecord, { unplaced }: StudyFacts): string | false {
   if (record.options.method !== 'fusion') return false;
   const { prior = 0 } = record.locatedBySource;
   return [
-    `There are ${describeAuthors(record, unlocated)}`,
+    `There are ${describeAuthors(record)}`,
     'Each author in the counts is shared among areas by their probabilities, whatever is named.',
     prior > 0 &&
       `The estimates of ${grouped(prior)} of the accounts rest on no telling evidence, and follow the rest of the collection and the population.`,

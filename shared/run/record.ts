@@ -52,7 +52,10 @@ export interface RunRecord {
     readonly excluded: number;
   };
   /** Authors by the smallest kind of area named for them; a town counts as a county. Absent in format 1, as is the next. */
-  readonly authors?: Readonly<Record<'county' | 'region' | 'country' | 'none', number>>;
+  readonly authors?: Readonly<Record<'county' | 'region' | 'country' | 'none', number>> & {
+    /** Those of `none` who have no best guess. Absent in format 2. */
+    readonly unlocated?: number;
+  };
   readonly calibration?: {
     /** The held-out users that the radius and the probabilities were checked on: seeds, and users with a self-report hidden. */
     readonly seeds: number;

@@ -10,12 +10,9 @@ export const grouped = (count: number): string => String(count).replace(/\B(?=(\
  * How many authors are located, which is to have a best guess, and for how many an area is named, which takes it to be
  * likelier than not. Nothing for format 1. Format 2 did not count the authors who are not located.
  */
-export function describeAuthors(
-  { authors, options }: Pick<RunRecord, 'authors' | 'options'>,
-  unlocated?: number,
-): string | undefined {
+export function describeAuthors({ authors, options }: Pick<RunRecord, 'authors' | 'options'>): string | undefined {
   if (authors === undefined) return undefined;
-  const { county, region, country, none } = authors;
+  const { county, region, country, none, unlocated } = authors;
   const all = county + region + country + none;
   const located =
     unlocated === undefined ? '' : `: ${grouped(all - unlocated)} located, and ${grouped(unlocated)} not located`;

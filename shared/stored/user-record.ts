@@ -4,7 +4,7 @@ import type { Cause, Grounds, Reasons, StoredPosterior } from '../fusion/reasons
 import { CAUSES, EVIDENCE_KINDS, FIRST_DISTRICT, SELF_REPORTS, TOP_WORDS, weightsOf } from '../fusion/reasons.ts';
 import type { Location } from '../run/columns.ts';
 import type { Rows } from '../run/rows.ts';
-import { SOURCE, USER } from '../run/shards.ts';
+import { USER } from '../run/shards.ts';
 import type { Links } from './links.ts';
 import type { WriteValue } from './pages.ts';
 import { type ByteReader, type ByteWriter, folded, MAX_NUMBER_BYTES, putUnsigned } from './varint.ts';
@@ -118,8 +118,6 @@ function writeLinks(out: ByteWriter, { rows, bytes, offsets }: Links, row: numbe
 
 /** A position in `CAUSES` for a row with no location, or -1. One that had a source has lost its place to `--max-radius`. */
 function causeOf({ sources, flags }: Rows, row: number, reasons?: Reasons): number {
-  // The methods that pass homes along ties give every row that source.
-  if (reasons === undefined && sources[row] === SOURCE.ties) return -1;
   if (sources[row] > 0) return CAUSES.indexOf('radius');
   if (reasons === undefined) return CAUSES.indexOf('out-of-reach');
   // The evidence of a further account went to the person's first.

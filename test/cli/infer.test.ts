@@ -32,7 +32,7 @@ test('a run writes rounded rows for every user, a record, and no working files',
   const folder = folderWith(TINY);
   const { status, stdout, stderr } = whereabouts(folder, ...INFER);
   expect([status, stderr]).toEqual([0, expect.stringMatching(/^Warning: Too few seeds to calibrate.*\n$/)]);
-  expect(stdout).toMatch(/Located 3 of 5 users/);
+  expect(stdout).toMatch(/5 authors: 3 located, and 2 not located\..*Located 3 of 5 accounts/s);
   const rows = read(folder, 'run/locations.csv').trimEnd().split('\n');
   expect(rows.map((row) => row.split(',', 4).join())).toEqual([
     'user_id,lat,lon,source',
@@ -115,7 +115,7 @@ test('folders and globs of mixed files are read whole', () => {
   };
   const folder = folderWith({ ...TINY, ...parts });
   for (const pattern of ['ties', 'ties/**/*.{csv,gz}']) {
-    expect(whereabouts(folder, ...INFER.with(2, pattern)).stdout).toMatch(/Located 3 of 3 users/);
+    expect(whereabouts(folder, ...INFER.with(2, pattern)).stdout).toMatch(/Located 3 of 3 accounts/);
   }
 });
 

@@ -34,7 +34,9 @@ test('lookup prints those it finds, names those it does not, and then fails', ()
     'lost',
     '--explain',
   );
-  expect(stdout).toMatch(/^ann {2}45\.76, 4\.84 .*Lyon.*France.*\n.*their ties, in round 1\nlost {2}not located\n$/);
+  expect(stdout).toMatch(
+    /^ann {2}45\.76, 4\.84 .*Lyon.*France.*\n.*their ties, in round 1\nlost {2}not located\n {2}why .*no chain of ties.*\n$/,
+  );
   expect([stderr, status]).toEqual(['whereabouts: the run has no user "nobody".\n', 1]);
 });
 

@@ -28,12 +28,7 @@ showPage(
   'Where the authors live',
   `Estimated by the ${options.method} method on ${report.finishedAt.slice(0, 10)}.`,
   `Made by Whereabouts ${report.version}. ${MAP_CREDIT}`,
-  html(
-    'div',
-    { class: 'lead' },
-    html('p', {}, describeAuthors(report, report.unlocated)),
-    note(describeCalibration(report)),
-  ),
+  html('div', { class: 'lead' }, html('p', {}, describeAuthors(report)), note(describeCalibration(report))),
   headlines(figures),
   html('p', { class: 'lead terms' }, TERMS),
   warnings(report.warnings),

@@ -74,11 +74,12 @@ export const propagate: StepWork = async (run, shard) => {
   });
   await SHARD_STATES.save(run, { words: result.words, shadows: result.shadows, firstRounds }, round, shard);
   if (roundsLeft === 0) {
+    const points = labelsOf(result.words);
     const estimates = {
-      points: labelsOf(result.words),
+      points,
       extraLat: new Float64Array(0),
       extraLon: new Float64Array(0),
-      sources: new Uint8Array(hashes.length).fill(SOURCE.ties),
+      sources: new Uint8Array(hashes.length).map((_, row) => (points[row] < 0 ? 0 : SOURCE.ties)),
       support: result.support,
       rounds: firstRounds,
       features: result.features,

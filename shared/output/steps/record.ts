@@ -66,12 +66,12 @@ function warningsOn(
   if (withoutRadius > 0) {
     const tested = calibration.checkedOnSeeds + (calibration.checkedByAgreement ?? 0);
     warnings.push(
-      `Too few seeds to calibrate radius_km, so it is empty for ${grouped(withoutRadius)} of the located users. That takes ${FEWEST_TO_CALIBRATE} users like them whose homes can be held out, and this input has ${grouped(tested)}.`,
+      `Too few seeds to calibrate radius_km, so it is empty for ${grouped(withoutRadius)} of the located accounts. That takes ${FEWEST_TO_CALIBRATE} users like them whose homes can be held out, and this input has ${grouped(tested)}.`,
     );
   }
   if (byPrior > located / 2) {
     warnings.push(
-      `Of ${grouped(located)} located users, ${grouped(byPrior)} gave no telling evidence (source "prior"). Counts by area leave them out, unless held-out seeds can correct them. Profiles, more posts or seeds would place them.`,
+      `Of ${grouped(located)} located accounts, ${grouped(byPrior)} gave no telling evidence (source "prior"). Counts by area leave them out, unless held-out seeds can correct them. Profiles, more posts or seeds would place them.`,
     );
   }
   if (calibration.unseededShare > BUNCHED_SHARE) {
@@ -100,7 +100,7 @@ export function recordRun(earlier: readonly Stage[]): StepWork {
         .sort(),
     );
     const checks = { ...countsOf('calibrate'), ...countsOf('fusion-tune') };
-    const topic = await loadTopic(run);
+    const [topic, facts] = [await loadTopic(run), await STUDY_FACTS.load(run)];
     const record: RunRecord = {
       product: 'whereabouts',
       format: RUN_FORMAT,
@@ -110,7 +110,7 @@ export function recordRun(earlier: readonly Stage[]): StepWork {
       inputs: intake.inputs,
       formerLayers: run.job.formerLayers,
       counts,
-      authors: withPrefix(countsOf('write'), 'authors:') as RunRecord['authors'],
+      authors: { ...withPrefix(countsOf('write'), 'authors:'), unlocated: facts.unlocated } as RunRecord['authors'],
       calibration: {
         seeds: checks.checkedOnSeeds,
         byAgreement: checks.checkedByAgreement ?? 0,
@@ -131,7 +131,7 @@ export function recordRun(earlier: readonly Stage[]): StepWork {
       files,
     };
     const uncounted = withPrefix(countsOf('write'), 'uncounted:');
-    const methods = Buffer.from(describeMethods(record, await STUDY_FACTS.load(run), uncounted));
+    const methods = Buffer.from(describeMethods(record, facts, uncounted));
     Object.assign(files, { [METHODS_FILE]: checksumOf(methods) });
     await run.store.putResult(METHODS_FILE, [methods]);
     await RUN_RECORD.save(run, record);
