@@ -7,6 +7,7 @@ import { namingOf } from '../stored/user-row.ts';
 import { Districts } from './districts/districts.ts';
 import { Calendar } from './given/calendar.ts';
 import type { Observations } from './given/observations.ts';
+import { basisOf } from './model/counts.ts';
 import { Terms } from './model/terms.ts';
 import type { AreaQuery } from './settings.ts';
 import { TableAreas } from './table/areas.ts';
@@ -59,7 +60,11 @@ export async function areaTable(run: RunReader, { observe, districts, ...query }
   const { size } = observations.accounts;
   if (size === 0) throw new UserError('No user was given a value.');
   if (areas.scope !== undefined) checkRows(listAll(areas, areas.scope).length * observations.periods.length, query);
-  const { whole, periods, found } = await authorsWithValues(run, observations, terms, query.maxRadius);
+  let valued = await authorsWithValues(run, observations, terms, query.maxRadius);
+  // Only all the authors together show whether those with no telling evidence must be left out of the means.
+  if (valued.whole.tally.others.byPrior > 0 && basisOf(valued.whole, areas, topic !== undefined).omitsPrior)
+    valued = await authorsWithValues(run, observations, terms, query.maxRadius, true);
+  const { whole, periods, found } = valued;
   if (found === 0)
     throw new UserError(`None of the ${grouped(size)} users given is an author of this run: are the ids the same?`);
   const mapped = tabulate(request, whole, periods);

@@ -44,7 +44,7 @@ test('a run writes rounded rows for every user, a record, and no working files',
   ]);
   const record = JSON.parse(read(folder, 'run/run.json'));
   expect(record).toMatchObject({
-    format: 2,
+    format: 3,
     version: JSON.parse(read('package.json')).version,
     locatedByRound: [1, 2, 3],
   });

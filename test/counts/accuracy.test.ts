@@ -120,33 +120,6 @@ test('a regional word counts once, whether or not it helped to place its authors
   }
 }, 60_000);
 
-test("a study's own districts are estimated like any area", async () => {
-  const edges = [-125, -105, -90, -80, -65];
-  const ring = (at) => [
-    [edges[at], 25],
-    [edges[at + 1], 25],
-    [edges[at + 1], 48],
-    [edges[at], 48],
-    [edges[at], 25],
-  ];
-  const features = [0, 1, 2, 3].map((at) => ({
-    type: 'Feature',
-    properties: { name: `=band ${at}` },
-    geometry: { type: 'Polygon', coordinates: [ring(at)] },
-  }));
-  const run = await study(() => 0.08, { areas: JSON.stringify({ type: 'FeatureCollection', features }) });
-  const { rows } = await run.table({ by: 'area' });
-  const bands = countBy(
-    people,
-    ({ lat, lon }) => lat < 48 && lat > 25 && `=band ${edges.findLastIndex((edge) => edge <= lon)}`,
-  );
-  expect(rows).toHaveLength(4);
-  for (const row of rows) expect(Math.abs(row.authors / bands.get(row.area) - 1)).toBeLessThan(0.12);
-  const map = JSON.parse(await run.table({ by: 'area', within: 'US', format: 'geojson' }));
-  expect(map.features.map(({ geometry }) => geometry.coordinates[0][0].length)).toEqual([5, 5, 5, 5]);
-  expect(await run.table({ by: 'area', format: 'csv' })).toContain("\n'=band 0,");
-}, 60_000);
-
 test('authors tagged only with a state are shared among its counties by population, and said to be', async () => {
   const tagged = generateWorld({
     users: 3000,

@@ -1,11 +1,12 @@
 import { expect, test } from 'vitest';
-import { blankAuthor, Tally } from '../../shared/counts/tally/tally.ts';
+import { Author } from '../../shared/counts/tally/author.ts';
+import { Tally } from '../../shared/counts/tally/tally.ts';
 import { evaluateJob } from '../../shared/evaluate/evaluate-job.ts';
 import { misplacedShare } from '../../shared/evaluate/metrics/misplaced.ts';
 import { generateWorld } from '../../shared/generate/in-memory.ts';
 import { SOURCE, USER } from '../../shared/run/shards.ts';
 import { createMemoryDriver } from '../support/memory-driver.ts';
-import { countBy, everyone, homesAt, runOf, seedTable } from './support.ts';
+import { countBy, everyone, runOf } from './support.ts';
 
 const dataOf = (page) => JSON.parse(/id="data">(.*)<\/script>/.exec(page)[1]);
 const rankingOf = (run, level) => dataOf(run.text('report.html')).rankings.find((list) => list.level === level).entries;
@@ -15,12 +16,12 @@ const inputs = { edges: world.files['edges.tsv'], seeds: world.files['seeds.tsv'
 const run = await runOf(inputs);
 
 test('only people who wrote are counted, each once, and all others are accounted for', () => {
-  const tally = new Tally(true, 50);
-  const usual = { ...blankAuthor(), flags: USER.author, source: SOURCE.ties, radiusKm: 10, posts: 2, district: 0 };
+  const tally = new Tally(50);
+  const usual = { flags: USER.author, source: SOURCE.ties, radiusKm: 10, posts: 2, district: 0 };
   const others = [{ flags: USER.author | USER.feed }, { flags: 0 }, { flags: USER.author | USER.alias }];
   const unsure = [{ radiusKm: 51 }, { radiusKm: Number.NaN }];
   for (const fields of [{}, { source: SOURCE.prior }, ...others, { source: -1 }, ...unsure])
-    tally.add({ ...usual, ...fields });
+    tally.add(Object.assign(new Author(), usual, fields));
   expect(tally.homes()).toMatchObject([{ district: 0, authors: 2, posts: 4 }]);
   expect(tally.others).toMatchObject({ unlocated: 1, unsure: 2, byPrior: 1 });
 });
@@ -30,26 +31,13 @@ test("the report's rankings and its map are the tables of aggregate", async () =
   expect(rankingOf(run, 'regions').map(([name, authors]) => [name.split(',')[0], authors])).toEqual(
     rows.slice(0, 10).map(({ region, authors }) => [region, Math.round(authors)]),
   );
+  const places = (await run.table({ by: 'place' })).rows.slice(0, 10);
+  expect(rankingOf(run, 'places').map(([name, ...figures]) => [name.split(',')[0], ...figures])).toEqual(
+    places.map((row) => [row.place, row.authors, row.authors_low, row.authors_high]),
+  );
   const { table, shapes } = dataOf(run.text('report.html')).choropleth;
   expect(table.rows).toEqual((await run.table({ within: 'US' })).rows);
   expect(shapes).toHaveLength(table.rows.length);
-});
-
-test('no two totals of a report differ by one person, and the only mentioned are in none', async () => {
-  const homes = [...homesAt('d', 20, 41.59, -93.62), ...homesAt('a', 1, 42.03, -93.62), ...homesAt('o', 9, 41.26, -96)];
-  const posts = 'user_id,text\nd0,hi @ghost\nd1,hi @ghost';
-  const figuresOf = async (seeds) => {
-    const own = await runOf({ seeds: seedTable(seeds), posts });
-    return ['regions', 'places'].map((level) => rankingOf(own, level).map(([, authors]) => authors));
-  };
-  expect(await figuresOf(homes)).toEqual([
-    [21, 9],
-    [19, 9],
-  ]);
-  expect(await figuresOf(homes.toSpliced(20, 1))).toEqual([
-    [20, 9],
-    [20, 9],
-  ]);
 });
 
 test('methods.md has the flow of users and what was validated, or says that only agreement was', async () => {

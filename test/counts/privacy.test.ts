@@ -1,85 +1,48 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { protect } from '../../shared/counts/table/suppress.ts';
-import { describeTotals } from '../../shared/counts/table/totals.ts';
+import { roundBounds, roundCount } from '../../shared/counts/table/rounding.ts';
 import { homesAt, runOf, seedTable } from './support.ts';
 
-/** Iowa has 21 authors, of whom some live in Monona and the others in Polk. */
-const homesWith = (few) => [
-  ...homesAt('p', 21 - few, 41.59, -93.62),
-  ...homesAt('m', few, 42.03, -96.09),
-  ...homesAt('o', 9, 41.26, -96),
-];
+const REQUESTS = [{ by: 'region' }, { by: 'county' }, { by: 'place' }, { by: 'metro' }, { within: 'US-IA' }];
+const OMAHA = homesAt('o', 9, 41.26, -96);
+const desMoines = (authors) => homesAt('p', authors, 41.59, -93.62);
 
-test.each(['fusion', 'median'])('under %s no table or total tells one hidden author from four', async (method) => {
-  const [one, four] = await Promise.all([1, 4].map((few) => runOf({ seeds: seedTable(homesWith(few)) }, { method })));
-  for (const request of [
-    { by: 'region' },
-    { by: 'county' },
-    { by: 'place' },
-    { within: 'US-IA' },
-    { by: 'county', within: '19133' },
-  ]) {
-    const table = await one.table(request);
-    expect(table).toEqual(await four.table(request));
-    expect(describeTotals(table)).toContain('any in groups of under 5');
-  }
-  const [[everywhere], [within]] = [
-    (await one.table({ by: 'county' })).rows,
-    (await one.table({ within: 'Iowa' })).rows,
-  ];
-  expect(within).toMatchObject(everywhere);
+async function allThatIsShown(homes, method) {
+  const run = await runOf({ seeds: seedTable(homes) }, { method });
+  const { rankings, choropleth } = JSON.parse(/id="data">(.*)<\/script>/.exec(run.text('report.html'))[1]);
+  return { rankings, map: choropleth?.table, tables: await Promise.all(REQUESTS.map((request) => run.table(request))) };
+}
+
+test.each(['fusion', 'median'])('under %s nothing shows whether one author lives apart, or where', async (method) => {
+  const together = await allThatIsShown([...desMoines(21), ...OMAHA], method);
+  // In another county, and in another town of the same county.
+  for (const spot of [
+    [42.03, -96.09],
+    [41.73, -93.6],
+  ])
+    expect(await allThatIsShown([...desMoines(20), ...homesAt('m', 1, ...spot), ...OMAHA], method)).toEqual(together);
 });
 
-test("a state's mean less its shown county's does not give the hidden author's value", async () => {
-  const homes = homesWith(1);
-  const run = await runOf({ seeds: seedTable(homes) });
-  for (const one of ['m0', 'p0']) {
-    const values = homes.map(({ userId }) => ({ user_id: userId, value: Number(userId === one) }));
-    const [[iowa], [polk]] = await Promise.all(
-      ['region', 'county'].map(async (by) => (await run.table({ by, values })).rows),
-    );
-    expect((21 * iowa.mean - 20 * polk.mean).toFixed(0)).toMatch(/^-?0$/);
-  }
+test('the plain mean does not spell out how many authors it is of', async () => {
+  const directOf = async (authors, minSize) => {
+    const homes = desMoines(authors);
+    const values = homes.map(({ userId }, at) => ({ user_id: userId, value: at === 0 }));
+    return (await (await runOf({ seeds: seedTable(homes) })).table({ by: 'county', values, minSize })).rows[0].direct;
+  };
+  expect([await directOf(20, 5), await directOf(21, 5), await directOf(21, 1)]).toEqual([0.05, 0.05, 0.04762]);
 });
 
-test('at every level, a whole less its shown parts is nobody, the fixed size or a large group', () => {
-  const sizes = fc.array(fc.array(fc.integer({ min: 1, max: 14 }), { minLength: 1, maxLength: 3 }), {
-    minLength: 1,
-    maxLength: 3,
-  });
-  const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
-  const cellOf = (area, authors) => ({
-    area,
-    authors,
-    low: authors,
-    high: authors,
-    posts: 0,
-    state: authors < 5 ? 'suppressed' : 'shown',
-  });
-  const property = fc.property(sizes, (countries) => {
-    const cells = countries.flatMap((regions, at) => {
-      const parent = { key: `${at}` };
-      return [
-        cellOf(parent, sum(regions)),
-        ...regions.map((size, own) => cellOf({ key: `${at}.${own}`, parent }, size)),
-      ];
-    });
-    const world = { authors: sum(countries.flat()), posts: 0, state: 'shown' };
-    const safe = protect(cells, world, { minSize: 5, standIn: 2.5 });
-    for (const whole of [world, ...cells]) {
-      const published = safe.get(whole.area) ?? world;
-      const parts = cells.filter(({ area }) => area.parent === whole.area && safe.get(area).state === 'shown');
-      if (published.state !== 'shown') expect(parts).toEqual([]);
-      if (parts.length === 0) continue;
-      const rest = whole.authors - sum(parts.map(({ authors }) => authors));
-      const seen = published.authors - sum(parts.map(({ area }) => safe.get(area).authors));
-      if (rest < 5) expect(seen).toBe(rest === 0 ? 0 : 2.5);
-      for (const { area, authors } of parts) {
-        const { low, high } = safe.get(area);
-        expect(low <= authors && authors <= high).toBe(true);
-      }
-    }
-  });
-  fc.assert(property, { seed: 1, numRuns: 300 });
+test('a count is the nearest multiple, and its bounds hold it and are the same for all exact counts that round alike', () => {
+  fc.assert(
+    fc.property(fc.integer({ min: 2, max: 12 }), fc.nat(200), fc.nat(200), (size, first, second) => {
+      const shown = [size + first, size + second].map((count) => {
+        const [rounded, [low, high]] = [roundCount(count, size), roundBounds(count, [count, count], 1e6, size)];
+        expect([rounded % size, low % size, high % size]).toEqual([0, 0, 0]);
+        expect(Math.abs(rounded - count) <= size / 2 && low <= count && count <= high).toBe(true);
+        return [rounded, low, high];
+      });
+      if (shown[0][0] === shown[1][0]) expect(shown[0]).toEqual(shown[1]);
+    }),
+    { seed: 1, numRuns: 1000 },
+  );
 });

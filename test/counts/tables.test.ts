@@ -5,8 +5,9 @@ import { expect, test } from 'vitest';
 import { openRun } from '../../local/open-run.ts';
 import { areasAnswer } from '../../shared/api/schemas.ts';
 import { createApi } from '../../shared/api/service.ts';
-import { countInterval, proportionInterval } from '../../shared/counts/intervals.ts';
 import { generateWorld } from '../../shared/generate/in-memory.ts';
+import { logGamma } from '../../shared/stats/gamma.ts';
+import { gammaInterval, proportionInterval } from '../../shared/stats/intervals.ts';
 import { folderWith, whereabouts } from '../support/command.ts';
 import { homesAt, runOf, seedTable } from './support.ts';
 
@@ -28,16 +29,23 @@ const meansOf = ({ rows }) =>
 
 const run = await runOf({ seeds: seedTable(HOMES) });
 
-test('--within lists every county, with zero and suppressed apart and in no telling order', async () => {
+test('--within lists every county, with the empty ones like the small ones and in no telling order', async () => {
   const { rows, by } = await run.table({ within: 'Iowa' });
   expect([by, rows.length]).toEqual(['county', 99]);
-  expect(rows[0]).toMatchObject({ county: 'Polk', authors: 20, authors_low: 20, authors_high: 20, suppressed: 0 });
+  expect(rows[0]).toMatchObject({ county: 'Polk', authors: 20, authors_low: 15, authors_high: 25, suppressed: 0 });
   expect(rows[0].per_100k).toBeCloseTo(2e6 / rows[0].population, 2);
-  expect(rows.slice(2, 5)).toMatchObject([
-    { county: 'Johnson', authors: null, posts: null, per_100k: null, suppressed: 1 },
-    { county: 'Story', authors: null, authors_high: null, suppressed: 1 },
-    { county: 'Adair', authors: 0, suppressed: 0 },
-  ]);
+  expect(rows.slice(2).map(({ county_code }) => county_code)).toEqual(
+    rows
+      .slice(2)
+      .map((row) => row.county_code)
+      .sort(),
+  );
+  for (const row of rows.slice(2))
+    expect(row).toMatchObject({ authors: null, authors_high: null, posts: null, per_100k: null, suppressed: 1 });
+  const exact = (await run.table({ within: 'Iowa', minSize: 1 })).rows;
+  expect(exact.slice(0, 5).map((row) => [row.authors, row.authors_low, row.authors_high])).toEqual(
+    [20, 10, 4, 3, 0].map((authors) => [authors, authors, authors]),
+  );
   await expect(run.table({ by: 'county', within: 'FR' })).rejects.toThrow('no counties');
   await expect(run.table({ by: 'country', within: 'US-IA' })).rejects.toThrow('No country lies within Iowa');
 });
@@ -45,8 +53,11 @@ test('--within lists every county, with zero and suppressed apart and in no tell
 test('intervals agree with published ones', () => {
   // Newcombe (1998), Statistics in Medicine 17, gives 0.2553 to 0.3662 for 81 of 263.
   expect(proportionInterval(81 / 263, 263).map((end) => +end.toFixed(4))).toEqual([0.2553, 0.3662]);
-  // The ends of a Poisson score interval solve (10 − μ)² = 1.96² μ.
-  for (const end of countInterval(10, 10)) expect((10 - end) ** 2).toBeCloseTo(1.96 ** 2 * end, 9);
+  // Half of the χ² quantiles for 20 degrees of freedom, 9.591 and 34.170.
+  expect(gammaInterval(10, 10).map((end) => +end.toFixed(1))).toEqual([4.8, 17.1]);
+  expect([logGamma(0.5), logGamma(11)]).toEqual(
+    [Math.log(Math.sqrt(Math.PI)), Math.log(3_628_800)].map((value) => expect.closeTo(value, 6)),
+  );
 });
 
 test('a file of values reads the same however it was saved', async () => {
@@ -103,13 +114,13 @@ test('the API gives the same table, and leaves out whoever was erased', async ()
   const api = createApi({ tombstones: own.tombstones, published: async () => own.storage });
   const answer = await (await api.request('/areas?by=county&within=US-IA')).json();
   expect(areasAnswer.parse(answer)).toEqual(await own.table({ within: 'US-IA' }));
-  own.erased.add('l0');
-  expect(await (await api.request('/areas?by=county&format=csv')).text()).toContain('19113,9,');
+  for (const id of ['l0', 'l1', 'l2']) own.erased.add(id);
+  expect(await (await api.request('/areas?by=county&format=csv')).text()).toContain('19113,5,');
   const values = HOMES.map(({ userId }) => ({ user_id: userId, value: 3 }));
   const rates = await api.request('/areas', { method: 'POST', body: JSON.stringify({ by: 'county', values }) });
   expect((await rates.json()).rows).toMatchObject([
     { authors: 20, mean: 3 },
-    { authors: 9, mean: 3 },
+    { authors: 5, mean: 3 },
   ]);
   for (const query of ['within=Atlantis', 'min_size=0', 'by=area'])
     expect((await api.request(`/areas?${query}`)).status).toBe(400);
@@ -150,8 +161,8 @@ test("a paper's method keeps its plain counts: namesakes apart, small groups hid
   whereabouts(folder, 'infer', '--seeds', 'seeds.csv', '--posts', 'posts.csv', '--method', 'median', '--out', 'run');
   expect(whereabouts(folder, 'aggregate', 'run', '--by', 'place')).toMatchObject({
     stdout:
-      'place,region,country,authors,posts\nSpringfield,Illinois,United States,6,2\nSpringfield,Missouri,United States,5,0\n',
-    stderr: expect.stringMatching(/at least 5 in groups of under 5.*plain counts/s),
+      'place,region,country,authors,posts,place_id\nSpringfield,Illinois,United States,5,0,4250542\nSpringfield,Missouri,United States,5,0,4409896\n',
+    stderr: expect.stringMatching(/about 5 in groups of under 5.*plain counts/s),
   });
   const byArea = whereabouts(folder, 'aggregate', 'run', '--by', 'area');
   expect([byArea.status, byArea.stderr]).toEqual([1, expect.stringContaining('--areas')]);

@@ -16,13 +16,18 @@ export interface AreaCount extends Record<'authors' | 'variance' | 'sharedError'
   readonly around: Map<Area | undefined, number>;
 }
 
-export interface Counts extends Pick<Plan, 'samples' | 'others' | 'isUnknown' | 'fits'> {
+interface Basis extends Pick<Plan, 'samples' | 'isUnknown'> {
+  /** In any area or none. */
+  readonly authors: number;
+  /** Whether those with no telling evidence are left out. */
+  readonly omitsPrior: boolean;
+}
+
+export interface Counts extends Basis, Pick<Plan, 'others' | 'fits'> {
   /** For the areas of the table's level and those around them. */
   readonly byArea: ReadonlyMap<Area, AreaCount>;
   readonly estimates: readonly Estimate[];
-  /** In any area or none. */
-  readonly authors: number;
-  /** Of those, how many are in no count: who seem to live where no seed does, and who have no telling evidence. */
+  /** How many of the authors are in no count: who seem to live where no seed does, and who have no telling evidence. */
   readonly unseeded: number;
   readonly unplaced: number;
 }
@@ -42,13 +47,8 @@ function exactCounter(homes: readonly Home[], areas: TableAreas): (area: number)
   return (area) => exact.get(area) ?? 0;
 }
 
-/** A part of a cohort, such as one period's, may be given the `fits` of the whole. */
-export function countAuthors(
-  cohort: Cohort,
-  areas: TableAreas,
-  hasTopic: boolean,
-  fits: Plan['fits'] = new Map(),
-): Counts {
+/** What a cohort's counts can rest on. */
+export function basisOf(cohort: Cohort, areas: TableAreas, hasTopic: boolean): Basis {
   const [{ tally }, homes] = [cohort, cohort.tally.homes()];
   const [inferred, byPrior] = [STRATUM.inferred, STRATUM.prior].map((stratum) => tally.sum(stratum, WORLD));
   const listed = sumOf(Object.values(STRATUM), (stratum) => tally.sum(stratum, WORLD));
@@ -56,15 +56,22 @@ export function countAuthors(
   const samples = inferred + byPrior > 0 ? samplesOf(cohort, exactCounter(homes, areas), areas.districts) : [];
   const isUnknown = hasTopic && samples.length === 0 && inferred + byPrior > 0;
   const omitsPrior = isUnknown || (samples.length === 0 && byPrior > MOST_BY_PRIOR * authors);
+  return { authors, samples, isUnknown, omitsPrior };
+}
+
+/** A part of a cohort, such as one period's, is given the counts of the `whole`, and follows what was learnt there. */
+export function countAuthors(cohort: Cohort, areas: TableAreas, hasTopic: boolean, whole?: Counts): Counts {
+  const [{ tally }, basis] = [cohort, basisOf(cohort, areas, hasTopic)];
+  const { omitsPrior, fits = new Map() } = whole ?? { ...basis, fits: undefined };
+  const [inferred, byPrior] = [STRATUM.inferred, STRATUM.prior].map((stratum) => tally.sum(stratum, WORLD));
   const [placed, unplaced] = omitsPrior ? [inferred, tally.others.byPrior] : [inferred + byPrior, 0];
   const unseeded = Math.max(0, tally.others.unseededPercents / 100 - (omitsPrior ? unplaced - byPrior : 0));
   // Posteriors put some of even the held-out seeds where no seed lives. As large a share of the others is taken back from there.
-  const { p, members } = samples.find(({ of }) => of === 'seeds')?.heldOutIn(WORLD) ?? { p: 0, members: 0 };
+  const { p, members } = basis.samples.find(({ of }) => of === 'seeds')?.heldOutIn(WORLD) ?? { p: 0, members: 0 };
   const others = Math.min(placed + unseeded, placed / (p / members || 1));
   const strata = omitsPrior ? [STRATUM.inferred] : [STRATUM.inferred, STRATUM.prior];
-  const plan = { tally, samples, strata, others, isUnknown, fits };
-  const estimates =
-    listed > 0 ? estimateAreas({ ...plan, geography: areas.geography, isDivided: areas.isDivided }) : [];
+  const plan = { ...basis, omitsPrior, tally, strata, others, fits };
+  const estimates = estimateAreas({ ...plan, geography: areas.geography, isDivided: areas.isDivided });
 
   const byArea = new Map<Area, AreaCount>();
   const add = (area: Area, around: Area | undefined, more: Partial<Omit<AreaCount, 'around'>>): void => {
@@ -73,7 +80,7 @@ export function countAuthors(
     addTo(count.around, around, more.authors ?? 0);
     byArea.set(area, count);
   };
-  for (const home of homes) {
+  for (const home of tally.homes()) {
     const [path, { authors, posts }] = [areas.pathOfHome(home), home];
     for (const [at, area] of path.entries())
       add(area, path[at + 1], { authors, posts, exact: authors, named: authors });
@@ -90,5 +97,5 @@ export function countAuthors(
       posts: authors * postsEach,
     });
   }
-  return { ...plan, byArea, estimates, authors, unseeded: placed + unseeded - others, unplaced };
+  return { ...plan, byArea, estimates, unseeded: placed + unseeded - others, unplaced };
 }

@@ -3,9 +3,10 @@ import { Mixture } from '../../stats/mixture.ts';
 
 // How far an area's mean is pooled with that of the area around it. With m that mean, and d its own from n authors,
 //
-//   its true mean ~ Beta(s · m, s · (1 − m)) for a share, and else Normal(m, σ² / s)
+//   its true mean ~ Beta(s · m, s · (1 − m)) for a share, and else Normal(m, V / s), for the variance V of all values
 //
-// Its posterior mean is (s · m + n · d) / (s + n): the area around counts as s authors. Most areas of a level have the
+// Its posterior mean is (s · m + n · d) / (s + n): the area around counts as s authors, or as s · σ² / V where values
+// vary by only σ² within areas. Most areas of a level have the
 // same s, which is learnt from how much they differ. A few, whose share is learnt too, have an s so small that they keep
 // their own mean. So noise is pooled, and an outbreak stands out.
 
@@ -30,17 +31,18 @@ export class Pooling {
   private readonly scores = new Float64Array(STRENGTHS.length);
   private readonly chances = new Float64Array(STRENGTHS.length);
 
-  /** `noise` is σ², or nothing for a share, whose m must lie between 0 and 1. */
-  pool(m: number, d: number, n: number, noise: number | undefined): Pooled {
+  /** For a share, m must lie between 0 and 1, and there is no `spread`: σ² and V. */
+  pool(m: number, d: number, n: number, spread?: readonly [noise: number, total: number]): Pooled {
     const { chances, weights, scores } = this;
+    const [noise, scale] = spread ? [spread[0], spread[0] / spread[1]] : [undefined, 1];
     const matched = n * Math.max(0, Math.min(1, d));
     const logLikelihoodAt = (s: number): number => {
       if (noise === undefined) return logBeta(s * m + matched, s * (1 - m) + n - matched) - logBeta(s * m, s * (1 - m));
-      const spread = noise * (1 / s + 1 / n);
-      return -((d - m) ** 2 / spread + Math.log(spread)) / 2;
+      const variance = noise * (1 / s + 1 / n);
+      return -((d - m) ** 2 / variance + Math.log(variance)) / 2;
     };
     // Under one author tells next to nothing of s, and most areas have no more.
-    for (let at = 0; at < chances.length; at++) chances[at] = n < 1 ? 0 : logLikelihoodAt(STRENGTHS[at]);
+    for (let at = 0; at < chances.length; at++) chances[at] = n < 1 ? 0 : logLikelihoodAt(scale * STRENGTHS[at]);
     const most = Math.max(...chances);
     let usual = 0;
     for (let at = 0; at < chances.length; at++) {
@@ -54,7 +56,10 @@ export class Pooling {
     this.kinds.observe(kinds, Math.min(1, n * 0.1));
     let [kept, squared, within] = [0, 0, 0];
     for (let at = 0; at < chances.length; at++) {
-      const [s, chance] = [STRENGTHS[at], at === 0 ? kinds[0] : (kinds[1] * weights[at] * chances[at]) / usual || 0];
+      const [s, chance] = [
+        scale * STRENGTHS[at],
+        at === 0 ? kinds[0] : (kinds[1] * weights[at] * chances[at]) / usual || 0,
+      ];
       const share = (s * m + matched) / (s + n);
       kept += (chance * n) / (s + n);
       squared += chance * (n / (s + n)) ** 2;

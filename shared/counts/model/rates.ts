@@ -64,7 +64,7 @@ export function fitRates(cohort: Valued, { byArea }: Counts, hasText: boolean): 
   const overall = design.origin + sum(OF_COLUMN.values) / weight;
   const share = (overall * authors + 0.5) / (authors + 1);
   const noise = design.isBinary ? share * (1 - share) : fit.noise;
-  const [variances, usualOffset] = [fit.variances(noise), fit.offsetOf(undefined, 0)];
+  const [variances, usualOffset] = [fit.variances(noise), fit.offsetOf(undefined)];
 
   const corrections = correctBySeeds(design, fit, overall, noise, variances);
 

@@ -11,7 +11,7 @@ import type { Regression } from './regression.ts';
 // seeds and areas disagree over all tells ρ, by weighted moments.
 
 /** ρ before any seed is seen, and the precision of its square. */
-const [USUAL, PRECISION] = [0.4, 10];
+const [USUAL, PRECISION] = [0.4, 1];
 
 /** For each unknown of a regression, what to add to its mean and to its variance. */
 export function correctBySeeds(

@@ -3,9 +3,8 @@ import { loadAreaTree } from '../../places/area-tree.ts';
 import { zoneOf } from '../../places/zones.ts';
 import { grouped } from '../../run/wording.ts';
 import type { Counts } from '../model/counts.ts';
-import type { Design } from '../model/design.ts';
 import { levelOf } from '../tally/geography.ts';
-import { reaches, roundTotal } from './rounding.ts';
+import { reaches } from './rounding.ts';
 import type { AreaRow } from './rows.ts';
 import type { TableRequest } from './table.ts';
 
@@ -61,19 +60,19 @@ export function describeCounts(counts: Counts, { topic, minSize }: Pick<TableReq
 
 /** `coveredShare` is for means that are weighted by residents. */
 export function describeMeans(
-  { isBinary, matched }: Design,
+  matched: number | undefined,
   { isEstimate, minSize, areas }: TableRequest,
   rows: readonly AreaRow[],
   coveredShare?: number,
 ): string[] {
-  const rounded = roundTotal(matched, minSize);
+  const rounded = matched ?? 0;
   const many = minSize === 1 ? grouped(rounded) : rounded === 0 ? `fewer than ${minSize}` : `about ${grouped(rounded)}`;
   const isThin = rounded < Math.max(FEWEST_MATCHED, rows.filter(({ mean }) => typeof mean === 'number').length);
   return [
     `Means are ${isEstimate ? 'corrected for misplaced authors, and ' : ''}pooled: an area's leans toward the area around it, unless it stands out. The column "direct" is the plain mean.`,
     coveredShare !== undefined &&
       `Each mean weighs its area's parts by their residents. ${Math.round(100 * coveredShare || 0)}% of them live in a part that has an author, and the other parts take the mean of the area.`,
-    isBinary &&
+    matched !== undefined &&
       `In all, ${many} authors matched.${isThin ? ` That is too few for a map by ${areas.by}: its differences are mostly chance or borrowed.` : ''}`,
   ].filter((note) => note !== false);
 }

@@ -109,7 +109,7 @@ export function tabulate(
   const [rows, rowAreas, overall, names] = [[] as AreaRow[], [] as Area[], [] as AreaRow[], new Map<Area, AreaRow>()];
   let before: Means | undefined;
   for (const [period, cohort] of periods ?? [[undefined, whole] as const]) {
-    const counts = cohort === whole ? all : countAuthors(cohort, areas, topic !== undefined, all.fits);
+    const counts = cohort === whole ? all : countAuthors(cohort, areas, topic !== undefined, all);
     const inTable = areasOf(counts);
     const means =
       'design' in cohort && counts.authors > 0
@@ -142,14 +142,15 @@ export function tabulate(
   }
 
   const { county, region, country } = zoneOf(scope ?? -1);
-  const matched = design?.isBinary ? { matched: roundTotal(design.matched, minSize) } : undefined;
+  const isBinary = [...(periods?.values() ?? [whole])].every((cohort) => 'design' in cohort && cohort.design.isBinary);
+  const matched = design && isBinary ? roundTotal(design.matched, minSize) : undefined;
   const table: AreaTable = {
     ...{ by, within: county || region || country || undefined, min_size: minSize, max_radius: request.maxRadius },
     ...{ basis: isEstimate ? ('estimate' as const) : ('count' as const), columns, rows, overall: periods && overall },
-    totals: { ...totalsOf(areasOf(all), all, whole, minSize), ...matched },
+    totals: { ...totalsOf(areasOf(all), all, whole, minSize), ...(matched !== undefined && { matched }) },
     notes: [
       ...(isEstimate ? describeCounts(all, request) : [PLAIN_COUNTS]),
-      ...(design ? describeMeans(design, request, rows, parts?.coveredShare(shown, design)) : []),
+      ...(design ? describeMeans(matched, request, rows, parts?.coveredShare(shown, design)) : []),
       ...(parts?.areGiven && given?.people.size === 0 ? given.notes.slice(0, 1) : (given?.notes ?? [])),
     ],
   };

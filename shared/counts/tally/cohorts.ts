@@ -1,7 +1,7 @@
 import { hashText } from '../../bytes/hash.ts';
 import { unpack } from '../../bytes/pack.ts';
 import type { Areas } from '../../places/areas.ts';
-import { USER } from '../../run/shards.ts';
+import { SOURCE, USER } from '../../run/shards.ts';
 import { everyPage, findValues } from '../../stored/page-index.ts';
 import { readPage } from '../../stored/pages.ts';
 import type { RunReader } from '../../stored/reader.ts';
@@ -142,6 +142,7 @@ export async function authorsWithValues(
   observations: Observations,
   terms: Terms,
   maxRadiusKm?: number,
+  omitsPrior = false,
 ): Promise<ValuedAuthors> {
   const erased = await run.erasedKeys();
   const heldOut = new Map((await loadHeldOut(run, erased)).heldOut?.map((user) => [user.key, user]));
@@ -169,7 +170,8 @@ export async function authorsWithValues(
       found += observations.visit(key, linkedKeys, (period, value, weight) => {
         if (period !== undefined && !periods.has(period)) periods.set(period, newCohort());
         const cohort = period === undefined ? whole : (periods.get(period) as Valued);
-        if (cohort.tally.add(author)) cohort.design.add(author, value, weight);
+        const isLeftOut = omitsPrior && author.source === SOURCE.prior;
+        if (cohort.tally.add(author) && !isLeftOut) cohort.design.add(author, value, weight);
         if (hidden) cohort.heldOut.push({ ...hidden, value });
       });
     },
