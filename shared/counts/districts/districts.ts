@@ -11,7 +11,7 @@ import { loadBorders } from '../../places/zones.ts';
 import { addTo, sumOf } from '../../stats/sums.ts';
 import type { Author } from '../tally/author.ts';
 import { districtOf, GAZETTEER, type Geography, isPiece, levelOf, parentOf, pieceOf } from '../tally/geography.ts';
-import { findResidents, type Resident } from './residents.ts';
+import { findResidents, KM_A_DEGREE, type Resident } from './residents.ts';
 
 // A stored posterior lists towns and counties, and this shares each among the districts by where its people live. An author
 // who is placed more sharply than to the town has its people weighted by (1 + d²/h²)⁻² about their point, for the h that
@@ -28,7 +28,9 @@ type Spot = Pick<Author, 'lat' | 'lon' | 'radiusKm'>;
 const SQUARED_SCALE_A_RADIUS = 0.47;
 /** An area's probability goes to its pieces in evenly spaced draws of up to this many percent, which differ by author. */
 const PERCENT_A_DRAW = 5;
-const MOST_REMEMBERED = 20_000;
+const MOST_REMEMBERED = 50_000;
+/** The share of an area's people by which sums of floats may be off. */
+const ROUNDING = 1e-5;
 
 function toShares(people: ReadonlyMap<number, number>): Shares {
   const pieces = [...people.keys()].sort((a, b) => a - b);
@@ -66,7 +68,8 @@ export class Districts implements Geography {
     }
     for (const [node, sums] of this.people) {
       const left = people[node] - sumOf([...sums.values()], (inPiece) => inPiece);
-      sums.set(pieceOf(-1, regionOf(node)), Math.max(1e-6 * people[node], left));
+      if (left > ROUNDING * people[node] || levelOf(node) <= LEVEL.region)
+        sums.set(pieceOf(-1, regionOf(node)), Math.max(ROUNDING * people[node], left));
     }
   }
 
@@ -104,9 +107,12 @@ export class Districts implements Geography {
     if (!author.hasPosterior && !this.areTheRuns) author.district = this.at(author.lat, author.lon);
     const { areas, percents, size } = author;
     for (let at = 0; at < size && author.hasPosterior; at++) {
-      if (levelOf(areas[at]) <= LEVEL.region || !this.people.has(areas[at])) continue;
-      const [left, shares] = [unlistedIn(author, at, size), this.sharesFor(areas[at], author)];
-      const [draws, offset] = [Math.ceil(left / PERCENT_A_DRAW), hashFraction(mixHashes(author.hash, at))];
+      const node = areas[at] | 0;
+      const left = levelOf(node) > LEVEL.region && this.people.has(node) ? unlistedIn(author, at, size) : 0;
+      if (left === 0) continue;
+      const shares = this.sharesFor(node, author);
+      const draws = shares.pieces.length === 1 ? 1 : Math.ceil(left / PERCENT_A_DRAW);
+      const offset = hashFraction(mixHashes(author.hash, at));
       for (let draw = 0; draw < draws; draw++) {
         const piece = shares.pieces[lowerBound(shares.cumulative, (draw + offset) / draws)];
         let entry = size;
@@ -144,16 +150,21 @@ export class Districts implements Geography {
     return this.shares.get(node) as Shares;
   }
 
-  private sharesFor(node: number, { lat, lon, radiusKm }: Spot): Shares {
-    const [points, { shapes }] = [this.residents.get(node), loadAreaTree()];
-    if (points === undefined || !(radiusKm ** 2 < shapes[node * SHAPE + SPREAD_OF])) return this.sharesOf(node);
-    const reachKm = 2 ** Math.round(Math.log2(Math.max(radiusKm, roundingReachKm(this.decimals))));
-    const key = `${node} ${lat} ${lon} ${reachKm}`;
+  private sharesFor(node: number, spot: Spot): Shares {
+    const shares = this.sharesOf(node);
+    const isSharp = shares.pieces.length > 1 && spot.radiusKm ** 2 < loadAreaTree().shapes[node * SHAPE + SPREAD_OF];
+    const points = isSharp ? this.residents.get(node) : undefined;
+    if (points === undefined) return shares;
+    // Authors share a table with those whose radius is within a factor of 2, and whose point is within half of it.
+    const reachKm = 2 ** Math.round(Math.log2(Math.max(spot.radiusKm, roundingReachKm(this.decimals))));
+    const step = reachKm / 2 / KM_A_DEGREE;
+    const [north, east] = [Math.round(spot.lat / step), Math.round(spot.lon / step)];
+    const key = `${node} ${north} ${east} ${reachKm}`;
     if (!this.sharpShares.has(key)) {
-      const near = new Map<number, number>();
-      for (const point of points) {
-        const steps = sphereKm(lat, lon, point.lat, point.lon) ** 2 / (SQUARED_SCALE_A_RADIUS * reachKm ** 2);
-        addTo(near, pieceOf(point.district, regionOf(node)), point.people / (1 + steps) ** 2);
+      const [near, region] = [new Map<number, number>(), regionOf(node)];
+      for (const { lat, lon, district, people } of points) {
+        const steps = sphereKm(north * step, east * step, lat, lon) ** 2 / (SQUARED_SCALE_A_RADIUS * reachKm ** 2);
+        addTo(near, pieceOf(district, region), people / (1 + steps) ** 2);
       }
       if (this.sharpShares.size === MOST_REMEMBERED) this.sharpShares.clear();
       this.sharpShares.set(key, toShares(near));

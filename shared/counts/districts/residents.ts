@@ -16,7 +16,7 @@ export interface Resident extends LatLon {
 /** The points in all; and the fewest and the most for one leaf of the area tree. */
 const [POINTS, FEWEST_POINTS, MOST_POINTS] = [100_000, 5, 4000];
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
-const KM_A_DEGREE = 111.2;
+export const KM_A_DEGREE = 111.2;
 const GRID = Array.from({ length: 7 }, (_, at) => (at + 0.5) / 7);
 
 const wrapped = (lon: number): number => ((lon + 540) % 360) - 180;

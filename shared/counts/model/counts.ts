@@ -16,14 +16,14 @@ export interface AreaCount extends Record<'authors' | 'variance' | 'sharedError'
   readonly around: Map<Area | undefined, number>;
 }
 
-interface Basis extends Pick<Plan, 'samples' | 'isUnknown'> {
+interface Basis extends Pick<Plan, 'samples' | 'isUnknown' | 'fits'> {
   /** In any area or none. */
   readonly authors: number;
   /** Whether those with no telling evidence are left out. */
   readonly omitsPrior: boolean;
 }
 
-export interface Counts extends Basis, Pick<Plan, 'others' | 'fits'> {
+export interface Counts extends Basis, Pick<Plan, 'others'> {
   /** For the areas of the table's level and those around them. */
   readonly byArea: ReadonlyMap<Area, AreaCount>;
   readonly estimates: readonly Estimate[];
@@ -56,18 +56,23 @@ export function basisOf(cohort: Cohort, areas: TableAreas, hasTopic: boolean): B
   const samples = inferred + byPrior > 0 ? samplesOf(cohort, exactCounter(homes, areas), areas.districts) : [];
   const isUnknown = hasTopic && samples.length === 0 && inferred + byPrior > 0;
   const omitsPrior = isUnknown || (samples.length === 0 && byPrior > MOST_BY_PRIOR * authors);
-  return { authors, samples, isUnknown, omitsPrior };
+  return { authors, samples, isUnknown, omitsPrior, fits: new Map() };
 }
+
+/** A cohort's tables by the gazetteer's own areas all have the same. */
+const plainBases = new WeakMap<Cohort, Basis>();
 
 /** A part of a cohort, such as one period's, is given the counts of the `whole`, and follows what was learnt there. */
 export function countAuthors(cohort: Cohort, areas: TableAreas, hasTopic: boolean, whole?: Counts): Counts {
-  const [{ tally }, basis] = [cohort, basisOf(cohort, areas, hasTopic)];
-  const { omitsPrior, fits = new Map() } = whole ?? { ...basis, fits: undefined };
+  const isPlain = areas.by !== 'area' && areas.by !== 'metro';
+  const basis = (isPlain && plainBases.get(cohort)) || basisOf(cohort, areas, hasTopic);
+  if (isPlain) plainBases.set(cohort, basis);
+  const [{ tally }, { omitsPrior, fits }] = [cohort, whole ?? basis];
   const [inferred, byPrior] = [STRATUM.inferred, STRATUM.prior].map((stratum) => tally.sum(stratum, WORLD));
   const [placed, unplaced] = omitsPrior ? [inferred, tally.others.byPrior] : [inferred + byPrior, 0];
   const unseeded = Math.max(0, tally.others.unseededPercents / 100 - (omitsPrior ? unplaced - byPrior : 0));
-  // Posteriors put some of even the held-out seeds where no seed lives. As large a share of the others is taken back from there.
-  const { p, members } = basis.samples.find(({ of }) => of === 'seeds')?.heldOutIn(WORLD) ?? { p: 0, members: 0 };
+  // Posteriors put some of even the held-out users where no seed lives. As large a share of the others is taken back from there.
+  const { p, members } = basis.samples.at(-1)?.heldOutIn(WORLD) ?? { p: 0, members: 0 };
   const others = Math.min(placed + unseeded, placed / (p / members || 1));
   const strata = omitsPrior ? [STRATUM.inferred] : [STRATUM.inferred, STRATUM.prior];
   const plan = { ...basis, omitsPrior, tally, strata, others, fits };

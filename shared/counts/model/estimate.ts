@@ -39,6 +39,8 @@ export interface Estimate {
   readonly loose: number;
   readonly others: number;
   readonly othersVariance: number;
+  /** The part of the variance that no sample can measure, which its own parts inherit. */
+  readonly allowance: number;
 }
 
 /** Unless seeds check it, a count may be off by this share of itself, and by this share of what its people alone would give. */
@@ -136,11 +138,13 @@ function divide(
       parent.area === WORLD ? 0 : UNCHECKED_ERROR.ofPeople * uncheckedAround * Math.sqrt(people[at] * (1 - people[at])),
     ];
     const byChance = known[at] - sumIn(tally, KNOWN, area, SUM.squared) + (others + loose) * (1 - share);
+    const [authors, allowance] = [known[at] + loose + others, sumOf(errors, (error) => error ** 2)];
+    const inherited = parent.allowance * (authors / parent.authors) ** 2;
     return {
-      ...{ area, bias, loose, others, authors: known[at] + loose + others },
+      ...{ area, bias, loose, others, authors, allowance: allowance + inherited },
       othersVariance: (1 + parent.othersVariance) * (1 + variance) - 1,
-      variance: byChance + others ** 2 * variance * (1 + parent.othersVariance) + sumOf(errors, (error) => error ** 2),
-      sharedError: others * Math.sqrt(parent.othersVariance),
+      variance: byChance + others ** 2 * variance * (1 + parent.othersVariance) + allowance,
+      sharedError: Math.sqrt(others ** 2 * parent.othersVariance + inherited),
       // The parent's figure counts as a hundredth of an author, which matters only where nobody is listed.
       postsEach:
         (sumIn(tally, everyone, area, SUM.posts) + 0.01 * parent.postsEach) / (sumIn(tally, everyone, area) + 0.01),
@@ -155,6 +159,7 @@ export function estimateAreas(plan: Plan): Estimate[] {
   const world: Estimate = {
     ...{ area: WORLD, authors: others + sumIn(tally, KNOWN, WORLD), variance: 0, sharedError: 0, bias: 0, loose: 0 },
     others,
+    allowance: 0,
     othersVariance: ((DOUBT_ERROR * (others - sumIn(tally, strata, WORLD))) / others) ** 2 || 0,
     postsEach: sumIn(tally, [...KNOWN, ...strata], WORLD, SUM.posts) / listed,
   };

@@ -32,7 +32,7 @@ export interface Rates {
   readonly noise: number;
 }
 
-const ROUNDS = 12;
+const ROUNDS = 8;
 
 function witnessesOf({ heldOut, design: { terms } }: Valued): Witness[] {
   return heldOut.flatMap((user) => {

@@ -33,7 +33,7 @@ export interface Part {
 /** The parts of one area. */
 export type Family = readonly Part[];
 
-/** A kind of base: the powers of it to try, and the gamma distributions' shapes with how many parts each is imagined to have. */
+/** A kind of base: the powers of it to try after 1, and the gamma distributions' shapes with how many parts each is imagined to have. */
 export interface Base {
   readonly powers: readonly number[];
   readonly shapes: readonly number[];
@@ -43,12 +43,12 @@ export interface Base {
 export const BASES = {
   /** Collections lean to large places, and may leave nearly every area empty. */
   population: {
-    powers: [1, 1.25, 1.5, 2, 3],
+    powers: [1.25, 1.5, 2, 3],
     shapes: [1 / 4096, 1 / 256, 1 / 32, 1 / 4, 1, 4, 16],
     imagined: [0.02, 0.02, 0.05, 0.3, 0.3, 0.3, 0.3],
   },
   /** A table from other labelled users, which is taken to be right until these show otherwise. */
-  table: { powers: [1], shapes: [1 / 4, 1, 4, 16, 256], imagined: [0.01, 0.1, 0.3, 1, 3] },
+  table: { powers: [], shapes: [1 / 4, 1, 4, 16, 256], imagined: [0.01, 0.1, 0.3, 1, 3] },
 } satisfies Record<string, Base>;
 
 /** What is learnt for one level. */
@@ -155,9 +155,13 @@ export function fitShares(families: readonly Family[], base: Base): Fit {
   const fitted: Family[] = [];
   for (let size = 0; size < FITTED_PARTS && fitted.length < ranked.length; size += fitted[fitted.length - 1].length)
     fitted.push(ranked[fitted.length].parts);
-  return base.powers
-    .map((power) => fitAt(fitted, base, power))
-    .reduce((best, other) => (other.logLikelihood > best.logLikelihood ? other : best));
+  let best = fitAt(fitted, base, 1);
+  for (const power of base.powers) {
+    const other = fitAt(fitted, base, power);
+    if (other.logLikelihood <= best.logLikelihood) break;
+    best = other;
+  }
+  return best;
 }
 
 /** Leaves each part its share, with its reading taken in by precision. */

@@ -40,11 +40,11 @@ const KEYS_A_PAGE = 20;
 
 type Visit = (key: string, author: Author, linkedKeys: readonly string[]) => void;
 
-/** Visits those of some accounts that the run has, or all, in the order of their keys. */
+/** Visits at least those of some accounts that the run has, or all, in the order of their keys. */
 async function visitAuthors(
   { storage, catalogue }: RunReader,
   districts: Districts | undefined,
-  wanted: Pick<ReadonlySet<string>, 'has' | 'size' | 'keys'> | undefined,
+  wanted: Pick<ReadonlySet<string>, 'size' | 'keys'> | undefined,
   visit: Visit,
 ): Promise<void> {
   const [author, current] = [new Author(), nodeFinder(catalogue.likelyAreas)];
@@ -57,8 +57,7 @@ async function visitAuthors(
     visit(key, author, linkedKeys);
   };
   if (wanted === undefined || wanted.size > KEYS_A_PAGE * catalogue.users.ends.length) {
-    for await (const pages of everyPage(storage, catalogue.users))
-      for (const page of pages) readPage(page, (key, value) => (wanted?.has(key) ?? true) && read(key, value));
+    for await (const pages of everyPage(storage, catalogue.users)) for (const page of pages) readPage(page, read);
     return;
   }
   const keys = [...wanted.keys()].sort();
@@ -104,7 +103,7 @@ export async function loadSummary(run: RunReader, erased: ReadonlySet<string>): 
   const keys = new Set([...erased].filter((key) => !alreadyOut.has(digestOf(key))));
   const outlines = tally && keys.size === 0 ? undefined : await loadOutlines(run);
   const districts = outlines && new Districts(outlines, run.catalogue.decimals, true);
-  if (tally) await visitAuthors(run, districts, keys, (_, author) => tally.add(author, -1));
+  if (tally) await visitAuthors(run, districts, keys, (key, author) => keys.has(key) && tally.add(author, -1));
   return {
     tally: tally ?? (await tallyAll(run, erased, new Tally(), districts)),
     heldOut,
@@ -155,8 +154,11 @@ export async function authorsWithValues(
   // A value under a person's other account is theirs.
   const mains = new Set<string>();
   if (run.record.inputs.some(({ kind }) => kind === 'identities'))
-    await visitAuthors(run, undefined, observations.accounts, (key, { flags }, [main]) =>
-      mains.add(flags & USER.alias ? main : key),
+    await visitAuthors(
+      run,
+      undefined,
+      observations.accounts,
+      (key, { flags }, [main]) => observations.accounts.has(key) && mains.add(flags & USER.alias ? main : key),
     );
   const [whole, periods] = [newCohort(), new Map<string, Valued>()];
   let found = 0;
