@@ -6,12 +6,13 @@ import { COUNT_STUDIES } from './studies/counts.ts';
 import { EVENT_STUDIES } from './studies/events.ts';
 import { type Figure, scoreboard } from './studies/figures.ts';
 import { LOCATION_STUDIES } from './studies/locations.ts';
+import { MODEL_STUDIES } from './studies/models.ts';
 import { RATE_STUDIES } from './studies/rates.ts';
 import { createBench } from './studies/run.ts';
 
 // The scoreboard: the built command on every real collection, each figure beside the plain answer.
 
-const STUDIES = { ...EVENT_STUDIES, ...LOCATION_STUDIES, ...COUNT_STUDIES, ...RATE_STUDIES };
+const STUDIES = { ...EVENT_STUDIES, ...LOCATION_STUDIES, ...COUNT_STUDIES, ...RATE_STUDIES, ...MODEL_STUDIES };
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

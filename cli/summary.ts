@@ -1,6 +1,6 @@
 import type { RunRecord } from '../shared/run/record.ts';
 import type { Counts } from '../shared/run/step.ts';
-import { describeAuthors, describeCalibration, grouped } from '../shared/run/wording.ts';
+import { describeAuthors, describeCalibration, describeModel, grouped } from '../shared/run/wording.ts';
 import { printLine } from './stdout.ts';
 
 function listed(counts: Counts): string {
@@ -20,6 +20,7 @@ export function printSummary(record: RunRecord, out: string, seconds: number): v
   );
   printLine(`  input:   ${listed({ accounts: users, seeds, ties, posts, feeds, excluded })}`);
   printLine(`  source:  ${listed(record.locatedBySource)}`);
+  if (record.model) printLine(`  model:   ${describeModel(record.model)}`);
   printLine(`  checks:  ${describeCalibration(record)}`);
   printLine(`  results: ${out} (locations.csv, run.json, report.html, methods.md)`);
 }

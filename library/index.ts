@@ -9,7 +9,7 @@ import { type OpenRun, openRun } from '../local/open-run.ts';
 import type { Evaluation } from '../shared/evaluate/evaluation.ts';
 import { evaluationInputsSchema, evaluationSchema } from '../shared/evaluate/settings.ts';
 import { type Job, resolveJob } from '../shared/run/job.ts';
-import { inputsSchema, optionsSchema, parseWith } from '../shared/run/options.ts';
+import { inputsSchema, modelSchema, optionsSchema, parseWith } from '../shared/run/options.ts';
 import { type HomeRow, type Input, type LibraryInputs, nameArrays } from './inputs.ts';
 
 export type { AggregateRequest } from '../local/aggregate.ts';
@@ -26,12 +26,13 @@ export { type Evaluation, type OpenRun, openRun };
 export interface InferRequest
   extends LibraryInputs,
     z.input<typeof optionsSchema>,
+    z.input<typeof modelSchema>,
     Omit<LocalSettings, 'beforeWorkers'> {
   /** The run folder. Without it the results lie in a private folder until `close()`, or the end of the process. */
   readonly out?: string;
 }
 
-export interface EvaluateRequest extends InferRequest, z.input<typeof evaluationSchema> {
+export interface EvaluateRequest extends Omit<InferRequest, 'model'>, z.input<typeof evaluationSchema> {
   /** Homes to score against, in place of folds. */
   readonly truth?: Input<HomeRow>;
 }
@@ -71,7 +72,8 @@ function removeAllTemporary(): void {
 
 /** Locates every user in the inputs, and opens the run for lookups. A mistake in the request is a `UserError`. */
 export async function infer(request: InferRequest): Promise<OpenRun> {
-  const { findJob, out, settings } = parseRequest(request, inputsSchema);
+  const { findJob, out, fields, ...parsed } = parseRequest(request, inputsSchema, modelSchema.shape);
+  const settings = { ...parsed.settings, ...modelSchema.parse(fields) };
   if (out !== undefined) return inferLocally(findJob, out, settings).then(() => openRun(out));
   const parent = mkdtempSync(join(tmpdir(), 'whereabouts-'));
   if (temporaryFolders.size === 0) process.on('exit', removeAllTemporary);

@@ -9,13 +9,17 @@ import { obeyErasures } from './erasure/new-run.ts';
 export function inferLocally(
   findJob: (inputFolder: string) => Promise<Job>,
   folder: string,
-  settings: LocalSettings,
+  settings: LocalSettings & { readonly model?: string },
 ): Promise<RunRecord> {
   return runLocally(
     {
       out: { folder, marker: 'run.json' },
       job: findJob,
-      plan: (job, out, inputFolder) => obeyErasures(job, out, inputFolder, settings.onNotice),
+      async plan(given, out, inputFolder) {
+        const { model, onNotice } = settings;
+        const job = model === undefined ? given : await (await import('./earlier-run.ts')).withModel(given, model, out);
+        return obeyErasures(job, out, inputFolder, onNotice);
+      },
       async run(driver, { options: { method } }) {
         await driver.walk(STAGES, { method });
         return RUN_RECORD.load(driver.view({ method }));

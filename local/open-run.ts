@@ -6,6 +6,7 @@ import { createReader, type RunReader, readRecord } from '../shared/stored/reade
 import type { Dataset, Removal, RunStorage } from '../shared/stored/storage.ts';
 import type { AggregateRequest } from './aggregate.ts';
 import { type FolderErasures, openErasures } from './erasure/folder-erasures.ts';
+import { describeLostModel } from './erasure/lineage.ts';
 import { type FolderStorage, openStorage } from './folder-storage.ts';
 import type { OnNotice } from './run-folder.ts';
 import { explainSystemError } from './system-errors.ts';
@@ -34,13 +35,22 @@ export interface FolderDataset extends Dataset, Closable {
 const RETIREMENT_MS = 10_000;
 
 /** The folder's run, and the erasures that bear on it. */
-async function openFolder(folder: string): Promise<[FolderStorage, FolderErasures]> {
+async function openFolder(folder: string, onNotice?: OnNotice): Promise<[FolderStorage, FolderErasures]> {
   if (!existsSync(folder)) await (await import('./run-folder.ts')).awaitReplacement(folder);
   const tombstones = openErasures(folder);
   let storage: FolderStorage | undefined;
   try {
     storage = openStorage(folder);
     await tombstones.among([]);
+    const lost = describeLostModel(folder);
+    if (lost) onNotice?.(lost);
+    if (tombstones.hasBorrowed()) {
+      // They are hidden either way, so a folder that cannot be written is still read.
+      const { removeTraces } = await import('./erasure/remove-traces.ts');
+      await removeTraces(folder, onNotice).catch(({ message }: Error) => onNotice?.(message));
+      storage.close();
+      storage = openStorage(folder);
+    }
     return [storage, tombstones];
   } catch (error) {
     storage?.close();
@@ -50,9 +60,9 @@ async function openFolder(folder: string): Promise<[FolderStorage, FolderErasure
 }
 
 /** Opens a run folder for lookups. */
-export async function openRun(givenFolder: string): Promise<OpenRun> {
+export async function openRun(givenFolder: string, onNotice?: OnNotice): Promise<OpenRun> {
   const folder = resolve(givenFolder);
-  const [storage, tombstones] = await openFolder(givenFolder);
+  const [storage, tombstones] = await openFolder(givenFolder, onNotice);
   const close = async (): Promise<void> => {
     storage.close();
     tombstones.close();
@@ -76,7 +86,7 @@ export async function openRun(givenFolder: string): Promise<OpenRun> {
 /** A run folder as the API's dataset. When a later run replaces the folder, answers come from that one. */
 export async function openDataset(givenFolder: string, onNotice?: OnNotice): Promise<FolderDataset> {
   const folder = resolve(givenFolder);
-  const [first, tombstones] = await openFolder(givenFolder);
+  const [first, tombstones] = await openFolder(givenFolder, onNotice);
   let storage = first;
   const published = async (): Promise<RunStorage> => {
     if (!storage.isReplaced()) return storage;

@@ -5,7 +5,7 @@ import { printLine } from '../stdout.ts';
 import { printErasures } from './print.ts';
 
 export async function erase(folder: string, ids: readonly string[], flags: { readonly layer?: string }): Promise<void> {
-  const run = await openRun(folder);
+  const run = await openRun(folder, console.error);
   const erasures = await run.hide(ids, flags).finally(run.close);
   // Nothing is printed before the files are rewritten, since a reader that closes the pipe ends the command.
   await removeTraces(resolve(folder), console.error);

@@ -25,6 +25,6 @@ export async function printLookups(run: RunReader, ids: readonly string[], flags
 }
 
 export async function lookup(folder: string, ids: readonly string[], flags: LookupFlags): Promise<void> {
-  const run = await openRun(folder);
+  const run = await openRun(folder, console.error);
   await printLookups(run, ids, flags).finally(run.close);
 }

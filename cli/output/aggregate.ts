@@ -30,6 +30,6 @@ export async function printTable(run: RunReader, flags: AggregateFlags): Promise
 }
 
 export async function printAggregate(folder: string, flags: AggregateFlags): Promise<void> {
-  const run = await openRun(folder);
+  const run = await openRun(folder, console.error);
   await printTable(run, flags).finally(run.close);
 }

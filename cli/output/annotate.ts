@@ -19,7 +19,7 @@ const SEPARATORS: Readonly<Record<string, string>> = { '.csv': ',', '.tsv': '\t'
 export async function annotate(folder: string, posts: readonly string[], flags: Flags): Promise<void> {
   const { out, encoding, columns, slim } = flags;
   const output = destination(out);
-  const run = await openRun(folder);
+  const run = await openRun(folder, console.error);
   const counts = { records: 0, known: 0, located: 0, withdrawn: 0 };
   const onBatch = ({ records, withdrawn, authors }: Batch): void => {
     counts.withdrawn += withdrawn;

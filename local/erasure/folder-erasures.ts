@@ -12,6 +12,7 @@ import { copyAccess } from '../permissions.ts';
 import { codeOf, explainSystemError } from '../system-errors.ts';
 import { appendToErasedList, ErasedList, keysOf, type Tombstone } from './erased-list.ts';
 import { HAS_ERASED_MARK } from './files.ts';
+import { modelFoldersOf } from './lineage.ts';
 
 /** A folder has no name for a moment while a later run takes its place. */
 const [PATIENCE_MS, RETRY_MS] = [500, 10];
@@ -26,6 +27,8 @@ class ListMissing extends RequestError {
     super(503, remedy);
   }
 }
+
+const isAbsence = (error: unknown): boolean => error instanceof ListMissing || codeOf(error) === 'ENOENT';
 
 function isFormat1(folder: string): boolean {
   const record = readMarker(folder, 'run.json');
@@ -63,19 +66,23 @@ function identityOf(folder: string): string | undefined {
 export interface FolderErasures extends Tombstones {
   /** Every tombstone, without waiting for a folder that is being replaced. */
   listed(): Tombstone[];
+  lists(): ErasedList[];
+  /** Whether some are known only from the run of `--model`. */
+  hasBorrowed(): boolean;
   close(): void;
 }
 
 /**
  * The erasures that bear on a folder, for whatever reads it, rewrites it or runs into it: those of the folder that has
- * this name, and of each that had it since the first read. Every read looks at the files, so an erasure by another
+ * this name, of each that had it since the first read, and of the run whose model it used. Every read looks at the files, so an erasure by another
  * process counts at once.
  */
-export function openErasures(givenFolder: string): FolderErasures {
+export function openErasures(givenFolder: string, heirs: readonly string[] = []): FolderErasures {
   const folder = resolve(givenFolder);
   const path = join(folder, ERASED_FILE);
   const earlier = new Set<ErasedList>();
   let current: { readonly identity?: string; readonly list?: ErasedList } = {};
+  const models = new Map<string, { readonly erasures: FolderErasures; lists: ErasedList[] }>();
   let isClosed = false;
 
   function follow(hasList: boolean): void {
@@ -89,6 +96,21 @@ export function openErasures(givenFolder: string): FolderErasures {
     if (isSameFolder) current.list?.close();
     else if (current.list) earlier.add(current.list);
     current = { identity, list };
+    for (const model of modelFoldersOf(folder))
+      if (![folder, ...heirs, ...models.keys()].includes(model))
+        models.set(model, { erasures: openErasures(model, [folder, ...heirs]), lists: [] });
+  }
+
+  /** A run that has gone keeps the lists that it had when it was last seen. */
+  function borrowedLists(): ErasedList[] {
+    return [...models.values()].flatMap((model) => {
+      try {
+        model.lists = model.erasures.lists();
+      } catch (error) {
+        if (!isAbsence(error)) throw error;
+      }
+      return model.lists;
+    });
   }
 
   function lists(): ErasedList[] {
@@ -105,7 +127,7 @@ export function openErasures(givenFolder: string): FolderErasures {
       // Its folder was deleted, as when a run replaced it. What has been handed on need not be kept twice.
       if (old.all().every((tombstone) => list?.covers(tombstone))) earlier.delete(old);
     }
-    return list ? [...earlier, list] : [...earlier];
+    return [...borrowedLists(), ...earlier, ...(list ? [list] : [])];
   }
 
   async function patiently<T>(attempt: () => T): Promise<T> {
@@ -113,8 +135,7 @@ export function openErasures(givenFolder: string): FolderErasures {
       try {
         return attempt();
       } catch (error) {
-        const isAbsence = error instanceof ListMissing || codeOf(error) === 'ENOENT';
-        if (!isAbsence || waitedMs >= PATIENCE_MS) throw explainSystemError(error);
+        if (!isAbsence(error) || waitedMs >= PATIENCE_MS) throw explainSystemError(error);
       }
       await sleep(RETRY_MS);
     }
@@ -149,19 +170,25 @@ export function openErasures(givenFolder: string): FolderErasures {
   const listed = (): Tombstone[] => lists().flatMap((list) => list.all());
   return {
     listed,
+    lists,
+    hasBorrowed: () =>
+      borrowedLists().some((list) =>
+        list.all().some(({ key }) => !current.list?.covers({ key, found: false, folders: [] })),
+      ),
     among: (keys) => patiently(() => among(keys)),
     all: () => patiently(() => keysOf(listed())),
     add: (keys, found) => patiently(() => add(keys, found)),
     close() {
       isClosed = true;
+      for (const { erasures } of models.values()) erasures.close();
       for (const list of [...earlier, current.list]) list?.close();
     },
   };
 }
 
 /** The same, as they stand now. */
-export function erasuresOf(folder: string): Tombstone[] {
-  const erasures = openErasures(folder);
+export function erasuresOf(folder: string, withModels = true): Tombstone[] {
+  const erasures = openErasures(folder, withModels ? [] : modelFoldersOf(resolve(folder)));
   try {
     return erasures.listed();
   } finally {

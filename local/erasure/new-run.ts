@@ -10,6 +10,7 @@ import { readMarker } from '../own-files.ts';
 import type { OnNotice } from '../run-folder.ts';
 import { appendToErasedList, keysOf, merge, type Tombstone } from './erased-list.ts';
 import { erasuresOf } from './folder-erasures.ts';
+import { noteApplied } from './lineage.ts';
 
 // How a new run keeps out those who were erased from its folder, before it began or while it was made.
 
@@ -30,7 +31,7 @@ interface Inheritance {
 }
 
 /** The folder's own erasures. `mv run old` must not bring people back in the next `run`, so a new one looks beside it. */
-function inheritanceOf(out: string, onNotice?: OnNotice): Inheritance {
+function inheritanceOf(out: string, { model }: Job, onNotice?: OnNotice): Inheritance {
   const name = basename(out);
   const tombstones = isUsed(out) ? erasuresOf(out) : [];
   const sources = isUsed(out) ? [out] : [];
@@ -41,6 +42,10 @@ function inheritanceOf(out: string, onNotice?: OnNotice): Inheritance {
     for (const tombstone of listed) tombstones.push(tombstone);
     sources.push(folder);
   }
+  for (const folder of model?.folders.slice(-1).filter(isUsed) ?? []) {
+    for (const tombstone of erasuresOf(folder)) tombstones.push(tombstone);
+    sources.push(folder);
+  }
   const [previous] = sources
     .map((folder) => readMarker(folder, 'run.json'))
     .filter((record): record is RunRecord => record?.inputs !== undefined)
@@ -49,8 +54,8 @@ function inheritanceOf(out: string, onNotice?: OnNotice): Inheritance {
 }
 
 /** Adds to the list of results that will become `out` those that it lacks, and tells how many they were. */
-function handOn(tombstones: readonly Tombstone[], results: string, out: string): number {
-  const listed = keysOf(hasList(results) ? erasuresOf(results) : []);
+export function handOn(tombstones: readonly Tombstone[], results: string, out: string): number {
+  const listed = keysOf(hasList(results) ? erasuresOf(results, false) : []);
   const lacking = new Map<string, Tombstone>();
   for (const tombstone of tombstones) {
     const { key } = tombstone;
@@ -68,7 +73,7 @@ export async function imposeErasures(tombstones: readonly Tombstone[], results: 
 
 /** The job without those who have been erased from `out`, and how its results may take that folder's place. */
 export async function obeyErasures(given: Job, out: string, inputFolder: string, onNotice: OnNotice): Promise<Plan> {
-  const { tombstones, previous } = inheritanceOf(out, onNotice);
+  const { tombstones, previous } = inheritanceOf(out, given, onNotice);
   const excluded = keysOf(tombstones);
   const job = await withErasures(given, excluded, previous, async (digest, bytes) => {
     const location = join(inputFolder, `${digest}.jsonl`);
@@ -78,12 +83,12 @@ export async function obeyErasures(given: Job, out: string, inputFolder: string,
   });
   return {
     job,
-    isOutdated: () => inheritanceOf(out).tombstones.some(({ key }) => !excluded.has(key)),
+    isOutdated: () => inheritanceOf(out, job).tombstones.some(({ key }) => !excluded.has(key)),
     async publish(results, swap) {
       const finish = async (): Promise<void> => {
         rmSync(join(results, ERASED_FILE), { force: true });
         handOn(tombstones, results, out);
-        const later = inheritanceOf(out).tombstones;
+        const later = inheritanceOf(out, job).tombstones;
         checkLateErasures(job, keysOf(later), previous);
         await imposeErasures(later, results, out);
         // An erasure is acknowledged only while the earlier folder has the name, so by now its list is complete.
@@ -94,6 +99,7 @@ export async function obeyErasures(given: Job, out: string, inputFolder: string,
         });
       };
       await (existsSync(join(out, 'run.json')) ? whileLocked(out, finish) : finish());
+      for (const folder of job.model?.folders.slice(-1) ?? []) if (folder !== out) noteApplied(folder, out, onNotice);
     },
   };
 }

@@ -6,6 +6,8 @@ import { type OnNotice, recoverRunFolder } from '../run-folder.ts';
 import { explainSystemError } from '../system-errors.ts';
 import { lockOf, removeWorkFolder, workFolderOf } from '../work-folder.ts';
 import { erasuresOf } from './folder-erasures.ts';
+import { modelFoldersOf, runsAppliedFrom } from './lineage.ts';
+import { handOn } from './new-run.ts';
 import { removeRowsUnlocked } from './remove-rows.ts';
 
 /** A stopped run's working files hold exact homes, and after an erasure it could not be resumed from them. */
@@ -28,17 +30,26 @@ async function removeStoppedWork(folder: string, onNotice: OnNotice): Promise<vo
 }
 
 /** Takes all who have been erased out of what Whereabouts keeps for a run folder, and tells of what it cannot reach. */
-export async function removeTraces(givenFolder: string, onNotice?: OnNotice): Promise<void> {
+export async function removeTraces(
+  givenFolder: string,
+  onNotice?: OnNotice,
+  done: readonly string[] = [],
+): Promise<void> {
   try {
     await whileLocked(givenFolder, async () => {
       const folder = realpathSync(givenFolder);
-      if (erasuresOf(folder).length === 0) return;
+      const tombstones = erasuresOf(folder);
+      if (tombstones.length === 0) return;
+      if (modelFoldersOf(folder).length > 0) handOn(tombstones, folder, folder);
       await removeStoppedWork(folder, onNotice);
       await removeRowsUnlocked(folder);
       const copies = readdirSync(folder).filter((name) => name.startsWith('locations.yours'));
       if (copies.length > 0)
         onNotice?.(`Files of your own are not changed, so ${copies.join(' and ')} may still hold them.`);
     });
+    const folder = realpathSync(givenFolder);
+    for (const applied of runsAppliedFrom(folder))
+      if (!done.includes(applied)) await removeTraces(applied, onNotice, [...done, folder]);
   } catch (error) {
     throw explainSystemError(error);
   }

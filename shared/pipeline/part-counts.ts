@@ -23,6 +23,7 @@ export function when(condition: Condition, parts: PartCount = everyShard): PartC
 }
 
 export const hasAreas: Condition = ({ job }) => job.areas !== undefined;
+export const hasModel: Condition = ({ job }) => job.model !== undefined;
 export const hasReferences: Condition = async (run) => (await loadCensus(run)).references > 0;
 export const hasAliases: Condition = async (run) => (await loadCensus(run)).aliases > 0;
 export const wantsParquet: Condition = ({ job }) => job.options.format.includes('parquet');
@@ -45,11 +46,11 @@ export const inFusion = (parts: PartCount = everyShard): PartCount =>
   when(({ trial }) => trial.method === 'fusion', parts);
 export const fusionRounds: PartCount = inFusion(async (run) => (await loadFusionPlan(run)).rounds);
 export const onceWhileHiding: PartCount = async (run) =>
-  Number(run.round <= (await loadFusionPlan(run)).lastHiddenRound);
+  Number(!run.job.model && run.round <= (await loadFusionPlan(run)).lastHiddenRound);
 
 export const everyFoldWithTerms: PartCount = async (run) => {
   const plan = await loadFusionPlan(run);
-  return plan.hasTerms ? textFoldOf(plan, plan.folds) + 1 : 0;
+  return plan.hasTerms && !run.job.model ? textFoldOf(plan, plan.folds) + 1 : 0;
 };
 
 export const everyFoldOfEveryShard: PartCount = async (run) =>

@@ -13,6 +13,7 @@ import {
   fitsWords,
   hasAliases,
   hasAreas,
+  hasModel,
   hasReferences,
   inFusion,
   isByWords,
@@ -65,6 +66,13 @@ export const INPUT_STAGES: readonly Stage[] = [
 export const PREPARE: readonly Stage[] = [
   onInput('areas', 'Reading the areas', when(hasAreas, once), () => import('../output/steps/areas.ts'), 'indexAreas'),
   ...INPUT_STAGES,
+  onInput(
+    'recall',
+    'Recalling the earlier run',
+    when(hasModel),
+    () => import('../fusion/steps/recall.ts'),
+    'recallShard',
+  ),
   onInput(
     'tokenise',
     'Finding words',

@@ -2,7 +2,7 @@ import { FEWEST_TO_CALIBRATE } from '../calibrate/fit.ts';
 import type { Validation } from '../counts/tally/validation.ts';
 import type { RunRecord } from '../run/record.ts';
 import type { Counts } from '../run/step.ts';
-import { describeAuthors, describeCalibration, describeTopic, grouped } from '../run/wording.ts';
+import { describeAuthors, describeCalibration, describeModel, describeTopic, grouped } from '../run/wording.ts';
 import { percent } from '../stored/wording.ts';
 
 // methods.md: what a paper should say of a run. It holds no path, no id and nobody's place.
@@ -120,6 +120,7 @@ export function describeMethods(record: RunRecord, facts: StudyFacts, uncounted:
   const blocks = [
     '# Methods',
     `Home locations were estimated with Whereabouts ${version}, by its method \`${options.method}\`. ${approach} The options were \`${flagsOf(record)}\`.`,
+    record.model && describeModel(record.model),
     '## From collected to counted users',
     `The input held ${grouped(counts.posts)} posts and ${grouped(counts.ties)} ties. ${seedsOf(record)}`,
     record.topic && describeTopic(record.topic),

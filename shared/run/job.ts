@@ -25,11 +25,21 @@ export interface InputFile extends StoredFile {
 /** For each name that a layer had in earlier runs, the layers that it stands for now; null if that is not known. */
 export type FormerLayers = Readonly<Record<string, readonly string[] | null>>;
 
+/** The run of `--model`. */
+export interface EarlierRun {
+  /** As the user gave it; and its folder, in full and from the new run's. */
+  readonly name: string;
+  readonly folders: readonly string[];
+  /** Its record, model, catalogue and pages, by their names in its folder. */
+  readonly files: Readonly<Record<string, StoredFile>>;
+}
+
 /** A request with its files found. It is plain JSON, and the same for every step of a run. */
 export interface Job {
   readonly inputs: readonly InputFile[];
   readonly areas?: StoredFile;
   readonly feedApps?: StoredFile;
+  readonly model?: EarlierRun;
   readonly options: Options;
   readonly formerLayers?: FormerLayers;
   /** How many parts can run at once, where that is known. It changes no result. */

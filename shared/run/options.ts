@@ -33,6 +33,14 @@ export const inputsSchema = z.object({
     .meta({ description: 'posting apps that mark a feed, one a line, in place of the built-in list', value: 'file' }),
 });
 
+/** Only `infer` on one machine takes it. */
+export const modelSchema = z.object({
+  model: z.string().optional().meta({
+    description: "an earlier run's folder: its model places the users, and its users count as their friends",
+    value: 'dir',
+  }),
+});
+
 export const optionsSchema = z.object({
   method: z.enum(METHODS).default('fusion').describe('how to locate users'),
   rounds: whole(1, 50).optional().describe("rounds of propagation (default: the method's own)"),

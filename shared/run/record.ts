@@ -1,6 +1,6 @@
 import type { InputKind } from '../input/records.ts';
 import type { Checksums } from './checksums.ts';
-import type { FormerLayers } from './job.ts';
+import type { EarlierRun, FormerLayers } from './job.ts';
 import type { Options } from './options.ts';
 import type { Counts } from './step.ts';
 
@@ -65,6 +65,9 @@ export interface RunRecord {
   };
   /** Under fusion, the place that the collection is about, if it is about one; the code of its region or country; and the share of posts that name either. */
   readonly topic?: { readonly place: string; readonly code: string; readonly postShare: number };
+  /** With `--model`: that run, how many of these accounts it had located, and whether the calibration is still its own. */
+  readonly model?: Omit<EarlierRun, 'files'> &
+    Pick<RunRecord, 'finishedAt'> & { readonly recalled: number; readonly isItsCalibration: boolean };
   /** The share of users who are located. */
   readonly coverage: number;
   /** Users located by the end of each round; entry 0 is before the first. */

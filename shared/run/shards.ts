@@ -67,6 +67,8 @@ export interface Homes {
   readonly radiusKm: Float32Array;
   /** 1 for a home that fusion does not take as one: see `Home`. */
   readonly isBrief: Uint8Array;
+  /** 1 for a home that the run of `--model` knew. Its model has learnt from that, so it is no test. */
+  readonly isRecalled?: Uint8Array;
 }
 
 /** Users' own posts, each once, in an order that does not depend on the input's. The table's strings are texts. */

@@ -13,6 +13,8 @@ import type { Run } from './step.ts';
 
 const HIDDEN = workingObject<{ users: Int32Array; groups: Uint8Array }>('fold', 'hidden');
 const HOMES = workingObject<Homes>('input', 'homes');
+/** The same with those that the run of `--model` knew. */
+const ALL_HOMES = workingObject<Homes>('input', 'all-homes');
 const TRUTH = workingObject<Homes>('input', 'truth');
 const POST_PLACES = workingObject<PostPlaces>('input', 'post-places');
 const PROFILE_PLACES = workingObject<ProfilePlaces>('input', 'profile-places');
@@ -33,6 +35,29 @@ export async function savePlaces(run: Run, shard: number, places: ShardPlaces): 
     POST_PLACES.save(run, places.posts, shard),
     PROFILE_PLACES.save(run, places.profiles, shard),
   ]);
+}
+
+export type RecalledHome = Readonly<Record<'row' | 'lat' | 'lon' | 'kind' | 'radiusKm', number>>;
+
+/** A home in the new input stands, unless it is of a weaker kind than the earlier run's. */
+export async function addRecalledHomes(run: Run, shard: number, recalled: readonly RecalledHome[]): Promise<void> {
+  const own = await HOMES.load(run, shard);
+  const byRow = new Map(recalled.map((home) => [home.row, { ...home, isBrief: 0, isRecalled: 1 }]));
+  for (const [at, row] of own.rows.entries()) {
+    const [kind, isBrief, earlier] = [own.kinds[at], own.isBrief[at], byRow.get(row)];
+    if (earlier && (isBrief || kind > earlier.kind)) continue;
+    const [lat, lon, radiusKm] = [own.lat[at], own.lon[at], own.radiusKm[at]];
+    byRow.set(row, { row, lat, lon, kind, radiusKm, isBrief, isRecalled: Number(earlier !== undefined) });
+  }
+  const all = [...byRow.values()].sort((a, b) => a.row - b.row);
+  const column = (name: keyof (typeof all)[number]): number[] => all.map((home) => home[name]);
+  const homes: Homes = {
+    ...{ rows: Int32Array.from(column('row')), kinds: Uint8Array.from(column('kind')) },
+    ...{ lat: Float64Array.from(column('lat')), lon: Float64Array.from(column('lon')) },
+    radiusKm: Float32Array.from(column('radiusKm')),
+    ...{ isBrief: Uint8Array.from(column('isBrief')), isRecalled: Uint8Array.from(column('isRecalled')) },
+  };
+  await ALL_HOMES.save(run, homes, shard);
 }
 
 /**
@@ -72,7 +97,7 @@ function keepEntries<T extends Homes | ProfilePlaces>(table: T, keep: (entry: nu
 
 /** Homes whatever the fold: those from the inputs, or those from `--truth`. For scoring only. */
 export function loadTrueHomes(run: Run, shard: number, from: 'homes' | 'truth'): Promise<Homes> {
-  return (from === 'homes' ? HOMES : TRUTH).load(run, shard);
+  return (from === 'truth' ? TRUTH : run.job.model ? ALL_HOMES : HOMES).load(run, shard);
 }
 
 export async function loadHomes(run: Run, shard: number): Promise<Homes> {

@@ -31,19 +31,28 @@ export function describeAuthors({ authors, options }: Pick<RunRecord, 'authors' 
 export function describeCalibration({
   calibration,
   options,
-}: Pick<RunRecord, 'calibration' | 'options'>): string | undefined {
+  model,
+}: Pick<RunRecord, 'calibration' | 'options'> & {
+  readonly model?: Pick<NonNullable<RunRecord['model']>, 'isItsCalibration'>;
+}): string | undefined {
   if (calibration === undefined) return undefined;
   const { seeds, byAgreement } = calibration;
   const what = options.method === 'fusion' ? 'The radius and the probabilities' : 'The radii';
+  const isBorrowed = model?.isItsCalibration;
   if (seeds + byAgreement < FEWEST_TO_CALIBRATE)
-    return `${what} could not be calibrated on this input: too few homes or self-reports could be held out.`;
+    return `${what} could not be calibrated on this input${isBorrowed ? ' or in the earlier run' : ''}: too few homes or self-reports could be held out.`;
   const grounds = [
     seeds > 0 && `on ${grouped(seeds)} seeds whose homes were held out`,
     byAgreement > 0 &&
       `by agreement between independent kinds of evidence, for ${grouped(byAgreement)} accounts with one kind hidden`,
   ].filter(Boolean);
+  if (isBorrowed)
+    return `This input has too few labels to check the calibration, so it is the earlier run's, which was made ${grounds.join(', and ')}. It holds only as far as the two inputs are alike.`;
   return `${what} are calibrated ${grounds.join(', and ')}.${seeds < FEWEST_TO_CALIBRATE ? ' Agreement is not accuracy: few or no homes were known.' : ''}`;
 }
+
+export const describeModel = ({ finishedAt, recalled }: NonNullable<RunRecord['model']>): string =>
+  `The model was fitted in an earlier run, of ${finishedAt.slice(0, 10)}, which had located ${grouped(recalled)} of these accounts.`;
 
 export const describeTopic = ({ place, postShare }: NonNullable<RunRecord['topic']>): string =>
   `This collection is about one place: ${place}, or somewhere in its region, is named in ${Math.max(1, Math.round(100 * postShare))}% of the posts. ` +

@@ -9,6 +9,7 @@ import { checkedStorage, DamageError, parseRecord, RECORD_FILE } from './checked
 import { spotAt, toUsage } from './describe.ts';
 import { everyPage, findValues } from './page-index.ts';
 import { readPage } from './pages.ts';
+import { recall } from './recall.ts';
 import type { RunStorage, Tombstones } from './storage.ts';
 import { unseenLocator } from './unseen-user.ts';
 import { readUser, type UserRecord } from './user-record.ts';
@@ -152,7 +153,11 @@ export async function createReader(stored: RunStorage, tombstones: Tombstones): 
       return tokens.length === 1 ? findWord(tokens[0]) : undefined;
     },
     async locate({ friends = [], layer, ...person }) {
-      return locateUnseen(person, friends.length === 0 ? [] : await users([...new Set(friends)], { layer }));
+      const ids = [...new Set(friends)];
+      const rows = ids.length === 0 ? [] : await users(ids, { layer });
+      const keys = ids.flatMap((id, at) => (rows[at] ? keyOf(id, chooseLayer(layers, layer)) : []));
+      const located = (await recall({ storage, catalogue }, keys)).filter((friend) => friend !== undefined);
+      return locateUnseen(person, located, ids.length > 0);
     },
     hide: (ids, { layer } = {}) => erasures.erase(ids, layer),
   };

@@ -1,4 +1,5 @@
 import type { UnseenEstimate, UnseenUser } from '../fusion/apply/unseen.ts';
+import type { Remembered } from '../fusion/evidence/remembered.ts';
 import { roundCoordinate, roundingReachKm } from '../geo/round.ts';
 import type { Attribute } from '../ingest/attributes.ts';
 import { LEVEL } from '../places/area-levels.ts';
@@ -7,18 +8,18 @@ import { placeName } from '../places/towns.ts';
 import { zoneOf } from '../places/zones.ts';
 import { withProbabilities } from '../run/columns.ts';
 import { percentAt, roundRadiusKm } from '../run/rows.ts';
-import type { Person, UnseenAnswer, UserRow } from './answers.ts';
+import type { Person, UnseenAnswer } from './answers.ts';
 import { toReasoning } from './describe.ts';
 import { RequestError } from './request-error.ts';
 import type { RunStorage } from './storage.ts';
 
-/** Places someone by their text, their profile and by the rows of their friends. The model and its code load when first needed. */
+/** Places someone by their text, their profile and by what the run knows of their friends. The model and its code load when first needed. */
 export function unseenLocator(
   storage: RunStorage,
   decimals: number,
-): (person: Person, friendRows: readonly (UserRow | undefined)[]) => Promise<UnseenAnswer> {
+): (person: Person, friends: readonly Remembered[], hasFriends: boolean) => Promise<UnseenAnswer> {
   let opened: { hasModel: boolean; estimate: (user: UnseenUser) => UnseenEstimate | undefined } | undefined;
-  return async ({ text = '', location, bio }, friendRows) => {
+  return async ({ text = '', location, bio }, friends, hasFriends) => {
     const attributes = Object.entries({ location, bio }).flatMap(([name, own]) =>
       own ? [{ name: name as Attribute, text: own }] : [],
     );
@@ -31,13 +32,8 @@ export function unseenLocator(
       const bytes = await storage.readFile(MODEL_FILE);
       opened ??= { hasModel: bytes !== undefined, estimate: unseenEstimator(bytes ? openModel(bytes) : plainModel()) };
     }
-    const friends = friendRows.flatMap((row) =>
-      row === undefined || row.lat === null || row.lon === null || row.source === null
-        ? []
-        : [{ lat: row.lat, lon: row.lon, radiusKm: row.radius_km ?? undefined, source: row.source, degree: 0 }],
-    );
     const found = opened.estimate({ text, attributes, friends });
-    if (found === undefined && !opened.hasModel && text !== '' && friendRows.length === 0) {
+    if (found === undefined && !opened.hasModel && text !== '' && !hasFriends) {
       throw new RequestError(409, 'This run has no model of words: give friends, or run again with --method fusion.');
     }
     return { estimate: found ? describeEstimate(found, decimals) : null, friends_located: friends.length };

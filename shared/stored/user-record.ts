@@ -2,6 +2,7 @@ import { lowerBound } from '../bytes/search.ts';
 import type { Author } from '../counts/tally/author.ts';
 import type { Cause, Grounds, Reasons, StoredPosterior } from '../fusion/reasons.ts';
 import { CAUSES, EVIDENCE_KINDS, FIRST_DISTRICT, SELF_REPORTS, TOP_WORDS, weightsOf } from '../fusion/reasons.ts';
+import type { Graph } from '../graph/adjacency.ts';
 import type { Location } from '../run/columns.ts';
 import type { Rows } from '../run/rows.ts';
 import { USER } from '../run/shards.ts';
@@ -10,7 +11,7 @@ import type { WriteValue } from './pages.ts';
 import { type ByteReader, type ByteWriter, folded, MAX_NUMBER_BYTES, putUnsigned } from './varint.ts';
 
 // A user's value in a page, some fifteen bytes without a posterior. Its first byte says which parts follow: the user's
-// posts (always), their location, its probabilities, their other accounts, and the reasons for it. Coordinates are
+// posts (always), their ties, their location, its probabilities, their other accounts, and the reasons for it. Coordinates are
 // whole numbers of the last decimal place, so a page cannot hold a finer one than the run may publish.
 // The reasons begin with the posterior where there are probabilities; format 1 had runners-up there instead.
 // For a user with no location, the reasons are its cause.
@@ -21,19 +22,22 @@ const HAS = {
   location: 2 << FLAG_BITS,
   reasons: 4 << FLAG_BITS,
   percents: 8 << FLAG_BITS,
+  ties: 16 << FLAG_BITS,
 } as const;
 /** A source and a round share a byte for all but late rounds. */
 const SOURCE_BITS = 4;
 /** The position of the point's own area shares a byte with the number of self-reports. */
 const OWN_BITS = 4;
 /** In the first byte, the posts and the location. */
-const MAX_NUMBERS = 11;
+const MAX_NUMBERS = 12;
 const FORMAT_1_RUNNERS_UP = 2;
 
 export interface UserRecord {
   /** `USER` bits. */
   readonly flags: number;
   readonly posts: number;
+  /** How many a located user has, since format 3. */
+  readonly ties?: number;
   readonly linkedKeys: readonly string[];
   readonly location?: Location;
   /** Only when asked to explain. */
@@ -125,12 +129,18 @@ function causeOf({ sources, flags }: Rows, row: number, reasons?: Reasons): numb
 }
 
 /** Writes the values of a shard's rows. Only fusion has `reasons`. */
-export function userWriter(rows: Rows, decimals: number, links: Links, reasons?: Reasons): WriteValue {
+export function userWriter(
+  rows: Rows,
+  decimals: number,
+  links: Links,
+  { offsets }: Graph,
+  reasons?: Reasons,
+): WriteValue {
   const { lat, lon, sources, rounds, radiusKm, support, posts, flags, places, zones, areas, percents } = rows;
   const scale = 10 ** decimals;
   const parts = flags.slice();
   for (const row of links.rows) parts[row] |= HAS.links;
-  const whenLocated = HAS.location | (reasons ? HAS.percents : 0);
+  const whenLocated = HAS.ties | HAS.location | (reasons ? HAS.percents : 0);
   return (row, out) => {
     const isLocated = !Number.isNaN(lat[row]);
     const hasReasons = isLocated && reasons?.hasPosterior[row] === 1;
@@ -140,6 +150,7 @@ export function userWriter(rows: Rows, decimals: number, links: Links, reasons?:
     bytes[out.length] = parts[row] | (isLocated ? whenLocated : 0) | (hasReasons || cause >= 0 ? HAS.reasons : 0);
     let at = putUnsigned(bytes, out.length + 1, posts[row]);
     if (isLocated) {
+      at = putUnsigned(bytes, at, offsets[row + 1] - offsets[row]);
       at = putUnsigned(bytes, at, folded(Math.floor(lat[row] * scale + 0.5)));
       at = putUnsigned(bytes, at, folded(Math.floor(lon[row] * scale + 0.5)));
       at = putUnsigned(bytes, at, sources[row] | (rounds[row] << SOURCE_BITS));
@@ -186,10 +197,11 @@ export function readAuthor(
   author: Author,
   current: (node: number) => number,
 ): readonly string[] {
-  const parts = value.unsigned();
+  const parts = value.bytes[value.at++];
   const hasPercents = (parts & HAS.percents) !== 0;
   author.flags = parts & ((1 << FLAG_BITS) - 1);
   author.posts = value.unsigned();
+  if (parts & HAS.ties) value.unsigned();
   author.source = -1;
   if (parts & HAS.location) {
     const { source, lat, lon, radiusKm, place, zone, area } = readLocation(value, 10 ** decimals, hasPercents);
@@ -216,12 +228,13 @@ export function readAuthor(
 
 export function readUser(value: ByteReader, decimals: number, explain: boolean): UserRecord {
   const scale = 10 ** decimals;
-  const parts = value.unsigned();
+  const parts = value.bytes[value.at++];
   const hasPercents = (parts & HAS.percents) !== 0;
   const [hasReasons, isLocated] = [explain && (parts & HAS.reasons) !== 0, (parts & HAS.location) !== 0];
   return {
     flags: parts & ((1 << FLAG_BITS) - 1),
     posts: value.unsigned(),
+    ties: parts & HAS.ties ? value.unsigned() : undefined,
     location: isLocated ? readLocation(value, scale, hasPercents) : undefined,
     linkedKeys: readLinks(value, parts),
     reasons: hasReasons && isLocated ? readReasons(value, hasPercents, scale) : undefined,

@@ -118,9 +118,7 @@ export function unseenEstimator(published: PublishedModel): (user: UnseenUser) =
   const settler = new NameSettler(areas.prior, parameters);
   const estimator = new Estimator(plainPrior(toSites([]), areas));
   return (given) => {
-    const friends = given.friends
-      .filter(({ source }) => source !== 'prior')
-      .sort((a, b) => a.lat - b.lat || a.lon - b.lon);
+    const friends = given.friends.toSorted((a, b) => a.lat - b.lat || a.lon - b.lon);
     const [user, homes] = [{ ...given, friends }, friends.filter(isKnownHome)];
     const keyed = reportsOf(user, settler);
     const keys = distinct(keyed.reportKeys.slice().sort());

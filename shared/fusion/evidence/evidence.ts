@@ -139,6 +139,7 @@ const COLUMNS = {
 /** The evidence of some of the rows. */
 export function pickRows(evidence: Evidence, rows: Int32Array): Evidence {
   const picked = { ...evidence, hashes: pick(evidence.hashes, rows), labelFolds: pick(evidence.labelFolds, rows) };
+  if (evidence.earlierDegrees.length > 0) picked.earlierDegrees = pick(evidence.earlierDegrees, rows);
   for (const index of Object.keys(COLUMNS) as (keyof typeof COLUMNS)[]) {
     const first = evidence[index];
     if (first.length === 0) continue;

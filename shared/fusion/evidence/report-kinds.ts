@@ -67,5 +67,7 @@ export function oddsOf(errorModel: Float64Array, kind: number, first = INSIDE, e
 
 export const groupOf = (kind: number): ReportGroup => REPORT_KINDS[kind].group;
 
+export const isRemembered = (kind: number): boolean => kind >= REPORT.earlierPlaces;
+
 /** A place on a post or in a profile. Unlike what posts say, it does not follow their subject. */
 export const isFirm = (kind: number): boolean => groupOf(kind) === 'places' || groupOf(kind) === 'profile';

@@ -1,6 +1,6 @@
 import { hashFraction, mixHashes } from '../../bytes/hash.ts';
 import type { Reports } from '../evidence/evidence.ts';
-import { groupOf, REPORT, REPORT_GROUPS, type ReportGroup } from '../evidence/report-kinds.ts';
+import { groupOf, isRemembered, REPORT, REPORT_GROUPS, type ReportGroup } from '../evidence/report-kinds.ts';
 import { SelfReports } from '../evidence/self-reports.ts';
 import type { ReportModel } from '../evidence/settle-names.ts';
 import { Posterior } from '../posterior.ts';
@@ -49,15 +49,13 @@ export function anchorFinder(
   likelihood.errorModel = errorModel;
   return (row, hash) => {
     const [first, end] = [reports.firstReport[row], reports.firstReport[row + 1]];
+    // An earlier run's model may have learnt from a user that it knew.
+    if (reports.reportKinds.subarray(first, end).some(isRemembered)) return undefined;
     const draw = hashFraction(mixHashes(hash, WORDS_SALT));
     const isWanted = (start: number, group: ReportGroup): boolean => {
       const [kind, area] = [reports.reportKinds[start], prior.siteAreas[reports.reportSites[start]]];
       const isTopical = group === 'words' && names.topic !== undefined && prior.areas.holds(names.topic, area);
-      return (
-        groupOf(kind) === group &&
-        kind !== REPORT.earlierWords &&
-        draw < (kind === REPORT.mention ? mentionShare : isTopical ? topicShare : 1)
-      );
+      return groupOf(kind) === group && draw < (kind === REPORT.mention ? mentionShare : isTopical ? topicShare : 1);
     };
     const anchors = REPORT_GROUPS.flatMap((group) => {
       if (group === 'locale' || group === 'ties') return [];

@@ -1,4 +1,6 @@
 import { lowerBound } from '../../bytes/search.ts';
+import { LEVEL } from '../../places/area-levels.ts';
+import { loadAreaTree, widenTo } from '../../places/area-tree.ts';
 import { addTo, sumOf } from '../../stats/sums.ts';
 import { findDestinations, regionAround } from '../evidence/destinations.ts';
 import type { FoundReport } from '../evidence/find-reports.ts';
@@ -11,6 +13,7 @@ import { SelfReports } from '../evidence/self-reports.ts';
 import type { ReportModel } from '../evidence/settle-names.ts';
 import { FIRST_MENTION, MOST_MENTIONS, NameSettler } from '../evidence/settle-names.ts';
 import { Posterior } from '../posterior.ts';
+import type { AreaCounts } from '../prior/area-prior.ts';
 import { toAreaCounts } from '../prior/area-prior.ts';
 import { AreaShapes } from '../prior/area-shapes.ts';
 import type { SpatialPrior } from '../prior/spatial-prior.ts';
@@ -114,7 +117,21 @@ function tryMentions(namers: readonly Named[], areas: AreaShapes, model: ReportM
   );
 }
 
-export function fitReports(summaries: readonly ReportSummary[], topic?: number): { model: ReportModel } & Counted {
+/** Of an earlier run's counts only the countries are kept, as this many users, so that the prior follows the new input. */
+const EARLIER_USERS = 5;
+
+function addCountries(known: Map<number, number>, { nodes, counts }: AreaCounts): void {
+  const total = counts.reduce((sum, count) => sum + count, 0);
+  for (const [at, node] of nodes.entries())
+    addTo(known, widenTo(loadAreaTree(), node, LEVEL.country), (EARLIER_USERS * counts[at]) / total);
+}
+
+/** With an `earlier` model, only the prior is fitted. */
+export function fitReports(
+  summaries: readonly ReportSummary[],
+  topic?: number,
+  earlier?: ReportModel & Pick<Counted, 'counts'>,
+): { model: ReportModel } & Counted {
   const [known, byPoints] = [sumByArea(summaries, 'counted'), sumByArea(summaries, 'byPoints')];
   const destinations = findDestinations(toAreaCounts(sumByArea(summaries, 'visitors')));
   for (const area of destinations) {
@@ -123,10 +140,12 @@ export function fitReports(summaries: readonly ReportSummary[], topic?: number):
     addTo(known, regionAround(area), visitors);
   }
   const merged = mergeNames(summaries);
+  if (earlier) addCountries(known, earlier.counts);
   const names: NameModel = {
-    weights: NAME_DEFAULTS,
-    names: commonNames(merged),
-    locales: commonLocales(merged),
+    weights: earlier?.names.weights ?? NAME_DEFAULTS,
+    // Of two entries for a name, the later counts.
+    names: [...commonNames(merged), ...(earlier?.names.names ?? [])],
+    locales: { ...earlier?.names.locales, ...commonLocales(merged) },
     topic,
   };
   const counted = countNames(
@@ -135,6 +154,7 @@ export function fitReports(summaries: readonly ReportSummary[], topic?: number):
     names,
     sumOf(summaries, ({ authors }) => authors),
   );
+  if (earlier) return { model: { errorModel: earlier.errorModel, names, destinations }, ...counted };
   const areas = new AreaShapes(counted.counts);
   let model: ReportModel = { errorModel: errorModelOf(), names, destinations };
 

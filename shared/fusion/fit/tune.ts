@@ -96,6 +96,46 @@ function chooseRule(errorsKmWith: (rules: DecisionRule[]) => number[][]): Decisi
   return rules[losses.indexOf(Math.min(...losses))];
 }
 
+export interface Tuned {
+  readonly parameters: FusionParameters;
+  /** The held-out users that the calibration rests on. */
+  readonly checked: Readonly<Record<'seeds' | 'anchors', number>>;
+}
+
+const AS_IT_IS = { reporting: UNCALIBRATED, inferred: UNCALIBRATED };
+
+/** Calibrates each stratum that has at least `fewest` checks. */
+function check(
+  estimator: Estimator,
+  examples: readonly Example[],
+  halves: readonly FusionParameters[],
+  fewest: number,
+): Pick<FusionParameters, 'calibrations'> & Pick<Tuned, 'checked'> {
+  const checks = predict(estimator, examples, halves, checker(estimator));
+  const seeds = checks.filter(({ group }) => !group).length;
+  const checked = { seeds, anchors: checks.length - seeds };
+  // Where nearly every label has a self-report too, the same users without theirs stand in for those who have none.
+  if (checks.filter(({ stratum }) => stratum === 'inferred').length < CHECKS_WANTED) {
+    const silent = examples
+      .filter(({ group, evidence, row }) => !group && entriesOf(evidence.firstReport, row) > 0)
+      .map((example) => ({ ...example, evidence: { ...example.evidence, firstReport: NO_REPORTS.firstReport } }));
+    checks.push(...predict(estimator, silent, halves, checker(estimator)));
+  }
+  const calibrations = STRATA.map((stratum) => {
+    const own = checks.filter((check) => check.stratum === stratum);
+    return [stratum, own.length < fewest ? undefined : calibrate(stratum, own)];
+  });
+  return { calibrations: Object.fromEntries(calibrations.filter(([, calibration]) => calibration)), checked };
+}
+
+/** An earlier run's parameters, calibrated anew where the new input has enough labels. */
+export function recheck(estimator: Estimator, earlier: FusionParameters, examples: readonly Example[]): Tuned {
+  const plain = { ...earlier, calibrations: AS_IT_IS };
+  const { calibrations, checked } = check(estimator, examples, [plain, plain], CHECKS_WANTED);
+  const parameters = { ...earlier, calibrations: { ...earlier.calibrations, ...calibrations } };
+  return { parameters, checked: calibrations.inferred ? checked : { seeds: 0, anchors: 0 } };
+}
+
 /**
  * Learns the parameters of the last pass from examples in order of user. For the calibration to be honest, each half of
  * them is answered with weights learnt afresh on the other half. Everybody else gets the mean of the two, which is as
@@ -106,7 +146,7 @@ export function tune(
   start: FusionParameters,
   examples: readonly Example[],
   unlabelled: readonly Case[],
-): { parameters: FusionParameters; checked: { seeds: number; anchors: number } } {
+): Tuned {
   const halves = [1, 0].map((other) => {
     const taught = examples.filter((example) => halfOf(example) === other);
     return learnWeights(estimator, start.weights, taught, Math.min(MOST_VISITS, PASSES * taught.length));
@@ -116,7 +156,7 @@ export function tune(
       ...start,
       weights,
       rule,
-      calibrations: { reporting: UNCALIBRATED, inferred: UNCALIBRATED },
+      calibrations: AS_IT_IS,
     }));
   const { decision, posterior, areas } = estimator;
   const rule = chooseRule((rules) =>
@@ -129,29 +169,13 @@ export function tune(
       }),
     ),
   );
-  const checks = predict(estimator, examples, withRule(rule), checker(estimator));
-  const seeds = checks.filter(({ group }) => !group).length;
-  const checked = { seeds, anchors: checks.length - seeds };
-  // Where nearly every label has a self-report too, the same users without theirs stand in for those who have none.
-  if (checks.filter(({ stratum }) => stratum === 'inferred').length < CHECKS_WANTED) {
-    const silent = examples
-      .filter(({ group, evidence, row }) => !group && entriesOf(evidence.firstReport, row) > 0)
-      .map((example) => ({ ...example, evidence: { ...example.evidence, firstReport: NO_REPORTS.firstReport } }));
-    checks.push(...predict(estimator, silent, withRule(rule), checker(estimator)));
-  }
-  const calibrations = STRATA.map((stratum) => [
-    stratum,
-    calibrate(
-      stratum,
-      checks.filter((check) => check.stratum === stratum),
-    ),
-  ]);
+  const { calibrations, checked } = check(estimator, examples, withRule(rule), 0);
   const parameters: FusionParameters = {
     ...start,
     weights: halves[0].map((weight, at) => (weight + halves[1][at]) / 2),
     rule,
     selection: learnSelection(estimator, examples, unlabelled),
-    calibrations: Object.fromEntries(calibrations.filter(([, calibration]) => calibration)),
+    calibrations,
   };
   return { parameters, checked };
 }

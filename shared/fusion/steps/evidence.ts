@@ -17,6 +17,7 @@ import { loadCommon } from './common.ts';
 import { labelsByRow } from './folds.ts';
 import { loadTextReading } from './lexicon.ts';
 import { HELD_OUT, LABELS, loadPlan, OWN_EVIDENCE, SETTLED_REPORTS, SITE_KEYS, TEXT_EVIDENCE } from './objects.ts';
+import { RECALLED } from './recall.ts';
 import { loadTermReaders } from './terms.ts';
 
 /** Unlabelled users to set beside the held-out ones, for learning whether the labels are bunched. */
@@ -51,7 +52,7 @@ async function saveOwnEvidence(run: Run, shard: number, labelOf: Int32Array): Pr
       ...withSites({ ...keyed, reportFolds }, keys, firstKeyedSite),
       hashes,
       labelFolds,
-      earlierDegrees: new Uint32Array(0),
+      earlierDegrees: run.job.model ? (await RECALLED.load(run, shard)).earlierDegrees : new Uint32Array(0),
     },
     shard,
   );
@@ -82,6 +83,7 @@ async function saveTexts(run: Run, shard: number, labelOf: Int32Array): Promise<
     // out, if any does. And an inner fold needs only its own held-out users, and whoever can pass something on to them.
     const readerOf = (row: number): number => {
       const label = labelOf[row];
+      if (run.job.model && fold === open) return fold;
       if (label < 0) return fold === open || (plan.rounds > 0 && offsets[row + 1] > offsets[row]) ? fold : -1;
       return labels.folds[label] === fold || (fold === open && !labels.isSeed[label]) ? labels.folds[label] : -1;
     };

@@ -8,7 +8,7 @@ import { Estimator } from '../apply/estimator.ts';
 import { MESSAGE, MODES, packTraits, plantSeed } from '../evidence/messages.ts';
 import type { FusionParameters } from '../model.ts';
 import { AreaShapes } from '../prior/area-shapes.ts';
-import type { SpatialPrior } from '../prior/spatial-prior.ts';
+import type { LabelSpread, Places, SpatialPrior } from '../prior/spatial-prior.ts';
 import { loadScratch, PER_USER_SLOT, perUserRoom } from './common.ts';
 import { FUSION_PLACES, LABEL_SPREADS, LABELS, loadPlan, MESSAGES, REPORT_MODEL } from './objects.ts';
 
@@ -23,8 +23,9 @@ export function loadAreaShapes(run: Run): Promise<AreaShapes> {
 
 /** A fold's prior. `folds` of the plan is the number of the open fold, which hides nobody. */
 export function loadPrior(run: Run, fold: number): Promise<SpatialPrior> {
-  return run.remember(`fusion-prior-${fold}`, scopedKey(run, 'trial'), async () => {
-    const [places, spread] = await Promise.all([FUSION_PLACES.recall(run), LABEL_SPREADS.load(run, fold)]);
+  return run.remember(`fusion-prior-${run.job.model ? 0 : fold}`, scopedKey(run, 'trial'), async () => {
+    const places = await FUSION_PLACES.recall(run);
+    const spread = run.job.model ? (places as Places & LabelSpread) : await LABEL_SPREADS.load(run, fold);
     return merged(merged(places, spread), { areas: await loadAreaShapes(run) });
   });
 }

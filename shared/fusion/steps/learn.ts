@@ -4,16 +4,18 @@ import { refuseMaxRadius } from '../../calibrate/steps/calibrate.ts';
 import { saveHeldOut } from '../../counts/steps/held-out.ts';
 import { loadCensus } from '../../run/load.ts';
 import type { Run, StepWork } from '../../run/step.ts';
+import { parametersOf } from '../apply/lay-out.ts';
 import { entriesOf, hasOwnEvidence, UNLABELLED } from '../evidence/evidence.ts';
 import { REPORT_GROUPS } from '../evidence/report-kinds.ts';
 import { defaultWeights, untrainedWeights } from '../features.ts';
 import type { Case, Example } from '../fit/learn.ts';
 import { learnWeights } from '../fit/learn.ts';
-import { tune } from '../fit/tune.ts';
+import { recheck, tune } from '../fit/tune.ts';
 import type { FusionParameters } from '../model.ts';
 import { defaultParameters } from '../model.ts';
 import { loadEstimator, loadMessages, loadPrior } from './folds.ts';
 import { HELD_OUT, LABELS, loadPlan, PARAMETERS, REPORT_MODEL, ROUND_WEIGHTS } from './objects.ts';
+import { loadEarlierModel } from './recall.ts';
 
 const PASSES_A_ROUND = 1.5;
 
@@ -58,10 +60,13 @@ async function loadCases(run: Run, round: number): Promise<{ examples: Example[]
 
 async function loadStart(run: Run): Promise<FusionParameters> {
   const [{ folds }, { errorModel, names, destinations }] = await Promise.all([loadPlan(run), REPORT_MODEL.recall(run)]);
+  const earlier = await loadEarlierModel(run);
+  const weights = folds > 0 ? defaultWeights() : untrainedWeights();
   return {
-    ...defaultParameters(),
-    weights: folds > 0 ? defaultWeights() : untrainedWeights(),
-    ...{ errorModel, names, destinations },
+    ...(earlier ? parametersOf(earlier) : { ...defaultParameters(), weights }),
+    errorModel,
+    names,
+    destinations,
   };
 }
 
@@ -69,7 +74,7 @@ async function loadStart(run: Run): Promise<FusionParameters> {
 export async function loadRoundParameters(run: Run, round: number): Promise<FusionParameters> {
   const [start, { lastHiddenRound }] = await Promise.all([loadStart(run), loadPlan(run)]);
   const last = Math.min(round, lastHiddenRound);
-  const { weights } = last === 0 ? start : await ROUND_WEIGHTS.load(run, last);
+  const { weights } = last === 0 || run.job.model ? start : await ROUND_WEIGHTS.load(run, last);
   return {
     ...start,
     weights,
@@ -96,8 +101,12 @@ export const learnAnswers: StepWork = async (run) => {
     loadStart(run),
     loadCases(run, (await loadPlan(run)).lastHiddenRound),
   ]);
-  const { parameters, checked } = tune(await loadEstimator(run, 0, start), start, examples, unlabelled);
-  if (checked.seeds + checked.anchors < FEWEST_TO_CALIBRATE) refuseMaxRadius(run, checked.seeds + checked.anchors);
+  const estimator = await loadEstimator(run, 0, start);
+  const { parameters, checked } = run.job.model
+    ? recheck(estimator, start, examples)
+    : tune(estimator, start, examples, unlabelled);
+  if (checked.seeds + checked.anchors < FEWEST_TO_CALIBRATE && !parameters.calibrations.inferred)
+    refuseMaxRadius(run, checked.seeds + checked.anchors);
   await PARAMETERS.save(run, parameters);
   await saveHeldOut(run, await loadEstimator(run, 0, parameters), examples);
   return {

@@ -2,6 +2,7 @@ import { lowerBound } from '../../bytes/search.ts';
 import { loadCensus } from '../../run/load.ts';
 import { scopedKey, workingObject } from '../../run/objects.ts';
 import type { Run, StepWork } from '../../run/step.ts';
+import { layOutText } from '../apply/lay-out.ts';
 import type { TermModel } from '../evidence/read-texts.ts';
 import { scorerOf } from '../evidence/text-scorer.ts';
 import { toCorpus } from '../fit/corpus.ts';
@@ -12,6 +13,7 @@ import { regionOf } from '../prior/spatial-prior.ts';
 import { textFoldOf } from '../schedule.ts';
 import { loadPrior } from './folds.ts';
 import { LABELS, loadPlan, TERM_MODELS } from './objects.ts';
+import { loadEarlierModel } from './recall.ts';
 import { DOCUMENTS } from './survey.ts';
 
 /** Terms times regions. */
@@ -66,8 +68,10 @@ export const learnTerms: StepWork = async (run, fold) => {
 export async function loadTextReading(run: Run, fold: number): Promise<TextReading | undefined> {
   const plan = await loadPlan(run);
   if (!plan.hasTerms) return undefined;
-  const own = textFoldOf(plan, fold);
+  const earlier = await loadEarlierModel(run);
+  const own = earlier ? 0 : textFoldOf(plan, fold);
   return run.remember(`fusion-terms-${own}`, scopedKey(run, 'trial'), async () => {
+    if (earlier) return layOutText(earlier, await loadPrior(run, 0));
     const trials = await TEMPERATURE_TRIALS.loadAll(run, plan.folds);
     const inverseTemperature = bestInverseTemperature(trials.map(({ trial }) => trial));
     return { terms: await TERM_MODELS.load(run, own), inverseTemperature };

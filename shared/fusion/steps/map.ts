@@ -5,12 +5,14 @@ import { UserError } from '../../errors.ts';
 import { WORLD } from '../../places/area-tree.ts';
 import { loadCensus, loadSeeds } from '../../run/load.ts';
 import type { Seeds } from '../../run/shards.ts';
-import type { StepWork } from '../../run/step.ts';
+import type { Run, StepWork } from '../../run/step.ts';
+import { countsOf, layOutPrior, regionSitesOf } from '../apply/lay-out.ts';
 import { regionAround } from '../evidence/destinations.ts';
 import { ALWAYS_SHOWN } from '../evidence/evidence.ts';
 import { MOST_SITES } from '../evidence/messages.ts';
 import { distinct } from '../evidence/terms.ts';
 import type { AreaPrior } from '../prior/area-prior.ts';
+import { fitAreaPrior } from '../prior/area-prior.ts';
 import type { CellTree } from '../prior/cells.ts';
 import { cutIntoCells } from '../prior/cells.ts';
 import { findRegions, MOST_REGIONS, nearestRegion } from '../prior/regions.ts';
@@ -19,10 +21,12 @@ import type { Sites } from '../prior/sites.ts';
 import { emptySites, SITE, setSite, siteOfKey } from '../prior/sites.ts';
 import type { Places } from '../prior/spatial-prior.ts';
 import { shareRegions } from '../prior/spatial-prior.ts';
+import type { PublishedModel } from '../published.ts';
 import { scheduleFor } from '../schedule.ts';
 import { loadAreaShapes } from './folds.ts';
 import type { Labels } from './objects.ts';
 import { FUSION_PLACES, FUSION_PLAN, LABEL_SPREADS, LABELS, REPORT_MODEL, SITE_KEYS } from './objects.ts';
+import { loadEarlierModel } from './recall.ts';
 import type { SeedPlaces } from './reports.ts';
 import { SEED_PLACES } from './reports.ts';
 import type { ShardSummary } from './survey.ts';
@@ -98,6 +102,40 @@ function shareWithoutLabels({ siteAreas }: Places, labels: Labels, { shares }: A
       );
 }
 
+/** Measures how the labels lie in each fold. */
+async function spreadLabels(
+  run: Run,
+  labels: Labels,
+  folds: number,
+  { places, tree }: ReturnType<typeof mapRegions>,
+): Promise<Places> {
+  const census = await loadCensus(run);
+  const unlabelledShare = hasTerms(census) ? shareWithoutLabels(places, labels, (await loadAreaShapes(run)).prior) : 0;
+  for (let fold = 0; fold <= folds; fold++) {
+    const homes = labels.sites.filter((_, label) => labels.folds[label] !== fold);
+    const shares = {
+      regionShares: shareRegions(places, homes),
+      labelledShare: homes.length / census.users,
+      unlabelledShare,
+    };
+    await LABEL_SPREADS.save(run, { ...measureDensity(places.sites, tree, homes), ...shares }, fold);
+  }
+  return places;
+}
+
+/** An earlier model brings its text regions, and how its labels would lie under the new prior. That serves every fold. */
+async function layOutEarlier(run: Run, earlier: PublishedModel, table: Sites): Promise<Places> {
+  const regions = regionSitesOf(earlier);
+  for (const [at, site] of regions.entries()) setSite(table, table.siteAreas.length - regions.length + at, site);
+  const { areas: _, ...laidOut } = layOutPrior(
+    earlier,
+    fitAreaPrior(countsOf(earlier)),
+    table,
+    await loadAreaShapes(run),
+  );
+  return laidOut;
+}
+
 /** Numbers the sites, cuts the map into text regions, measures how the labels lie in each fold, and plans the rounds. */
 export const mapLabels: StepWork = async (run) => {
   const [census, seeds, model] = await Promise.all([loadCensus(run), loadSeeds(run), REPORT_MODEL.recall(run)]);
@@ -140,22 +178,16 @@ export const mapLabels: StepWork = async (run) => {
     folds: wantedFolds.map((fold) => (fold < schedule.folds ? fold : ALWAYS_SHOWN)),
     degrees: joined('degrees'),
   };
-  const regions = regionCount(isSeed.length, total('documents'), total('terms'));
   const allSeeds = {
     areas: concatenate(seedPlaces.map(({ areas }) => areas)),
     keys: concatenate(seedPlaces.map((own) => own.keys)),
   };
-  const { places, tree } = mapRegions(numberSites(seeds, allSeeds, keys, regions), labels, regions);
-  const unlabelledShare = hasTerms(census) ? shareWithoutLabels(places, labels, (await loadAreaShapes(run)).prior) : 0;
-  for (let fold = 0; fold <= schedule.folds; fold++) {
-    const homes = labels.sites.filter((_, label) => labels.folds[label] !== fold);
-    const shares = {
-      regionShares: shareRegions(places, homes),
-      labelledShare: homes.length / census.users,
-      unlabelledShare,
-    };
-    await LABEL_SPREADS.save(run, { ...measureDensity(places.sites, tree, homes), ...shares }, fold);
-  }
+  const earlier = await loadEarlierModel(run);
+  const regions = earlier?.lat.length ?? regionCount(isSeed.length, total('documents'), total('terms'));
+  const table = numberSites(seeds, allSeeds, keys, regions);
+  const places = earlier
+    ? await layOutEarlier(run, earlier, table)
+    : await spreadLabels(run, labels, schedule.folds, mapRegions(table, labels, regions));
   const odds = (posting: number, all: number): number => (posting + 1) / (all - posting + 1);
   const lean =
     odds(total('postingOthers'), census.users - isSeed.length) / odds(total('postingLabelled'), isSeed.length);
@@ -164,7 +196,12 @@ export const mapLabels: StepWork = async (run) => {
     FUSION_PLACES.save(run, places),
     SITE_KEYS.save(run, { keys }),
     LABELS.save(run, labels),
-    FUSION_PLAN.save(run, { ...schedule, writerDraws, hasTerms: hasTerms(census), firstKeyedSite: seeds.lat.length }),
+    FUSION_PLAN.save(run, {
+      ...schedule,
+      writerDraws,
+      hasTerms: hasTerms(census) && (earlier === undefined || regions > 0),
+      firstKeyedSite: seeds.lat.length,
+    }),
   ]);
   return { sites: places.siteAreas.length, regions: places.regionSites.length, innerFolds: schedule.folds };
 };

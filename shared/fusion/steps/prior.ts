@@ -2,9 +2,11 @@ import { nothingToGoOn } from '../../ingest/steps/no-seeds.ts';
 import { findTopic } from '../../places/topic.ts';
 import { everyShard, loadSeeds } from '../../run/load.ts';
 import type { StepWork } from '../../run/step.ts';
+import { countsOf, parametersOf } from '../apply/lay-out.ts';
 import { fitReports } from '../fit/reports.ts';
 import { foldOf } from '../schedule.ts';
 import { REPORT_MODEL } from './objects.ts';
+import { loadEarlierModel } from './recall.ts';
 import { NAMED_AREAS, REPORT_SUMMARIES } from './reports.ts';
 
 /** Anchors beyond this many, less the seeds, teach nothing more; but some are always kept, to check self-reports by. */
@@ -19,8 +21,13 @@ export const learnPrior: StepWork = async (run) => {
   const [summaries, seeds] = await Promise.all([REPORT_SUMMARIES.loadAll(run, await everyShard(run)), loadSeeds(run)]);
   const total = (name: 'reporters' | 'tellers'): number => summaries.reduce((sum, summary) => sum + summary[name], 0);
   const topic = findTopic(await NAMED_AREAS.loadAll(run, summaries.length));
-  if (seeds.users.length + total('tellers') === 0 && topic === undefined) throw await nothingToGoOn(run);
-  const { model, counts, ...shares } = fitReports(summaries, topic?.area);
+  const earlier = await loadEarlierModel(run);
+  if (seeds.users.length + total('tellers') === 0 && !topic && !earlier) throw await nothingToGoOn(run);
+  const { model, counts, ...shares } = fitReports(
+    summaries,
+    topic?.area,
+    earlier && { ...parametersOf(earlier), counts: countsOf(earlier) },
+  );
 
   const possible = total('reporters');
   const anchors = Math.min(possible, Math.max(FEWEST_ANCHORS, LABELS_WANTED - seeds.users.length));

@@ -18,13 +18,14 @@ import { entriesOf } from '../evidence/evidence.ts';
 import type { PlacedPost } from '../evidence/find-reports.ts';
 import { keyOfPost, reportsOfPosts } from '../evidence/find-reports.ts';
 import type { KeyedReports } from '../evidence/keyed-reports.ts';
-import { ReportTable } from '../evidence/keyed-reports.ts';
+import { ReportTable, reportsOfRow } from '../evidence/keyed-reports.ts';
 import type { NameUse, PlaceName } from '../evidence/place-names.ts';
 import { NameReader } from '../evidence/place-names.ts';
 import { groupOf } from '../evidence/report-kinds.ts';
 import type { ReportSummary } from '../fit/report-summary.ts';
 import { Summariser } from '../fit/report-summary.ts';
 import { countedArea, keyOfArea, keyOfPlace } from '../prior/sites.ts';
+import { RECALLED } from './recall.ts';
 
 /** What a shard's users say of themselves, before the prior has settled their place names. */
 export interface UnsettledReports extends KeyedReports {
@@ -127,6 +128,7 @@ export const findReports: StepWork = async (run, shard) => {
   const texts = census.postsWithText > 0 ? await POSTS.load(run, shard) : undefined;
   const postsOf = texts && postReader(texts, withMentions);
   const [attributesOf, hiddenGroupOf] = [attributeReader(attributes), await loadHiddenGroups(run, shard)];
+  const recalled = run.job.model && (await RECALLED.load(run, shard));
   const reader = new NameReader();
   const [table, summary] = [new ReportTable(hashes.length), new Summariser(reader.names)];
   const [firstUse, allUses] = [new Uint32Array(hashes.length + 1), [] as NameUse[]];
@@ -150,7 +152,7 @@ export const findReports: StepWork = async (run, shard) => {
     return uses.filter((use) => !isPoint(use));
   };
 
-  const hasAny = places !== undefined || postsOf !== undefined || attributes.rows.length > 0;
+  const hasAny = (places ?? postsOf ?? recalled) !== undefined || attributes.rows.length > 0;
   for (let row = 0, home = 0; row < hashes.length; row++) {
     const isSeed = homes.rows[home] === row;
     if (!isSeed && !hasAny) continue;
@@ -160,8 +162,8 @@ export const findReports: StepWork = async (run, shard) => {
     if (hiddenGroupOf.has(row))
       uses = uses.filter(({ name }) => groupOf(reader.names[name].kind) !== hiddenGroupOf.get(row));
     if (isSeed) uses = readSeed(row, home++, posts, uses);
-    else if (posts.length + uses.length > 0) {
-      const reports = reportsOfPosts(posts, hashes[row]);
+    else if (posts.length + uses.length + (recalled ? entriesOf(recalled.firstReport, row) : 0) > 0) {
+      const reports = [...reportsOfPosts(posts, hashes[row]), ...(recalled ? reportsOfRow(recalled, row) : [])];
       for (const report of reports) table.add(row, report);
       summary.countUser(reports, uses);
       summary.addWitness(census.firstUser[shard] + row, hashes[row], reports, uses);

@@ -195,7 +195,7 @@ export const survey: StepWork = async (run, shard) => {
     GRAPH.load(run, shard),
   ]);
   const { labels, reports } = await labelShard(run, shard, hashes);
-  const documents = hasTerms(census) ? await sampleDocuments(run, shard, labels, hashes) : undefined;
+  const documents = hasTerms(census) && !run.job.model ? await sampleDocuments(run, shard, labels, hashes) : undefined;
   if (documents) await DOCUMENTS.save(run, documents, shard);
   const labelKeys = Float64Array.from(labels, ({ key }) => key);
   const postingLabelled = labels.filter(({ row }) => posts[row] > 0).length;

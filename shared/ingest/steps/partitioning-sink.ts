@@ -44,6 +44,8 @@ export interface PartitioningRules extends AccountRules {
   readonly excludeOnLayers: readonly string[];
   readonly isFeedApp: (app: string) => boolean;
   readonly boxOfTag: (tag: PlaceTag) => PlaceBox | undefined;
+  /** Gathers the handles that are mentioned without an id, where they are wanted. */
+  readonly handles?: Set<string>;
   /** Absent when the run takes posts of any time. */
   readonly windowMs?: readonly [since: number, until: number];
 }
@@ -83,6 +85,7 @@ export class PartitioningSink implements RecordSink {
   }
 
   private nameOf({ id: given, postId, handle = '' }: Reference): number {
+    if (given === undefined && postId === undefined) this.rules.handles?.add(handle);
     if (given === undefined)
       return postId === undefined ? handleName(handle, this.layer) : postName(postId, this.layer);
     const id = this.accounts.ownId(given, handle);
@@ -258,6 +261,11 @@ export class PartitioningSink implements RecordSink {
       if (isNumber || (file.isErasure && !/^[^@]+@[^@]+$/.test(text))) continue;
       handles.push(handleName(handle, layer), entry, 1 + (handle === plain ? NAME_RANK.screenName : NAME_RANK.id));
     }
+  }
+
+  /** Gives a row to an account that was only mentioned. */
+  seen(userId: string): void {
+    this.nameOf({ id: userId, kind: 'mention' });
   }
 
   /** `plan` has joined these already. */

@@ -11,6 +11,7 @@ import { RUN_FORMAT, type RunRecord, type StepRecord } from '../../run/record.ts
 import type { Counts, Run, Stage, StepWork } from '../../run/step.ts';
 import { describeTopic, grouped } from '../../run/wording.ts';
 import { sumCounts } from '../../stats/sums.ts';
+import { openEarlierRun } from '../../stored/earlier-run.ts';
 import { VERSION } from '../../version.ts';
 import { loadTopic } from './load.ts';
 
@@ -101,6 +102,15 @@ export function recordRun(earlier: readonly Stage[]): StepWork {
     );
     const checks = { ...countsOf('calibrate'), ...countsOf('fusion-tune') };
     const [topic, facts] = [await loadTopic(run), await STUDY_FACTS.load(run)];
+    const fitted = run.job.model && (await openEarlierRun(run)).record;
+    const isItsCalibration = fitted !== undefined && checks.checkedOnSeeds + checks.checkedByAgreement === 0;
+    const calibration = {
+      seeds: checks.checkedOnSeeds,
+      byAgreement: checks.checkedByAgreement ?? 0,
+      unseededShare: checks.unseededShare ?? 0,
+    };
+    const { name, folders } = run.job.model ?? { name: '', folders: [] };
+    const { recalled } = countsOf('recall');
     const record: RunRecord = {
       product: 'whereabouts',
       format: RUN_FORMAT,
@@ -111,11 +121,8 @@ export function recordRun(earlier: readonly Stage[]): StepWork {
       formerLayers: run.job.formerLayers,
       counts,
       authors: { ...withPrefix(countsOf('write'), 'authors:'), unlocated: facts.unlocated } as RunRecord['authors'],
-      calibration: {
-        seeds: checks.checkedOnSeeds,
-        byAgreement: checks.checkedByAgreement ?? 0,
-        unseededShare: checks.unseededShare ?? 0,
-      },
+      calibration: isItsCalibration ? fitted.calibration : calibration,
+      model: fitted && { name, folders, finishedAt: fitted.finishedAt, recalled, isItsCalibration },
       topic,
       coverage: located / users,
       locatedByRound: locatedByRound(countsOf('write')),

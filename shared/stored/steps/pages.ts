@@ -2,6 +2,7 @@ import { IntList, withRoom } from '../../bytes/growing.ts';
 import { REASONS } from '../../fusion/steps/objects.ts';
 import { PEOPLE } from '../../ingest/steps/pieces.ts';
 import { loadRows } from '../../output/steps/load.ts';
+import { GRAPH } from '../../run/load.ts';
 import { workingObject } from '../../run/objects.ts';
 import type { Counts, Run } from '../../run/step.ts';
 import { linksAmong } from '../links.ts';
@@ -37,7 +38,10 @@ export async function writeUserPages(run: Run, shard: number): Promise<Counts> {
     run.trial.method === 'fusion' ? REASONS.load(run, shard) : undefined,
   ]);
   const links = linksAmong(rows, (await PEOPLE.load(run)).aliases);
-  const { file, fences } = buildPages(rows, userWriter(rows, run.job.options.decimals, links, reasons));
+  const { file, fences } = buildPages(
+    rows,
+    userWriter(rows, run.job.options.decimals, links, await GRAPH.load(run, shard), reasons),
+  );
   await run.store.putResult(userPageFile(shard), [file]);
   const summary: PageSummary = {
     ...fences,
