@@ -7,22 +7,25 @@ import type { RunRecord } from '../shared/run/record.ts';
 
 export const COMMAND = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
 
-/** Makes a program tell its own peak memory on a spare descriptor, which works on every platform. */
-const TELL_PEAK = `data:text/javascript,import{writeSync as w}from"node:fs";process.on("exit",()=>w(3,""+process.resourceUsage().maxRSS))`;
+/** Makes a program tell what it used on a spare descriptor, which works on every platform. */
+const TELL_USAGE = `data:text/javascript,import{writeSync as w}from"node:fs";process.on("exit",()=>w(3,JSON.stringify(process.resourceUsage())))`;
 
 export interface Timing {
   readonly seconds: number;
+  readonly cpuSeconds: number;
   readonly peakMb: number;
 }
 
 /** Runs a Node program from its start to its exit. */
 export function timeProgram(...args: string[]): Timing {
   const started = performance.now();
-  const { status, output } = spawnSync(process.execPath, ['--import', TELL_PEAK, ...args], {
+  const { status, output } = spawnSync(process.execPath, ['--import', TELL_USAGE, ...args], {
     stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
   });
   if (status !== 0) throw new Error(`${args.join(' ')} failed: ${output[2]}`);
-  return { seconds: (performance.now() - started) / 1000, peakMb: Number(output[3]) / 1024 };
+  const seconds = (performance.now() - started) / 1000;
+  const { userCPUTime, systemCPUTime, maxRSS }: NodeJS.ResourceUsage = JSON.parse(`${output[3]}`);
+  return { seconds, cpuSeconds: (userCPUTime + systemCPUTime) / 1e6, peakMb: maxRSS / 1024 };
 }
 
 export function middleTiming(timings: readonly Timing[]): Timing {

@@ -21,6 +21,8 @@ function user(id: number): object {
     ...fields('followers friends listed favourites statuses', (name) => `${name}_count`, id % 9999),
     ...fields('background link sidebar_border sidebar_fill text', (name) => `profile_${name}_color`, 'C0DEED'),
     ...fields('background_image background_image_https image image_https', (name) => `profile_${name}_url`, image),
+    ...fields('background_tile use_background_image', (name) => `profile_${name}`, true),
+    profile_banner_url: `https://images.example.com/profile_banners/${id}/1497623424`,
   };
 }
 
@@ -47,5 +49,24 @@ export function tweet(row: number, nested = false): object {
     },
     lang: 'en',
     ...(!nested && { timestamp_ms: `${1_539_202_764_000 + row}` }),
+  };
+}
+
+type Masked = { readonly [key: string]: Masked | undefined };
+
+/** A masked tweet with invented values for the fields that masking took out and that nothing reads. */
+export function unmasked(masked: Masked): object {
+  const row = Number(masked.id_str);
+  const { entities, ...invented } = tweet(row, true) as Masked;
+  const { user: author, retweeted_status: original, quoted_status: quoted } = masked;
+  return {
+    ...invented,
+    ...masked,
+    source: `<a href="http://example.com/download/app" rel="nofollow">${masked.source}</a>`,
+    user: { ...user(Number(author?.id_str)), ...author },
+    entities: { ...entities, symbols: [], ...masked.entities },
+    ...fields('truncated is_quote_status favorited retweeted possibly_sensitive', String, false),
+    ...(original && { retweeted_status: unmasked(original) }),
+    ...(quoted && { quoted_status: unmasked(quoted) }),
   };
 }
