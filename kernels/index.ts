@@ -13,6 +13,7 @@ export { useSites } from './fusion/sites';
 export * from './fusion/slopes';
 export * from './fusion/text';
 export * from './fusion/votes';
+export * from './json';
 export { sortKeys } from './keys/order';
 export { key, logTie, MOST_KEY_WORDS, partitionLog, shardOf, sizes, useBoundaries } from './keys/partition';
 export * from './keys/plain-ties';

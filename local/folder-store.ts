@@ -1,13 +1,4 @@
-import {
-  closeSync,
-  createReadStream,
-  existsSync,
-  mkdirSync,
-  openSync,
-  renameSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+import { closeSync, existsSync, mkdirSync, openSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { mkdtemp, open, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { UserError } from '../shared/errors.ts';
@@ -15,9 +6,7 @@ import type { ByteRange } from '../shared/input/source.ts';
 import type { StoredFile } from '../shared/run/job.ts';
 import type { Store } from '../shared/run/store.ts';
 import { versionOf } from './find-files.ts';
-import { readAt } from './read-at.ts';
-
-const CHUNK_BYTES = 2 ** 20;
+import { readAt, readChunks } from './read-at.ts';
 
 /** Where results wait, inside the work folder, until they become the run folder. */
 export const resultFolder = (workFolder: string): string => join(workFolder, 'result');
@@ -25,10 +14,10 @@ export const resultFolder = (workFolder: string): string => join(workFolder, 're
 // Working objects are read and written synchronously: a thread has nothing else to do meanwhile, and a run makes tens
 // of thousands of small reads, each of which would otherwise wait on the thread pool.
 
-function readRange(path: string, range?: ByteRange): Uint8Array {
+function readRange(path: string, range?: ByteRange, room?: Uint8Array): Uint8Array {
   const file = openSync(path, 'r');
   try {
-    return readAt(file, range);
+    return readAt(file, range, room);
   } finally {
     closeSync(file);
   }
@@ -68,12 +57,9 @@ export function createFolderStore(workFolder: string): Store {
       writeChunks(draftPath(key), chunks);
       moveIn(draftPath(key), objectPath(key));
     },
-    get: async (key, range) => readRange(objectPath(key), range),
+    get: async (key, range, room) => readRange(objectPath(key), range, room),
     has: async (key) => existsSync(objectPath(key)),
-    async *openInput(file, range) {
-      if (range) yield readRange(pathOf(file), range);
-      else yield* createReadStream(pathOf(file), { highWaterMark: CHUNK_BYTES });
-    },
+    openInput: (file, range, room) => readChunks(pathOf(file), range, room),
     withInputPath: async (file, use) => use(pathOf(file)),
     async withScratch(use) {
       const folder = await mkdtemp(join(workFolder, 'scratch-'));

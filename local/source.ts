@@ -1,7 +1,7 @@
-import { createReadStream } from 'node:fs';
 import type { InputKind } from '../shared/input/records.ts';
 import type { Source } from '../shared/input/source.ts';
 import type { StoredFile } from '../shared/run/job.ts';
+import { readChunks } from './read-at.ts';
 
 /** A file on this machine, for commands that read it outside a run. */
 export function localSource({ name, location, bytes }: StoredFile, kind: InputKind): Source {
@@ -9,8 +9,7 @@ export function localSource({ name, location, bytes }: StoredFile, kind: InputKi
     name,
     kind,
     bytes,
-    open: (range) =>
-      createReadStream(location, { highWaterMark: 2 ** 20, ...(range && { start: range.start, end: range.end - 1 }) }),
+    open: (range) => readChunks(location, range),
     withPath: (use) => use(location),
   };
 }

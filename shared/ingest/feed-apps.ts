@@ -1,3 +1,5 @@
+import { remembering } from '../bytes/remembering.ts';
+
 /** Posting apps of job boards, weather stations, traffic and earthquake alerts, RSS relays and bot hosts. */
 export const FEED_APPS: readonly string[] = [
   '*jobs*',
@@ -42,13 +44,5 @@ export function appMatcher(patterns: readonly string[]): (app: string) => boolea
     }
     return name.startsWith(head) && name.endsWith(tail) && at + tail.length <= name.length;
   };
-  const known = new Map<string, boolean>();
-  return (app) => {
-    if (!known.has(app))
-      known.set(
-        app,
-        pieces.some((pattern) => matches(app.trim().toLowerCase(), pattern)),
-      );
-    return known.get(app) === true;
-  };
+  return remembering((app) => pieces.some((pattern) => matches(app.trim().toLowerCase(), pattern)));
 }

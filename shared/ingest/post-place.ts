@@ -8,17 +8,24 @@ export type PostPlace = Pick<OwnPost, 'lat' | 'lon' | 'halfLat' | 'halfLon' | 'a
 const NO_PLACE: PostPlace = { lat: Number.NaN, lon: Number.NaN, halfLat: 0, halfLon: 0, area: -1, flags: 0 };
 
 /** A capture repeats a few thousand tags. */
-const MOST_REMEMBERED = 100_000;
-const taggedAreas = new Map<string, number>();
+const MOST_REMEMBERED = 20_000;
+const taggedAreas = new Map<number, { readonly box: PlaceBox; readonly area: number }>();
+
+const isSame = (a: PlaceBox, b: PlaceBox): boolean =>
+  a.south === b.south &&
+  a.west === b.west &&
+  a.north === b.north &&
+  a.east === b.east &&
+  a.type === b.type &&
+  a.name === b.name;
 
 function taggedArea(box: PlaceBox): number {
-  const key = `${box.south} ${box.west} ${box.north} ${box.east} ${box.type} ${box.name}`;
-  let area = taggedAreas.get(key);
-  if (area === undefined) {
-    if (taggedAreas.size === MOST_REMEMBERED) taggedAreas.clear();
-    area = areaOfTag(box);
-    taggedAreas.set(key, area);
-  }
+  const key = (1e5 * (box.south + 3 * box.west + 7 * box.north + 11 * box.east) + (box.name?.length ?? 0)) | 0;
+  const known = taggedAreas.get(key);
+  if (known && isSame(known.box, box)) return known.area;
+  if (taggedAreas.size === MOST_REMEMBERED) taggedAreas.clear();
+  const area = areaOfTag(box);
+  taggedAreas.set(key, { box, area });
   return area;
 }
 

@@ -15,6 +15,7 @@ export interface Source {
   /** As in `InputFile`. */
   readonly layer?: string;
   readonly isErasure?: true;
+  /** Without a range, a chunk may last only until the next is asked for. */
   open(range?: ByteRange): AsyncIterable<Uint8Array>;
   /** Lends the file as a path on this machine, for libraries that read nothing else. */
   withPath<T>(use: (path: string) => Promise<T>): Promise<T>;

@@ -72,6 +72,7 @@ async function* splitText(
     };
     yield { piece, bytes };
     if (last) return;
+    text.recycle();
     firstLine = nextLine;
     start += end;
   } while (text.bytes.length > 0);
@@ -79,7 +80,7 @@ async function* splitText(
 
 /**
  * Streams a file once and cuts it, or each member of an archive, into at least one piece of whole records, each of
- * about `pieceBytes`. Pieces may share a buffer, so theirs must not be changed or transferred.
+ * about `pieceBytes`. A piece's bytes last until the next is asked for.
  */
 export async function* splitFile(source: Source, options: ReadOptions, pieceBytes: number): Pieces {
   for await (const file of openFiles(source, options)) yield* splitText(file, source, pieceBytes);

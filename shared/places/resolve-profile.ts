@@ -1,3 +1,4 @@
+import { remembering } from '../bytes/remembering.ts';
 import { readLocation } from './toponyms/location.ts';
 import { isContinent, isTown, kmBetween, likeliest, type Meaning, within } from './toponyms/meanings.ts';
 import type { Cue, Reading, Toponym } from './toponyms/reading.ts';
@@ -21,8 +22,7 @@ function sureMeaning({ key, readings, cue, wordiness }: Toponym<Meaning>): Meani
 
 const CUE_ORDER: Readonly<Record<Cue, number>> = { home: 0, here: 1, address: 1, none: 1, origin: 2 };
 
-/** Where a profile's free text says that someone lives; nothing for a joke, or a name that could be many places. */
-export function resolveProfile(text: string): ProfilePlace | undefined {
+function resolve(text: string): ProfilePlace | undefined {
   const toponyms = readLocation(text).toSorted((a, b) => CUE_ORDER[a.cue] - CUE_ORDER[b.cue]);
   const sure = toponyms.filter((toponym) => sureMeaning(toponym) !== undefined);
   const present = sure.filter(({ cue }) => cue !== 'origin');
@@ -30,3 +30,15 @@ export function resolveProfile(text: string): ProfilePlace | undefined {
   const meaning = meanings.find(isTown) ?? within(meanings, meanings.slice(0, 1))[0] ?? meanings[0];
   return meaning && { lat: meaning.lat, lon: meaning.lon, radiusKm: meaning.radiusKm, level: meaning.level };
 }
+
+/** Where a profile's free text says that someone lives; nothing for a joke, or a name that could be many places. */
+export const resolveProfile: (text: string) => ProfilePlace | undefined = remembering(resolve);
+
+const LEVELS = ['point', 'town', 'region', 'country'];
+
+const closerFirst = (a: ProfilePlace, b: ProfilePlace): number =>
+  LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level) || a.radiusKm - b.radiusKm || a.lat - b.lat || a.lon - b.lon;
+
+/** The most exact place among a user's profile locations. */
+export const resolveProfiles = (texts: readonly string[]): ProfilePlace | undefined =>
+  texts.flatMap((text) => resolveProfile(text) ?? []).sort(closerFirst)[0];

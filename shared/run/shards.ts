@@ -15,7 +15,7 @@ export interface Census {
   /** Posts with a point or a box. */
   readonly postsWithPlace: number;
   readonly references: number;
-  /** Users whose profile names a place. */
+  /** The locations in profiles, whether or not they name a place. */
   readonly profiles: number;
   /** Accounts joined to another by `--identities`. */
   readonly aliases: number;
@@ -90,18 +90,6 @@ export interface PostPlaces {
   readonly isPoint: Uint8Array;
   /** See `dayOf`. */
   readonly days: Float32Array;
-}
-
-export const PROFILE_LEVELS = ['point', 'town', 'region', 'country'] as const;
-
-/** Where profiles say that users live, by ascending row. */
-export interface ProfilePlaces {
-  readonly rows: Int32Array;
-  readonly lat: Float64Array;
-  readonly lon: Float64Array;
-  readonly radiusKm: Float32Array;
-  /** A position in `PROFILE_LEVELS`. */
-  readonly levels: Uint8Array;
 }
 
 /** Accounts, in the data or outside it, that a shard's users mention and that at least one other user mentions too. */

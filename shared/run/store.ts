@@ -5,10 +5,11 @@ import type { StoredFile } from './job.ts';
 export interface Store {
   /** Writes a working object, whole or not at all. Working objects hold exact homes and are private. */
   put(key: string, chunks: readonly Uint8Array[]): Promise<void>;
-  get(key: string, range?: ByteRange): Promise<Uint8Array>;
+  /** A store may put the bytes in `room`, which spares it fresh memory. */
+  get(key: string, range?: ByteRange, room?: Uint8Array): Promise<Uint8Array>;
   has(key: string): Promise<boolean>;
-  /** Reads one of the user's files. */
-  openInput(file: StoredFile, range?: ByteRange): AsyncIterable<Uint8Array>;
+  /** Reads one of the user's files, as `Source.open` does. */
+  openInput(file: StoredFile, range?: ByteRange, room?: Uint8Array): AsyncIterable<Uint8Array>;
   /** Lends one of the user's files as a path on this machine. */
   withInputPath<T>(file: StoredFile, use: (path: string) => Promise<T>): Promise<T>;
   /** Lends an empty private folder, for libraries that work on files, and removes it afterwards. */

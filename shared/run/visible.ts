@@ -1,12 +1,12 @@
-import { positionOf } from '../bytes/columns.ts';
 import { lowerBound } from '../bytes/search.ts';
 import type { ReportGroup } from '../fusion/evidence/report-kinds.ts';
 import { REPORT_GROUPS } from '../fusion/evidence/report-kinds.ts';
 import type { Attributes } from '../ingest/attributes.ts';
-import { ATTRIBUTES } from '../ingest/attributes.ts';
-import { loadCensus, USER_ATTRIBUTES } from './load.ts';
+import { ATTRIBUTE, attributeReader, textsOf } from '../ingest/attributes.ts';
+import type { ProfilePlace } from '../places/resolve-profile.ts';
+import { everyShard, loadCensus, USER_ATTRIBUTES } from './load.ts';
 import { workingObject } from './objects.ts';
-import { type Homes, type PostPlaces, PROFILE_LEVELS, type ProfilePlaces, SOURCE } from './shards.ts';
+import { type Homes, type PostPlaces, SOURCE } from './shards.ts';
 import type { Run } from './step.ts';
 
 // The only way from a method to users' places. What a trial hides is taken out here, so no method can leak it.
@@ -15,7 +15,6 @@ const HIDDEN = workingObject<{ users: Int32Array; groups: Uint8Array }>('fold', 
 const HOMES = workingObject<Homes>('input', 'homes');
 const TRUTH = workingObject<Homes>('input', 'truth');
 const POST_PLACES = workingObject<PostPlaces>('input', 'post-places');
-const PROFILE_PLACES = workingObject<ProfilePlaces>('input', 'profile-places');
 
 const SPACE = 0x20;
 
@@ -23,7 +22,6 @@ export interface ShardPlaces {
   readonly homes: Homes;
   readonly truth: Homes;
   readonly posts: PostPlaces;
-  readonly profiles: ProfilePlaces;
 }
 
 export async function savePlaces(run: Run, shard: number, places: ShardPlaces): Promise<void> {
@@ -31,7 +29,6 @@ export async function savePlaces(run: Run, shard: number, places: ShardPlaces): 
     HOMES.save(run, places.homes, shard),
     TRUTH.save(run, places.truth, shard),
     POST_PLACES.save(run, places.posts, shard),
-    PROFILE_PLACES.save(run, places.profiles, shard),
   ]);
 }
 
@@ -62,7 +59,7 @@ async function hiddenRows(run: Run, shard: number): Promise<Set<number>> {
   return new Set([...(await loadHiddenGroups(run, shard))].flatMap(([row, group]) => (group === 'places' ? row : [])));
 }
 
-function keepEntries<T extends Homes | ProfilePlaces>(table: T, keep: (entry: number) => boolean): T {
+function keepEntries(table: Homes, keep: (entry: number) => boolean): Homes {
   const columns = Object.entries(table).map(([name, column]: [string, Int32Array]) => [
     name,
     column.filter((_, entry) => keep(entry)),
@@ -93,29 +90,41 @@ export async function loadPostPlaces(run: Run, shard: number): Promise<PostPlace
   return places;
 }
 
-/** A hidden user keeps their profile, unless it is a pair of coordinates, which is GPS by another name, or their home. */
-export async function loadProfilePlaces(run: Run, shard: number): Promise<ProfilePlaces> {
-  const places = await PROFILE_PLACES.load(run, shard);
-  const hidden = await hiddenRows(run, shard);
-  if (hidden.size === 0) return places;
-  const homes = await loadTrueHomes(run, shard, 'homes');
-  const homeIsProfile = new Set(homes.rows.filter((_, entry) => homes.kinds[entry] === SOURCE.profile));
-  return keepEntries(places, (entry) => {
-    const row = places.rows[entry];
-    return !hidden.has(row) || (PROFILE_LEVELS[places.levels[entry]] !== 'point' && !homeIsProfile.has(row));
-  });
+/** Those of some rows whose profile names a place, with that place. Fusion reads profiles itself, so few runs need this. */
+async function placeProfiles(attributes: Attributes, rows: ReadonlySet<number>): Promise<Map<number, ProfilePlace>> {
+  const { resolveProfiles } = await import('../places/resolve-profile.ts');
+  const [attributesOf, places] = [attributeReader(attributes), new Map()];
+  for (const row of rows) {
+    const place = resolveProfiles(textsOf(attributesOf(row), 'location'));
+    if (place) places.set(row, place);
+  }
+  return places;
 }
 
-/** Users' attributes, with the location blanked wherever `loadProfilePlaces` leaves it out. */
+/** A hidden user keeps their location, unless it is a pair of coordinates, which is GPS by another name, or their home. */
 export async function loadAttributes(run: Run, shard: number): Promise<Attributes> {
-  const attributes = await USER_ATTRIBUTES.load(run, shard);
-  if (run.trial.fold === undefined) return attributes;
-  const [all, shown] = await Promise.all([PROFILE_PLACES.load(run, shard), loadProfilePlaces(run, shard)]);
+  const [attributes, hidden] = await Promise.all([USER_ATTRIBUTES.load(run, shard), hiddenRows(run, shard)]);
   const { rows, kinds, bytes, offsets } = attributes;
+  if (hidden.size === 0 || rows.length === 0) return attributes;
+  const [homes, places] = [await loadTrueHomes(run, shard, 'homes'), await placeProfiles(attributes, hidden)];
+  const homeIsProfile = new Set(homes.rows.filter((_, entry) => homes.kinds[entry] === SOURCE.profile));
   rows.forEach((row, at) => {
-    const isHidden =
-      ATTRIBUTES[kinds[at]] === 'location' && positionOf(all.rows, row) >= 0 && positionOf(shown.rows, row) < 0;
-    if (isHidden) bytes.fill(SPACE, offsets[at], offsets[at + 1]);
+    const place = kinds[at] === ATTRIBUTE.location ? places.get(row) : undefined;
+    if (place && (place.level === 'point' || homeIsProfile.has(row))) bytes.fill(SPACE, offsets[at], offsets[at + 1]);
   });
   return attributes;
+}
+
+/** The rows whose profile names a place that the trial may see, ascending. */
+export async function loadProfilePlaces(run: Run, shard: number): Promise<{ readonly rows: Int32Array }> {
+  const attributes = await loadAttributes(run, shard);
+  return { rows: Int32Array.from((await placeProfiles(attributes, new Set(attributes.rows))).keys()) };
+}
+
+/** How many users' profiles name a place. It stops at the shard in which there are `enough`. */
+export async function countProfilePlaces(run: Run, enough: number = Number.POSITIVE_INFINITY): Promise<number> {
+  let count = 0;
+  for (let shard = 0; shard < (await everyShard(run)) && count < enough; shard++)
+    count += (await loadProfilePlaces(run, shard)).rows.length;
+  return count;
 }

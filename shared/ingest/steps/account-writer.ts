@@ -1,10 +1,10 @@
 import { accountKey } from '../../input/account-key.ts';
 import type { Profile } from '../../input/records.ts';
 import { isWideHandle } from '../../input/values/mentions.ts';
-import { ATTRIBUTES, type Attribute } from '../attributes.ts';
+import { ATTRIBUTE, NO_VERSION } from '../attributes.ts';
 import { handleName, postName, profileName } from '../fingerprint.ts';
 import { KeyWords } from '../key-words.ts';
-import { ATTRIBUTE_FIELD, NAME_FIELD, NAME_RANK, RECORD } from './bucket.ts';
+import { ATTRIBUTE_FIELD, NAME_RANK, PROFILE_FIELD, RECORD } from './bucket.ts';
 import type { Partitioner, RecordWriter } from './partitioner.ts';
 
 export interface AccountRules {
@@ -16,28 +16,33 @@ export interface AccountRules {
   readonly excludesHandles: boolean;
 }
 
-/** A version of a profile's field that was sent, and where in a writer's numbers its time stands. */
-interface SentVersion {
-  readonly text: string;
-  readonly community?: string;
-  readonly writer: RecordWriter;
-  readonly timeAt: number;
+/** What may be said of an account besides each `ATTRIBUTE`, which are numbered before these. */
+export const SAID = { name: 5, address: 6, idleName: 7, seen: 8, listed: 9 } as const;
+
+/** An account that was met lately, and what was last sent of it. */
+export class Recent {
+  userId = '';
+  readonly key = new KeyWords();
+  shard = 0;
+  readonly texts: (string | undefined)[] = new Array(SAID.listed + 1).fill(undefined);
+  /** Where the numbers of its last profile begin among the shard's; -1 if it has none. */
+  profileAt = -1;
+
+  isNew(what: number, text: string | undefined): boolean {
+    if (this.texts[what] === text) return false;
+    this.texts[what] = text;
+    return true;
+  }
 }
 
-type Said = Attribute | 'name' | 'address' | 'idleName' | 'seen' | 'listed';
-/** What was last sent of a user. A platform repeats the author's profile with every post, and one copy is enough. */
-type Sent = Partial<Record<Said, string | SentVersion>>;
-
+/** Few enough to stay in the processor's cache. What they let through twice, `index` drops. */
+const RECENT_ACCOUNTS = 256;
 const LONGEST_REDDIT_ID = 12;
 
-/** Writes what one file says of its accounts under the right keys, and each name and attribute only once. */
+/** Writes what one file says of its accounts under the right keys. A platform repeats a profile with every post, and one copy is enough. */
 export class AccountWriter {
   private readonly anyKey = new KeyWords();
-  private readonly lastKey = new KeyWords();
-  private lastUserId: string | undefined;
-  private lastShard = 0;
-  private readonly sent = new Map<string, Sent>();
-  private lastSent: { readonly userId: string; readonly sent: Sent } | undefined;
+  private readonly recents: Recent[] = new Array(RECENT_ACCOUNTS).fill(undefined);
   private readonly partitioner: Partitioner;
   private readonly rules: AccountRules;
   private readonly layer: string;
@@ -59,11 +64,22 @@ export class AccountWriter {
     return this.rules.personOf.size === 0 ? key : (this.rules.personOf.get(key) ?? key);
   }
 
-  record(userId: string, type: number): RecordWriter {
-    // A user's records mostly come together.
-    if (userId !== this.lastUserId) this.lastShard = this.partitioner.shardOf(this.lastKey.setText(this.keyOf(userId)));
-    this.lastUserId = userId;
-    return this.partitioner.record(this.lastKey, type, this.lastShard);
+  recent(userId: string): Recent {
+    let hash = 0;
+    for (let at = userId.length - 1; at >= 0; at -= 1 + ((userId.length - at) >> 2))
+      hash = (31 * hash + userId.charCodeAt(at)) | 0;
+    this.recents[hash & (RECENT_ACCOUNTS - 1)] ??= new Recent();
+    const account = this.recents[hash & (RECENT_ACCOUNTS - 1)];
+    if (account.userId === userId) return account;
+    account.userId = userId;
+    account.shard = this.partitioner.shardOf(account.key.setText(this.keyOf(userId)));
+    account.profileAt = -1;
+    for (let what = 0; what <= SAID.listed; what++) account.texts[what] = undefined;
+    return account;
+  }
+
+  record({ key, shard }: Recent, type: number): RecordWriter {
+    return this.partitioner.record(key, type, shard);
   }
 
   /** Each of a person's accounts has a row, so whatever may leave the person out goes to them all. */
@@ -74,76 +90,55 @@ export class AccountWriter {
       fill(this.partitioner.record(this.anyKey.setText(key), type));
   }
 
-  private sentOf(userId: string): Sent {
-    if (userId === this.lastSent?.userId) return this.lastSent.sent;
-    let sent = this.sent.get(userId);
-    if (sent === undefined) {
-      sent = {};
-      this.sent.set(userId, sent);
-    }
-    this.lastSent = { userId, sent };
-    return sent;
+  /** Sends a record that has no fields. */
+  recordOnce(account: Recent, type: 'seen' | 'listed'): void {
+    if (account.isNew(SAID[type], '')) this.record(account, RECORD[type]);
   }
 
-  isNew(userId: string, what: Said, value = ''): boolean {
-    const sent = this.sentOf(userId);
-    if (sent[what] === value) return false;
-    sent[what] = value;
-    return true;
+  recordHandle(account: Recent, handle: string | undefined, what: number = SAID.name): void {
+    if (!handle || !account.isNew(what, handle)) return;
+    const [type, name] = [what === SAID.idleName ? RECORD.idleName : RECORD.name, handleName(handle, this.layer)];
+    if (type === RECORD.name && isWideHandle(handle)) this.partitioner.hasWideHandles = true;
+    if (this.rules.excludesHandles)
+      this.recordOnAll(this.keyOf(account.userId), type, (record) => record.name(name, NAME_RANK.screenName));
+    else if (type === RECORD.name) this.record(account, type).name(name, NAME_RANK.screenName);
   }
 
-  recordHandle(userId: string, handle: string | undefined, what: 'name' | 'address' | 'idleName' = 'name'): void {
-    if (!handle || !this.isNew(userId, what, handle)) return;
-    const type = what === 'idleName' ? what : 'name';
-    if (type === 'name' && isWideHandle(handle)) this.partitioner.hasWideHandles = true;
-    const fill = (record: RecordWriter): unknown =>
-      record.set(NAME_FIELD.name, handleName(handle, this.layer)).set(NAME_FIELD.rank, NAME_RANK.screenName);
-    if (this.rules.excludesHandles) this.recordOnAll(this.keyOf(userId), RECORD[type], fill);
-    else if (type === 'name') fill(this.record(userId, RECORD.name));
+  recordAttribute(account: Recent, kind: number, text: string | undefined): void {
+    if (text && account.isNew(kind, text))
+      this.record(account, RECORD.attribute).set(ATTRIBUTE_FIELD.kind, kind).text(ATTRIBUTE_FIELD.textBytes, text);
   }
 
-  private sendAttribute(userId: string, name: Attribute, text: string, profile = 0, timeMs = Number.NaN): RecordWriter {
-    return this.record(userId, RECORD.attribute)
-      .set(ATTRIBUTE_FIELD.kind, ATTRIBUTES.indexOf(name))
-      .set(ATTRIBUTE_FIELD.profile, profile)
-      .set(ATTRIBUTE_FIELD.timeMs, timeMs)
-      .text(ATTRIBUTE_FIELD.textBytes, text);
-  }
-
-  recordAttribute(userId: string, name: Attribute, text: string | undefined): void {
-    if (text && this.isNew(userId, name, text)) this.sendAttribute(userId, name, text);
-  }
-
-  /** A version that comes again only moves its time on. */
-  private recordVersion(
-    userId: string,
-    name: Attribute,
-    text: string,
-    { address, community }: Profile,
-    timeMs: number,
-  ): void {
-    const sent = this.sentOf(userId);
-    const last = sent[name];
-    if (typeof last === 'object' && last.text === text && last.community === community) {
-      last.writer.numbers[last.timeAt] = Math.max(timeMs, last.writer.numbers[last.timeAt]);
+  /** One that comes again only moves its time on. */
+  recordProfile(account: Recent, { location, bio, timeZone, address, community }: Profile, timeMs = Number.NaN): void {
+    if ((location ?? bio ?? timeZone) === undefined) return;
+    const profile = Number.isNaN(timeMs)
+      ? NO_VERSION
+      : address
+        ? profileName(address.toLowerCase())
+        : profileName(accountKey({ userId: account.userId, layer: this.layer }), community);
+    const changes =
+      +account.isNew(ATTRIBUTE.location, location) +
+      +account.isNew(ATTRIBUTE.bio, bio) +
+      +account.isNew(ATTRIBUTE.timeZone, timeZone);
+    const [{ numbers }, at] = [this.partitioner.writers[account.shard], account.profileAt];
+    if (changes === 0 && at >= 0 && numbers[at + PROFILE_FIELD.profile] === profile) {
+      numbers[at + PROFILE_FIELD.timeMs] = Math.max(timeMs || 0, numbers[at + PROFILE_FIELD.timeMs]);
       return;
     }
-    const profile = address
-      ? profileName(address.toLowerCase())
-      : profileName(accountKey({ userId, layer: this.layer }), community);
-    const writer = this.sendAttribute(userId, name, text, profile, timeMs);
-    sent[name] = { text, community, writer, timeAt: writer.start + ATTRIBUTE_FIELD.timeMs };
-  }
-
-  recordField(userId: string, name: Attribute, text: string | undefined, profile: Profile, timeMs?: number): void {
-    if (timeMs === undefined) this.recordAttribute(userId, name, text);
-    else if (text !== undefined) this.recordVersion(userId, name, text, profile, timeMs);
+    const writer = this.record(account, RECORD.profile)
+      .set(PROFILE_FIELD.profile, profile)
+      .set(PROFILE_FIELD.timeMs, timeMs || 0);
+    const { start, textsEnd } = writer;
+    writer.text(PROFILE_FIELD.location, location).text(PROFILE_FIELD.bio, bio).text(PROFILE_FIELD.timeZone, timeZone);
+    writer.set(PROFILE_FIELD.textBytes, writer.textsEnd - textsEnd);
+    account.profileAt = start;
   }
 
   /** Lets replies find a post's author by its id. A table may not say whether that of Reddit is a comment's or a submission's. */
-  recordPostName(userId: string, postId: string, isLoose = false): void {
+  recordPostName(account: Recent, postId: string, isLoose = false): void {
     const add = (id: string, rank: number): unknown =>
-      this.record(userId, RECORD.name).set(NAME_FIELD.name, postName(id, this.layer)).set(NAME_FIELD.rank, rank);
+      this.record(account, RECORD.name).name(postName(id, this.layer), rank);
     add(postId, NAME_RANK.id);
     if (postId.startsWith('t3_')) add(postId.slice(3), NAME_RANK.otherSpelling);
     else if (isLoose && postId.startsWith('did:'))

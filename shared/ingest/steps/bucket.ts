@@ -29,8 +29,13 @@ export const SCRUB_FIELD = fields('serial');
 export const ACCOUNT_FIELD = fields('way', 'isClosed', 'rank');
 /** The fingerprint of what was typed; NaN for an erasure. */
 export const EXCLUSION_FIELD = fields('entry');
-/** `kind` is a position in `ATTRIBUTES`. If it has a time, it is a version of the `profile` with that `profileName`. */
-export const ATTRIBUTE_FIELD = fields('kind', 'profile', 'timeMs', 'textBytes');
+/** `kind` is a position in `ATTRIBUTES`. */
+export const ATTRIBUTE_FIELD = fields('kind', 'textBytes');
+/**
+ * The text is that of the first `ATTRIBUTES` in turn, whose lengths come first, -1 for one that is not stated. It is a
+ * version of the `profile` with that `profileName`, or `NO_VERSION`.
+ */
+export const PROFILE_FIELD = fields('location', 'bio', 'timeZone', 'profile', 'timeMs', 'textBytes');
 /** As in `OwnPost`. The list is its details, if it has the flag for them, and then its references. */
 export const POST_FIELD = fields('id', 'timeMs', 'flags', 'textBytes', 'listLength');
 /** What most posts lack. */
@@ -56,6 +61,7 @@ const FIELDS_OF = {
   idleName: NAME_FIELD,
   deletion: DELETION_FIELD,
   attribute: ATTRIBUTE_FIELD,
+  profile: PROFILE_FIELD,
   post: POST_FIELD,
   embeddedPost: POST_FIELD,
 };

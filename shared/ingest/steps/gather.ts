@@ -1,7 +1,17 @@
+import { type AttributeTable, NO_VERSION } from '../attributes.ts';
 import type { KeyTable } from '../key-table.ts';
 import { lengthInHeader, tagInHeader } from '../key-words.ts';
 import type { OwnPost } from '../own-post.ts';
-import { type Bucket, DETAIL_FIELD, HAS_DETAILS, POST_FIELD, RECORD, RECORD_SHAPES } from './bucket.ts';
+import {
+  ATTRIBUTE_FIELD,
+  type Bucket,
+  DETAIL_FIELD,
+  HAS_DETAILS,
+  POST_FIELD,
+  PROFILE_FIELD,
+  RECORD,
+  RECORD_SHAPES,
+} from './bucket.ts';
 
 const POST_SIZE = RECORD_SHAPES[RECORD.post].size;
 const DETAILS_SIZE = Object.keys(DETAIL_FIELD).length;
@@ -23,8 +33,6 @@ export class Gathered {
   /** By type of record. */
   readonly counts = new Int32Array(RECORD_SHAPES.length);
   readonly textBytes: number;
-  /** How many of the users read so far have replaced something that their profile once said. */
-  replacedProfiles = 0;
   private readonly recordParts: Int32Array;
   private readonly recordNumbers: Int32Array;
   private readonly recordTexts: Int32Array;
@@ -76,7 +84,26 @@ export class Gathered {
     return this.parts[this.recordParts[record]].numbers[this.recordNumbers[record] + field];
   }
 
-  text(record: number, length: number): Uint8Array {
+  /** Offers the texts of an attribute's record or a profile's. */
+  offerTexts(record: number, table: AttributeTable): void {
+    const { numbers, texts: bytes } = this.parts[this.recordParts[record]];
+    const at = this.recordNumbers[record];
+    let start = this.recordTexts[record];
+    if (this.recordTypes[record] === RECORD.attribute) {
+      const end = start + (numbers[at + ATTRIBUTE_FIELD.textBytes] | 0);
+      table.offer(numbers[at + ATTRIBUTE_FIELD.kind] | 0, { bytes, start, end, profile: NO_VERSION, timeMs: 0 });
+      return;
+    }
+    for (let kind = 0; kind < PROFILE_FIELD.profile; kind++) {
+      const end = start + (numbers[at + kind] | 0);
+      if (end < start) continue;
+      const [profile, timeMs] = [numbers[at + PROFILE_FIELD.profile], numbers[at + PROFILE_FIELD.timeMs]];
+      table.offer(kind, { bytes, start, end, profile, timeMs });
+      start = end;
+    }
+  }
+
+  private text(record: number, length: number): Uint8Array {
     const start = this.recordTexts[record];
     return this.parts[this.recordParts[record]].texts.subarray(start, start + length);
   }

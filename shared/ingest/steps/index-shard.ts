@@ -35,7 +35,15 @@ const FLAGS_BY_RECORD = new Uint8Array(Object.keys(RECORD).length).fill(SEEN | U
 for (const type of [RECORD.seen, RECORD.name, RECORD.embeddedPost]) FLAGS_BY_RECORD[type] = SEEN;
 FLAGS_BY_RECORD[RECORD.alias] = SEEN | USER.alias;
 // A notice about someone does not make them a user of the run.
-for (const type of [RECORD.excluded, RECORD.account, RECORD.deletion, RECORD.scrub, RECORD.idleName, RECORD.attribute])
+for (const type of [
+  RECORD.excluded,
+  RECORD.account,
+  RECORD.deletion,
+  RECORD.scrub,
+  RECORD.idleName,
+  RECORD.attribute,
+  RECORD.profile,
+])
   FLAGS_BY_RECORD[type] = 0;
 
 function flagKeys({ keys, keysWithTies, recordKeys, recordTypes }: Gathered): Uint8Array {
@@ -162,10 +170,9 @@ export async function indexShard(run: Run, shard: number): Promise<Counts> {
     await NAMES.write(run, shard, names.buckets());
   }
   await USERS.save(run, users, shard);
-  const skipped = { ...closed, 'skipped:profiles that were since replaced': gathered.replacedProfiles };
   const summary = {
     ...counts,
-    ...skipped,
+    ...closed,
     ...countSuspectIds(users),
     users: rowCount,
     excluded,

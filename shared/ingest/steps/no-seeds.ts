@@ -2,6 +2,7 @@ import { UserError } from '../../errors.ts';
 import { loadCensus } from '../../run/load.ts';
 import type { Census } from '../../run/shards.ts';
 import type { Run } from '../../run/step.ts';
+import { countProfilePlaces } from '../../run/visible.ts';
 import { INTAKE, listWarnings } from './count.ts';
 
 async function refusal(run: Run, say: (names: string, census: Census) => string): Promise<UserError> {
@@ -18,10 +19,11 @@ async function refusal(run: Run, say: (names: string, census: Census) => string)
 }
 
 /** For the papers' methods. */
-export function noSeeds(run: Run): Promise<UserError> {
+export async function noSeeds(run: Run): Promise<UserError> {
+  const profiles = await countProfilePlaces(run, 1);
   const { minGpsPosts, minHomeDays } = run.job.options;
   const days = minHomeDays > 1 ? ` on ${minHomeDays} days` : '';
-  return refusal(run, (names, { postsWithPlace, users, profiles }) => {
+  return refusal(run, (names, { postsWithPlace, users }) => {
     const found =
       postsWithPlace > 0
         ? `${postsWithPlace} posts have a place, but no person has ${minGpsPosts} within 15 km${days}`

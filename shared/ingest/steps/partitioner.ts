@@ -3,7 +3,9 @@ import type { PlainRows, PlainRowTaker } from '../../input/records.ts';
 import type { KeyWords } from '../key-words.ts';
 import type { TiePartitioner } from '../tie-partitioner.ts';
 import type { Broadcast } from './broadcast.ts';
-import { type Bucket, END, markOf, PLAIN_MARK, RECORD_SHAPES } from './bucket.ts';
+import { type Bucket, END, markOf, NAME_FIELD, PLAIN_MARK, RECORD_SHAPES } from './bucket.ts';
+
+const SHORT_TEXT = 24;
 
 /** The records for one shard. */
 export class RecordWriter {
@@ -35,15 +37,24 @@ export class RecordWriter {
     return this;
   }
 
-  /** Adds the record's text, and sets the field to its length in bytes. */
-  text(field: number, text: string): this {
+  name(name: number, rank: number): this {
+    return this.set(NAME_FIELD.name, name).set(NAME_FIELD.rank, rank);
+  }
+
+  /** Adds to the record's text, and sets the field to the length in bytes, or to -1. */
+  text(field: number, text: string | undefined): this {
+    if (text === undefined) return this.set(field, -1);
     const mostBytes = this.textsEnd + 3 * text.length;
     if (mostBytes > this.texts.length) {
       const larger = Buffer.allocUnsafeSlow(2 * mostBytes);
       this.texts.copy(larger, 0, 0, this.textsEnd);
       this.texts = larger;
     }
-    const length = text === '' ? 0 : this.texts.write(text, this.textsEnd);
+    // A call to write costs as much as copying some tens of letters.
+    let length = 0;
+    while (text.length <= SHORT_TEXT && length < text.length && text.charCodeAt(length) < 128)
+      this.texts[this.textsEnd + length] = text.charCodeAt(length++);
+    if (length < text.length) length = this.texts.write(text, this.textsEnd);
     this.textsEnd += length;
     return this.set(field, length);
   }
@@ -76,7 +87,7 @@ export class Partitioner {
   };
   private hasMarks = false;
   private readonly ties: TiePartitioner;
-  private readonly writers: readonly RecordWriter[];
+  readonly writers: readonly RecordWriter[];
 
   /** It clears the writers and the ties' partitioner, whose memory a process reuses from part to part. */
   constructor(ties: TiePartitioner, writers: readonly RecordWriter[]) {

@@ -17,11 +17,12 @@ import {
 import { unguarded } from '../../input/table/read-row.ts';
 import { checkId } from '../../input/values/ids.ts';
 import type { InputFile } from '../../run/job.ts';
+import { ATTRIBUTE } from '../attributes.ts';
 import { entryName, handleName, keyName, postName } from '../fingerprint.ts';
 import { KeyWords } from '../key-words.ts';
 import { POST, referenceCode } from '../own-post.ts';
 import { placeOfPost } from '../post-place.ts';
-import { type AccountRules, AccountWriter } from './account-writer.ts';
+import { type AccountRules, AccountWriter, type Recent, SAID } from './account-writer.ts';
 import {
   ACCOUNT_FIELD,
   DELETION_FIELD,
@@ -30,7 +31,6 @@ import {
   EXCLUSION_FIELD,
   HAS_DETAILS,
   HOME_FIELD,
-  NAME_FIELD,
   NAME_RANK,
   ORIGIN_FIELD,
   POST_FIELD,
@@ -86,8 +86,8 @@ export class PartitioningSink implements RecordSink {
     if (given === undefined)
       return postId === undefined ? handleName(handle, this.layer) : postName(postId, this.layer);
     const id = this.accounts.ownId(given, handle);
-    if (handle) this.accounts.recordHandle(id, handle);
-    else if (this.accounts.isNew(id, 'seen')) this.accounts.record(id, RECORD.seen);
+    if (handle) this.accounts.recordHandle(this.accounts.recent(id), handle);
+    else this.accounts.recordOnce(this.accounts.recent(id), 'seen');
     return keyName(this.accounts.keyOf(id));
   }
 
@@ -143,6 +143,16 @@ export class PartitioningSink implements RecordSink {
     return HAS_DETAILS | place.flags;
   }
 
+  /** What posts and profiles both say. */
+  private recordAuthor(userId: string, { screenName, address, language, community }: Post | Profile): Recent {
+    const account = this.accounts.recent(userId);
+    this.accounts.recordHandle(account, screenName);
+    if (address !== screenName) this.accounts.recordHandle(account, address, SAID.address);
+    this.accounts.recordAttribute(account, ATTRIBUTE.language, language);
+    this.accounts.recordAttribute(account, ATTRIBUTE.community, community);
+    return account;
+  }
+
   post(post: Post): void {
     const { postId, text = '', timeMs = Number.NaN, app, references } = post;
     const { windowMs, isFeedApp, aliasesOf } = this.rules;
@@ -152,7 +162,7 @@ export class PartitioningSink implements RecordSink {
     // A notice may close a whole account by naming one of its tweets.
     if ((isOutside || (aliasesOf.size > 0 && aliasesOf.has(this.accounts.keyOf(userId)))) && serialOf(postId) > 0)
       this.accounts.recordOnAll(this.accounts.keyOf(userId), RECORD.idleName, (record) =>
-        record.set(NAME_FIELD.name, id).set(NAME_FIELD.rank, NAME_RANK.id),
+        record.name(id, NAME_RANK.id),
       );
     if (isOutside) {
       this.skip(
@@ -160,14 +170,9 @@ export class PartitioningSink implements RecordSink {
           ? 'posts with no time to hold against --since or --until'
           : 'posts outside --since and --until',
       );
-      this.accounts.recordHandle(userId, post.screenName, 'idleName');
+      this.accounts.recordHandle(this.accounts.recent(userId), post.screenName, SAID.idleName);
       return;
     }
-    this.accounts.recordHandle(userId, post.screenName);
-    if (post.address !== post.screenName) this.accounts.recordHandle(userId, post.address, 'address');
-    this.accounts.recordAttribute(userId, 'language', post.language);
-    this.accounts.recordAttribute(userId, 'community', post.community);
-    if (post.isAddressable && postId !== undefined) this.accounts.recordPostName(userId, postId, post.hasLooseId);
     const list: number[] = [];
     const flags =
       this.addDetails(post, list) |
@@ -179,8 +184,11 @@ export class PartitioningSink implements RecordSink {
       for (const reference of references) list.push(referenceCode(reference), this.nameOf(reference));
       this.partitioner.hasReferences = true;
     }
+    // Only now, as the accounts referred to might have taken its place.
+    const account = this.recordAuthor(userId, post);
+    if (post.isAddressable && postId !== undefined) this.accounts.recordPostName(account, postId, post.hasLooseId);
     this.accounts
-      .record(userId, post.isEmbedded ? RECORD.embeddedPost : RECORD.post)
+      .record(account, post.isEmbedded ? RECORD.embeddedPost : RECORD.post)
       .set(POST_FIELD.id, id)
       .set(POST_FIELD.timeMs, timeMs)
       .set(POST_FIELD.flags, flags)
@@ -201,7 +209,7 @@ export class PartitioningSink implements RecordSink {
         );
     } else if (notice.kind === 'scrub') {
       this.accounts
-        .record(notice.userId, RECORD.scrub)
+        .record(this.accounts.recent(notice.userId), RECORD.scrub)
         .set(SCRUB_FIELD.serial, serialOf(notice.lastPostId) || Number.POSITIVE_INFINITY);
     } else {
       const { way, isClosed } = notice;
@@ -218,19 +226,12 @@ export class PartitioningSink implements RecordSink {
   place(_id: string, _box: PlaceBox): void {}
 
   profile(profile: Profile, timeMs?: number): void {
-    const { screenName, address, language, community } = profile;
-    const userId = this.accounts.ownId(profile.userId, address);
+    const account = this.recordAuthor(this.accounts.ownId(profile.userId, profile.address), profile);
     const type = this.rules.file.kind === 'profiles' ? 'listed' : 'seen';
     // That a profile was cleared does not make its owner a user of the run.
-    const isUser = type === 'listed' || screenName || profile.location || profile.bio || profile.timeZone;
-    if (isUser && this.accounts.isNew(userId, type)) this.accounts.record(userId, RECORD[type]);
-    this.accounts.recordHandle(userId, screenName);
-    if (address !== screenName) this.accounts.recordHandle(userId, address, 'address');
-    this.accounts.recordField(userId, 'location', profile.location, profile, timeMs);
-    this.accounts.recordField(userId, 'bio', profile.bio, profile, timeMs);
-    this.accounts.recordField(userId, 'timeZone', profile.timeZone, profile, timeMs);
-    this.accounts.recordAttribute(userId, 'language', language);
-    this.accounts.recordAttribute(userId, 'community', community);
+    const isUser = type === 'listed' || profile.screenName || profile.location || profile.bio || profile.timeZone;
+    if (isUser) this.accounts.recordOnce(account, type);
+    this.accounts.recordProfile(account, profile, timeMs);
   }
 
   /**

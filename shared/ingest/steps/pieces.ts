@@ -1,7 +1,9 @@
+import { MEGABYTE } from '../../input/limits.ts';
 import type { Piece } from '../../input/piece.ts';
 import type { PlaceBox } from '../../input/records.ts';
 import { asBuffer } from '../../input/stream/lines.ts';
 import { workingObject } from '../../run/objects.ts';
+import { pieceBytesFor } from '../../run/sizing.ts';
 import type { Run } from '../../run/step.ts';
 import type { Federation, Sighting } from '../federation.ts';
 import type { SampledKey } from '../key-ranges.ts';
@@ -68,8 +70,13 @@ export async function joinChunks(chunks: AsyncIterable<Uint8Array>): Promise<Buf
   return all.length === 1 ? asBuffer(all[0]) : Buffer.concat(all);
 }
 
-/** A plain file's pieces are read from the file itself; only decompressed or converted ones are in the store. */
-export function loadPieceBytes(run: Run, placed: PlacedPiece): Promise<Uint8Array> {
-  const { range } = placed.piece;
-  return range ? joinChunks(run.store.openInput(run.job.inputs[placed.file], range)) : run.store.get(pieceKey(placed));
+/**
+ * A plain file's pieces are read from the file itself; only decompressed or converted ones are in the store. The bytes
+ * last until the next piece is loaded.
+ */
+export async function loadPieceBytes(run: Run, placed: PlacedPiece): Promise<Uint8Array> {
+  const [{ store, job }, { range }] = [run, placed.piece];
+  const room = await run.remember('piece-room', '', async () => Buffer.allocUnsafeSlow(pieceBytesFor(job) + MEGABYTE));
+  if (range) return joinChunks(store.openInput(job.inputs[placed.file], range, room));
+  return store.get(pieceKey(placed), undefined, room);
 }

@@ -25,12 +25,10 @@ function boxAbout({ lat, lon }: Point, reachKm: number, { name, type }: PlaceTag
 
 /** Gives a box to tags that came without one: that of the place with their id, or one around what their name means. */
 export function tagResolver(places: ReadonlyMap<string, PlaceBox>): (tag: PlaceTag) => PlaceBox | undefined {
-  const meanings = new Map<string, ReturnType<typeof resolveProfile>>();
   return (tag) => {
     const { id = '', name, type = '', near } = tag;
     if (places.has(id) || name === undefined) return places.get(id);
-    if (type !== 'poi' && !meanings.has(name)) meanings.set(name, resolveProfile(name));
-    const place = type === 'poi' ? undefined : meanings.get(name);
+    const place = type === 'poi' ? undefined : resolveProfile(name);
     // Twitter writes a city as "New York, NY", and a state as "New York, USA".
     const isWiderThanMeant = place?.level === 'town' && (type === 'country' || name.endsWith(', USA'));
     const isNamesake =

@@ -1,3 +1,4 @@
+import { text } from 'node:stream/consumers';
 import { accountOf } from '../../input/account-key.ts';
 import type { PieceReport } from '../../input/piece.ts';
 import { readPiece } from '../../input/read-piece.ts';
@@ -10,10 +11,10 @@ import { handleName } from '../fingerprint.ts';
 import { KeyWords } from '../key-words.ts';
 import { TiePartitioner } from '../tie-partitioner.ts';
 import { BROADCASTS } from './broadcast.ts';
-import { BUCKETS, END, NAME_FIELD, NAME_RANK, RECORD } from './bucket.ts';
+import { BUCKETS, END, NAME_RANK, RECORD } from './bucket.ts';
 import { Partitioner, RecordWriter } from './partitioner.ts';
 import { type PartitioningRules, PartitioningSink } from './partitioning-sink.ts';
-import { joinChunks, loadPieceBytes, loadPlan, PEOPLE, PLACES } from './pieces.ts';
+import { loadPieceBytes, loadPlan, PEOPLE, PLACES } from './pieces.ts';
 import { tagResolver } from './place-tags.ts';
 
 /** What one part of `read` found: a report for each of its pieces. */
@@ -25,7 +26,7 @@ export const READ_REPORTS = workingObject<ReadReports>('input', 'read');
 
 async function loadFeedApps({ store, job }: Run): Promise<readonly string[]> {
   if (!job.feedApps) return FEED_APPS;
-  const lines = new TextDecoder().decode(await joinChunks(store.openInput(job.feedApps))).split(/[\r\n]/);
+  const lines = (await text(store.openInput(job.feedApps))).split(/[\r\n]/);
   return lines.map((line) => line.trim()).filter((line) => line !== '' && !line.startsWith('#'));
 }
 
@@ -40,10 +41,7 @@ function partitionAliases(partitioner: Partitioner, aliases: ReadonlyMap<string,
   const [alias, person] = [new KeyWords(), new KeyWords()];
   for (const [aliasKey, personKey] of aliases) {
     const { userId, layer } = accountOf(aliasKey);
-    partitioner
-      .record(person.setText(personKey), RECORD.name)
-      .set(NAME_FIELD.name, handleName(userId, layer))
-      .set(NAME_FIELD.rank, NAME_RANK.id);
+    partitioner.record(person.setText(personKey), RECORD.name).name(handleName(userId, layer), NAME_RANK.id);
     partitioner.record(alias.setText(aliasKey), RECORD.alias);
     partitioner.tie(alias, person, END.aliasOf, 1);
   }

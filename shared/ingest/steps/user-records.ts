@@ -1,18 +1,10 @@
 import { HOME_KINDS } from '../../input/records.ts';
-import { ATTRIBUTES, distinctAttributes, keepLatest, type UserAttribute, type Version } from '../attributes.ts';
+import type { AttributeTable } from '../attributes.ts';
 import { MOST_POSTS } from '../feeds.ts';
 import type { Home } from '../homes.ts';
 import { distinctPosts, type OwnPost, POST, scrubbed } from '../own-post.ts';
 import type { Heard } from './broadcast.ts';
-import {
-  ATTRIBUTE_FIELD,
-  DELETION_FIELD,
-  HOME_FIELD,
-  ORIGIN_FIELD,
-  POST_FIELD,
-  RECORD,
-  SCRUB_FIELD,
-} from './bucket.ts';
+import { DELETION_FIELD, HOME_FIELD, ORIGIN_FIELD, POST_FIELD, RECORD, SCRUB_FIELD } from './bucket.ts';
 import type { Gathered } from './gather.ts';
 
 /** All that the records say of one user. */
@@ -26,8 +18,6 @@ export interface UserRecords {
   readonly postsDropped: number;
   readonly seeds: readonly Home[];
   readonly truths: readonly Home[];
-  /** Distinct, and in an order that does not depend on the input's. */
-  readonly attributes: readonly UserAttribute[];
 }
 
 type Posts = Pick<UserRecords, 'posts' | 'hasTooMany' | 'ownPosts' | 'postsDropped'>;
@@ -37,8 +27,6 @@ type IsDeleted = (id: number) => boolean;
 /** A user's posts become objects this many at a time, so that a million copies of one do not fill memory. */
 const POSTS_AT_ONCE = 50_000;
 const NO_POSTS: Posts = { posts: [], hasTooMany: false, ownPosts: 0, postsDropped: 0 };
-
-const decoder = new TextDecoder();
 
 /** Counts, by ids alone, what `distinctPosts` would keep of the posts that have all these flags. */
 function countDistinct(gathered: Gathered, records: Int32Array, flags: number, isDeleted: IsDeleted): number {
@@ -82,19 +70,18 @@ function homeIn(gathered: Gathered, record: number, type: number): Home {
   return { lat, lon, kind, radiusKm: gathered.number(record, ORIGIN_FIELD.radiusKm) };
 }
 
-/** Reads `records[start .. end)`, and leaves that range in disorder. */
+/** Reads `records[start .. end)`, and leaves that range in disorder. The user's attributes are offered to the table. */
 export function readUserRecords(
   gathered: Gathered,
   heard: Heard,
   records: Int32Array,
   start: number,
   end: number,
+  attributes: AttributeTable,
 ): UserRecords {
   let postsEnd = start;
   const seeds: Home[] = [];
   const truths: Home[] = [];
-  const attributes: UserAttribute[] = [];
-  const versions: Version[] = [];
   let deleted: Set<number> | undefined;
   let lastScrubbed = 0;
   for (let at = start; at < end; at++) {
@@ -103,18 +90,11 @@ export function readUserRecords(
     if (type === RECORD.post || type === RECORD.embeddedPost) records[postsEnd++] = record;
     else if (type === RECORD.seed || type === RECORD.earlierSeed) seeds.push(homeIn(gathered, record, type));
     else if (type === RECORD.truth) truths.push(homeIn(gathered, record, type));
-    else if (type === RECORD.attribute) {
-      const length = gathered.number(record, ATTRIBUTE_FIELD.textBytes);
-      const text = length === 0 ? '' : decoder.decode(gathered.text(record, length));
-      const name = ATTRIBUTES[gathered.number(record, ATTRIBUTE_FIELD.kind)];
-      const timeMs = gathered.number(record, ATTRIBUTE_FIELD.timeMs);
-      if (Number.isNaN(timeMs)) attributes.push({ name, text });
-      else versions.push({ name, text, timeMs, profile: gathered.number(record, ATTRIBUTE_FIELD.profile) });
-    } else if (type === RECORD.deletion)
+    else if (type === RECORD.attribute || type === RECORD.profile) gathered.offerTexts(record, attributes);
+    else if (type === RECORD.deletion)
       deleted = (deleted ?? new Set()).add(gathered.number(record, DELETION_FIELD.post));
     else if (type === RECORD.scrub) lastScrubbed = Math.max(lastScrubbed, gathered.number(record, SCRUB_FIELD.serial));
   }
-  if (versions.some(({ text }) => text !== '') && keepLatest(versions, attributes)) gathered.replacedProfiles++;
   const isDeleted = (id: number): boolean => deleted?.has(id) === true || heard.isDeleted(id);
   const { posts, hasTooMany, ownPosts, postsDropped } =
     postsEnd === start ? NO_POSTS : readPosts(gathered, records.subarray(start, postsEnd), isDeleted, lastScrubbed);
@@ -126,6 +106,5 @@ export function readUserRecords(
     // An earlier run may have made its home of the very places that are to go.
     seeds: lastScrubbed > 0 ? seeds.filter(({ kind }) => kind !== 'gps' && kind !== 'box') : seeds,
     truths,
-    attributes: distinctAttributes(attributes),
   };
 }

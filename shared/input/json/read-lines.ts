@@ -3,7 +3,7 @@ import { BadRecord, errorAt } from '../bad-record.ts';
 import { LINE_TOO_LONG, MAX_LINE_BYTES } from '../limits.ts';
 import type { OnRecord, Piece } from '../piece.ts';
 import { Findings } from '../platforms/findings.ts';
-import { platformOf, serves } from '../platforms/shapes.ts';
+import { platformOf, serves, skimTweet, TWITTER_V1 } from '../platforms/shapes.ts';
 import type { RecordSink } from '../records.ts';
 import { LF, lineEnd } from '../stream/lines.ts';
 import { postSink } from '../table/read-row.ts';
@@ -25,6 +25,8 @@ export function readJsonLines(piece: Piece, bytes: Buffer, sink: RecordSink, tal
   const allUtf8 = ascii || isUtf8(bytes);
   // Once one line needs a second parse, so will the rest, and they are spared the first.
   let idsAreLong = false;
+  let hasTweets = false;
+  let blankLines = 0;
 
   /** Reads a platform's record, or those in a wrapping. Gives their shape, or nothing for a plain row. */
   function readRecords(value: JsonObject, line: number, findings: () => Findings): string | undefined {
@@ -44,35 +46,46 @@ export function readJsonLines(piece: Piece, bytes: Buffer, sink: RecordSink, tal
     return shape;
   }
 
+  function deliver(found: Findings, shape = ROWS): void {
+    if (found.deliver(kind, sink, out)) tally.records++;
+    tally.saw(found.shape ?? shape);
+  }
+
   function readValue(value: unknown, line: number): void {
     if (!isObject(value)) throw new BadRecord('the line is not a JSON object');
     let found: Findings | undefined;
     const shape = readRecords(value, line, () => (found ??= new Findings()));
-    if (found ? found.deliver(kind, sink, out) : readRow(value, line, out)) tally.records++;
-    tally.saw(found?.shape ?? shape ?? ROWS);
-  }
-
-  function readLine(text: string, line: number): void {
-    try {
-      readValue(parseJson(idsAreLong ? quoteLongNumbers(text) : text), line);
-    } catch (error) {
-      if (!(error instanceof InexactId)) throw error;
-      idsAreLong = true;
-      readValue(parseJson(quoteLongNumbers(text)), line);
+    hasTweets ||= shape === TWITTER_V1.name && 'id_str' in value;
+    if (found) deliver(found, shape);
+    else {
+      if (readRow(value, line, out)) tally.records++;
+      tally.saw(shape ?? ROWS);
     }
   }
 
-  let blankLines = 0;
+  /** Says whether it was no blank line. */
+  function readLine(start: number, end: number, line: number): boolean {
+    const tweet = hasTweets && !idsAreLong ? skimTweet(bytes, start, end) : undefined;
+    const text = tweet ? '' : bytes.toString(ascii ? 'latin1' : 'utf8', start, end).trim();
+    try {
+      if (tweet) deliver(new Findings().take(tweet, TWITTER_V1.read), TWITTER_V1.name);
+      else if (text === '') return false;
+      else readValue(parseJson(idsAreLong ? quoteLongNumbers(text) : text), line);
+      return true;
+    } catch (error) {
+      if (!(error instanceof InexactId) || idsAreLong) throw error;
+      idsAreLong = true;
+      return readLine(start, end, line);
+    }
+  }
+
   for (let start = 0, end = 0, line = piece.firstLine; start < bytes.length; start = end + 1, line++) {
     end = bytes[start] === LF ? start : lineEnd(bytes, start);
     if (end - start > MAX_LINE_BYTES) throw errorAt(piece.file, line, LINE_TOO_LONG);
-    const text = end === start ? '' : bytes.toString(ascii ? 'latin1' : 'utf8', start, end).trim();
     try {
-      if (text === '') blankLines++;
-      else if (allUtf8 || isUtf8(bytes.subarray(start, end))) {
-        readLine(text, line);
-        onRecord?.(start, end, line);
-      } else throw new BadRecord(NOT_UTF8);
+      if (!allUtf8 && !isUtf8(bytes.subarray(start, end))) throw new BadRecord(NOT_UTF8);
+      if (end > start && readLine(start, end, line)) onRecord?.(start, end, line);
+      else blankLines++;
     } catch (error) {
       tally.reject(line, error);
     }

@@ -18,7 +18,7 @@ export class Findings implements PostSink {
   seenMs: number | undefined;
 
   /** Reads one record. Its profiles, even those inside an old post that it quotes, are no older than its newest post. */
-  take(record: JsonObject, read: (record: JsonObject, findings: Findings) => void): void {
+  take(record: JsonObject, read: (record: JsonObject, findings: Findings) => void): this {
     const { posts, profiles } = this;
     const [firstPost, firstProfile] = [posts.length, profiles.length];
     this.seenMs = isObject(record.__twarc) ? timeOf(record.__twarc.retrieved_at, this) : undefined;
@@ -27,6 +27,7 @@ export class Findings implements PostSink {
     for (let at = firstPost; at < posts.length; at++) newest = Math.max(newest, posts[at].timeMs ?? 0);
     for (let at = firstProfile; at < profiles.length; at++)
       profiles[at].timeMs = this.seenMs ?? (newest || profiles[at].timeMs);
+    return this;
   }
 
   post(post: Post): void {

@@ -1,5 +1,6 @@
 import { COLLECTORS } from '../collectors.ts';
-import { isObject, type JsonObject, objectOf, textOf } from '../json/values.ts';
+import { Skimmer } from '../json/skim.ts';
+import { isObject, type JsonObject, MONGO_KEYS, objectOf, textOf } from '../json/values.ts';
 import type { FileFormat } from '../piece.ts';
 import type { InputKind } from '../records.ts';
 import { readActor, readEvent, readFeedItem, readFollows, readPostView } from './bluesky.ts';
@@ -7,7 +8,7 @@ import { collectedJson } from './collected.ts';
 import type { Findings } from './findings.ts';
 import { readAccount, readStatus, readStreamEvent } from './mastodon.ts';
 import { noticeIn, readComplianceResult, readNotice } from './twitter-notices.ts';
-import { readTweet } from './twitter-v1.ts';
+import { readTweet, TWEET_KEYS } from './twitter-v1.ts';
 import {
   followsIn,
   itemsOf,
@@ -100,13 +101,31 @@ export const TWARC_CSV: Platform = {
   read: readTwarcRow,
 };
 
+export const TWITTER_V1: Platform = { name: 'Twitter v1.1', matches: isV1Tweet, read: readTweet };
+/** The others find some of their fields by name, as a table does. */
+const JSON_COLLECTORS = COLLECTORS.filter(({ fields }) => fields.user_id && fields.text);
+
+let skimmer: Skimmer | undefined;
+
+/** A line that is plainly a v1.1 tweet, found without parsing what `readTweet` has no use for. It lasts until the next. */
+export function skimTweet(bytes: Buffer, start: number, end: number): JsonObject | undefined {
+  skimmer ??= new Skimmer(
+    [...TWEET_KEYS, '__twarc', 'retrieved_at'],
+    [
+      ...['lat', 'latitude', ...MONGO_KEYS],
+      ...JSON_COLLECTORS.flatMap(({ signs }) => signs.map((names) => names.split(' ')[0])),
+    ],
+  );
+  const line = skimmer.skim(bytes, start, end);
+  return isObject(line) && isObject(line.user) && line.id_str !== undefined ? line : undefined;
+}
+
 const PLATFORMS: readonly Platform[] = [
-  // The others find some of their fields by name, as a table does.
-  ...COLLECTORS.filter(({ fields }) => fields.user_id && fields.text).map((collector): Platform => {
+  ...JSON_COLLECTORS.map((collector): Platform => {
     const { matches, read } = collectedJson(collector);
     return { name: collector.name, matches: (line) => matches(line) && !hasOwnPoint(line), read };
   }),
-  { name: 'Twitter v1.1', matches: isV1Tweet, read: readTweet },
+  TWITTER_V1,
   {
     name: 'Bluesky Jetstream',
     matches: (line) =>

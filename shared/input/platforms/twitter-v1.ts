@@ -18,19 +18,34 @@ import type { Findings } from './findings.ts';
 import { boxOfPolygon, namedBox, pointOf } from './places.ts';
 import { idsOf } from './twitter-notices.ts';
 
-function referenceTo(kind: Reference['kind'], account: unknown, findings: Findings): Reference {
-  const { id_str, id, screen_name } = objectOf(account);
-  return { kind, id: spareIdOf(id_str ?? id, 'a user id', findings), handle: handleOf(textOf(screen_name)) };
+/** All the keys that `readTweet` looks at, at any depth. They hold about a fifth of a tweet. */
+export const TWEET_KEYS: readonly string[] = [
+  ...['id', 'id_str', 'created_at', 'timestamp_ms', 'source', 'lang', 'text', 'full_text', 'extended_tweet'],
+  ...['user', 'screen_name', 'protected', 'location', 'description', 'time_zone', 'entities', 'user_mentions'],
+  ...['in_reply_to_user_id', 'in_reply_to_user_id_str', 'in_reply_to_screen_name', 'retweeted_status', 'quoted_status'],
+  ...['coordinates', 'geo', 'place', 'bounding_box', 'full_name', 'place_type', 'edit_history', 'edit_tweet_ids'],
+];
+
+const reference = (kind: Reference['kind'], id: unknown, name: unknown, findings: Findings): Reference => ({
+  kind,
+  id: spareIdOf(id, 'a user id', findings),
+  handle: handleOf(textOf(name)),
+});
+
+function referenceTo(kind: Reference['kind'], value: unknown, findings: Findings): Reference {
+  const account = objectOf(value);
+  return reference(kind, account.id_str ?? account.id, account.screen_name, findings);
 }
 
 function referencesOf(tweet: JsonObject, entities: JsonObject, text: string, findings: Findings): Post['references'] {
+  const { user_mentions: mentions } = entities;
   const references =
-    'user_mentions' in entities
-      ? listOf(entities.user_mentions).map((account) => referenceTo('mention', account, findings))
+    mentions !== undefined
+      ? listOf(mentions).map((account) => referenceTo('mention', account, findings))
       : twitterMentionsIn(text);
-  const { in_reply_to_user_id_str: id_str, in_reply_to_user_id: id, in_reply_to_screen_name: screen_name } = tweet;
-  if (id_str ?? id) {
-    const repliedTo = referenceTo('mention', { id_str, id, screen_name }, findings);
+  const repliedId = tweet.in_reply_to_user_id_str ?? tweet.in_reply_to_user_id;
+  if (repliedId) {
+    const repliedTo = reference('mention', repliedId, tweet.in_reply_to_screen_name, findings);
     // One whose id was rounded gives way to the same account among the mentions.
     references[repliedTo.id ? 'unshift' : 'push'](repliedTo);
   }
@@ -64,6 +79,7 @@ export function readTweet(tweet: JsonObject, findings: Findings, isEmbedded?: tr
     const point = isObject(tweet.coordinates)
       ? pointOf(tweet.coordinates, 'lon,lat', findings)
       : pointOf(tweet.geo, 'lat,lon', findings);
+    const place = objectOf(tweet.place);
     findings.posts.push({
       kind: 'post',
       userId,
@@ -73,7 +89,7 @@ export function readTweet(tweet: JsonObject, findings: Findings, isEmbedded?: tr
       timeMs,
       lat: point?.lat,
       lon: point?.lon,
-      box: namedBox(boxOfPolygon(objectOf(tweet.place).bounding_box, findings), objectOf(tweet.place)),
+      box: namedBox(boxOfPolygon(place.bounding_box, findings), place),
       app,
       references: referencesOf(tweet, objectOf(whole.entities), text, findings),
       language: textOf(tweet.lang),
@@ -81,7 +97,12 @@ export function readTweet(tweet: JsonObject, findings: Findings, isEmbedded?: tr
     });
   }
   // A retweet of a quote repeats the quoted tweet beside the original.
-  for (const inner of [original, isObject(objectOf(original).quoted_status) ? undefined : quoted]) {
-    if (isObject(inner) && (objectOf(inner.user).id_str ?? objectOf(inner.user).id)) readTweet(inner, findings, true);
-  }
+  readEmbedded(original, findings);
+  if (!isObject(objectOf(original).quoted_status)) readEmbedded(quoted, findings);
+}
+
+function readEmbedded(tweet: unknown, findings: Findings): void {
+  if (!isObject(tweet)) return;
+  const user = objectOf(tweet.user);
+  if (user.id_str ?? user.id) readTweet(tweet, findings, true);
 }

@@ -1,9 +1,10 @@
 /** A compressed stream broke off. What came before is sound. */
 export class CutOff extends Error {}
 
-/** A stream's unread bytes as one buffer, so that a reader can look ahead. */
+/** A stream's unread bytes as one buffer, so that a reader can look ahead. It copies each chunk as it comes. */
 export class Backlog {
-  bytes: Buffer = Buffer.alloc(0);
+  #room = Buffer.alloc(0);
+  bytes: Buffer = this.#room;
   ended = false;
   cutOff: CutOff | undefined;
   readonly #chunks: AsyncIterator<Uint8Array>;
@@ -14,22 +15,34 @@ export class Backlog {
 
   /** Reads until `bytes` has this length, or the stream ends. Says whether it has. */
   async fill(length: number): Promise<boolean> {
-    const parts: Uint8Array[] = [this.bytes];
-    let held = this.bytes.length;
     try {
-      while (held < length && !this.ended) {
+      while (this.bytes.length < length && !this.ended) {
         const { done, value } = await this.#chunks.next();
         if (done) this.ended = true;
-        else parts.push(value);
-        held += value?.length ?? 0;
+        else this.#append(value);
       }
     } catch (error) {
       if (!(error instanceof CutOff)) throw error;
       this.cutOff = error;
       this.ended = true;
     }
-    if (parts.length > 1) this.bytes = Buffer.concat(parts, held);
-    return held >= length;
+    return this.bytes.length >= length;
+  }
+
+  #append(chunk: Uint8Array): void {
+    const length = this.bytes.length + chunk.length;
+    if (this.bytes.byteOffset + length > this.#room.length) {
+      this.#room = Buffer.allocUnsafeSlow(2 * length);
+      this.recycle();
+    }
+    const start = this.bytes.byteOffset;
+    this.#room.set(chunk, start + this.bytes.length);
+    this.bytes = this.#room.subarray(start, start + length);
+  }
+
+  /** Lets what was taken be overwritten. Fresh memory costs more than reading a file does. */
+  recycle(): void {
+    this.bytes = this.#room.subarray(0, this.bytes.copy(this.#room));
   }
 
   take(length: number): Buffer {
@@ -41,9 +54,8 @@ export class Backlog {
   /** All that is unread, as a stream again. */
   async *rest(): AsyncGenerator<Uint8Array> {
     try {
-      if (this.bytes.length > 0) yield this.take(this.bytes.length);
+      while (await this.fill(1)) yield this.take(this.bytes.length);
       if (this.cutOff) throw this.cutOff;
-      if (!this.ended) yield* { [Symbol.asyncIterator]: () => this.#chunks };
     } finally {
       await this.close();
     }

@@ -21,6 +21,7 @@ export function afterBom(bytes: Uint8Array, start: number): number {
 }
 
 const BLOCK_BYTES = 240;
+const FEW_LINES = 16;
 
 /** 1 in each of a word's bytes that is a line feed. */
 function feedsIn(bytes: number): number {
@@ -36,12 +37,13 @@ function countInBlock(view: DataView, first: number): number {
   return Math.imul(sums, 0x01010101) >>> 24;
 }
 
-/** Counts line feeds four bytes at a time: an edge list has too many lines to search for each. */
+/** Long lines are searched for. An edge list has too many for that, and its line feeds are counted four bytes at a time. */
 export function countLines(bytes: Uint8Array): number {
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const blocksEnd = bytes.length - (bytes.length % BLOCK_BYTES);
-  let count = 0;
-  for (let at = 0; at < blocksEnd; at += BLOCK_BYTES) count += countInBlock(view, at);
-  for (let at = blocksEnd; at < bytes.length; at++) if (bytes[at] === LF) count++;
+  const [text, view] = [asBuffer(bytes), new DataView(bytes.buffer, bytes.byteOffset, bytes.length)];
+  let [count, at] = [0, 0];
+  for (; at < bytes.length && count <= at / BLOCK_BYTES + FEW_LINES; count++) at = lineEnd(text, at) + 1;
+  if (at > bytes.length) return count - 1;
+  for (; at + BLOCK_BYTES <= bytes.length; at += BLOCK_BYTES) count += countInBlock(view, at);
+  for (; at < bytes.length; at++) if (bytes[at] === LF) count++;
   return count;
 }

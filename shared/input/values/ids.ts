@@ -7,6 +7,8 @@ import type { Cells } from '../table/cells.ts';
 const SCIENTIFIC = /^\d([.,]\d+e\+?|e\+)\d+$/i;
 /** How Python and R print a nested value. */
 const NESTED = /^(\{\s*u?['"]|\[\s*[{['"\d].*\]$|(c|list)\(.*\)$)/s;
+/** Nearly all are like this, and need no closer look. */
+const PLAIN = /^[\w:@/-]{1,256}$/;
 const EXPORT_AGAIN = 'export the file again from the original data, with ids as text';
 const [OPEN_LIST, CLOSE_CALL] = Buffer.from('[)');
 const DOT = 46;
@@ -14,6 +16,7 @@ const LETTER_E = 101;
 
 /** Ids are opaque: this refuses those that cannot be one, and changes none. */
 export function soundId(id: string, field: string): string {
+  if (PLAIN.test(id)) return id;
   if (id === '') throw new BadRecord(`${field} is empty`);
   if (NESTED.test(id)) {
     throw new RefusedRecord(
@@ -48,7 +51,7 @@ export function checkId(id: string, field: string): string {
 
 /** The same, for an id that a post can do without. */
 export function spareId(id: string | undefined, field: string, skips: Skips): string | undefined {
-  if (!id) return undefined;
+  if (!id || PLAIN.test(id)) return id || undefined;
   if (!SCIENTIFIC.test(id) && !(isFloat(id) && !Number.isSafeInteger(+id))) return checkId(id, field);
   skips.skip(ROUNDED_IDS);
   return undefined;

@@ -71,28 +71,24 @@ export const namedInRepost = (text: string): Reference[] =>
 export const commentIn = (repost: string): string | undefined =>
   /[«<][<\s=~-]*([\p{L}#@][^«»<>]*)$/u.exec(repost.slice(-280))?.[1];
 
-const FEW = 8;
+const FEW = 16;
 
-/** Whether a reference is only a handle, which no earlier one has. */
-function hasOwnHandle({ id, handle, postId }: Reference, at: number, all: readonly Reference[]): boolean {
-  if (id || postId || !handle) return false;
-  const name = handle.toLowerCase();
-  for (let earlier = 0; earlier < at; earlier++) if (all[earlier].handle?.toLowerCase() === name) return false;
-  return true;
+const namesAnyone = ({ id, handle, postId }: Reference): boolean => Boolean(id || handle || postId);
+
+function repeats({ kind, id, handle, postId, onlyIf }: Reference, earlier: Reference): boolean {
+  if (kind !== earlier.kind || (earlier.onlyIf && earlier.onlyIf !== onlyIf)) return false;
+  if ((id && id === earlier.id) || (postId && postId === earlier.postId)) return true;
+  return !!handle && handle.length === earlier.handle?.length && handle.toLowerCase() === earlier.handle.toLowerCase();
 }
 
 /** A reply names its addressee twice, as a mention too. References that name nobody go as well. */
 export function distinctReferences(references: readonly Reference[]): readonly Reference[] | undefined {
-  if (references.length === 0) return undefined;
-  const [first] = references;
-  if (references.length === 1) return (first.id ?? first.handle ?? first.postId) ? references : undefined;
-  if (references.length <= FEW && references.every(hasOwnHandle)) return references;
-  const seen = new Set<string>();
-  const distinct = references.filter(({ kind, id, handle, postId, onlyIf = '' }) => {
-    const names = [id && `${kind} ${id}`, handle && `${kind}@${handle.toLowerCase()}`, postId && `${kind}/${postId}`];
-    const isNew = names.some(Boolean) && !names.some((name) => name && (seen.has(name) || seen.has(name + onlyIf)));
-    for (const name of names) if (name) seen.add(name + onlyIf);
-    return isNew;
-  });
+  const distinct: Reference[] = [];
+  for (let at = 0; at < references.length; at++) {
+    // Repeats are near each other or at the start. Any that a long list keeps are dropped by their names in `index`.
+    let earlier = Math.min(at, FEW) - 1;
+    while (earlier >= 0 && !repeats(references[at], references[earlier])) earlier--;
+    if (earlier < 0 && namesAnyone(references[at])) distinct.push(references[at]);
+  }
   return distinct.length > 0 ? distinct : undefined;
 }

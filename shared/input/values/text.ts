@@ -15,7 +15,7 @@ export function withoutMarkup(html: string): string {
 
 /** A screen name without its at sign, or nothing if it cannot be one. */
 export function handleOf(name: string | undefined): string | undefined {
-  if (name === undefined) return undefined;
+  if (name === undefined || /^\w{1,128}$/.test(name)) return name;
   const handle = name.trim().replace(/^(@|\/?u\/)/, '');
   // Bluesky shows this for every handle that it cannot verify.
   if (handle === 'handle.invalid') return undefined;

@@ -1,3 +1,4 @@
+import { remembering } from '../../bytes/remembering.ts';
 import { NAMING } from '../names.ts';
 import { findCoordinates } from './coordinates.ts';
 import { readFlags } from './countries.ts';
@@ -48,9 +49,7 @@ function readPoint(text: string): Found | undefined {
   return { key: '', readings: [{ ...point, ...rest, level: 'point', naming: NAMING.own }], cue: 'none', wordiness: 0 };
 }
 
-/** The places that a profile's location names, in their order, but with the stops before an arrow last, as origins. */
-export function readLocation(text: string): Found[] {
-  if (text.length > MAX_LENGTH) return [];
+function readAnew(text: string): Found[] {
   const point = /[\d０-９]/.test(text) ? readPoint(text) : undefined;
   if (point !== undefined) return [point];
   const words = splitWords(text);
@@ -64,3 +63,12 @@ export function readLocation(text: string): Found[] {
     .filter(({ key }, at) => toponyms.findIndex((other) => other.key === key) === at)
     .map(({ key, readings, cue, wordiness }) => ({ key, readings: foremost(key, readings), cue, wordiness }));
 }
+
+/** Many people type the same. */
+const read = remembering(readAnew);
+
+/**
+ * The places that a profile's location names, in their order, but with the stops before an arrow last, as origins. The
+ * list is shared, and must not be changed.
+ */
+export const readLocation = (text: string): Found[] => (text.length > MAX_LENGTH ? [] : read(text));
