@@ -1,18 +1,21 @@
 import { setFlagsFromString } from 'node:v8';
 
-/**
- * Each worker compiles its own copy of every hot function, which by default takes a fifth of a five-second run. The
- * command owns its process, so it tunes V8 for that; the library leaves its host's settings alone.
- */
-export function tuneEngineForWorkers(): void {
-  // With a worker on every core, compiling in the background only leaves them longer in slow code.
-  setFlagsFromString('--no-concurrent-recompilation');
+// Compiling takes half of a small run, and each worker compiles its own copy of every hot function. The command owns its
+// process, so it tunes V8 for that; the library leaves its host's settings alone.
+
+export function tuneEngine(): void {
   // A part's objects all die with it, and would take the code compiled for their shapes with them.
   setFlagsFromString('--retain-maps-for-n-gc=1000');
+  // Smaller compilations, for code that measures no slower.
+  setFlagsFromString('--no-turbo-loop-peeling');
+  setFlagsFromString('--max-inlined-bytecode-size-cumulative=150');
+}
+
+export function tuneEngineForWorkers(): void {
+  setFlagsFromString('--max-inlined-bytecode-size-cumulative=400');
+  // With a worker on every core, compiling in the background only leaves them longer in slow code.
+  setFlagsFromString('--no-concurrent-recompilation');
   // The data is in buffers, so the heap stays small, and would be collected in full each time that it grew a little.
   setFlagsFromString('--initial-old-space-size=128');
   setFlagsFromString('--min-semi-space-size=8');
-  // Smaller compilations, for code that measures no slower.
-  setFlagsFromString('--no-turbo-loop-peeling');
-  setFlagsFromString('--max-inlined-bytecode-size-cumulative=400');
 }

@@ -1,6 +1,6 @@
 import type { LocalSettings } from '../local/driver.ts';
 import type { Progress } from '../shared/run/driver.ts';
-import { tuneEngineForWorkers } from './engine.ts';
+import { tuneEngine, tuneEngineForWorkers } from './engine.ts';
 
 const BAR_WIDTH = 24;
 const ERASE_LINE = '\r\x1b[K';
@@ -33,6 +33,7 @@ export class Interrupted extends Error {
 
 /** Runs with a progress bar, if there is a terminal, and stops tidily on Ctrl-C. A second Ctrl-C stops at once. */
 export async function onTerminal<T>(run: (settings: LocalSettings) => Promise<T>): Promise<T> {
+  tuneEngine();
   const controller = new AbortController();
   const interrupt = (signal: NodeJS.Signals): void => controller.abort(new Interrupted(signal));
   process.once('SIGINT', interrupt).once('SIGTERM', interrupt);

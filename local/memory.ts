@@ -15,10 +15,10 @@ export function machineMemoryBytes(): number {
 /** How many threads fit in memory, by what is known of the run's size so far. It refuses a run in which none does. */
 export async function threadsThatFit(run: Run, memoryBytes: number): Promise<number> {
   if (!(await PLAN.exists(run))) return Number.POSITIVE_INFINITY;
-  const { textBytes, shards } = await loadPlan(run);
+  const { textBytes, keptBytes, shards } = await loadPlan(run);
   const { users, homes } = (await CENSUS.exists(run)) ? await loadCensus(run) : { users: 0, homes: 0 };
   const needed = (count: number): number =>
-    memoryBytesFor({ textBytes, shards: count, users, homes }, run.trial.method);
+    memoryBytesFor({ textBytes, keptBytes, shards: count, users, homes }, run.trial.method);
   if (needed(shards) <= memoryBytes) return Math.floor(memoryBytes / needed(shards));
   const advice = needed(MAX_SHARDS) <= memoryBytes ? 'Raise --shards' : 'Use a larger machine, or the cloud stack';
   throw new UserError(

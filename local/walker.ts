@@ -1,7 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
+import { PLAN } from '../shared/ingest/steps/pieces.ts';
 import type { Driver, Progress } from '../shared/run/driver.ts';
 import type { Job } from '../shared/run/job.ts';
-import { loadCensus } from '../shared/run/load.ts';
+import { CENSUS, loadCensus } from '../shared/run/load.ts';
 import { createMemory, runPart } from '../shared/run/parts.ts';
 import type { Run, Step, Trial } from '../shared/run/step.ts';
 import { createFolderStore, removeObjects } from './folder-store.ts';
@@ -16,11 +17,11 @@ export interface WalkSettings {
   readonly beforeWorkers?: () => void;
 }
 
-/** Starting threads takes longer than a tiny run does, and than opening the files or writing the tables of a small one. */
-const [TINY_INPUT_BYTES, SMALL_INPUT_BYTES] = [2 ** 16, 4 * 2 ** 20];
+/** Each thread compiles the code anew, which takes longer than a small run does. `evaluate` gains from lanes sooner. */
+const SMALL = { inputBytes: 4 * 2 ** 20, users: 20_000 };
+const TINY_INPUT_BYTES = 2 ** 16;
 /** As many as `evaluate` has folds by default. */
 const MOST_LANES = 5;
-const QUICK_STEPS = ['split', 'tables'];
 
 /** Walks steps over a folder, with worker threads where there are parts to do side by side. */
 export function createWalker(
@@ -34,9 +35,13 @@ export function createWalker(
   const removals: Promise<void>[] = [];
   const view = (trial: Trial): Run => ({ store, job, trial, round: 0, remember });
   const inputBytes = job.inputs.reduce((sum, file) => sum + file.bytes, 0);
-  const isQuick = ({ name }: Step): boolean =>
-    inputBytes < (QUICK_STEPS.includes(name) ? SMALL_INPUT_BYTES : TINY_INPUT_BYTES) &&
-    job.options.shards === undefined;
+
+  /** By what is known of the run so far. */
+  async function isSmall(run: Run): Promise<boolean> {
+    if (inputBytes >= SMALL.inputBytes || job.options.shards !== undefined) return false;
+    if ((await PLAN.exists(run)) && (await PLAN.recall(run)).shards > 1) return false;
+    return !(await CENSUS.exists(run)) || (await loadCensus(run)).users < SMALL.users;
+  }
 
   async function startThreads(run: Run, wanted: number): Promise<void> {
     const usable = Math.min(threads, await threadsThatFit(run, memoryBytes));
@@ -49,7 +54,8 @@ export function createWalker(
   async function walkStep(run: Run, step: Step, lane?: number): Promise<void> {
     const parts = await step.parts(run);
     if (parts === 0) return;
-    if (lane === undefined) await startThreads(run, isQuick(step) ? 1 : parts);
+    // A second thread starts while the first opens the files.
+    if (lane === undefined) await startThreads(run, (await isSmall(run)) ? 1 : Math.max(2, parts));
     const { trial, round } = run;
     let [next, partsDone] = [0, 0];
     const report = (): void => onProgress?.({ step: step.name, title: step.title, round, trial, partsDone, parts });

@@ -14,6 +14,8 @@ export const GUESSES = {
   expansion: 4,
   postBytes: 300,
   rowBytes: 20,
+  /** What a run keeps of a post in JSON, with its profile. */
+  keptPostBytes: 450,
   /** A longer line is a page of records, or a whole document. */
   longestRecordBytes: 8000,
 } as const;

@@ -13,33 +13,43 @@ const FEW_PARTS = 8;
 const SHARD_BYTES = 40 * MB;
 const MAX_PIECE_BYTES = 32 * MB;
 
-/** How much text a piece holds. */
-export function pieceBytesFor(job: Job): number {
-  const inputBytes = job.inputs.reduce((sum, file) => sum + file.bytes, 0);
-  return Math.min(MAX_PIECE_BYTES, Math.max(ONE_PART_BYTES, Math.ceil(inputBytes / (2 * FEW_PARTS))));
-}
+/** However little of a file's first records is read, the rest may hold more. */
+export const LEAST_KEPT_SHARE = 1 / 8;
 
-/** How many shards a run has, given its inputs' size once decompressed. */
-export function shardsFor(textBytes: number, job?: Job): number {
-  const bytesOf = (files: Job['inputs']): number => files.reduce((sum, file) => sum + file.bytes, 0);
+const pieceBytesAmong = (bytes: number): number =>
+  Math.min(MAX_PIECE_BYTES, Math.max(ONE_PART_BYTES, Math.ceil(bytes / (2 * FEW_PARTS))));
+
+const bytesOf = (files: Job['inputs']): number => files.reduce((sum, file) => sum + file.bytes, 0);
+
+/** How much text a piece holds. */
+export const pieceBytesFor = (job: Job): number => pieceBytesAmong(bytesOf(job.inputs));
+
+/** How many shards a run has, given how much of its inputs' text it keeps. */
+export function shardsFor(keptBytes: number, job?: Job): number {
   const isText = job && 2 * bytesOf(job.inputs.filter(({ kind }) => kind === 'posts')) > bytesOf(job.inputs);
   // Each shard of text learns the vocabulary anew, so there are no more of them than keep the threads busy.
   const threads = (isText && job.threads) || FEW_PARTS;
-  const forCores = Math.min(threads, 2 * Math.floor(textBytes / ONE_PART_BYTES));
-  return Math.min(MAX_SHARDS, Math.max(1, forCores, Math.ceil(textBytes / SHARD_BYTES)));
+  const forCores = Math.min(threads, 2 * Math.floor(keptBytes / ONE_PART_BYTES));
+  const forMemory = Math.ceil(keptBytes / SHARD_BYTES);
+  // A last shard on its own would leave the other threads idle in every step.
+  const turn = forMemory > forCores && forMemory > 1 ? (job?.threads ?? 1) : 1;
+  return Math.min(MAX_SHARDS, Math.max(1, forCores, turn * Math.ceil(forMemory / turn)));
 }
 
 export interface RunSize {
+  /** The inputs' size once decompressed, and the part of that which is not in fields that nothing reads. */
   readonly textBytes: number;
+  readonly keptBytes: number;
   readonly shards: number;
   readonly users: number;
   readonly homes: number;
 }
 
-/** The most memory that one thread needs: its code, its own part, the seeds, and a value for each user. */
-export function memoryBytesFor({ textBytes, shards, users, homes }: RunSize, method: Method): number {
+/** The most memory that one thread needs: its code, its own piece or shard, the seeds, and a value for each user. */
+export function memoryBytesFor({ textBytes, keptBytes, shards, users, homes }: RunSize, method: Method): number {
   const [ownBytes, bytesPerUser] = method === 'fusion' ? [310 * MB, 28] : [250 * MB, 16];
-  return ownBytes + (10 * textBytes) / shards + 100 * homes + bytesPerUser * users;
+  const ofShard = (10 * keptBytes) / shards + 100 * homes + bytesPerUser * users;
+  return ownBytes + Math.max(ofShard, 10 * Math.min(textBytes, pieceBytesAmong(textBytes)));
 }
 
 /** Once a shard is indexed, its posts weigh this much against as many bytes of ties. */
@@ -47,9 +57,9 @@ const INDEXED_POST_WEIGHT = 0.3;
 
 /** On AWS the functions that read and index a shard are not those that hold a value for each user. */
 export function functionMemoryBytesFor(size: RunSize & { readonly postBytes: number }, method: Method): number {
-  const textBytes = size.textBytes - (1 - INDEXED_POST_WEIGHT) * size.postBytes;
+  const keptBytes = size.keptBytes - (1 - INDEXED_POST_WEIGHT) * size.postBytes;
   return Math.max(
     memoryBytesFor({ ...size, users: 0, homes: 0 }, method),
-    memoryBytesFor({ ...size, textBytes }, method),
+    memoryBytesFor({ ...size, keptBytes }, method),
   );
 }

@@ -5,8 +5,6 @@ import type { TiePartitioner } from '../tie-partitioner.ts';
 import type { Broadcast } from './broadcast.ts';
 import { type Bucket, END, markOf, NAME_FIELD, PLAIN_MARK, RECORD_SHAPES } from './bucket.ts';
 
-const SHORT_TEXT = 24;
-
 /** The records for one shard. */
 export class RecordWriter {
   readonly keys = new IntList();
@@ -50,11 +48,7 @@ export class RecordWriter {
       this.texts.copy(larger, 0, 0, this.textsEnd);
       this.texts = larger;
     }
-    // A call to write costs as much as copying some tens of letters.
-    let length = 0;
-    while (text.length <= SHORT_TEXT && length < text.length && text.charCodeAt(length) < 128)
-      this.texts[this.textsEnd + length] = text.charCodeAt(length++);
-    if (length < text.length) length = this.texts.write(text, this.textsEnd);
+    const length = text === '' ? 0 : this.texts.write(text, this.textsEnd);
     this.textsEnd += length;
     return this.set(field, length);
   }

@@ -22,6 +22,8 @@ export interface PlacedPiece {
 export interface SplitFile {
   readonly sha256: string;
   readonly pieces: readonly PlacedPiece[];
+  /** As in `RunSize`, by the sample. */
+  readonly keptBytes: number;
   readonly sample: readonly SampledKey[];
   readonly places: Places['byId'];
   readonly sightings: readonly Sighting[];
@@ -34,8 +36,9 @@ export interface Places {
 
 /** How the run is cut up. */
 export interface Plan {
-  /** The size of the inputs once decompressed. */
+  /** As in `RunSize`. */
   readonly textBytes: number;
+  readonly keptBytes: number;
   readonly shards: number;
   /** The account keys at which shards 1, 2 and on begin. */
   readonly boundaries: readonly string[];

@@ -6,6 +6,7 @@ import type { RecordSink } from '../../input/records.ts';
 import { layersOf } from '../../run/layers.ts';
 import { pieceBytesFor, shardsFor } from '../../run/sizing.ts';
 import type { Counts, Run } from '../../run/step.ts';
+import { sumOf } from '../../stats/sums.ts';
 import { type Federation, federate } from '../federation.ts';
 import { chooseBoundaries } from '../key-ranges.ts';
 import { joinAccounts } from '../people.ts';
@@ -51,8 +52,9 @@ export async function plan(run: Run): Promise<Counts> {
   const { job } = run;
   const files = await loadSplitFiles(run);
   const pieces = files.flatMap((file) => file.pieces);
-  const textBytes = pieces.reduce((sum, piece) => sum + piece.bytes, 0);
-  const shards = job.options.shards ?? shardsFor(textBytes, job);
+  const textBytes = sumOf(pieces, (piece) => piece.bytes);
+  const keptBytes = sumOf(files, (file) => file.keptBytes);
+  const shards = job.options.shards ?? shardsFor(keptBytes, job);
   const boundaries = chooseBoundaries(
     files.flatMap((file) => file.sample),
     shards,
@@ -64,6 +66,7 @@ export async function plan(run: Run): Promise<Counts> {
   await PLACES.save(run, { byId: [...new Set(places)].map((place) => JSON.parse(place)) });
   await PLAN.save(run, {
     textBytes,
+    keptBytes,
     shards,
     boundaries,
     batches: batchPieces(pieces, pieceBytesFor(job)),

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { detached } from '../../bytes/remembering.ts';
 import { UserError } from '../../errors.ts';
 import { accountKey } from '../../input/account-key.ts';
 import { MEGABYTE } from '../../input/limits.ts';
@@ -8,16 +9,18 @@ import { readPiece } from '../../input/read-piece.ts';
 import type { PlaceBox, RecordSink } from '../../input/records.ts';
 import type { ReadOptions, Source } from '../../input/source.ts';
 import { splitFile } from '../../input/split.ts';
-import { pieceBytesFor } from '../../run/sizing.ts';
+import { LEAST_KEPT_SHARE, pieceBytesFor } from '../../run/sizing.ts';
 import type { Counts, Run } from '../../run/step.ts';
+import { sumOf } from '../../stats/sums.ts';
 import type { Sighting } from '../federation.ts';
-import type { SampledKey } from '../key-ranges.ts';
 import { type PlacedPiece, pieceKey, SPLIT_FILES, type SplitFile } from './pieces.ts';
 import { splitBatches } from './split-batches.ts';
 
 /** One key is kept for this much input, which gives each shard some hundreds to place its boundary by. */
 const BYTES_PER_SAMPLE = 32 * 1024;
-const MIN_SAMPLES = 16;
+const MIN_SAMPLES = 64;
+/** Besides its texts, a post or a profile weighs on a shard like this much of a plain table. */
+const RECORD_BYTES = 80;
 
 async function peek(piece: Piece, bytes: Uint8Array, sink: RecordSink, options: ReadOptions): Promise<void> {
   await readPiece(piece, bytes, sink, options).catch((error: unknown) => {
@@ -26,12 +29,16 @@ async function peek(piece: Piece, bytes: Uint8Array, sink: RecordSink, options: 
   });
 }
 
-/** Some of the ids at the head of a piece, each standing for its share of the piece. */
-async function sampleIds(piece: Piece, bytes: Uint8Array, options: ReadOptions): Promise<SampledKey[]> {
+/** How much of a piece a run keeps, by its head; and some of the ids there, each standing for its share of that. */
+async function sampleHead(
+  piece: Piece,
+  bytes: Uint8Array,
+  options: ReadOptions,
+): Promise<Pick<SplitFile, 'keptBytes' | 'sample'>> {
   const wanted = Math.max(MIN_SAMPLES, bytes.length / BYTES_PER_SAMPLE);
   const decoder = new TextDecoder();
   let ids: string[] = [];
-  let [seen, stride] = [0, 1];
+  let [seen, stride, kept] = [0, 1, 0];
   // Keeps every id, then every third, every ninth and so on. An odd stride meets both ends of ties alike.
   const offer = (id: () => string): void => {
     if (seen++ % stride === 0) ids.push(id());
@@ -46,11 +53,18 @@ async function sampleIds(piece: Piece, bytes: Uint8Array, options: ReadOptions):
       offer(() => decoder.decode(text.subarray(to, toEnd)));
     },
     seed: (text, id, idEnd) => offer(() => decoder.decode(text.subarray(id, idEnd))),
-    post: (post) => offer(() => post.userId),
-    profile: (profile) => offer(() => profile.userId),
+    post({ userId, text = '' }) {
+      offer(() => detached(userId));
+      kept += RECORD_BYTES + text.length;
+    },
+    profile({ userId, location = '', bio = '' }) {
+      offer(() => detached(userId));
+      kept += RECORD_BYTES + location.length + bio.length;
+    },
   };
   await peek(piece, bytes.subarray(0, piece.headBytes), sink, options);
-  return ids.map((id) => [id, bytes.length / ids.length]);
+  const share = kept > 0 ? Math.min(1, Math.max(LEAST_KEPT_SHARE, kept / piece.headBytes)) : 1;
+  return { keptBytes: share * bytes.length, sample: ids.map((id) => [id, (share * bytes.length) / ids.length]) };
 }
 
 /** Cuts one file into pieces of whole records, hashing it and sampling its ids on the way. */
@@ -74,7 +88,7 @@ async function splitInput(run: Run, file: number, pieceBytes: number): Promise<S
     withPath: (use) => store.withInputPath(input, use),
   };
   const pieces: PlacedPiece[] = [];
-  const samples: SampledKey[][] = [];
+  const heads: Awaited<ReturnType<typeof sampleHead>>[] = [];
   const places = new Map<string, PlaceBox>();
   const sightings = new Map<string, Sighting>();
   const sight = (userId?: string, address?: string, isMention = false): void => {
@@ -97,7 +111,7 @@ async function splitInput(run: Run, file: number, pieceBytes: number): Promise<S
     const placed = { file, index: pieces.length, bytes: bytes.length, piece };
     pieces.push(placed);
     if (!piece.range) await store.put(pieceKey(placed), [bytes]);
-    samples.push(await sampleIds(piece, bytes, job.options));
+    heads.push(await sampleHead(piece, bytes, job.options));
     if (piece.holdsPlaces || piece.isFederated) await peek(piece, bytes, gatherer, job.options);
   }
   // Parquet, and a file that is cut off, are not read through to their end.
@@ -105,7 +119,8 @@ async function splitInput(run: Run, file: number, pieceBytes: number): Promise<S
   return {
     sha256: sha256 ?? '',
     pieces,
-    sample: samples.flat(),
+    keptBytes: sumOf(heads, (head) => head.keptBytes),
+    sample: heads.flatMap((head) => head.sample),
     places: [...places],
     sightings: [...sightings.values()],
   };
