@@ -20,6 +20,7 @@ enum Kind {
 }
 
 const QUOTE = 0x22;
+const DOLLAR = 0x24;
 const PLUS = 0x2b;
 const COMMA = 0x2c;
 const MINUS = 0x2d;
@@ -44,9 +45,13 @@ const MOST_DEPTH = 32;
 
 /** Words for the wanted keys in an object's cell. */
 export const MOST_KEYS: i32 = 40;
-/** A key's entry is its bytes, padded with zeros, and in the last its number from 1; above `MOST_KEYS` it ends the scan. */
+/** A key's entry is its bytes, padded with zeros, and in the last its number from 1. */
 export const KEY_BYTES: i32 = 32;
 const KEY_BITS = 9;
+const GOLDEN: u64 = (u64(0x9e3779b9) << 32) | 0x7f4a7c15;
+/** After `skimLine`: a hash of the line's outermost keys, wanted or not. */
+export const layout: usize = memory.data(8, 8);
+
 let keys: usize = 0;
 let line: usize = 0;
 /** Where the next cell goes, and the text of wanted strings, as UTF-16. */
@@ -148,13 +153,24 @@ function scanNumber(start: usize): usize {
   return at;
 }
 
+function firstHalf(start: usize, length: u32): v128 {
+  return v128.and(v128.load(start), firstBytes(length));
+}
+
+function secondHalf(start: usize, length: u32): v128 {
+  return v128.and(v128.load(start, 16), firstBytes(max<u32>(length, 16) - 16));
+}
+
+function hashOfKey(start: usize, length: u32): u64 {
+  const both = v128.xor(firstHalf(start, length), secondHalf(start, length));
+  return (i64x2.extract_lane(both, 0) + 31 * i64x2.extract_lane(both, 1)) * GOLDEN;
+}
+
 /** The entry that has a key of under `KEY_BYTES`, or the free one in which it belongs. */
 export function entryOfKey(start: usize, length: u32): usize {
-  const first = v128.and(v128.load(start), firstBytes(length));
-  const second = v128.and(v128.load(start, 16), firstBytes(max<u32>(length, 16) - 16));
-  const both = v128.xor(first, second);
-  const word = i64x2.extract_lane(both, 0) + 31 * i64x2.extract_lane(both, 1);
-  let slot = u32((u64(word) * ((u64(0x9e3779b9) << 32) | 0x7f4a7c15)) >>> (64 - KEY_BITS));
+  const first = firstHalf(start, length);
+  const second = secondHalf(start, length);
+  let slot = u32(hashOfKey(start, length) >>> (64 - KEY_BITS));
   while (true) {
     const entry = keys + slot * KEY_BYTES;
     const same = v128.and(
@@ -180,8 +196,11 @@ function scanObject(start: usize, cell: usize, depth: i32): usize {
     const end = nextStop(at + 1);
     const length = u32(end - at - 1);
     const key = cell && length < u32(KEY_BYTES) ? byteAt(entryOfKey(at + 1, length) + KEY_BYTES - 1) : 0;
+    if (depth === 1)
+      store<u64>(layout, rotl(load<u64>(layout), 23) * GOLDEN + hashOfKey(at + 1, min(length, KEY_BYTES)));
+    const isTyped = cell !== 0 && byteAt(at + 1) === DOLLAR;
     at = skipBlanks(end + 1);
-    if (byteAt(end) !== QUOTE || key > MOST_KEYS || byteAt(at) !== COLON) break;
+    if (byteAt(end) !== QUOTE || isTyped || byteAt(at) !== COLON) break;
     const value = key ? newCell() : 0;
     if (key) store<usize>(cell + 4 * key, value, CELL_BYTES - 4);
     at = skipBlanks(scanValue(skipBlanks(at + 1), value, depth));
@@ -246,6 +265,7 @@ export function useKeys(table: usize): void {
 /** Takes a line that a control character follows. Gives the length of `text`, or -1 if the line is not for it. */
 export function skimLine(start: usize, end: usize, cells: usize, room: usize): i32 {
   line = start;
+  store<u64>(layout, 0);
   nextCell = cells;
   text = room;
   units = 0;

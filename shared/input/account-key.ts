@@ -6,6 +6,6 @@ export function accountKey({ userId, layer }: Account): string {
 }
 
 export function accountOf(key: string): Account {
-  const [userId, layer = ''] = key.split('\0');
-  return { userId, layer };
+  const end = key.indexOf('\0');
+  return end < 0 ? { userId: key, layer: '' } : { userId: key.slice(0, end), layer: key.slice(end + 1) };
 }

@@ -5,6 +5,7 @@ interface Loops {
   readonly MOST_KEYS: Constant;
   readonly KEY_BYTES: Constant;
   readonly KEY_TABLE_BYTES: Constant;
+  readonly layout: Constant;
   useKeys(table: number): void;
   entryOfKey(start: number, length: number): number;
   skimLine(start: number, end: number, cells: number, text: number): number;
@@ -26,12 +27,11 @@ export class Skimmer {
   private readonly loops: Loops;
   private readonly memory: Buffer;
   private readonly words: Int32Array;
+  private readonly layoutAt: number;
   private readonly windowAt: number;
   private readonly textAt: number;
   private readonly cellsAt: number;
-  private readonly View: new (
-    at: number,
-  ) => object;
+  private readonly viewAt: (word: number) => object;
   /** What is in the window. */
   private held: Buffer | undefined;
   private heldStart = 0;
@@ -39,20 +39,23 @@ export class Skimmer {
   private line = '';
   private text = '';
 
-  /** Objects have only the `wanted` keys, at any depth. A line in which they have a `foreign` one is not read. */
-  constructor(wanted: readonly string[], foreign: readonly string[]) {
+  /** Objects have only the `wanted` keys, at any depth. One that is missing is undefined, though it is `in` them. */
+  constructor(wanted: readonly string[]) {
     const kernel = new Kernel();
     this.loops = kernel.loops<Loops>();
     const { MOST_KEYS, KEY_BYTES, KEY_TABLE_BYTES } = this.loops;
+    if (wanted.length > MOST_KEYS.value)
+      throw new Error(`Got ${wanted.length} keys, expected at most ${MOST_KEYS.value}.`);
+    this.layoutAt = this.loops.layout.value / 4 + 1;
     this.loops.useKeys(kernel.ints(KEY_TABLE_BYTES.value / 4).byteOffset);
     this.windowAt = kernel.ints(WINDOW_BYTES / 4 + SPARE_WORDS).byteOffset;
     this.textAt = kernel.ints(LONGEST_LINE_BYTES / 2 + SPARE_WORDS).byteOffset;
     const { buffer, byteOffset } = kernel.ints(LONGEST_LINE_BYTES * (CELL.values + MOST_KEYS.value));
     [this.cellsAt, this.memory, this.words] = [byteOffset, Buffer.from(buffer), new Int32Array(buffer)];
-    [...wanted, ...foreign].forEach((key, at) => {
+    wanted.forEach((key, at) => {
       const entry = this.loops.entryOfKey(this.windowAt, this.memory.write(key, this.windowAt));
       this.memory.write(key, entry);
-      this.memory[entry + KEY_BYTES.value - 1] = 1 + (at < wanted.length ? at : MOST_KEYS.value);
+      this.memory[entry + KEY_BYTES.value - 1] = 1 + at;
     });
 
     class View {
@@ -69,14 +72,19 @@ export class Skimmer {
         },
       });
     });
-    this.View = View;
+    this.viewAt = (word) => new View(word);
+  }
+
+  /** A hash of the last line's outermost keys, wanted or not. */
+  get layout(): number {
+    return this.words[this.layoutAt];
   }
 
   private valueIn(cell: number): unknown {
     const kind = this.words[cell + CELL.kind];
     if (kind < NUMBER) return CONSTANTS[kind];
     if (kind === ARRAY) return this.itemsOf(cell);
-    if (kind > ARRAY) return new this.View(cell + CELL.values);
+    if (kind > ARRAY) return this.viewAt(cell + CELL.values);
     const text = (kind === STRING ? this.text : this.line).slice(
       this.words[cell + CELL.start],
       this.words[cell + CELL.end],
@@ -93,7 +101,7 @@ export class Skimmer {
 
   /**
    * The value of a line of sound UTF-8, whose objects last until the next call. Nothing for a line that is not JSON, is
-   * long or deep, or has an escape in a key.
+   * long or deep, has an escape in a key, or has one of MongoDB's keys, which begin with `$`.
    */
   skim(bytes: Buffer, start: number, end: number): unknown {
     if (end - start > LONGEST_LINE_BYTES) return undefined;

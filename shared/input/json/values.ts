@@ -23,8 +23,7 @@ export const statedIn = (user: JsonObject, key: string): string | undefined =>
   user[key] === undefined ? undefined : (textOf(user[key]) ?? '');
 
 /** MongoDB writes times, long numbers and its own ids in an object that names their type. */
-export const MONGO_KEYS: readonly string[] = ['$date', '$numberLong', '$oid'];
-export const isMongoValue = (value: object): boolean => MONGO_KEYS.some((key) => key in value);
+export const isMongoValue = (value: object): boolean => '$date' in value || '$numberLong' in value || '$oid' in value;
 
 /** A value as a table's cell would hold it. */
 export function cellOf(value: unknown, field: string): string {

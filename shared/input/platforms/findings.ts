@@ -2,6 +2,9 @@ import { isObject, type JsonObject, timeOf } from '../json/values.ts';
 import type { InputKind, Notice, PlaceBox, Post, PostSink, Profile, RecordSink } from '../records.ts';
 import { sendTie } from '../table/read-row.ts';
 
+/** The keys that `take` looks at. */
+export const COLLECTION_KEYS: readonly string[] = ['__twarc', 'retrieved_at'];
+
 /** All that one line holds. The sink gets it only once the whole line has proved sound. */
 export class Findings implements PostSink {
   readonly posts: Post[] = [];
@@ -18,7 +21,7 @@ export class Findings implements PostSink {
   seenMs: number | undefined;
 
   /** Reads one record. Its profiles, even those inside an old post that it quotes, are no older than its newest post. */
-  take(record: JsonObject, read: (record: JsonObject, findings: Findings) => void): this {
+  take(record: JsonObject, read: (record: JsonObject, findings: Findings) => void): void {
     const { posts, profiles } = this;
     const [firstPost, firstProfile] = [posts.length, profiles.length];
     this.seenMs = isObject(record.__twarc) ? timeOf(record.__twarc.retrieved_at, this) : undefined;
@@ -27,7 +30,6 @@ export class Findings implements PostSink {
     for (let at = firstPost; at < posts.length; at++) newest = Math.max(newest, posts[at].timeMs ?? 0);
     for (let at = firstProfile; at < profiles.length; at++)
       profiles[at].timeMs = this.seenMs ?? (newest || profiles[at].timeMs);
-    return this;
   }
 
   post(post: Post): void {

@@ -43,8 +43,8 @@ export function readAccount(account: JsonObject, findings: Findings, { address, 
     userId,
     screenName: handleOf(textOf(account.acct)),
     address,
-    location: location?.[1] ?? ('fields' in account ? '' : undefined),
-    bio: lines.join('\n').trim() || ('note' in account ? '' : undefined),
+    location: location?.[1] ?? (account.fields === undefined ? undefined : ''),
+    bio: lines.join('\n').trim() || (account.note === undefined ? undefined : ''),
     community,
   };
   // An account on its own was fetched after all its statuses, the last of which it gives only by the day.
@@ -60,6 +60,23 @@ function referenceTo(kind: Reference['kind'], account: unknown, findings: Findin
   };
 }
 
+export const STATUS_KEYS: readonly string[] = [
+  ...[
+    'id',
+    'uri',
+    'url',
+    'created_at',
+    'edited_at',
+    'visibility',
+    'language',
+    'content',
+    'spoiler_text',
+    'application',
+  ],
+  ...['account', 'acct', 'bot', 'noindex', 'suspended', 'note', 'fields', 'name', 'value', 'last_status_at'],
+  ...['in_reply_to_id', 'in_reply_to_account_id', 'mentions', 'reblog', 'quote', 'quoted_status'],
+];
+
 /** Reads a status, and the one that it boosts or quotes as a post of its own author. */
 export function readStatus(status: JsonObject, findings: Findings, isEmbedded?: true): void {
   const account = objectOf(status.account);
@@ -71,7 +88,7 @@ export function readStatus(status: JsonObject, findings: Findings, isEmbedded?: 
   const names = namesOf(account);
   readAccount(account, findings, names);
   // A table may have kept only the status that each replies to, and not its account.
-  const isThreaded = 'in_reply_to_id' in status && !('in_reply_to_account_id' in status);
+  const isThreaded = status.in_reply_to_id !== undefined && status.in_reply_to_account_id === undefined;
   const own = {
     userId,
     postId,

@@ -1,15 +1,15 @@
 import { COLLECTORS } from '../collectors.ts';
-import { Skimmer } from '../json/skim.ts';
-import { isObject, type JsonObject, MONGO_KEYS, objectOf, textOf } from '../json/values.ts';
+import { isObject, type JsonObject, objectOf, textOf } from '../json/values.ts';
 import type { FileFormat } from '../piece.ts';
 import type { InputKind } from '../records.ts';
 import { readActor, readEvent, readFeedItem, readFollows, readPostView } from './bluesky.ts';
 import { collectedJson } from './collected.ts';
 import type { Findings } from './findings.ts';
-import { readAccount, readStatus, readStreamEvent } from './mastodon.ts';
+import { readAccount, readStatus, readStreamEvent, STATUS_KEYS } from './mastodon.ts';
 import { noticeIn, readComplianceResult, readNotice } from './twitter-notices.ts';
 import { readTweet, TWEET_KEYS } from './twitter-v1.ts';
 import {
+  FLATTENED_KEYS,
   followsIn,
   itemsOf,
   readFlattened,
@@ -24,6 +24,8 @@ export interface Platform {
   /** By what is particular to the format. A line that merely resembles it is read as a table's row. */
   matches(line: JsonObject): boolean;
   read(line: JsonObject, findings: Findings): void;
+  /** All that `read` looks at, at any depth, if that is a small part of a line. Lines are then skimmed for those. */
+  readonly keys?: readonly string[];
   /** What it is best given as, if not posts. Any platform's lines may also be given as posts or as profiles. */
   readonly suits?: 'profiles' | 'follows';
   readonly holdsPlaces?: true;
@@ -101,31 +103,13 @@ export const TWARC_CSV: Platform = {
   read: readTwarcRow,
 };
 
-export const TWITTER_V1: Platform = { name: 'Twitter v1.1', matches: isV1Tweet, read: readTweet };
-/** The others find some of their fields by name, as a table does. */
-const JSON_COLLECTORS = COLLECTORS.filter(({ fields }) => fields.user_id && fields.text);
-
-let skimmer: Skimmer | undefined;
-
-/** A line that is plainly a v1.1 tweet, found without parsing what `readTweet` has no use for. It lasts until the next. */
-export function skimTweet(bytes: Buffer, start: number, end: number): JsonObject | undefined {
-  skimmer ??= new Skimmer(
-    [...TWEET_KEYS, '__twarc', 'retrieved_at'],
-    [
-      ...['lat', 'latitude', ...MONGO_KEYS],
-      ...JSON_COLLECTORS.flatMap(({ signs }) => signs.map((names) => names.split(' ')[0])),
-    ],
-  );
-  const line = skimmer.skim(bytes, start, end);
-  return isObject(line) && isObject(line.user) && line.id_str !== undefined ? line : undefined;
-}
-
 const PLATFORMS: readonly Platform[] = [
-  ...JSON_COLLECTORS.map((collector): Platform => {
+  // The others find some of their fields by name, as a table does.
+  ...COLLECTORS.filter(({ fields }) => fields.user_id && fields.text).map((collector): Platform => {
     const { matches, read } = collectedJson(collector);
     return { name: collector.name, matches: (line) => matches(line) && !hasOwnPoint(line), read };
   }),
-  TWITTER_V1,
+  { name: 'Twitter v1.1', matches: isV1Tweet, read: readTweet, keys: TWEET_KEYS },
   {
     name: 'Bluesky Jetstream',
     matches: (line) =>
@@ -144,7 +128,7 @@ const PLATFORMS: readonly Platform[] = [
     read: readIncludes,
     holdsPlaces: true,
   },
-  { name: 'Twitter v2 flattened', matches: isV2Tweet, read: readFlattened },
+  { name: 'Twitter v2 flattened', matches: isV2Tweet, read: readFlattened, keys: FLATTENED_KEYS },
   {
     name: 'Bluesky AppView',
     matches: (line) => isAtUri(line) && isObject(line.record ?? line.value),
@@ -158,7 +142,12 @@ const PLATFORMS: readonly Platform[] = [
     suits: 'follows',
   },
   { name: 'Bluesky profiles', matches: isActor, read: readActor, suits: 'profiles' },
-  { ...MASTODON, matches: (line) => 'content' in line && 'acct' in objectOf(line.account), read: readStatus },
+  {
+    ...MASTODON,
+    matches: (line) => 'content' in line && objectOf(line.account).acct !== undefined,
+    read: readStatus,
+    keys: STATUS_KEYS,
+  },
   { ...MASTODON, matches: (line) => 'payload' in line && MASTODON_EVENT.test(`${line.event}`), read: readStreamEvent },
   {
     ...MASTODON,

@@ -18,7 +18,6 @@ import type { Findings } from './findings.ts';
 import { boxOfPolygon, namedBox, pointOf } from './places.ts';
 import { idsOf } from './twitter-notices.ts';
 
-/** All the keys that `readTweet` looks at, at any depth. They hold about a fifth of a tweet. */
 export const TWEET_KEYS: readonly string[] = [
   ...['id', 'id_str', 'created_at', 'timestamp_ms', 'source', 'lang', 'text', 'full_text', 'extended_tweet'],
   ...['user', 'screen_name', 'protected', 'location', 'description', 'time_zone', 'entities', 'user_mentions'],

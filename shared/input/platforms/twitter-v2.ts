@@ -132,13 +132,28 @@ function readTweet(tweet: JsonObject, includes: Includes, findings: Findings, is
   });
 }
 
+export const FLATTENED_KEYS: readonly string[] = [
+  ...[
+    'id',
+    'created_at',
+    'source',
+    'lang',
+    'text',
+    'note_tweet',
+    'edit_history_tweet_ids',
+    'referenced_tweets',
+    'type',
+  ],
+  ...['author_id', 'author', 'username', 'protected', 'location', 'description', 'entities', 'mentions'],
+  ...['in_reply_to_user_id', 'in_reply_to_user', 'geo', 'coordinates', 'bbox', 'place_id', 'full_name', 'place_type'],
+];
+
 /** One of twarc's flattened posts, with the users and tweets that were copied into it. */
 export function readFlattened(tweet: JsonObject, findings: Findings, isEmbedded?: true): void {
   readTweet(tweet, NO_INCLUDES, findings, isEmbedded);
-  for (const user of [tweet.author, tweet.in_reply_to_user, ...listOf(objectOf(tweet.entities).mentions)]) {
-    if (user === tweet.author || textOf(objectOf(user).location ?? objectOf(user).description))
-      readUser(objectOf(user), findings);
-  }
+  readUser(objectOf(tweet.author), findings);
+  for (const user of [tweet.in_reply_to_user, ...listOf(objectOf(tweet.entities).mentions)].map(objectOf))
+    if (textOf(user.location ?? user.description)) readUser(user, findings);
   for (const inner of listOf(tweet.referenced_tweets)) {
     if (isObject(inner) && textOf(inner.text) && authorId(inner)) readFlattened(inner, findings, true);
   }

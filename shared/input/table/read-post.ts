@@ -22,6 +22,16 @@ function addressOf(handle: string, url: PostAddress | undefined): string | undef
   return handle.indexOf('@') > 0 ? handle : undefined;
 }
 
+const hasSignsOfConsent = ({ columns }: Layout): boolean =>
+  (columns.visibility ?? columns.is_protected ?? columns.was_deleted ?? columns.noindex ?? columns.labels) !==
+  undefined;
+
+/** Whether a row of posts can say that a post is withheld, deleted or edited, or that an account is closed. */
+export const mayWithdraw = (layout: Layout): boolean =>
+  layout.isFlattened ||
+  hasSignsOfConsent(layout) ||
+  (layout.columns.edited_at ?? layout.columns.version_ids) !== undefined;
+
 export function profileReader(layout: Layout, file: string): PostReader {
   const { columns } = layout;
   const fields = new PostFields(layout);
@@ -41,9 +51,7 @@ export function postReader(layout: Layout, file = ''): PostReader {
   const references = new RowReferences(fields, isOutline);
   const { postIdPrefix = '', isReddit } = fields.collector;
   const hasProfile = (columns.location ?? columns.bio ?? columns.time_zone) !== undefined;
-  const hasSigns =
-    (columns.visibility ?? columns.is_protected ?? columns.was_deleted ?? columns.noindex ?? columns.labels) !==
-    undefined;
+  const hasSigns = hasSignsOfConsent(layout);
   const hasOwnId = (columns.post_id ?? columns.post_url) !== undefined;
   const isAddressable = (hasOwnId && (isReddit || (columns.parent_id ?? columns.quote_id) !== undefined)) || undefined;
   const hasLooseId = (file !== '' && (hasOwnId || columns.thread_id !== undefined)) || undefined;
