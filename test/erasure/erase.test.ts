@@ -1,4 +1,4 @@
-import {
+import fs, {
   appendFileSync,
   cpSync,
   existsSync,
@@ -9,8 +9,9 @@ import {
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
 import { basename, join } from 'node:path';
-import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { openRun } from '../../local/open-run.ts';
 import { openDuckDb, sqlText } from '../../shared/input/duckdb.ts';
 import { AWKWARD_IDS, apiOf, folderOf, parseLines, resultsOf, SMALL_WORLD } from '../stored/support.ts';
@@ -18,11 +19,14 @@ import { folderWith, whereabouts } from '../support/command.ts';
 import { filesIn, friendsOfSeed, inferIn, inPages, inTable, PARIS, rowsOf, withRun } from './support.ts';
 
 /** Lets a test act just before a rename, as another process might, or see what a kill at that moment would leave. */
-const hooks = vi.hoisted(() => ({ beforeRename: undefined }));
-vi.mock('node:fs', async (load) => {
-  const fs = await load();
-  return { ...fs, renameSync: (from, to) => void [hooks.beforeRename?.(from, to), fs.renameSync(from, to)] };
-});
+const hooks = { beforeRename: undefined };
+const plainRename = fs.renameSync;
+function renameBy(rename) {
+  fs.renameSync = rename;
+  syncBuiltinESMExports();
+}
+beforeAll(() => renameBy((from, to) => void [hooks.beforeRename?.(from, to), plainRename(from, to)]));
+afterAll(() => renameBy(plainRename));
 afterEach(() => {
   hooks.beforeRename = undefined;
 });
