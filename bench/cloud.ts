@@ -36,7 +36,7 @@ function atFullScale(job: Job, { workload }: Estimate): Promise<Estimate> {
   const grown = Object.entries(workload).map(([name, size]) => [name, (size * JURGENS_USERS) / workload.users]);
   const large: Estimate['workload'] = Object.fromEntries(grown);
   const pieceBytes = pieceBytesFor({ ...job, inputs: [{ ...job.inputs[0], bytes: large.textBytes }] });
-  const plan = { shards: shardsFor(large.textBytes), pieces: Math.ceil(large.textBytes / pieceBytes) };
+  const plan = { shards: shardsFor(large.keptBytes), pieces: Math.ceil(large.textBytes / pieceBytes) };
   return estimateWorkload(job, { ...large, ...plan }, DEFAULT_CAPACITY);
 }
 

@@ -1,13 +1,12 @@
 import { realpathSync, type Stats, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { UserError } from '../shared/errors.ts';
+import { isData } from '../shared/input/not-data.ts';
 import type { StoredFile } from '../shared/run/job.ts';
 import { PAGE_FOLDER } from '../shared/stored/pages.ts';
 import { ownFilesOf } from './own-files.ts';
 
 const MAX_FILES = 100_000;
-/** Beside hidden files, a folder's markers (`_SUCCESS`) and notes (academictwitteR's `query`) are no data. */
-const NOT_DATA = ['**/_SUCCESS', '**/_*metadata', '**/{README,readme,LICENSE}*', '**/{Thumbs.db,desktop.ini,query}'];
 
 /** Changes whenever the file does, even if its time of modification is put back. */
 export const versionOf = (stats: Stats): string => `${stats.size}-${stats.mtimeMs}-${stats.ctimeMs}`;
@@ -37,7 +36,7 @@ export async function findLocalFiles(pattern: string): Promise<StoredFile[]> {
   if (stats && !stats.isDirectory()) return [pin(pattern)];
   const { glob, isDynamicPattern } = await import('tinyglobby');
   const found = stats
-    ? (await glob('**', { cwd: pattern, ignore: NOT_DATA })).map((name) => join(pattern, name))
+    ? (await glob('**', { cwd: pattern, dot: true })).filter(isData).map((name) => join(pattern, name))
     : (await glob(pattern, { absolute: true })).map((path) =>
         resolve(pattern) === pattern ? path : relative('.', path),
       );

@@ -2,6 +2,7 @@ import { Readable } from 'node:stream';
 import { crc32 } from 'node:zlib';
 import type { Entry } from 'yauzl';
 import { UserError } from '../errors.ts';
+import { isData } from './not-data.ts';
 import type { Source } from './source.ts';
 import { type Backlog, CutOff } from './stream/backlog.ts';
 import { foreignFile, PERSONAL_ARCHIVE, WORKBOOK } from './stream/foreign.ts';
@@ -12,9 +13,6 @@ export interface Member {
   readonly chunks: AsyncIterable<Uint8Array>;
 }
 
-/** Hidden files, markers and notes are no data, nor is what tools keep in folders of their own. Other folders are read. */
-const NOT_DATA =
-  /(^|\/)((\.|README|readme|LICENSE)[^/]*|_SUCCESS|Thumbs\.db|desktop\.ini|query)$|(^|\/)(__MACOSX|\.(git|svn|hg|idea|vscode|ipynb_checkpoints|Rproj\.user|Trash[^/]*))\//;
 const TAR_BLOCK_BYTES = 512;
 /** Other things that are zip files, by a member that they all have. */
 const NOT_ARCHIVES: readonly [RegExp, string][] = [
@@ -61,7 +59,7 @@ export async function* tarMembers(bytes: Backlog, source: Source): AsyncGenerato
       // A reader that stopped early must not end the whole archive, so it is given no way to close its member.
       const { next } = entry[Symbol.asyncIterator]();
       const chunks = { [Symbol.asyncIterator]: () => ({ next }) };
-      if (type === 'file' && size && !NOT_DATA.test(name)) yield { path: name, chunks: blaming(chunks, source, 'tar') };
+      if (type === 'file' && size && isData(name)) yield { path: name, chunks: blaming(chunks, source, 'tar') };
       for await (const _ of chunks);
     }
   } catch (error) {
@@ -90,9 +88,7 @@ export async function* zipMembers(path: string, source: Source): AsyncGenerator<
     for await (const entry of zip.eachEntry()) entries.push(entry);
     const other = NOT_ARCHIVES.find(([sign]) => entries.some(({ fileName }) => sign.test(fileName)));
     if (other) throw foreignFile(source, other[1]);
-    for (const entry of entries.filter(
-      ({ fileName, uncompressedSize }) => uncompressedSize > 0 && !NOT_DATA.test(fileName),
-    )) {
+    for (const entry of entries.filter(({ fileName, uncompressedSize }) => uncompressedSize > 0 && isData(fileName))) {
       if (!entry.canDecodeFileData()) {
         throw foreignFile(source, 'a zip archive that is encrypted or not deflated (unpack it with: unzip FILE)');
       }

@@ -18,7 +18,7 @@ export interface InputFile extends StoredFile {
   readonly kind: InputKind;
   /** Empty when the input has no tag. */
   readonly layer: string;
-  /** An exclusion file written from erasures. Its ids are exact: never handles, never refused, and may match no one. */
+  /** An exclusion file written from erasures. Its ids are exact, are never refused, and may match no one. */
   readonly isErasure?: true;
 }
 

@@ -111,12 +111,14 @@ test('folders and globs of mixed files are read whole', () => {
     'ties/a.csv': 'source,target\na,b\n',
     'ties/more/b.tsv.gz': gzipSync('b\tc\n'),
     'ties/.hidden': '\0',
+    'ties/.june/c.csv': 'source,target\nc,d\n',
+    'ties/.git/index': '\0',
+    'ties/.old.whereabouts-work/lock': '\0',
     'ties/README.md': '# Ties',
   };
   const folder = folderWith({ ...TINY, ...parts });
-  for (const pattern of ['ties', 'ties/**/*.{csv,gz}']) {
-    expect(whereabouts(folder, ...INFER.with(2, pattern)).stdout).toMatch(/Located 3 of 3 accounts/);
-  }
+  expect(whereabouts(folder, ...INFER.with(2, 'ties')).stdout).toMatch(/Located 4 of 4 accounts/);
+  expect(whereabouts(folder, ...INFER.with(2, 'ties/**/*.{csv,gz}')).stdout).toMatch(/Located 3 of 3 accounts/);
 });
 
 test.each(['SIGKILL', 'SIGINT'])('after %s, threads resume to the bytes of one undisturbed thread', async (signal) => {

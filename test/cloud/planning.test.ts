@@ -146,6 +146,7 @@ const sized = (users, postsPerUser) => {
   const textBytes = users * (95 + 110 * postsPerUser);
   const sizes = {
     textBytes,
+    keptBytes: textBytes,
     postBytes: users * 110 * postsPerUser,
     pieces: Math.ceil(textBytes / 2 ** 25),
     shards: shardsFor(textBytes),

@@ -289,6 +289,19 @@ describe('an erasure holds', () => {
     await expect(inferIn(root, PLAIN)).rejects.toThrow('erased.jsonl is missing');
   });
 
+  test('for a Bluesky handle, when a later table names its authors by DID', async () => {
+    const row = (name) => `${name}.bsky.social,at://did:plc:${name}/app.bsky.feed.post/3k,good morning to you all\n`;
+    const root = folderWith({
+      'edges.csv': friendsOfSeed('ann.bsky.social', 'bo'),
+      'seeds.csv': PARIS,
+      'posts.csv': `author,uri,text\n${['ann', 'bo', 'cy'].map(row).join('')}`,
+    });
+    await inferIn(root, PLAIN);
+    await withRun(join(root, 'run'), (run) => run.erase(['ann.bsky.social', 'bo']));
+    await inferIn(root, { posts: 'posts.csv', seeds: 'seeds.csv' });
+    expect(inTable(join(root, 'run'))).toEqual(['did:plc:bo', 'did:plc:cy', 'seed']);
+  });
+
   test('until its line is deleted', async () => {
     const root = await studyWithAnnErased();
     const call = await apiOf(join(root, 'run'));

@@ -133,7 +133,8 @@ test('a decimal is read as the nearest double', async () => {
 });
 
 test('counting lines by words agrees with counting them one by one', () => {
-  const bytes = fc.array(fc.constantFrom(10, 11, 9, 138, 0, 255), { maxLength: 800, size: 'max' });
+  const runs = fc.constantFrom([10], [11], [9], [138], [0], [255], Array(300).fill(11));
+  const bytes = fc.array(runs, { maxLength: 300, size: 'max' }).map((all) => all.flat());
   fc.assert(
     fc.property(
       bytes,

@@ -12,7 +12,7 @@ export interface AccountRules {
   readonly aliasesOf: ReadonlyMap<string, readonly string[]>;
   /** As in `Federation`. */
   readonly namesakes: ReadonlyMap<string, readonly string[]>;
-  /** Whether a list that people typed may name someone by their handle. */
+  /** Whether an exclusion or an erasure may name someone by their handle. */
   readonly excludesHandles: boolean;
 }
 

@@ -48,6 +48,9 @@ export interface PartitioningRules extends AccountRules {
   readonly windowMs?: readonly [since: number, until: number];
 }
 
+/** An account that went by its Mastodon address or its Bluesky handle in one run may go by its id or DID in the next. */
+const FORMER_ID = /^[^@]+@[^@]+$|^([a-z\d-]+\.)+[a-z][a-z\d-]*$/i;
+
 /** Twitter's ids rise with time. A double rounds them, but never out of order. */
 const serialOf = (postId = ''): number => (/^x?\d+$/.test(postId) ? +postId.replace('x', '') : Number.NaN);
 
@@ -235,7 +238,7 @@ export class PartitioningSink implements RecordSink {
   }
 
   /**
-   * An erasure is one exact id. What someone typed may also be an id with the apostrophe that locations.csv gave it,
+   * An erasure is one exact id, or a `FORMER_ID`. What someone typed may also be an id with the apostrophe that locations.csv gave it,
    * one that was saved as a float, or a handle, with or without its sign. Only one with the sign may differ in case
    * from an id.
    */
@@ -255,8 +258,7 @@ export class PartitioningSink implements RecordSink {
           record.set(EXCLUSION_FIELD.entry, entry),
         );
       }
-      // An account that went by its address in one run may go by its id in the next.
-      if (isNumber || (file.isErasure && !/^[^@]+@[^@]+$/.test(text))) continue;
+      if (isNumber || (file.isErasure && !FORMER_ID.test(text))) continue;
       handles.push(handleName(handle, layer), entry, 1 + (handle === plain ? NAME_RANK.screenName : NAME_RANK.id));
     }
   }

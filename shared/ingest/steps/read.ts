@@ -56,7 +56,7 @@ async function loadSharedRules(run: Run): Promise<Omit<PartitioningRules, 'file'
     personOf,
     aliasesOf,
     namesakes: new Map(namesakes),
-    excludesHandles: run.job.inputs.some(({ kind, isErasure }) => kind === 'exclude' && !isErasure),
+    excludesHandles: run.job.inputs.some(({ kind }) => kind === 'exclude'),
     isFeedApp: appMatcher(await loadFeedApps(run)),
     boxOfTag: tagResolver(new Map((await PLACES.load(run)).byId)),
     windowMs: windowOf(run),
