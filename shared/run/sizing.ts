@@ -47,7 +47,8 @@ export interface RunSize {
 
 /** The most memory that one thread needs: its code, its own piece or shard, the seeds, and a value for each user. */
 export function memoryBytesFor({ textBytes, keptBytes, shards, users, homes }: RunSize, method: Method): number {
-  const [ownBytes, bytesPerUser] = method === 'fusion' ? [310 * MB, 28] : [250 * MB, 16];
+  // Fusion's peak is in `tables`, whose counts by area come on top of what the rounds have left in the process.
+  const [ownBytes, bytesPerUser] = method === 'fusion' ? [380 * MB, 28] : [250 * MB, 16];
   const ofShard = (10 * keptBytes) / shards + 100 * homes + bytesPerUser * users;
   return ownBytes + Math.max(ofShard, 10 * Math.min(textBytes, pieceBytesAmong(textBytes)));
 }
