@@ -9,6 +9,8 @@ export function tuneEngine(): void {
   // Smaller compilations, for code that measures no slower.
   setFlagsFromString('--no-turbo-loop-peeling');
   setFlagsFromString('--max-inlined-bytecode-size-cumulative=150');
+  // Node 20 has no middle tier, and optimises much that has nearly finished. Later versions do not know this flag.
+  if (process.version.startsWith('v20.')) setFlagsFromString('--interrupt-budget=400000');
 }
 
 export function tuneEngineForWorkers(): void {

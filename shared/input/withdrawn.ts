@@ -23,39 +23,39 @@ export async function findWithdrawn(
   const [gone, closing] = [new Set<string>(), new Set<string>()];
   const lastEditMs = new Map<string, number>();
   const accounts = new Map<string, Extract<Notice, { kind: 'account' }>[]>();
-  const readAll = async (sinkOn: (layer: string) => Partial<RecordSink>, forNotices = false): Promise<void> => {
+  const readAll = async (
+    wanted: 'notices' | 'posts',
+    sinkOn: (layer: string) => Partial<RecordSink>,
+  ): Promise<void> => {
     for (const source of sources) {
       const sink = { ...QUIET_SINK, ...sinkOn(source.layer ?? '') };
       for await (const { piece, bytes } of splitFile(source, options, PIECE_BYTES))
-        if (!forNotices || !piece.table || !piece.layout || mayWithdraw(piece.layout))
+        if (wanted === 'posts' || !piece.table || !piece.layout || mayWithdraw(piece.layout))
           await readPiece(piece, bytes, sink, options);
     }
   };
-  await readAll(
-    (layer) => ({
-      post({ userId, postId, editedMs }) {
-        const key = editedMs && postId && keyOf(layer, userId, postId);
-        if (key) lastEditMs.set(key, Math.max(editedMs, lastEditMs.get(key) ?? 0));
-      },
-      notice(notice) {
-        if (notice.kind === 'account') {
-          const key = keyOf(layer, notice.userId);
-          const others = accounts.get(key) ?? [];
-          if (others.some((other) => other.way === notice.way && rankOf(other) >= rankOf(notice))) return;
-          accounts.set(key, [...others.filter(({ way }) => way !== notice.way), notice]);
-        } else if (notice.kind !== 'scrub' && notice.postId) {
-          gone.add(keyOf(layer, notice.userId ?? '', notice.postId));
-          if (notice.kind === 'deletion' && notice.closesAccount) closing.add(keyOf(layer, notice.postId));
-        }
-      },
-    }),
-    true,
-  );
+  await readAll('notices', (layer) => ({
+    post({ userId, postId, editedMs }) {
+      const key = editedMs && postId && keyOf(layer, userId, postId);
+      if (key) lastEditMs.set(key, Math.max(editedMs, lastEditMs.get(key) ?? 0));
+    },
+    notice(notice) {
+      if (notice.kind === 'account') {
+        const key = keyOf(layer, notice.userId);
+        const others = accounts.get(key) ?? [];
+        if (others.some((other) => other.way === notice.way && rankOf(other) >= rankOf(notice))) return;
+        accounts.set(key, [...others.filter(({ way }) => way !== notice.way), notice]);
+      } else if (notice.kind !== 'scrub' && notice.postId) {
+        gone.add(keyOf(layer, notice.userId ?? '', notice.postId));
+        if (notice.kind === 'deletion' && notice.closesAccount) closing.add(keyOf(layer, notice.postId));
+      }
+    },
+  }));
   const closed = new Set(
     [...accounts].flatMap(([key, notices]) => (notices.some(({ isClosed }) => isClosed) ? [key] : [])),
   );
   if (closing.size > 0)
-    await readAll((layer) => ({
+    await readAll('posts', (layer) => ({
       post: ({ userId, postId }) => closing.has(keyOf(layer, postId)) && closed.add(keyOf(layer, userId)),
     }));
   if (gone.size + closed.size + lastEditMs.size === 0) return () => false;

@@ -5,7 +5,8 @@ import { Skimmer } from '../../shared/input/json/skim.ts';
 import { COLLECTION_KEYS, Findings } from '../../shared/input/platforms/findings.ts';
 import { platformOf } from '../../shared/input/platforms/shapes.ts';
 import { readTime } from '../../shared/input/values/time.ts';
-import { lines, read } from './read.ts';
+import { findWithdrawn } from '../../shared/input/withdrawn.ts';
+import { lines, read, sourceOf } from './read.ts';
 import { V1_PLAIN, V2_SHAPES, v1 } from './samples.ts';
 
 const RUNS = { seed: Number(process.env.FUZZ_SEED ?? 1), numRuns: Number(process.env.FUZZ_RUNS ?? 1500) };
@@ -124,6 +125,12 @@ test("a line with a tweet's keys and another tool's is not taken for the tweets 
   const scraped = v1({ rawContent: 'coffee', user: { id: '7', id_str: '8', username: 'cy' } });
   const { posts } = await read('posts', lines(v1({}), v1({}), v1({}), scraped, scraped));
   expect(posts.map(({ userId }) => userId)).toEqual(['2', '2', '2', '7', '7']);
+});
+
+test('a notice is found in a table that has a column for it, though plain tables are not searched', async () => {
+  const table = lines('user_id,post_id,text,visibility', 'a,1,tea,private', 'a,2,cake,public');
+  const isWithdrawn = await findWithdrawn([sourceOf('posts', table)], { skipBadRows: false });
+  expect(['1', '2'].map((postId) => isWithdrawn({ userId: 'a', postId }))).toEqual([true, false]);
 });
 
 test("Twitter's times are read as the calendar has them", () => {

@@ -39,7 +39,7 @@ export class Recent {
 const RECENT_ACCOUNTS = 256;
 const LONGEST_REDDIT_ID = 12;
 
-/** Writes what one file says of its accounts under the right keys. A platform repeats a profile with every post, and one copy is enough. */
+/** Writes what one file says of its accounts under the right keys, less most repeats: a profile comes with every post. */
 export class AccountWriter {
   private readonly anyKey = new KeyWords();
   private readonly recents: Recent[] = new Array(RECENT_ACCOUNTS).fill(undefined);

@@ -238,9 +238,9 @@ export class PartitioningSink implements RecordSink {
   }
 
   /**
-   * An erasure is one exact id, or a `FORMER_ID`. What someone typed may also be an id with the apostrophe that locations.csv gave it,
-   * one that was saved as a float, or a handle, with or without its sign. Only one with the sign may differ in case
-   * from an id.
+   * An erasure is one exact id, or a `FORMER_ID`. What someone typed may also be an id with the apostrophe that
+   * locations.csv gave it, one that was saved as a float, or a handle, with or without its sign. Only one with the sign
+   * may differ in case from an id.
    */
   exclusion(text: string): void {
     const { file, excludeOnLayers } = this.rules;
