@@ -4,6 +4,7 @@ import { readPiece } from './read-piece.ts';
 import type { Notice, Post, RecordSink } from './records.ts';
 import type { ReadOptions, Source } from './source.ts';
 import { splitFile } from './split.ts';
+import { mayWithdraw } from './table/read-post.ts';
 
 const PIECE_BYTES = 4 * 2 ** 20;
 
@@ -22,14 +23,18 @@ export async function findWithdrawn(
   const [gone, closing] = [new Set<string>(), new Set<string>()];
   const lastEditMs = new Map<string, number>();
   const accounts = new Map<string, Extract<Notice, { kind: 'account' }>[]>();
-  const readAll = async (sinkOn: (layer: string) => Partial<RecordSink>): Promise<void> => {
+  const readAll = async (
+    wanted: 'notices' | 'posts',
+    sinkOn: (layer: string) => Partial<RecordSink>,
+  ): Promise<void> => {
     for (const source of sources) {
       const sink = { ...QUIET_SINK, ...sinkOn(source.layer ?? '') };
       for await (const { piece, bytes } of splitFile(source, options, PIECE_BYTES))
-        await readPiece(piece, bytes, sink, options);
+        if (wanted === 'posts' || !piece.table || !piece.layout || mayWithdraw(piece.layout))
+          await readPiece(piece, bytes, sink, options);
     }
   };
-  await readAll((layer) => ({
+  await readAll('notices', (layer) => ({
     post({ userId, postId, editedMs }) {
       const key = editedMs && postId && keyOf(layer, userId, postId);
       if (key) lastEditMs.set(key, Math.max(editedMs, lastEditMs.get(key) ?? 0));
@@ -50,7 +55,7 @@ export async function findWithdrawn(
     [...accounts].flatMap(([key, notices]) => (notices.some(({ isClosed }) => isClosed) ? [key] : [])),
   );
   if (closing.size > 0)
-    await readAll((layer) => ({
+    await readAll('posts', (layer) => ({
       post: ({ userId, postId }) => closing.has(keyOf(layer, postId)) && closed.add(keyOf(layer, userId)),
     }));
   if (gone.size + closed.size + lastEditMs.size === 0) return () => false;

@@ -2,6 +2,9 @@ import { isObject, type JsonObject, timeOf } from '../json/values.ts';
 import type { InputKind, Notice, PlaceBox, Post, PostSink, Profile, RecordSink } from '../records.ts';
 import { sendTie } from '../table/read-row.ts';
 
+/** The keys that `take` looks at. */
+export const COLLECTION_KEYS: readonly string[] = ['__twarc', 'retrieved_at'];
+
 /** All that one line holds. The sink gets it only once the whole line has proved sound. */
 export class Findings implements PostSink {
   readonly posts: Post[] = [];
