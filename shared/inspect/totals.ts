@@ -7,7 +7,7 @@ import type { Driver } from '../run/driver.ts';
 import { GRAPH, loadCensus } from '../run/load.ts';
 import { loadReceipt } from '../run/parts.ts';
 import type { Step } from '../run/step.ts';
-import { loadHomes } from '../run/visible.ts';
+import { countProfilePlaces, loadHomes } from '../run/visible.ts';
 import type { Totals } from './advice.ts';
 
 const TRIAL = { method: 'median' } as const;
@@ -16,7 +16,8 @@ const TRIAL = { method: 'median' } as const;
 export async function countTotals(driver: Driver): Promise<{ totals: Totals; warnings: string[] }> {
   await driver.walk(INPUT_STAGES, TRIAL);
   const run = driver.view(TRIAL);
-  const { shards, users, posts, postsWithText, postsWithPlace, homes, profiles } = await loadCensus(run);
+  const { shards, users, posts, postsWithText, postsWithPlace, homes } = await loadCensus(run);
+  const profiles = await countProfilePlaces(run);
   const intake = await INTAKE.load(run);
   const { feeds, excluded } = intake.counts;
   const endsByKinds = new Float64Array(256);

@@ -67,3 +67,8 @@ test('distinct ids are counted exactly at first, and within 1% beyond', () => {
   expect(ids.isExact).toBe(false);
   expect(Math.abs(ids.count / 600_000 - 1)).toBeLessThan(0.01);
 });
+
+test('only profiles that name a place are counted as such', () => {
+  const { totals } = inspect({ 'a.csv': 'user_id,location\na,"Ames, IA"\nb,the moon\n' }, '--profiles', 'a.csv');
+  expect(totals.usersWithProfilePlace).toBe(1);
+});
