@@ -29,7 +29,8 @@ export interface Schedule {
   readonly forkRound: number;
 }
 
-const GROUPS_A_FOLD = 2;
+/** A fold hides up to a fifth of the seeds; or half, where they are few among the anchors. */
+const [GROUPS_A_FOLD, GROUPS_AMONG_ANCHORS] = [2, 5];
 /** With fewer held-out seeds there is nothing to learn or to calibrate. */
 const FEWEST_TO_LEARN = 20;
 /** Users, ties and posts, summed over the inner folds. */
@@ -47,7 +48,8 @@ const MOST_ROUNDS = 9;
 const LARGE = 4_000_000;
 
 /** The inner fold of a held-out group; it may be one that the schedule does not run. -1 for -1. */
-export const foldOf = (heldOutGroup: number): number => Math.floor(heldOutGroup / GROUPS_A_FOLD);
+export const foldOf = (heldOutGroup: number, isAmongAnchors = false): number =>
+  Math.floor(heldOutGroup / (isAmongAnchors ? GROUPS_AMONG_ANCHORS : GROUPS_A_FOLD));
 
 export function scheduleFor(shape: RunShape): Schedule {
   const { users, ties, labels, posts = 0, writers = 0, heldOut, folds: possible } = shape;
@@ -61,8 +63,8 @@ export function scheduleFor(shape: RunShape): Schedule {
   const friends = (Math.min(users, labels + writers) / users) * (ties / users);
   const usual = ROUNDS.find(([fewest]) => friends > fewest)?.[1] ?? MOST_ROUNDS;
   const rounds = ties === 0 ? 0 : (wanted ?? usual) - 1;
-  // Forking late costs the answer nothing only while the hidden seeds are a small part of all.
-  const forks = size >= LARGE && folds === 1 && heldOut < labels / 8 && rounds >= 3;
+  // Forking late costs the answer nothing only while the hidden labels are a small part of all.
+  const forks = (size >= LARGE || possible === 1) && folds === 1 && heldOut < labels / 8 && rounds >= 3;
   const forkRound = forks ? rounds - 1 : 0;
   const lastHiddenRound = folds === 0 ? 0 : forks ? forkRound : rounds;
   return { folds, rounds, lastHiddenRound, forkRound };

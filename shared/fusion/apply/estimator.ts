@@ -7,10 +7,9 @@ import {
   entriesOf,
   hasOwnEvidence,
   hasOwnNews,
+  isLabelledIn,
   NO_EVIDENCE,
   oneReport,
-  rowsWithTies,
-  UNLABELLED,
 } from '../evidence/evidence.ts';
 import type { Likelihood, Subject, View } from '../evidence/likelihood.ts';
 import {
@@ -41,6 +40,7 @@ import { AreaPosterior } from './area-posterior.ts';
 import { Decision } from './decide.ts';
 import { ErrorDistribution } from './error-distribution.ts';
 import { takeAround, writeModes } from './modes.ts';
+import { passSettled } from './settled.ts';
 
 const SOURCE_OF = { ties: 'ties', words: 'words', places: 'own-places', profile: 'own-profile' } as const;
 const SOURCES = EVIDENCE_KINDS.map((kind) => SOURCE_OF[kind]);
@@ -142,7 +142,7 @@ export class Estimator {
 
   /** Writes each row's next message into `next`, which starts as zeros. In `messages`, the rows start at `firstUser`. */
   passMessages(view: View, firstUser: number, next: Int32Array): void {
-    const rows = rowsWithTies(view.evidence);
+    const rows = passSettled(view, firstUser, next);
     this.open(view, rows).firstUser = firstUser;
     this.subject.isFinal = false;
     for (let left = rows.length; left > 0; left--) {
@@ -169,21 +169,11 @@ export class Estimator {
     const degree = evidence.offsets[row + 1] - evidence.offsets[row];
     const at = row * MESSAGE;
     const earlier = earlierDegreeOf(evidence, row);
-    const share = packLabelShare(
-      earlier > 0 || (evidence.labelFolds[row] !== UNLABELLED && evidence.labelFolds[row] !== fold),
-      labelShare,
-    );
-    const hasOwn = hasOwnNews(evidence, row, fold);
-    // Somebody with one friend and nothing else could only tell that friend what the friend told them.
-    if (degree === 1 && !hasOwn) {
-      next[at + MODES] = share;
-      return;
-    }
     this.infer();
     const { ties } = this;
     next[at + MODES] =
-      packTraits(Math.max(degree, earlier - 1), hasOwn ? 1 : ties.hops(), ties.votes() || 1) |
-      share |
+      packTraits(Math.max(degree, earlier - 1), hasOwnNews(evidence, row, fold) ? 1 : ties.hops(), ties.votes() || 1) |
+      packLabelShare(isLabelledIn(evidence, row, fold), labelShare) |
       (Number(this.reports.isTelling) << TRAIT.isReporter);
     writeModes(this.posterior, next, at, MODES);
   }

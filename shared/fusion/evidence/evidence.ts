@@ -100,12 +100,8 @@ export function entriesOf(first: Uint32Array, row: number): number {
 export const earlierDegreeOf = ({ earlierDegrees }: Evidence, row: number): number =>
   earlierDegrees.length === 0 ? 0 : earlierDegrees[row];
 
-export function rowsWithTies({ offsets }: Graph): Int32Array {
-  const rows = new Int32Array(offsets.length - 1);
-  let count = 0;
-  for (let row = 0; row < rows.length; row++) if (offsets[row + 1] > offsets[row]) rows[count++] = row;
-  return rows.subarray(0, count);
-}
+export const isLabelledIn = (evidence: Evidence, row: number, fold: number): boolean =>
+  earlierDegreeOf(evidence, row) > 0 || (evidence.labelFolds[row] !== UNLABELLED && evidence.labelFolds[row] !== fold);
 
 /** Whether a row has text, or a report that the fold does not hide. */
 export function hasOwnEvidence(

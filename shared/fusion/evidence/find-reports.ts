@@ -58,13 +58,15 @@ function mergePoints(points: readonly PlacedPost[], hash: number): FoundReport[]
 export const keyOfPost = ({ lat, lon, reachKm, area }: PlacedPost): number =>
   area >= 0 ? keyOfArea(area) : keyOfPlace(lat, lon, reachKm);
 
+function kindOfTag({ area, isPoint }: PlacedPost): number {
+  const isTown = area >= 0 ? loadAreaTree().levels[area] === LEVEL.place : isPoint;
+  return isTown ? REPORT.taggedTown : REPORT.taggedArea;
+}
+
 function mergeTags(tags: readonly PlacedPost[]): FoundReport[] {
   const byKey = new Map<number, PlacedPost[]>();
   for (const tag of tags) if (!byKey.get(keyOfPost(tag))?.push(tag)) byKey.set(keyOfPost(tag), [tag]);
-  const reports = Array.from(byKey, ([key, own]) => {
-    const isTown = own[0].area >= 0 ? loadAreaTree().levels[own[0].area] === LEVEL.place : own[0].isPoint;
-    return { kind: isTown ? REPORT.taggedTown : REPORT.taggedArea, key, strength: countDays(own) };
-  });
+  const reports = [...byKey].map(([key, own]) => ({ kind: kindOfTag(own[0]), key, strength: countDays(own) }));
   return reports.sort((a, b) => b.strength - a.strength || a.key - b.key).slice(0, MOST_TAGS);
 }
 
@@ -78,9 +80,15 @@ function withoutBursts(posts: readonly PlacedPost[]): PlacedPost[] {
 
 /** What a user's placed posts say, from an even sample of them. */
 export function reportsOfPosts(all: readonly PlacedPost[], hash: number): FoundReport[] {
+  const isVenue = ({ reachKm, area }: PlacedPost): boolean => reachKm <= VENUE_KM && area < 0;
+  if (all.length < 2)
+    return all.map((post) => ({
+      kind: isVenue(post) ? REPORT.point : kindOfTag(post),
+      key: keyOfPost(post),
+      strength: 1,
+    }));
   const posts = all.length > MOST_POSTS ? withoutBursts(all) : all;
   const count = Math.min(MOST_POSTS, posts.length);
-  const sample = Array.from({ length: count }, (_, at) => posts[Math.floor((at * posts.length) / count)]);
-  const isVenue = ({ reachKm, area }: PlacedPost): boolean => reachKm <= VENUE_KM && area < 0;
+  const sample = posts.slice(0, count).map((_, at) => posts[Math.floor((at * posts.length) / count)]);
   return [...mergePoints(sample.filter(isVenue), hash), ...mergeTags(sample.filter((post) => !isVenue(post)))];
 }

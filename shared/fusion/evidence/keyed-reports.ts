@@ -1,48 +1,53 @@
-import { concatenate } from '../../bytes/columns.ts';
+import { IntList } from '../../bytes/growing.ts';
 import { accumulate } from '../../bytes/order.ts';
-import { lowerBound } from '../../bytes/search.ts';
 import type { AreaShapes } from '../prior/area-shapes.ts';
 import { siteOfKey, toSites } from '../prior/sites.ts';
 import type { SpatialPrior } from '../prior/spatial-prior.ts';
 import { plainPrior } from '../prior/spatial-prior.ts';
 import { ALWAYS_SHOWN, entriesOf, type Reports } from './evidence.ts';
 import type { FoundReport } from './find-reports.ts';
-import { groupOf, REPORT_GROUPS } from './report-kinds.ts';
-import { distinct } from './terms.ts';
+import { REPORT_GROUPS, REPORT_KINDS } from './report-kinds.ts';
+import { termFinder } from './terms.ts';
 
 /** Some users' self-reports before their places have sites. */
 export interface KeyedReports extends Omit<Reports, 'reportSites'> {
   readonly reportKeys: Float64Array;
 }
 
-export const factorOf = ({ kind, factor }: FoundReport): number => factor ?? REPORT_GROUPS.indexOf(groupOf(kind));
+const GROUP_NUMBERS = REPORT_KINDS.map(({ group }) => REPORT_GROUPS.indexOf(group));
+
+export const factorOf = ({ kind, factor }: FoundReport): number => factor ?? GROUP_NUMBERS[kind];
 
 /** Collects reports a row at a time, in the order of the rows. */
 export class ReportTable {
   private readonly firstReport: Uint32Array;
-  private readonly reports: FoundReport[] = [];
-  private readonly folds: number[] = [];
+  private readonly keys: number[] = [];
+  private readonly strengths: number[] = [];
+  private readonly kinds = new IntList();
+  private readonly factors = new IntList();
 
   constructor(rows: number) {
     this.firstReport = new Uint32Array(rows + 1);
   }
 
-  add(row: number, report: FoundReport, hiddenInFold = ALWAYS_SHOWN): void {
+  add(row: number, report: FoundReport): void {
     this.firstReport[row + 1]++;
-    this.reports.push(report);
-    this.folds.push(hiddenInFold);
+    this.keys.push(report.key);
+    this.strengths.push(report.strength);
+    this.kinds.push(report.kind);
+    this.factors.push(factorOf(report));
   }
 
   finish(): KeyedReports {
-    const { firstReport, reports } = this;
+    const { firstReport, keys } = this;
     accumulate(firstReport);
     return {
-      firstReport: reports.length > 0 ? firstReport : new Uint32Array(0),
-      reportKeys: Float64Array.from(reports, ({ key }) => key),
-      reportKinds: Uint8Array.from(reports, ({ kind }) => kind),
-      reportFactors: Uint8Array.from(reports, factorOf),
-      reportStrengths: Float32Array.from(reports, ({ strength }) => strength),
-      reportFolds: Int8Array.from(this.folds),
+      firstReport: keys.length > 0 ? firstReport : new Uint32Array(0),
+      reportKeys: new Float64Array(keys),
+      reportKinds: new Uint8Array(this.kinds.view()),
+      reportFactors: new Uint8Array(this.factors.view()),
+      reportStrengths: new Float32Array(this.strengths),
+      reportFolds: new Int8Array(keys.length).fill(ALWAYS_SHOWN),
     };
   }
 }
@@ -60,7 +65,16 @@ export function reportsOfRow(
 
 /** `keys` ascends, and its sites start at `firstSite`. */
 export function withSites({ reportKeys, ...rest }: KeyedReports, keys: Float64Array, firstSite: number): Reports {
-  return { ...rest, reportSites: Int32Array.from(reportKeys, (key) => firstSite + lowerBound(keys, key)) };
+  const [find, reportSites] = [termFinder(keys), new Int32Array(reportKeys.length)];
+  for (let at = 0; at < reportKeys.length; at++) reportSites[at] = firstSite + find(reportKeys[at]);
+  return { ...rest, reportSites };
+}
+
+/** Ascending. */
+export function distinctKeys({ reportKeys }: KeyedReports, moreKeys: Iterable<number>): Float64Array {
+  const keys = new Set(moreKeys);
+  for (let at = 0; at < reportKeys.length; at++) keys.add(reportKeys[at]);
+  return new Float64Array([...keys]).sort();
 }
 
 /** Some users' reports with sites of their own, and a prior over those. `moreKeys` get sites too. */
@@ -69,6 +83,6 @@ export function onOwnSites(
   areas: AreaShapes,
   moreKeys: readonly number[] = [],
 ): { reports: Reports; keys: Float64Array; prior: SpatialPrior } {
-  const keys = distinct(concatenate([keyed.reportKeys, Float64Array.from(moreKeys)]).sort());
+  const keys = distinctKeys(keyed, moreKeys);
   return { reports: withSites(keyed, keys, 0), keys, prior: plainPrior(toSites(Array.from(keys, siteOfKey)), areas) };
 }

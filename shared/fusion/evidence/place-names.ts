@@ -12,7 +12,7 @@ import {
 } from '../../places/toponyms.ts';
 import { loadTowns } from '../../places/towns.ts';
 import { keyOfArea, keyOfPlace, TYPICAL_REACH } from '../prior/sites.ts';
-import { REPORT } from './report-kinds.ts';
+import { REPORT, REPORT_KINDS } from './report-kinds.ts';
 
 /** One place that a name may mean. */
 export interface Sense {
@@ -68,45 +68,59 @@ function senseOf({ entity, lat, lon, radiusKm, level, weight, isPart }: Reading,
 const signOf = (key: string, readings: readonly Reading[]): Toponym[] =>
   readings.length > 0 ? [{ key, readings, cue: 'none', wordiness: 0 }] : [];
 
-/** How each attribute is read: its kind of report, its names, and each name's strength. */
-const ATTRIBUTE_READERS: Record<
-  Attribute,
-  [kind: number, read: (text: string) => Toponym[], strength: (found: Toponym) => number]
-> = {
-  location: [REPORT.profileTown, readLocation, ({ cue, wordiness }) => IN_LOCATION[cue] * (1 - wordiness) ** 2],
-  bio: [
-    REPORT.bio,
-    readProse,
-    ({ cue, wordiness }) => IN_BIO[cue] * (1 - wordiness) * (wordiness > BIO_WORDINESS ? BIO_WORDINESS : 1),
-  ],
-  community: [REPORT.statement, readCommunity, ({ wordiness }) => 0.7 * (1 - wordiness)],
-  language: [REPORT.language, (code) => signOf(code, readLanguage(code)), () => 1],
-  timeZone: [REPORT.timeZone, (zone) => signOf(zone, readTimeZone(zone)), () => 1],
+interface AttributeReader {
+  readonly kind: number;
+  read(text: string): Toponym[];
+  strengthOf(found: Toponym): number;
+}
+
+const ATTRIBUTE_READERS: Record<Attribute, AttributeReader> = {
+  location: {
+    kind: REPORT.profileTown,
+    read: readLocation,
+    strengthOf: ({ cue, wordiness }) => IN_LOCATION[cue] * (1 - wordiness) ** 2,
+  },
+  bio: {
+    kind: REPORT.bio,
+    read: readProse,
+    strengthOf: ({ cue, wordiness }) => IN_BIO[cue] * (1 - wordiness) * (wordiness > BIO_WORDINESS ? BIO_WORDINESS : 1),
+  },
+  community: { kind: REPORT.statement, read: readCommunity, strengthOf: ({ wordiness }) => 0.7 * (1 - wordiness) },
+  language: { kind: REPORT.language, read: (code) => signOf(code, readLanguage(code)), strengthOf: () => 1 },
+  timeZone: { kind: REPORT.timeZone, read: (zone) => signOf(zone, readTimeZone(zone)), strengthOf: () => 1 },
 };
+
+const FEW_USES = 12;
+
+function mayRepeat(uses: readonly NameUse[]): boolean {
+  for (let at = 1; at < uses.length; at++)
+    for (let other = 0; other < at; other++) if (at === FEW_USES || uses[other].name === uses[at].name) return true;
+  return false;
+}
 
 /** Reads the place names in users' attributes and posts, and numbers the distinct ones. */
 export class NameReader {
   readonly names: PlaceName[] = [];
   private readonly numbers = new Map<string, number>();
-  private readonly remembered = new Map<string, NameUse[]>();
+  /** By kind. Readings are shared by all who write a name alike, and most who fill in a field type what others have. */
+  private readonly byReadings = REPORT_KINDS.map(() => new WeakMap<readonly Reading[], number>());
+  private readonly byText = REPORT_KINDS.map(() => new Map<string, NameUse[]>());
 
   /** Each name once. Without `withMentions`, only statements are taken from the posts. */
   read(attributes: readonly UserAttribute[], posts: readonly string[], withMentions: boolean): NameUse[] {
-    const uses = attributes.flatMap((attribute) => this.readAttribute(attribute));
+    const uses: NameUse[] = [];
+    for (const attribute of attributes) for (const use of this.readAttribute(attribute)) uses.push(use);
     for (const post of posts) {
       for (const found of readProse(post)) {
-        const isStatement = found.cue === 'home';
-        if (isStatement || withMentions)
-          uses.push(
-            this.use(
-              found,
-              isStatement ? REPORT.statement : REPORT.mention,
-              IN_POST[found.cue] * (1 - found.wordiness ** 2),
-            ),
-          );
+        const kind = found.cue === 'home' ? REPORT.statement : REPORT.mention;
+        if (kind === REPORT.statement || withMentions)
+          uses.push(this.use(found, kind, IN_POST[found.cue] * (1 - found.wordiness ** 2)));
       }
     }
-    if (uses.length < 2) return uses;
+    return mayRepeat(uses) ? this.mergeRepeats(uses) : uses;
+  }
+
+  private mergeRepeats(uses: readonly NameUse[]): NameUse[] {
     const byName = new Map<number, number[]>();
     for (const { name, strength } of uses) if (!byName.get(name)?.push(strength)) byName.set(name, [strength]);
     return Array.from(byName, ([name, strengths]) => {
@@ -119,21 +133,25 @@ export class NameReader {
   }
 
   private readAttribute({ name, text }: UserAttribute): NameUse[] {
-    const [kind, read, strengthOf] = ATTRIBUTE_READERS[name];
-    let uses = this.remembered.get(`${kind} ${text}`);
+    const { kind, read, strengthOf } = ATTRIBUTE_READERS[name];
+    const known = name === 'bio' ? undefined : this.byText[kind];
+    let uses = known?.get(text);
     if (uses === undefined) {
       uses = read(text).map((found) => this.use(found, kind, strengthOf(found)));
-      if (name !== 'bio' && this.remembered.size < MOST_REMEMBERED) this.remembered.set(`${kind} ${text}`, uses);
+      if (known && known.size < MOST_REMEMBERED) known.set(text, uses);
     }
     return uses;
   }
 
   private use({ key, readings }: Toponym, kind: number, strength: number): NameUse {
-    const id = `${kind} ${key} ${readings.map(({ entity, lat, lon }) => (entity < 0 ? `${lat} ${lon}` : entity))}`;
-    let name = this.numbers.get(id);
-    if (name === undefined) {
-      name = this.names.push({ key, kind, senses: readings.map((reading) => senseOf(reading, kind)) }) - 1;
+    let name = this.byReadings[kind].get(readings);
+    if (name === undefined || this.names[name].key !== key) {
+      const id = `${kind} ${key} ${readings.map(({ entity, lat, lon }) => (entity < 0 ? `${lat} ${lon}` : entity))}`;
+      name =
+        this.numbers.get(id) ??
+        this.names.push({ key, kind, senses: readings.map((reading) => senseOf(reading, kind)) }) - 1;
       this.numbers.set(id, name);
+      this.byReadings[kind].set(readings, name);
     }
     return { name, strength };
   }

@@ -26,13 +26,34 @@ const MOST_OF_A_FACTOR = 12;
 /** A time zone is a factor apart from the language, and so is each name that is mentioned. */
 export const [TIME_ZONE, FIRST_MENTION] = [REPORT_GROUPS.length, REPORT_GROUPS.length + 1];
 
+/** What is the same for every user of a name. */
+interface Meaning {
+  readonly factor: number;
+  readonly senses: readonly (Omit<Sense, 'weight'> & { readonly share: number })[];
+}
+
+interface Weighed extends Pick<Meaning, 'senses'> {
+  readonly name: PlaceName;
+  readonly strength: number;
+}
+
+const strongestFirst = (a: Weighed, b: Weighed): number =>
+  b.strength - a.strength || (a.name.key < b.name.key ? -1 : 1);
+const byFactor = (a: FoundReport, b: FoundReport): number => factorOf(a) - factorOf(b) || b.strength - a.strength;
+
+/** For lists of a few items, this is several times as fast as sorting. */
+function insertSorted<T>(list: T[], item: T, compare: (a: T, b: T) => number): void {
+  let at = list.push(item) - 1;
+  for (; at > 0 && compare(item, list[at - 1]) < 0; at--) list[at] = list[at - 1];
+  list[at] = item;
+}
+
 export class NameSettler {
   private readonly prior: AreaPrior;
   private readonly errorModel: Float64Array;
   private readonly odds: NameOdds;
   private readonly destinations: ReadonlySet<number>;
-  /** What is the same for every user of a name. */
-  private readonly known = new Map<PlaceName, { factor: number; senses: (Sense & { share: number })[] }>();
+  private readonly known = new Map<PlaceName, Meaning>();
 
   constructor(prior: AreaPrior, { errorModel, names, destinations }: ReportModel) {
     this.errorModel = errorModel;
@@ -41,13 +62,16 @@ export class NameSettler {
     this.destinations = new Set(destinations);
   }
 
-  private meaningOf(name: PlaceName): { factor: number; senses: (Sense & { share: number })[] } {
+  private meaningOf(name: PlaceName): Meaning {
     let meaning = this.known.get(name);
     if (meaning === undefined) {
       const isLocale = groupOf(name.kind) === 'locale';
       const kept = isLocale ? Math.min(1, this.odds.mostOddsOf(name) / oddsOf(this.errorModel, name.kind)) : 1;
       const senses = sharesOf(name, this.prior)
-        .map((share, at) => ({ ...name.senses[at], share }))
+        .map((share, at) => {
+          const { kind, key, area } = name.senses[at];
+          return { kind, key, area, share };
+        })
         .sort((a, b) => b.share - a.share)
         .filter(({ share }, rank) => rank === 0 || (rank < MOST_SENSES && share >= LEAST_SENSE));
       meaning = { factor: name.kind === REPORT.mention ? this.odds.factorOf(name) : kept, senses };
@@ -56,22 +80,18 @@ export class NameSettler {
     return meaning;
   }
 
-  /** A report for each likely sense of a name. `leftOf` gives the part of it that counts. */
-  sensesOf(name: PlaceName, strength: number, leftOf = (_area: number): number => 1): FoundReport[] {
-    return this.meaningOf(name).senses.map(({ kind, key, area, share }) => ({
-      kind,
-      key,
-      strength: strength * share * leftOf(area),
-    }));
+  /** A report of one factor for each likely sense of a name. */
+  sensesOf(name: PlaceName, factor: number): FoundReport[] {
+    return this.meaningOf(name).senses.map(({ kind, key, share }) => ({ kind, key, strength: share, factor }));
   }
 
   /** "Iowa" as the location and "Cedar Rapids" in the bio are one report, not two rivals. This is what is left of the wider. */
-  private unrefined(name: PlaceName, area: number, all: readonly { name: PlaceName; strength: number }[]): number {
+  private unrefined(name: PlaceName, area: number, all: readonly Weighed[]): number {
     if (groupOf(name.kind) !== 'profile') return 1;
     let refined = 0;
-    for (const { name: other, strength } of all) {
+    for (const { name: other, senses, strength } of all) {
       if (other.kind === name.kind || groupOf(other.kind) !== 'profile') continue;
-      for (const { area: inner, share } of this.meaningOf(other).senses)
+      for (const { area: inner, share } of senses)
         if (inner !== area && liesWithin(loadAreaTree(), inner, area)) refined += strength * share;
     }
     return Math.max(LEAST_UNREFINED, 1 - refined);
@@ -79,24 +99,25 @@ export class NameSettler {
 
   /** A user's reports, in the order of their factors: those that they have already, and one for each likely sense of each name. */
   settle(others: readonly FoundReport[], uses: readonly NameUse[], names: readonly PlaceName[]): FoundReport[] {
-    const reports = others.map((report) => discountVisit(report, this.destinations));
-    const weighed = uses.map(({ name: at, strength }) => {
-      const name = names[at];
-      const odds = name.kind === REPORT.mention ? strength / (1 - strength) : strength;
-      return { name, strength: this.meaningOf(name).factor * odds };
-    });
-    weighed.sort((a, b) => b.strength - a.strength || (a.name.key < b.name.key ? -1 : 1));
+    const reports: FoundReport[] = [];
+    for (const report of others) insertSorted(reports, discountVisit(report, this.destinations), byFactor);
+    const weighed: Weighed[] = [];
+    for (const use of uses) {
+      const name = names[use.name];
+      const { factor, senses } = this.meaningOf(name);
+      const odds = name.kind === REPORT.mention ? use.strength / (1 - use.strength) : use.strength;
+      insertSorted(weighed, { name, senses, strength: factor * odds }, strongestFirst);
+    }
     let mentions = 0;
-    for (const { name, strength } of weighed) {
+    for (const { name, senses, strength } of weighed) {
       const isMention = name.kind === REPORT.mention;
       if (strength < LEAST_STRENGTH || (isMention && mentions === MOST_MENTIONS)) continue;
       const factor = isMention ? FIRST_MENTION + mentions++ : name.kind === REPORT.timeZone ? TIME_ZONE : undefined;
-      for (const { kind, key, strength: own } of this.sensesOf(name, strength, (area) =>
-        this.unrefined(name, area, weighed),
-      ))
-        reports.push({ kind, key, strength: own, factor });
+      for (const { kind, key, area, share } of senses) {
+        const own = strength * share * this.unrefined(name, area, weighed);
+        insertSorted(reports, { kind, key, strength: own, factor }, byFactor);
+      }
     }
-    reports.sort((a, b) => factorOf(a) - factorOf(b) || b.strength - a.strength);
     return reports.filter(
       (report, at) => at < MOST_OF_A_FACTOR || factorOf(reports[at - MOST_OF_A_FACTOR]) !== factorOf(report),
     );

@@ -32,17 +32,15 @@ export interface Mentions {
 
 export const NO_MENTIONS: Mentions = { rows: new Int32Array(0), accounts: new Float64Array(0) };
 
-function piecesOf(word: string): number[] {
+function visitPieces(word: string, visit: (key: number) => void): void {
   const padded = ` ${word} `;
-  const keys: number[] = [];
   for (const length of PIECE_LENGTHS) {
     for (let start = 0; start + length <= padded.length && length < padded.length; start++) {
       let hash = length;
       for (let at = start; at < start + length; at++) hash = mixHashes(hash, padded.charCodeAt(at));
-      keys.push(keyOf(TERM.piece, hash, mixHashes(hash, padded.charCodeAt(start))));
+      visit(keyOf(TERM.piece, hash, mixHashes(hash, padded.charCodeAt(start))));
     }
   }
-  return keys;
 }
 
 /** The second hash leaves out the first byte, so that it fails independently. */
@@ -105,7 +103,8 @@ export function termReader(
     MOST_TOKENS,
   );
   const wordKeys = new Float64Array(vocabulary ? 0 : hashes.length);
-  const pieces = new Array<number[] | undefined>(withPieces ? hashes.length : 0).fill(undefined);
+  /** The pieces of the words met so far, each word's ending in -1, and where each word's start; or 0. */
+  const [pieces, firstPieces] = [[-1], new Int32Array(withPieces ? hashes.length : 0)];
   /** For each term of the vocabulary, the last call that met it. */
   const met = new Int32Array(withPieces ? (vocabulary?.keys.length ?? 0) : 0);
   const terms = new Float64Array(MOST_TOKENS + MOST_ACCOUNTS);
@@ -121,15 +120,21 @@ export function termReader(
     return count;
   };
 
+  const addPiece = (key: number): void => {
+    const term = numberOf(key);
+    if (term >= 0) pieces.push(term);
+  };
+
   const addPairsAndPieces = (tokens: Int32Array, first: number): number => {
     let count = first;
     for (let at = 0; at < tokens.length; at++) {
       const word = tokens[at];
-      pieces[word] ??= piecesOf(wordAt(word))
-        .map(numberOf)
-        .filter((term) => term >= 0);
-      const own = pieces[word];
-      for (let piece = 0; piece < own.length; piece++) terms[count++] = own[piece];
+      if (firstPieces[word] === 0) {
+        firstPieces[word] = pieces.length;
+        visitPieces(wordAt(word), addPiece);
+        pieces.push(-1);
+      }
+      for (let piece = firstPieces[word]; pieces[piece] >= 0; piece++) terms[count++] = pieces[piece];
       if (at === 0) continue;
       const before = hashes[tokens[at - 1]];
       terms[count] = numberOf(keyOf(TERM.pair, mixHashes(before, hashes[word]), mixHashes(hashes[word], before)));
@@ -181,12 +186,17 @@ export function distinct(sorted: Float64Array): Float64Array {
 /** Gives a key's position among distinct keys, or -1. */
 export function termFinder(keys: Float64Array): (key: number) => number {
   const mask = 2 ** Math.ceil(Math.log2(2 * keys.length + 2)) - 1;
-  const slots = new Int32Array(mask + 1).fill(-1);
+  /** Each key beside one more than its position, so that a search touches one line of the cache. */
+  const slots = new Float64Array(2 * (mask + 1));
   const slotOf = (key: number): number => {
-    let slot = key & mask;
-    while (slots[slot] >= 0 && keys[slots[slot]] !== key) slot = (slot + 1) & mask;
-    return slot;
+    let slot = Math.imul(key | 0, 0x9e3779b1) >>> Math.clz32(mask);
+    while (slots[2 * slot + 1] > 0 && slots[2 * slot] !== key) slot = (slot + 1) & mask;
+    return 2 * slot;
   };
-  for (let term = 0; term < keys.length; term++) slots[slotOf(keys[term])] = term;
-  return (key) => slots[slotOf(key)];
+  for (let term = 0; term < keys.length; term++) {
+    const slot = slotOf(keys[term]);
+    slots[slot] = keys[term];
+    slots[slot + 1] = term + 1;
+  }
+  return (key) => (slots[slotOf(key) + 1] | 0) - 1;
 }

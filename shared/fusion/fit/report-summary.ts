@@ -1,8 +1,9 @@
+import { withRoom } from '../../bytes/growing.ts';
 import { mixHashes } from '../../bytes/hash.ts';
-import { addTo, sumOf } from '../../stats/sums.ts';
+import { addTo } from '../../stats/sums.ts';
 import type { FoundReport } from '../evidence/find-reports.ts';
 import type { NameUse, PlaceName } from '../evidence/place-names.ts';
-import { errorModelOf, groupOf, isFirm, oddsOf, REPORT } from '../evidence/report-kinds.ts';
+import { errorModelOf, groupOf, isFirm, oddsOf, REPORT, REPORT_KINDS } from '../evidence/report-kinds.ts';
 import { countedArea } from '../prior/sites.ts';
 import type { CountedName } from './count-names.ts';
 
@@ -41,16 +42,29 @@ const exact = (users: number): number => Math.ceil(users * 256) / 256;
 export const firstWitnesses = <T extends Witness>(all: T[]): T[] =>
   all.sort((a, b) => a.draw - b.draw || a.user - b.user).slice(0, MOST_WITNESSES);
 
+/** Witnesses so far, and a draw after which none can be among the first. */
+interface Pool {
+  members: Witness[];
+  lastDraw: number;
+}
+
+function addToPool(pool: Pool, witness: Witness): void {
+  if (witness.draw > pool.lastDraw || pool.members.push(witness) < 2 * MOST_WITNESSES) return;
+  pool.members = firstWitnesses(pool.members);
+  pool.lastDraw = pool.members[MOST_WITNESSES - 1].draw;
+}
+
+const USUAL_ODDS = REPORT_KINDS.map((_, kind) => oddsOf(errorModelOf(), kind));
+
 export class Summariser {
   private readonly counted = new Map<number, number>();
   private readonly byPoints = new Map<number, number>();
   private readonly visitors = new Map<number, number>();
-  private readonly nameUsers = new Map<number, number>();
-  private readonly residents = new Map<number, number>();
-  private readonly errorModel = errorModelOf();
+  private nameUsers: Int32Array = new Int32Array(0);
+  private residents: Float64Array = new Float64Array(0);
   private readonly names: readonly PlaceName[];
-  private witnesses: Witness[] = [];
-  private namers: Witness[] = [];
+  private readonly witnesses: Pool = { members: [], lastDraw: Number.POSITIVE_INFINITY };
+  private readonly namers: Pool = { members: [], lastDraw: Number.POSITIVE_INFINITY };
   private reporters = 0;
   private tellers = 0;
 
@@ -63,33 +77,50 @@ export class Summariser {
   }
 
   countUsage(uses: readonly NameUse[]): void {
-    for (const { name } of uses) addTo(this.nameUsers, name, 1);
+    this.nameUsers = withRoom(this.nameUsers, this.names.length);
+    this.residents = withRoom(this.residents, this.names.length);
+    for (const { name } of uses) this.nameUsers[name]++;
+  }
+
+  private oddsOf(kind: number, strength: number): number {
+    return kind === REPORT.mention ? strength / (1 - strength) : strength * USUAL_ODDS[kind];
   }
 
   /** A user counts once in all, less the chance that every report is wrong. */
   countUser(reports: readonly FoundReport[], uses: readonly NameUse[]): void {
-    const oddsOfReport = ({ kind, strength }: Pick<FoundReport, 'kind' | 'strength'>): number =>
-      kind === REPORT.mention ? strength / (1 - strength) : strength * oddsOf(this.errorModel, kind);
-    const named = uses.map(({ name, strength }) => ({ name, kind: this.names[name].kind, strength }));
-    const telling = [...reports, ...named.filter(({ kind }) => groupOf(kind) !== 'locale')];
-    const withMentions = 1 + sumOf(telling, oddsOfReport);
-    const total = withMentions - sumOf(named, (use) => (use.kind === REPORT.mention ? oddsOfReport(use) : 0));
-    for (const report of reports) {
-      const [area, users] = [countedArea(report.key), exact(oddsOfReport(report) / total)];
+    const { names } = this;
+    let total = 1;
+    let ofMentions = 0;
+    let most = -1;
+    for (const { kind, strength } of reports) {
+      total += this.oddsOf(kind, strength);
+      most = Math.max(most, this.oddsOf(kind, strength));
+    }
+    for (const { name, strength } of uses) {
+      const { kind } = names[name];
+      if (groupOf(kind) === 'locale') continue;
+      const odds = this.oddsOf(kind, strength);
+      if (kind === REPORT.mention) ofMentions += odds;
+      else total += odds;
+      most = Math.max(most, odds);
+    }
+    for (const { kind, key, strength } of reports) {
+      const [area, users] = [countedArea(key), exact(this.oddsOf(kind, strength) / total)];
       addTo(this.counted, area, users);
-      if (report.kind !== REPORT.point) continue;
+      if (kind !== REPORT.point) continue;
       addTo(this.byPoints, area, users);
       addTo(this.visitors, area, 1);
     }
-    for (const use of named) {
-      const odds = oddsOfReport(use);
-      // A language says little of someone whose town is known.
-      const own = groupOf(use.kind) === 'locale' ? odds / (1 + odds) : odds;
-      addTo(this.residents, use.name, exact(own / (use.kind === REPORT.mention ? withMentions : total)));
-    }
     this.countUsage(uses);
-    this.reporters += Number(telling.length > 0);
-    this.tellers += Number(telling.some((report) => oddsOfReport(report) > 1));
+    for (const { name, strength } of uses) {
+      const { kind } = names[name];
+      const odds = this.oddsOf(kind, strength);
+      // A language says little of someone whose town is known.
+      const own = groupOf(kind) === 'locale' ? odds / (1 + odds) : odds;
+      this.residents[name] += exact(own / (kind === REPORT.mention ? total + ofMentions : total));
+    }
+    this.reporters += Number(most >= 0);
+    this.tellers += Number(most > 1);
   }
 
   addWitness(
@@ -99,16 +130,17 @@ export class Summariser {
     uses: readonly NameUse[],
     homeKey?: number,
   ): void {
+    const draw = mixHashes(hash, WITNESS_SALT);
+    if (draw > this.witnesses.lastDraw && draw > this.namers.lastDraw) return;
     const kindOf = ({ name }: NameUse): number => this.names[name].kind;
     const said = uses.filter((use) => kindOf(use) !== REPORT.mention);
     const kinds = [...reports.map(({ kind }) => kind), ...said.map(kindOf)];
-    const groups = new Set(kinds.map(groupOf).filter((group) => group !== 'locale'));
-    const witness = { draw: mixHashes(hash, WITNESS_SALT), user, homeKey, reports };
-    if (homeKey === undefined ? groups.size > 1 : kinds.length > 0) this.witnesses.push({ ...witness, uses: said });
+    const first = kinds.find((kind) => groupOf(kind) !== 'locale') ?? 0;
+    const hasTwoGroups = kinds.some((kind) => groupOf(kind) !== 'locale' && groupOf(kind) !== groupOf(first));
+    if (homeKey === undefined ? hasTwoGroups : kinds.length > 0)
+      addToPool(this.witnesses, { draw, user, homeKey, reports, uses: said });
     if (said.length < uses.length && (homeKey !== undefined || kinds.some(isFirm)))
-      this.namers.push({ ...witness, uses });
-    if (this.witnesses.length > 4 * MOST_WITNESSES) this.witnesses = firstWitnesses(this.witnesses);
-    if (this.namers.length > 4 * MOST_WITNESSES) this.namers = firstWitnesses(this.namers);
+      addToPool(this.namers, { draw, user, homeKey, reports, uses });
   }
 
   finish(authors: number): ReportSummary {
@@ -117,12 +149,12 @@ export class Summariser {
       ...{ counted: [...this.counted], byPoints: [...this.byPoints], visitors: [...this.visitors] },
       names: this.names.map((name, at) => ({
         ...name,
-        users: this.nameUsers.get(at) ?? 0,
-        residents: this.residents.get(at) ?? 0,
+        users: this.nameUsers[at] ?? 0,
+        residents: this.residents[at] ?? 0,
       })),
       ...{ reporters: this.reporters, tellers: this.tellers },
-      witnesses: firstWitnesses(this.witnesses),
-      namers: firstWitnesses(this.namers),
+      witnesses: firstWitnesses(this.witnesses.members),
+      namers: firstWitnesses(this.namers.members),
     };
   }
 }

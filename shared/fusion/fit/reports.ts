@@ -92,9 +92,7 @@ function tryMentions(namers: readonly Named[], areas: AreaShapes, model: ReportM
   const { prior, users } = onSites(namers, areas, (namer) => {
     const { reports, uses, names, homeKey } = namer;
     const firm = uses.filter(({ name }) => isFirm(names[name].kind));
-    const mentions = mentionsOf(namer).flatMap(({ name }, at) =>
-      settler.sensesOf(names[name], 1).map((sense) => ({ ...sense, factor: FIRST_MENTION + at })),
-    );
+    const mentions = mentionsOf(namer).flatMap(({ name }, at) => settler.sensesOf(names[name], FIRST_MENTION + at));
     return [...(homeKey === undefined ? settler.settle(reports, firm, names) : []), ...mentions];
   });
   const [posterior, likelihood] = [new Posterior(prior), new SelfReports()];

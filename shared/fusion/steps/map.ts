@@ -160,7 +160,7 @@ export const mapLabels: StepWork = async (run) => {
     labels: isSeed.length,
     posts: census.postsWithText,
     writers: census.postsWithText > 0 ? total('postingOthers') : 0,
-    heldOut: wantedFolds.reduce((count, fold) => count + Number(fold >= 0), 0),
+    heldOut: wantedFolds.reduce((count, fold) => count + Number(fold >= 0 && fold < model.folds), 0),
     folds: model.folds,
     rounds: run.job.options.rounds,
     largeSize: run.job.largeRunSize,

@@ -26,6 +26,8 @@ export interface Labelling extends ReportModel, AreaCounts, Omit<Counted, 'count
   readonly anchorShare: number;
   readonly heldOutShare: number;
   readonly folds: number;
+  /** Whether anchors are so many, and seeds so few among them, that one fold serves both. */
+  readonly isMostlyAnchors: boolean;
 }
 
 /** The labelled users, ascending: seeds and anchors. */

@@ -15,6 +15,8 @@ const [LABELS_WANTED, FEWEST_ANCHORS] = [100_000, 5000];
 const [MOST_HELD_OUT, FEWEST_HELD_OUT] = [4000, 1000];
 /** Hiding more of the labels at once would make held-out users harder to place than real ones are. */
 const MOST_HIDDEN = 0.2;
+/** Seeds that are under this share of the users with a telling report are hardly missed when hidden. */
+const FEW_SEEDS = 0.05;
 
 /** Counts the users known to be in each area, for the prior, and learns how far each kind of self-report can be trusted. */
 export const learnPrior: StepWork = async (run) => {
@@ -32,16 +34,15 @@ export const learnPrior: StepWork = async (run) => {
   const possible = total('reporters');
   const anchors = Math.min(possible, Math.max(FEWEST_ANCHORS, LABELS_WANTED - seeds.users.length));
   const heldOut = Math.min(anchors, Math.max(FEWEST_HELD_OUT, MOST_HELD_OUT - seeds.users.length));
-  const folds = Math.max(
-    foldOf(seeds.heldOutGroupCount - 1) + 1,
-    Math.ceil(heldOut / (anchors + seeds.users.length) / MOST_HIDDEN),
-  );
+  const anchorFolds = Math.ceil(heldOut / (anchors + seeds.users.length) / MOST_HIDDEN);
+  const isMostlyAnchors = anchorFolds === 1 && seeds.users.length < FEW_SEEDS * total('tellers');
   await REPORT_MODEL.save(run, {
     ...{ ...model, ...counts, ...shares, topic },
     labelled: seeds.users.length + anchors,
     anchorShare: anchors / (possible || 1),
     heldOutShare: heldOut / (anchors || 1),
-    folds,
+    folds: isMostlyAnchors ? 1 : Math.max(foldOf(seeds.heldOutGroupCount - 1) + 1, anchorFolds),
+    isMostlyAnchors,
   });
   return { reporters: possible, destinations: model.destinations.length };
 };

@@ -1,3 +1,4 @@
+import { IntList } from '../../bytes/growing.ts';
 import { hashFraction, mixHashes } from '../../bytes/hash.ts';
 import { accumulate } from '../../bytes/order.ts';
 import { lowerBound } from '../../bytes/search.ts';
@@ -54,10 +55,10 @@ const SEEDS_THAT_TEACH_NAMES = 3000;
 const MOST_POSTS_READ = 400;
 
 export function usesOfRow({ firstUse, useNames, useStrengths }: UnsettledReports, row: number): NameUse[] {
-  return Array.from({ length: entriesOf(firstUse, row) }, (_, at) => ({
-    name: useNames[firstUse[row] + at],
-    strength: useStrengths[firstUse[row] + at],
-  }));
+  const uses: NameUse[] = [];
+  for (let at = firstUse[row], left = entriesOf(firstUse, row); left > 0; at++, left--)
+    uses.push({ name: useNames[at], strength: useStrengths[at] });
+  return uses;
 }
 
 /** Gives the posts of a row that are worth reading: all of them for mentions, and else those that may say where their author lives. */
@@ -131,7 +132,7 @@ export const findReports: StepWork = async (run, shard) => {
   const recalled = run.job.model && (await RECALLED.load(run, shard));
   const reader = new NameReader();
   const [table, summary] = [new ReportTable(hashes.length), new Summariser(reader.names)];
-  const [firstUse, allUses] = [new Uint32Array(hashes.length + 1), [] as NameUse[]];
+  const [firstUse, useNames, useStrengths] = [new Uint32Array(hashes.length + 1), new IntList(), [] as number[]];
   const seeds: SeedPlaces = { areas: new Int32Array(homes.rows.length), keys: new Float64Array(homes.rows.length) };
   const hiddenWords: [number, string[]][] = [];
   const isPoint = ({ name }: NameUse): boolean => reader.names[name].senses[0].area === WORLD;
@@ -163,22 +164,26 @@ export const findReports: StepWork = async (run, shard) => {
       uses = uses.filter(({ name }) => groupOf(reader.names[name].kind) !== hiddenGroupOf.get(row));
     if (isSeed) uses = readSeed(row, home++, posts, uses);
     else if (posts.length + uses.length + (recalled ? entriesOf(recalled.firstReport, row) : 0) > 0) {
-      const reports = [...reportsOfPosts(posts, hashes[row]), ...(recalled ? reportsOfRow(recalled, row) : [])];
+      const reports = reportsOfPosts(posts, hashes[row]);
+      if (recalled) reports.push(...reportsOfRow(recalled, row));
       for (const report of reports) table.add(row, report);
       summary.countUser(reports, uses);
       summary.addWitness(census.firstUser[shard] + row, hashes[row], reports, uses);
     }
     firstUse[row + 1] = uses.length;
-    for (const use of uses) allUses.push(use);
+    for (const { name, strength } of uses) {
+      useNames.push(name);
+      useStrengths.push(strength);
+    }
   }
   accumulate(firstUse);
   const found: UnsettledReports = {
     ...table.finish(),
     names: reader.names,
     hiddenWords,
-    firstUse: allUses.length > 0 ? firstUse : new Uint32Array(0),
-    useNames: Int32Array.from(allUses, ({ name }) => name),
-    useStrengths: Float32Array.from(allUses, ({ strength }) => strength),
+    firstUse: useNames.length > 0 ? firstUse : new Uint32Array(0),
+    useNames: useNames.view(),
+    useStrengths: new Float32Array(useStrengths),
   };
   await Promise.all([
     FOUND_REPORTS.save(run, found, shard),
@@ -186,5 +191,5 @@ export const findReports: StepWork = async (run, shard) => {
     REPORT_SUMMARIES.save(run, summary.finish(flags.filter((own) => own & USER.author).length), shard),
     NAMED_AREAS.save(run, countNamedAreas(texts ? samplePosts(texts, hashes, census) : []), shard),
   ]);
-  return { ownPlaces: found.reportKeys.length, placeNames: allUses.length };
+  return { ownPlaces: found.reportKeys.length, placeNames: useNames.length };
 };

@@ -1,4 +1,3 @@
-import { concatenate } from '../../bytes/columns.ts';
 import { withRoom } from '../../bytes/growing.ts';
 import { hashFraction, mixHashes } from '../../bytes/hash.ts';
 import { lowerBound } from '../../bytes/search.ts';
@@ -8,7 +7,7 @@ import { SOURCE } from '../../run/shards.ts';
 import type { Run, StepWork } from '../../run/step.ts';
 import { ALWAYS_SHOWN, entriesOf, UNLABELLED } from '../evidence/evidence.ts';
 import type { KeyedReports } from '../evidence/keyed-reports.ts';
-import { onOwnSites, ReportTable, reportsOfRow } from '../evidence/keyed-reports.ts';
+import { distinctKeys, onOwnSites, ReportTable, reportsOfRow } from '../evidence/keyed-reports.ts';
 import type { ReportGroup } from '../evidence/report-kinds.ts';
 import { groupOf, REPORT, REPORT_GROUPS } from '../evidence/report-kinds.ts';
 import { NameSettler } from '../evidence/settle-names.ts';
@@ -154,8 +153,9 @@ async function labelShard(
   shard: number,
   hashes: Int32Array,
 ): Promise<{ labels: Label[]; reports: KeyedReports }> {
-  const [{ firstUser }, all, found, places] = await Promise.all([
+  const [{ firstUser }, { isMostlyAnchors }, all, found, places] = await Promise.all([
     loadCensus(run),
+    REPORT_MODEL.recall(run),
     loadSeeds(run),
     FOUND_REPORTS.load(run, shard),
     SEED_PLACES.load(run, shard),
@@ -167,7 +167,7 @@ async function labelShard(
       row: all.users[firstSeed + at] - firstUser[shard],
       key,
       confidence: all.kinds[firstSeed + at] === SOURCE.profile ? PROFILE_CONFIDENCE : 1,
-      fold: foldOf(all.heldOutGroups[firstSeed + at]),
+      fold: foldOf(all.heldOutGroups[firstSeed + at], isMostlyAnchors),
     }),
   );
   const seedFolds = new Int8Array(hashes.length).fill(UNLABELLED);
@@ -212,7 +212,10 @@ export const survey: StepWork = async (run, shard) => {
     postingOthers: posts.reduce((count, own) => count + Number(own > 0), -postingLabelled),
     documents: documents?.users.length ?? 0,
     terms: documents?.terms.length ?? 0,
-    siteKeys: distinct(concatenate([reports.reportKeys, labelKeys.filter((key) => !Number.isNaN(key))]).sort()),
+    siteKeys: distinctKeys(
+      reports,
+      labelKeys.filter((key) => !Number.isNaN(key)),
+    ),
   };
   await SHARD_SUMMARIES.save(run, summary, shard);
   return { anchors: labels.filter(({ group }) => group).length, labelsWithTerms: summary.documents };
