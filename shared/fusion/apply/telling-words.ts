@@ -18,8 +18,8 @@ const LANDMARK_SCALE = nearestScale(35);
  *
  *   share = ofRegions · lift / Σ lift  +  ofLandmarks · nearness / Σ nearness
  *
- * where the sums are over the terms that speak for the answer. Only whole words of enough users are shown, so their
- * shares need not add up to 1.
+ * where the sums are over the terms that speak for the answer: known words, and the pieces of other words. Only whole
+ * words of enough users are shown, so their shares need not add up to 1.
  */
 export class TellingWords {
   /** After `read`: the words of the texts with the largest shares. */
@@ -35,7 +35,7 @@ export class TellingWords {
     readerWith = (vocabulary: Vocabulary): TermReader => termReader(texts, NO_MENTIONS, undefined, vocabulary),
   ) {
     this.model = model;
-    this.termsOf = readerWith(scorerOf(model));
+    this.termsOf = readerWith({ keys: model.keys, find: scorerOf(model).find, keepsWordsWhole: true });
     this.words = new Int32Array(model.keys.length).fill(-1);
     termsOfWords(texts, scorerOf(model)).forEach((term, word) => {
       if (term >= 0 && model.users[term] >= MIN_WORD_USERS) this.words[term] = word;

@@ -77,6 +77,8 @@ export type TermReader = (row: number) => Float64Array;
 export interface Vocabulary {
   readonly keys: Float64Array;
   find(key: number): number;
+  /** Whether a known word stands for its pieces and pairs too, as it does in an explanation. */
+  readonly keepsWordsWhole?: boolean;
 }
 
 /** For each word of some texts, its position in a vocabulary, or -1. */
@@ -97,11 +99,8 @@ export function termReader(
   const numberOf = vocabulary?.find ?? ((key: number): number => key);
   const withPieces = vocabulary === undefined || hasPieces(vocabulary.keys);
   /** Without a vocabulary each word stands for itself, and its key is made when it is first met. */
-  const words = new DistinctTerms(
-    texts && vocabulary ? termsOfWords(texts, vocabulary) : countingNumbers(hashes.length),
-    (vocabulary?.keys ?? hashes).length,
-    MOST_TOKENS,
-  );
+  const termOfWord = texts && vocabulary ? termsOfWords(texts, vocabulary) : countingNumbers(hashes.length);
+  const words = new DistinctTerms(termOfWord, (vocabulary?.keys ?? hashes).length, MOST_TOKENS);
   const wordKeys = new Float64Array(vocabulary ? 0 : hashes.length);
   /** The pieces of the words met so far, each word's ending in -1, and where each word's start; or 0. */
   const [pieces, firstPieces] = [[-1], new Int32Array(withPieces ? hashes.length : 0)];
@@ -129,13 +128,14 @@ export function termReader(
     let count = first;
     for (let at = 0; at < tokens.length; at++) {
       const word = tokens[at];
+      if (vocabulary?.keepsWordsWhole && termOfWord[word] >= 0) continue;
       if (firstPieces[word] === 0) {
         firstPieces[word] = pieces.length;
         visitPieces(wordAt(word), addPiece);
         pieces.push(-1);
       }
       for (let piece = firstPieces[word]; pieces[piece] >= 0; piece++) terms[count++] = pieces[piece];
-      if (at === 0) continue;
+      if (at === 0 || vocabulary?.keepsWordsWhole) continue;
       const before = hashes[tokens[at - 1]];
       terms[count] = numberOf(keyOf(TERM.pair, mixHashes(before, hashes[word]), mixHashes(hashes[word], before)));
       count += Number(terms[count] >= 0);

@@ -50,8 +50,8 @@ export const REPORT_SUMMARIES = workingObject<ReportSummary>('trial', 'report-su
 export const NAMED_AREAS = workingObject<NamedAreas>('trial', 'named-areas');
 export const SEED_PLACES = workingObject<SeedPlaces>('trial', 'seed-places');
 
-/** With this many seeds who post, the text model knows better than a gazetteer what a place name says. */
-const SEEDS_THAT_TEACH_NAMES = 3000;
+/** With this many seeds who post, or profiles, the text model knows better than a gazetteer what a place name says. */
+const [SEEDS_THAT_TEACH_NAMES, PROFILES_THAT_TEACH_NAMES] = [3000, 20_000];
 const MOST_POSTS_READ = 400;
 
 export function usesOfRow({ firstUse, useNames, useStrengths }: UnsettledReports, row: number): NameUse[] {
@@ -125,7 +125,7 @@ export const findReports: StepWork = async (run, shard) => {
     loadAttributes(run, shard),
   ]);
   const places = census.postsWithPlace > 0 ? await loadPostPlaces(run, shard) : undefined;
-  const withMentions = withPosts < SEEDS_THAT_TEACH_NAMES;
+  const withMentions = withPosts < SEEDS_THAT_TEACH_NAMES && census.profiles < PROFILES_THAT_TEACH_NAMES;
   const texts = census.postsWithText > 0 ? await POSTS.load(run, shard) : undefined;
   const postsOf = texts && postReader(texts, withMentions);
   const [attributesOf, hiddenGroupOf] = [attributeReader(attributes), await loadHiddenGroups(run, shard)];
