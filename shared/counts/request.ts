@@ -16,7 +16,7 @@ export const aggregateSchema = areaQuerySchema.extend({
     .optional()
     .meta({ description: "adds the share of those posts' authors who wrote this, in any letter case", value: 'regex' }),
   areas: z.string().optional().meta({
-    description: 'districts to count by (GeoJSON, TopoJSON or a shapefile), if the run was made without them',
+    description: 'districts to count by (GeoJSON, TopoJSON or a shapefile), in place of any that the run has',
     value: 'file',
   }),
   population: z.string().optional().meta({

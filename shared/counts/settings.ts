@@ -25,7 +25,7 @@ export const areaQuerySchema = z.object({
     .optional()
     .describe('what to count by (default: country, or the level below --within)'),
   within: z.string().max(200).optional().meta({
-    description: 'list every area of one country or region, such as US-IA, even those with no author',
+    description: 'list every area of one country, region or county, such as US-IA, even those with no author',
     value: 'code',
   }),
   minSize: z

@@ -1,4 +1,5 @@
 import { FEWEST_TO_CALIBRATE } from '../calibrate/fit.ts';
+import { MIN_SIZE } from '../counts/settings.ts';
 import type { Validation } from '../counts/tally/validation.ts';
 import type { RunRecord } from '../run/record.ts';
 import type { Counts } from '../run/step.ts';
@@ -13,10 +14,13 @@ const JURGENS =
   "Jurgens D (2013). That's what friends are for: inferring location in online social media platforms based on social relationships. ICWSM, 273–282.";
 const RYOO = 'Ryoo K, Moon S (2014). Inferring Twitter user locations with 10 km accuracy. WWW Companion, 643–648.';
 const ON_COUNTS = [
-  'Angelopoulos AN, Bates S, Fannjiang C, Jordan MI, Zrnic T (2023). Prediction-powered inference. Science 382, 669–674.',
-  'Fay RE, Herriot RA (1979). Estimates of income for small places. Journal of the American Statistical Association 74, 269–277.',
-  'Saerens M, Latinne P, Decaestecker C (2002). Adjusting the outputs of a classifier to new a priori probabilities. Neural Computation 14, 21–41.',
+  'Angelopoulos AN, Duchi JC, Zrnic T (2023). PPI++: efficient prediction-powered inference. arXiv:2311.01453.',
+  'Fay RE, Herriot RA (1979). Estimates of income for small places: an application of James-Stein procedures to census data. Journal of the American Statistical Association 74, 269–277.',
+  'Good IJ (1953). The population frequencies of species and the estimation of population parameters. Biometrika 40, 237–264.',
+  'Lipton ZC, Wang YX, Smola AJ (2018). Detecting and correcting for label shift with black box predictors. ICML, 3122–3130.',
 ];
+const ON_RATES =
+  'Carroll RJ, Ruppert D, Stefanski LA, Crainiceanu CM (2006). Measurement Error in Nonlinear Models: A Modern Perspective, 2nd edition. Chapman & Hall/CRC.';
 const ON_PLACES =
   'Place names: GeoNames (CC BY 4.0). Borders: Natural Earth and the US Census Bureau. Populations: the US Census Bureau and Wikidata.';
 
@@ -34,7 +38,7 @@ function approachOf(method: RunRecord['options']['method']): [wording: string, r
   if (method === 'fusion')
     return [
       'It gives each user a probability distribution over places, from whichever of their ties, words, profile and tagged places the data holds, with weights learnt from the data. It builds on Jurgens (2013) and Ryoo and Moon (2014). An area is named for a user only if it is likelier than not.',
-      [...ON_COUNTS, JURGENS, RYOO],
+      [JURGENS, RYOO],
     ];
   if (method.endsWith('words')) return ['It places users by local words (Ryoo and Moon 2014).', [RYOO]];
   return ['It passes known homes along ties, by spatial label propagation (Jurgens 2013).', [JURGENS]];
@@ -74,10 +78,11 @@ function levelsOf(record: RunRecord, { unplaced }: StudyFacts): string | false {
   const { prior = 0 } = record.locatedBySource;
   return [
     `There are ${describeAuthors(record)}`,
-    'Each author in the counts is shared among areas by their probabilities, whatever is named.',
+    'The counts by area do not require an area to be named.',
     prior > 0 &&
       `The estimates of ${grouped(prior)} of the accounts rest on no telling evidence, and follow the rest of the collection and the population.`,
-    unplaced > 0 && 'Too few seeds could be held out to correct such estimates, so the counts leave them out.',
+    unplaced > 0 &&
+      'Too few authors have a known home, or say where they live, to correct such estimates, so the counts leave them out.',
   ]
     .filter(Boolean)
     .join(' ');
@@ -108,15 +113,48 @@ export interface StudyFacts {
   readonly notes: readonly string[];
 }
 
+/** Of `counts/model/shares.ts` and `reading.ts`. */
+const SAMPLED_COUNTS = [
+  'The others are shared out from countries down to smaller areas, by an area-level model after Fay and Herriot (1979).',
+  "An area's share of the area around it is a base times a heavy-tailed error, whose distribution is fitted for each level.",
+  "The base is a fitted power of the population; where both kinds of sample are used, the self-reporting authors' table is the base for the seeds'.",
+  "The sample's members in an area are a Poisson count of its share, with a chance of being sampled that may differ by area.",
+  'Under the base of population, the areas with no member together get no more than the Good-Turing estimate (Good 1953).',
+  "The others' summed probabilities, corrected for label shift on held-out members (Lipton et al. 2018), give a second estimate of each share.",
+  'The two are weighted by their precisions, as in PPI++ (Angelopoulos et al. 2023).',
+];
+
+function countsOf(isEstimate: boolean, { notes }: StudyFacts): [wording: string, references: string[]] {
+  const rounding = `By default an area with fewer than ${MIN_SIZE} authors is suppressed, whether it is empty or not, and every other count is rounded to the nearest multiple of ${MIN_SIZE}.`;
+  if (!isEstimate) return [[...notes, rounding].join(' '), []];
+  const isSampled = notes.some((note) => note.includes('by a sample'));
+  const steps = [
+    'A known home counts where it is. An author whose own profile or tags name a region or a country counts wholly there.',
+    ...(isSampled ? SAMPLED_COUNTS : []),
+    "An interval is that of a gamma distribution with the estimate's mean and variance, rounded outward. It is of the authors who were collected, and not of residents.",
+    rounding,
+  ];
+  return [`${notes.join(' ')}\n\n${steps.join(' ')}`, isSampled ? ON_COUNTS : []];
+}
+
+function ratesOf(isEstimate: boolean): [wording: string, references: string[]] {
+  const steps = [
+    'This section applies only to a table with a rate, from `--values` or `--match`.',
+    isEstimate
+      ? "Authors' values are regressed on their probabilities of living in each area (regression calibration: Carroll et al. 2006), on whether they are seeds, and on their number of posts. Held-out seeds show how far the values themselves helped to place the authors, which is not counted twice, and the seeds' own means correct the error that an area's authors share."
+      : "Authors' values are regressed on the area of their best guess, on whether they are seeds, and on their number of posts.",
+    "Each area's effect is pooled toward the area around it by empirical Bayes, under a heavy-tailed prior that leaves an outlying area near its own mean. Each period is fitted apart, and the interval of a difference takes its two sides as independent.",
+  ];
+  return [steps.join(' '), isEstimate ? [ON_RATES] : []];
+}
+
 /** `uncounted` has the accounts that are no author, by reason. */
 export function describeMethods(record: RunRecord, facts: StudyFacts, uncounted: Counts): string {
   const { version, options, counts } = record;
   const [approach, references] = approachOf(options.method);
   const checks = validationOf(facts.validation);
-  const citing =
-    options.method === 'fusion'
-      ? 'Where held-out seeds correct a count, the correction is prediction-powered (Angelopoulos et al. 2023), shrunken in small areas (Fay and Herriot 1979), and reweights seeds that are not a random sample (Saerens et al. 2002).'
-      : '';
+  const [counting, onCounts] = countsOf(options.method === 'fusion', facts);
+  const [rating, onRates] = ratesOf(options.method === 'fusion');
   const blocks = [
     '# Methods',
     `Home locations were estimated with Whereabouts ${version}, by its method \`${options.method}\`. ${approach} The options were \`${flagsOf(record)}\`.`,
@@ -136,11 +174,11 @@ export function describeMethods(record: RunRecord, facts: StudyFacts, uncounted:
         : 'This run gives no figure for its accuracy against known homes.',
     ].join(' '),
     '## Counts by area',
-    [...facts.notes, checks.length > 0 && citing].filter(Boolean).join(' '),
+    counting,
+    '## Rates by area',
+    rating,
     '## References',
-    [...references.filter((line) => checks.length > 0 || !ON_COUNTS.includes(line)), ON_PLACES]
-      .map((line) => `- ${line}`)
-      .join('\n'),
+    [...[...references, ...onCounts, ...onRates].sort(), ON_PLACES].map((line) => `- ${line}`).join('\n'),
   ];
   return `${blocks.filter(Boolean).join('\n\n')}\n`;
 }

@@ -50,6 +50,25 @@ test('methods.md has the flow of users and what was validated, or says that only
   expect(unseeded).toMatch(/No home was known.*by agreement.*no figure for its accuracy/s);
 });
 
+test('methods.md describes the model of counts only where a sample was used, and lists just what it cites', async () => {
+  const cited = (text) => [
+    ...text.split('## References')[0].matchAll(/([A-Z]\w+)(?: and \w+| et al\.)? \(?(\d{4})\)/g),
+  ];
+  const listed = (text) => [...text.matchAll(/^- (\w+) .*?\((\d{4})\)\./gm)];
+  const works = (matches) => [...new Set(matches.map(([, name, year]) => `${name} ${year}`))].sort();
+  const fewSeeds = world.files['seeds.tsv'].toString().split('\n').slice(0, 11).join('\n');
+  const always = ['Carroll 2006', 'Jurgens 2013', 'Ryoo 2014'];
+  for (const [own, expected] of [
+    [run, [...always, 'Angelopoulos 2023', 'Fay 1979', 'Good 1953', 'Lipton 2018'].sort()],
+    [await runOf({ ...inputs, seeds: fewSeeds }), always],
+    [await runOf(inputs, { method: 'median' }), ['Jurgens 2013']],
+  ]) {
+    const text = own.text('methods.md');
+    expect([works(cited(text)), works(listed(text))]).toEqual([expected, expected]);
+    expect(text).toContain('rounded to the nearest multiple of 5');
+  }
+});
+
 test('a run that rests on the prior says so, and its methods.md adds up', async () => {
   const rows = Array.from({ length: 30 }, (_, at) => `u${at},good morning,en,${at < 3 ? '"Omaha, NE"' : ''}\n`);
   const thin = await runOf({ posts: `user_id,text,lang,location\n${rows.join('')}quiet,hm,,\n` });
