@@ -129,7 +129,7 @@ function countsOf(isEstimate: boolean, { notes }: StudyFacts): [wording: string,
   if (!isEstimate) return [[...notes, rounding].join(' '), []];
   const isSampled = notes.some((note) => note.includes('by a sample'));
   const steps = [
-    'A known home counts where it is. An author whose own profile or tags name a region or a country counts wholly there.',
+    'A known home counts where it is. An author whose own profile or tags put them in a region or a country counts wholly there.',
     ...(isSampled ? SAMPLED_COUNTS : []),
     "An interval is that of a gamma distribution with the estimate's mean and variance, rounded outward. It is of the authors who were collected, and not of residents.",
     rounding,
