@@ -11,6 +11,7 @@ export interface Totals {
   readonly postsWithPlace: number;
   readonly feeds: number;
   readonly seeds: number;
+  readonly seedsForFusion: number;
   readonly usersWithProfilePlace: number;
   /** Pairs of users with any tie, as `infer` counts them. */
   readonly ties: number;
@@ -82,8 +83,13 @@ export function advise(surveys: readonly Survey[], totals: Totals, minGpsPosts: 
   return [
     ...repeated.map(({ name }) => `${name} has several points a user. If they are check-ins, give it as --posts.`),
     ...adviseOnSeeds(totals, minGpsPosts),
+    ...(totals.seedsForFusion < totals.seeds
+      ? [
+          `\`fusion\` takes no home from a day or two of posts, so it has ${totals.seedsForFusion} of the ${totals.seeds} seeds.`,
+        ]
+      : []),
     ...adviseOnTags(surveys),
     ...adviseOnTies(totals),
-    ...(totals.feeds > 0 ? [`${totals.feeds} accounts look like bots or feeds; their posts make no seeds.`] : []),
+    ...(totals.feeds > 0 ? [`Accounts that look like bots or feeds, whose posts make no seeds: ${totals.feeds}.`] : []),
   ];
 }

@@ -54,6 +54,6 @@ export function describeCalibration({
 export const describeModel = ({ finishedAt, recalled }: NonNullable<RunRecord['model']>): string =>
   `The model was fitted in an earlier run, of ${finishedAt.slice(0, 10)}, which had located ${grouped(recalled)} of these accounts.`;
 
-export const describeTopic = ({ place, postShare }: NonNullable<RunRecord['topic']>): string =>
+export const describeTopic = ({ place, postShare }: Omit<NonNullable<RunRecord['topic']>, 'code'>): string =>
   `This collection is about one place: ${place}, or somewhere in its region, is named in ${Math.max(1, Math.round(100 * postShare))}% of the posts. ` +
   "Talking about a place is not living there, so its name counts only as far as users' homes, tags and profiles bear it out.";

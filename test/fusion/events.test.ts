@@ -47,8 +47,8 @@ test('posts that name many places alike have no topic', () => {
   const towns = ['Chicago', 'Houston', 'Seattle', 'Denver', 'Boston', 'Atlanta', 'Miami', 'Detroit'];
   const textsOf = (nameAt) =>
     Array.from({ length: 800 }, (_, at) => (at % 10 ? 'good morning' : `back in ${nameAt(at / 10)}`));
-  expect(findTopic([countNamedAreas(textsOf((at) => towns[at % 8]))])).toBeUndefined();
-  expect(findTopic([countNamedAreas(textsOf((at) => towns[at % 2 ? 1 : at % 8]))]).place).toMatch(/^Houston/);
+  expect(findTopic([countNamedAreas(textsOf((at) => towns[at % 8]))], 0)).toBeUndefined();
+  expect(findTopic([countNamedAreas(textsOf((at) => towns[at % 2 ? 1 : at % 8]))], 0).place).toMatch(/^Houston/);
 });
 
 test("each name's odds are learnt from those who use it", () => {
@@ -103,4 +103,10 @@ describe('one afternoon at a shelter', () => {
     const { rows } = await inferInMemory(inputs, { method: 'median' });
     expect(rows.get('tagged')).toMatchObject({ county: 'Dallas', source: 'gps' });
   });
+});
+
+test('a place that few posts name is a topic only where there are no seeds to tell', () => {
+  const named = [countNamedAreas(Array.from({ length: 2000 }, (_, at) => (at % 100 ? 'hello' : 'back in Houston')))];
+  expect(findTopic(named, 0).place).toMatch(/^Houston/);
+  expect(findTopic(named, 100)).toBeUndefined();
 });

@@ -69,6 +69,13 @@ test('distinct ids are counted exactly at first, and within 1% beyond', () => {
 });
 
 test('only profiles that name a place are counted as such', () => {
-  const { totals } = inspect({ 'a.csv': 'user_id,location\na,"Ames, IA"\nb,the moon\n' }, '--profiles', 'a.csv');
-  expect(totals.usersWithProfilePlace).toBe(1);
+  const { together } = inspect({ 'a.csv': 'user_id,location\na,"Ames, IA"\nb,the moon\n' }, '--profiles', 'a.csv');
+  expect(together.usersWithProfilePlace).toBe(1);
+});
+
+test('a collection about one place is called so, and a burst of GPS is no home for fusion', () => {
+  const talk = Array.from({ length: 40 }, (_, at) => `u${at},,,,praying for everyone in Houston`);
+  const burst = Array.from({ length: 6 }, (_, at) => `v,2020-01-01T1${at}:00:00Z,32.78,-96.8,at the shelter`);
+  const { advice } = inspect({ 'a.csv': lines('user_id,created_at,lat,lon,text', ...talk, ...burst) }, 'a.csv');
+  expect(advice.join()).toMatch(/about one place: Houston.*0 of the 1 seeds/s);
 });

@@ -12,7 +12,7 @@ export function describeTotals({ by, within, min_size, max_radius, basis, totals
     [`with no radius of ${max_radius} km or less`]: exactly(totals.unsure),
     'who seem to live where no seed does': roughly(totals.unseeded),
     [`in no ${kind}${within ? ` of ${within}` : ''}`]: roughly(totals.outside),
-    [`in groups of under ${min_size}`]: roughly(totals.suppressed) || (min_size > 1 && 'any'),
+    [`in groups of under ${min_size}`]: roughly(totals.suppressed) || (min_size > 1 && 'few or none'),
   }).flatMap(([reason, people]) => (people ? [`${people} ${reason}`] : []));
   return [
     `Authors ${basis === 'count' ? 'counted' : 'estimated'}: ${grouped(totals.shown)}.`,

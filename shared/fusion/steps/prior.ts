@@ -22,7 +22,7 @@ const FEW_SEEDS = 0.05;
 export const learnPrior: StepWork = async (run) => {
   const [summaries, seeds] = await Promise.all([REPORT_SUMMARIES.loadAll(run, await everyShard(run)), loadSeeds(run)]);
   const total = (name: 'reporters' | 'tellers'): number => summaries.reduce((sum, summary) => sum + summary[name], 0);
-  const topic = findTopic(await NAMED_AREAS.loadAll(run, summaries.length));
+  const topic = findTopic(await NAMED_AREAS.loadAll(run, summaries.length), seeds.users.length);
   const earlier = await loadEarlierModel(run);
   if (seeds.users.length + total('tellers') === 0 && !topic && !earlier) throw await nothingToGoOn(run);
   const { model, counts, ...shares } = fitReports(

@@ -1,5 +1,4 @@
 import { IntList } from '../../bytes/growing.ts';
-import { hashFraction, mixHashes } from '../../bytes/hash.ts';
 import { accumulate } from '../../bytes/order.ts';
 import { lowerBound } from '../../bytes/search.ts';
 import { stringReader } from '../../bytes/string-table.ts';
@@ -7,11 +6,10 @@ import { attributeReader } from '../../ingest/attributes.ts';
 import { boxReachKm } from '../../ingest/homes.ts';
 import { areaAt, WORLD } from '../../places/area-tree.ts';
 import type { NamedAreas } from '../../places/topic.ts';
-import { countNamedAreas, TOPIC_POSTS } from '../../places/topic.ts';
 import { textsWithHomeCue } from '../../places/toponyms/home-cues.ts';
 import { loadCensus, loadSeeds, POSTS, USERS } from '../../run/load.ts';
 import { workingObject } from '../../run/objects.ts';
-import type { Census, Homes, PostPlaces, Posts } from '../../run/shards.ts';
+import type { Homes, PostPlaces, Posts } from '../../run/shards.ts';
 import { SOURCE, USER } from '../../run/shards.ts';
 import type { StepWork } from '../../run/step.ts';
 import { loadAttributes, loadHiddenGroups, loadHomes, loadPostPlaces } from '../../run/visible.ts';
@@ -27,6 +25,7 @@ import type { ReportSummary } from '../fit/report-summary.ts';
 import { Summariser } from '../fit/report-summary.ts';
 import { countedArea, keyOfArea, keyOfPlace } from '../prior/sites.ts';
 import { RECALLED } from './recall.ts';
+import { findNamedAreas } from './topic.ts';
 
 /** What a shard's users say of themselves, before the prior has settled their place names. */
 export interface UnsettledReports extends KeyedReports {
@@ -73,17 +72,6 @@ function postReader(posts: Posts, withMentions: boolean): (row: number) => strin
       texts.push(textAt(wanted ? wanted[at] : at));
     return texts;
   };
-}
-
-/** An even sample of the run's posts, whatever the shards. */
-export function samplePosts(posts: Posts, hashes: Int32Array, { postsWithText }: Census): string[] {
-  const [textAt, { firstPost }, texts] = [stringReader(posts), posts, [] as string[]];
-  const step = Math.max(1, postsWithText / TOPIC_POSTS);
-  for (let row = 0; row < hashes.length; row++) {
-    const first = firstPost[row] + step * hashFraction(mixHashes(hashes[row], TOPIC_POSTS));
-    for (let post = first; post < firstPost[row + 1]; post += step) texts.push(textAt(Math.floor(post)));
-  }
-  return texts;
 }
 
 function placedPosts(places: PostPlaces | undefined, row: number): PlacedPost[] {
@@ -189,7 +177,7 @@ export const findReports: StepWork = async (run, shard) => {
     FOUND_REPORTS.save(run, found, shard),
     SEED_PLACES.save(run, seeds, shard),
     REPORT_SUMMARIES.save(run, summary.finish(flags.filter((own) => own & USER.author).length), shard),
-    NAMED_AREAS.save(run, countNamedAreas(texts ? samplePosts(texts, hashes, census) : []), shard),
+    NAMED_AREAS.save(run, await findNamedAreas(run, shard, texts), shard),
   ]);
   return { ownPlaces: found.reportKeys.length, placeNames: useNames.length };
 };

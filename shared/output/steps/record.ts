@@ -72,7 +72,7 @@ function warningsOn(
   }
   if (byPrior > located / 2) {
     warnings.push(
-      `Of ${grouped(located)} located accounts, ${grouped(byPrior)} gave no telling evidence (source "prior"). Counts by area leave them out, unless held-out seeds can correct them. Profiles, more posts or seeds would place them.`,
+      `Of ${grouped(located)} located accounts, ${grouped(byPrior)} gave no telling evidence (source "prior"). Counts by area share them out by the authors whose homes or profiles are known, or else leave them out. Profiles, more posts or seeds would place them.`,
     );
   }
   if (calibration.unseededShare > BUNCHED_SHARE) {
