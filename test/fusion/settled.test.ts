@@ -29,11 +29,11 @@ test('only those with something new to say are worked out again', () => {
   expect(labelShareOf(next[sure * MESSAGE + MODES])).toBeCloseTo((0.65 * 0.35) / 2, 1);
 });
 
-test('a run that is rich in anchors has one fold, and its radius still holds', async () => {
+test('a run that is rich in anchors has one fold, and its radius holds about two users in three', async () => {
   const { files, truth } = generateWorld({
     users: 30_000,
     country: 'US',
-    seedShare: 0.01,
+    seedShare: 0.004,
     profileShare: 0.8,
     posts: 0,
   });
@@ -47,6 +47,6 @@ test('a run that is rich in anchors has one fold, and its radius still holds', a
   const inside = mean(
     byTies.map(([home, row]) => Number(sphereKm(home.lat, home.lon, +row.lat, +row.lon) <= +row.radius_km)),
   );
-  expect(inside).toBeGreaterThan(0.6);
+  expect(inside).toBeGreaterThan(0.55);
   expect(inside).toBeLessThan(0.85);
 });

@@ -32,6 +32,16 @@ const FEWEST_STEPS = 60;
 const PRIOR_PRECISION = 6;
 const [MOMENTUM, MEMORY] = [0.9, 0.99];
 
+/** A seed is drawn once more for each so many seeds, up to a limit, so that a few cannot be learnt by heart. */
+const [SEEDS_A_DRAW, MOST_SEED_DRAWS] = [25, 10];
+
+/** Wrong anchors teach that friends are less often right than they are, so seeds get up to half of the draws. */
+function poolOf(examples: readonly Example[]): Example[] {
+  const seeds = examples.filter(({ group }) => group === undefined).length;
+  const ofSeed = Math.ceil(Math.min((examples.length - seeds) / seeds, seeds / SEEDS_A_DRAW, MOST_SEED_DRAWS)) || 1;
+  return examples.flatMap((example) => new Array<Example>(example.draws * (example.group ? 1 : ofSeed)).fill(example));
+}
+
 /**
  * Raises the likelihood of the examples' labels by Adam (Kingma and Ba 2015), looking at `visits` examples drawn by
  * hash. Learning anew in each round, from messages as they really are, discounts echoes and overconfidence.
@@ -50,7 +60,7 @@ export function learnWeights(
   ties.use(model);
   const { add, finish } = gradientAdder(ties, gradient);
   const pull = (PRIOR_PRECISION * BATCH) / examples.length;
-  const pool = examples.flatMap((example) => new Array<Example>(example.draws).fill(example));
+  const pool = poolOf(examples);
   const salt = Math.round(start[0] * 1e6);
   const steps = Math.max(FEWEST_STEPS, Math.ceil(visits / BATCH));
   for (let step = 1; step <= steps; step++) {

@@ -16,7 +16,7 @@ const [MOST_HELD_OUT, FEWEST_HELD_OUT] = [4000, 1000];
 /** Hiding more of the labels at once would make held-out users harder to place than real ones are. */
 const MOST_HIDDEN = 0.2;
 /** Seeds that are under this share of the users with a telling report are hardly missed when hidden. */
-const FEW_SEEDS = 0.05;
+const FEW_SEEDS = 0.01;
 
 /** Counts the users known to be in each area, for the prior, and learns how far each kind of self-report can be trusted. */
 export const learnPrior: StepWork = async (run) => {
