@@ -12,7 +12,8 @@ const NO_TOMBSTONES: Tombstones = { among: async () => new Map(), all: async () 
 export function openEarlierRun({ job, store, remember }: Run): Promise<RunReader> {
   const { files } = job.model as EarlierRun;
   const storage: RunStorage = {
-    readFile: async (name) => files[name] && buffer(store.openInput(files[name])),
+    // Only a range comes in memory of its own.
+    readFile: async (name) => files[name] && buffer(store.openInput(files[name], { start: 0, end: files[name].bytes })),
     readPages: (pages) => readParts(pages.length, (at) => buffer(store.openInput(files[pages[at].file], pages[at]))),
     openFile: async () => undefined,
   };
