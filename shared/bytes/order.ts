@@ -73,3 +73,13 @@ export function groupPositions(groupOf: Int32Array, groups: number): Groups {
   for (let i = 0; i < groupOf.length; i++) if (groupOf[i] >= 0) members[next[groupOf[i]]++] = i;
   return { offsets, members };
 }
+
+/** Leaves the distinct values of a range at its start, ascending, and gives where they end. Most come in order. */
+export function distinctIn(values: Int32Array | Float64Array, start: number, end: number): number {
+  let ordered = start + 1;
+  while (ordered < end && values[ordered - 1] <= values[ordered]) ordered++;
+  if (ordered < end) values.subarray(start, end).sort();
+  let kept = start;
+  for (let at = start; at < end; at++) if (at === start || values[at] !== values[kept - 1]) values[kept++] = values[at];
+  return kept;
+}

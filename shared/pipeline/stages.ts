@@ -36,6 +36,13 @@ export const INPUT_STAGES: readonly Stage[] = [
     ['pieces'],
     onInput('read', 'Reading records', everyBatch, () => import('../ingest/steps/read.ts'), 'read', 'parse'),
   ),
+  onInput(
+    'borrow',
+    'Finding friends in the earlier run',
+    when(hasModel, once),
+    () => import('../ingest/steps/borrow.ts'),
+    'borrow',
+  ),
   spending(
     ['buckets'],
     onInput(

@@ -1,4 +1,7 @@
-import type { StringTable } from '../bytes/string-table.ts';
+import { pick } from '../bytes/columns.ts';
+import { countingNumbers } from '../bytes/order.ts';
+import { type StringTable, stringReader, toStringTable } from '../bytes/string-table.ts';
+import { USER } from './shards.ts';
 
 /** What a run says of each user of a shard, ready to leave the product. The table's strings are account keys. */
 export interface Rows extends StringTable {
@@ -22,6 +25,19 @@ export interface Rows extends StringTable {
   readonly areas: Int32Array;
   /** The `p_` columns: see `percentAt`. */
   readonly percents: Int32Array;
+}
+
+/** The rows that are the input's own. */
+export function shownRows({ flags }: Pick<Rows, 'flags'>): Int32Array {
+  const rows = countingNumbers(flags.length);
+  return flags.includes(USER.borrowed) ? rows.filter((row) => flags[row] !== USER.borrowed) : rows;
+}
+
+export function pickRows(rows: Rows, shown: Int32Array): Rows {
+  if (shown.length === rows.flags.length) return rows;
+  const { bytes: _bytes, offsets: _offsets, ...columns } = rows;
+  const picked = Object.entries(columns).map(([name, column]) => [name, pick(column, shown)]);
+  return { ...Object.fromEntries(picked), ...toStringTable(Array.from(shown, stringReader(rows))) };
 }
 
 /** A row's probabilities are a byte for each of `AREA_LEVELS`, in percent, with 0 for none. */

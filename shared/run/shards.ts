@@ -30,6 +30,8 @@ export const USER = {
   feed: 2,
   /** Its evidence counts under another account of the same person; it has no ties or posts here. */
   alias: 4,
+  /** Only the run of `--model` knew them. They serve as a friend, and are in no result. */
+  borrowed: 8,
 } as const;
 
 /** The table's strings are account keys (see `accountKey`), in order. */

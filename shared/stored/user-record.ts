@@ -1,3 +1,4 @@
+import { bytesOf } from '../bytes/pack.ts';
 import { lowerBound } from '../bytes/search.ts';
 import type { Author } from '../counts/tally/author.ts';
 import type { Cause, Grounds, Reasons, StoredPosterior } from '../fusion/reasons.ts';
@@ -11,8 +12,9 @@ import type { WriteValue } from './pages.ts';
 import { type ByteReader, type ByteWriter, folded, MAX_NUMBER_BYTES, putUnsigned } from './varint.ts';
 
 // A user's value in a page, some fifteen bytes without a posterior. Its first byte says which parts follow: the user's
-// posts (always), their ties, their location, its probabilities, their other accounts, and the reasons for it. Coordinates are
-// whole numbers of the last decimal place, so a page cannot hold a finer one than the run may publish.
+// posts (always), their ties with the names that they keep, their location, its probabilities, their other accounts,
+// and the reasons for it. Coordinates are whole numbers of the last decimal place, so a page cannot hold a finer one than
+// the run may publish.
 // The reasons begin with the posterior where there are probabilities; format 1 had runners-up there instead.
 // For a user with no location, the reasons are its cause.
 
@@ -29,7 +31,8 @@ const SOURCE_BITS = 4;
 /** The position of the point's own area shares a byte with the number of self-reports. */
 const OWN_BITS = 4;
 /** In the first byte, the posts and the location. */
-const MAX_NUMBERS = 12;
+const MAX_NUMBERS = 13;
+const NO_NAMES = new Float64Array(0);
 const FORMAT_1_RUNNERS_UP = 2;
 
 export interface UserRecord {
@@ -135,6 +138,7 @@ export function userWriter(
   links: Links,
   { offsets }: Graph,
   reasons?: Reasons,
+  namesOf?: (row: number) => Float64Array,
 ): WriteValue {
   const { lat, lon, sources, rounds, radiusKm, support, posts, flags, places, zones, areas, percents } = rows;
   const scale = 10 ** decimals;
@@ -145,12 +149,16 @@ export function userWriter(
     const isLocated = !Number.isNaN(lat[row]);
     const hasReasons = isLocated && reasons?.hasPosterior[row] === 1;
     const cause = isLocated ? -1 : causeOf(rows, row, reasons);
-    out.reserve(MAX_NUMBERS * MAX_NUMBER_BYTES);
+    const names = isLocated && namesOf ? namesOf(row) : NO_NAMES;
+    out.reserve(MAX_NUMBERS * MAX_NUMBER_BYTES + names.byteLength);
     const { bytes } = out;
     bytes[out.length] = parts[row] | (isLocated ? whenLocated : 0) | (hasReasons || cause >= 0 ? HAS.reasons : 0);
     let at = putUnsigned(bytes, out.length + 1, posts[row]);
     if (isLocated) {
       at = putUnsigned(bytes, at, offsets[row + 1] - offsets[row]);
+      at = putUnsigned(bytes, at, names.length);
+      if (names.length > 0) bytes.set(bytesOf(names), at);
+      at += names.byteLength;
       at = putUnsigned(bytes, at, folded(Math.floor(lat[row] * scale + 0.5)));
       at = putUnsigned(bytes, at, folded(Math.floor(lon[row] * scale + 0.5)));
       at = putUnsigned(bytes, at, sources[row] | (rounds[row] << SOURCE_BITS));
@@ -187,6 +195,22 @@ function readLocation(value: ByteReader, scale: number, hasPercents: boolean): L
   };
 }
 
+/** Gives their number, and steps over the names. */
+function readTies(value: ByteReader, parts: number): number | undefined {
+  if (!(parts & HAS.ties)) return undefined;
+  const [ties, names] = [value.unsigned(), value.unsigned()];
+  value.at += names * NO_NAMES.BYTES_PER_ELEMENT;
+  return ties;
+}
+
+/** The names that a user's record keeps: see kept-names.ts. */
+export function readNames(value: ByteReader): number[] {
+  if (!(value.bytes[value.at++] & HAS.ties)) return [];
+  const [_posts, _ties, length] = [value.unsigned(), value.unsigned(), value.unsigned()];
+  const view = new DataView(value.bytes.buffer, value.bytes.byteOffset + value.at);
+  return Array.from({ length }, (_, at) => view.getFloat64(at * NO_NAMES.BYTES_PER_ELEMENT, true));
+}
+
 const readLinks = (value: ByteReader, parts: number): string[] =>
   parts & HAS.links ? Array.from({ length: value.unsigned() }, () => value.text()) : [];
 
@@ -201,7 +225,7 @@ export function readAuthor(
   const hasPercents = (parts & HAS.percents) !== 0;
   author.flags = parts & ((1 << FLAG_BITS) - 1);
   author.posts = value.unsigned();
-  if (parts & HAS.ties) value.unsigned();
+  readTies(value, parts);
   author.source = -1;
   if (parts & HAS.location) {
     const { source, lat, lon, radiusKm, place, zone, area } = readLocation(value, 10 ** decimals, hasPercents);
@@ -234,7 +258,7 @@ export function readUser(value: ByteReader, decimals: number, explain: boolean):
   return {
     flags: parts & ((1 << FLAG_BITS) - 1),
     posts: value.unsigned(),
-    ties: parts & HAS.ties ? value.unsigned() : undefined,
+    ties: readTies(value, parts),
     location: isLocated ? readLocation(value, scale, hasPercents) : undefined,
     linkedKeys: readLinks(value, parts),
     reasons: hasReasons && isLocated ? readReasons(value, hasPercents, scale) : undefined,

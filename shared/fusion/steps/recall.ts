@@ -1,6 +1,7 @@
 import { stringReader } from '../../bytes/string-table.ts';
 import { USERS } from '../../run/load.ts';
 import { workingObject } from '../../run/objects.ts';
+import { shownRows } from '../../run/rows.ts';
 import { SOURCE, type SourceName } from '../../run/shards.ts';
 import type { Run, StepWork } from '../../run/step.ts';
 import { addRecalledHomes, type RecalledHome } from '../../run/visible.ts';
@@ -41,5 +42,5 @@ export const recallShard: StepWork = async (run, shard) => {
     RECALLED.save(run, { ...table.finish(), earlierDegrees }, shard),
     addRecalledHomes(run, shard, homes),
   ]);
-  return { recalled: earlierDegrees.filter(Boolean).length };
+  return { recalled: shownRows(users).filter((row) => earlierDegrees[row] > 0).length };
 };

@@ -59,6 +59,10 @@ const FIELDS_OF = {
   name: NAME_FIELD,
   /** A screen name or a post that serves no reference. Its owner may be left out by it all the same. */
   idleName: NAME_FIELD,
+  /** From the earlier run: what its user went by; an outsider whom they mentioned; and a celebrity, under any key. */
+  earlierName: NAME_FIELD,
+  earlierMention: NAME_FIELD,
+  celebrity: NAME_FIELD,
   deletion: DELETION_FIELD,
   attribute: ATTRIBUTE_FIELD,
   profile: PROFILE_FIELD,
@@ -76,7 +80,7 @@ export const RECORD_SHAPES = Object.values(FIELDS_OF).map((own: Partial<Fields<s
 }));
 
 /** A handle is matched to a screen name first, and only then to an id. */
-export const NAME_RANK = { screenName: 0, id: 1, otherSpelling: 2 } as const;
+export const NAME_RANK = { screenName: 0, id: 1, otherSpelling: 2, celebrity: 3 } as const;
 
 export interface Bucket {
   /** Both ends of a tie are sent at the same moment, so two shards list the ties between them in the same order. */

@@ -1,11 +1,13 @@
 import { hashBytes, mixHashes } from '../../bytes/hash.ts';
 import { countingNumbers } from '../../bytes/order.ts';
 import { stringReader } from '../../bytes/string-table.ts';
+import { TIE } from '../../graph/adjacency.ts';
 import { accountOf } from '../../input/account-key.ts';
 import { isWideHandle } from '../../input/values/mentions.ts';
 import { exchange } from '../../run/exchange.ts';
 import { USERS } from '../../run/load.ts';
 import { workingObject } from '../../run/objects.ts';
+import { shownRows } from '../../run/rows.ts';
 import { USER, type Users } from '../../run/shards.ts';
 import type { Counts, Run } from '../../run/step.ts';
 import { handleName, keyName } from '../fingerprint.ts';
@@ -14,6 +16,7 @@ import { broadcasters, type Heard, loadBroadcasts } from './broadcast.ts';
 import { BUCKETS, NAME_FIELD, NAME_RANK, RECORD } from './bucket.ts';
 import { storeEvidence } from './evidence.ts';
 import { Gathered } from './gather.ts';
+import { saveScreenNames } from './kept-names.ts';
 import { openKeyTable } from './key-table.ts';
 import { closedAccounts, forEachLeftOut, WISHES } from './left-out.ts';
 import { EXCLUDED, NAMES, NamePartitioner } from './names.ts';
@@ -41,6 +44,9 @@ for (const type of [
   RECORD.deletion,
   RECORD.scrub,
   RECORD.idleName,
+  RECORD.earlierName,
+  RECORD.earlierMention,
+  RECORD.celebrity,
   RECORD.attribute,
   RECORD.profile,
 ])
@@ -73,6 +79,13 @@ function flagClosed(gathered: Gathered, heard: Heard, keyFlags: Uint8Array): Cou
     if ((keyFlags[key] & (SEEN | USER.alias)) === SEEN) counts[name] = (counts[name] ?? 0) + 1;
   }
   return counts;
+}
+
+/** Flags those whom only the earlier run knows. It comes after the leaving out, which counts only the input's accounts. */
+function flagBorrowed(gathered: Gathered, keyFlags: Uint8Array): void {
+  gathered.forEach(RECORD.earlierName, (_, key) => {
+    keyFlags[key] ||= SEEN | USER.borrowed;
+  });
 }
 
 /** Fills both maps, and counts the rows. */
@@ -130,6 +143,18 @@ function partitionNames(
     if (keyFlags[key] & USER.alias) return;
     names.addName(gathered.number(record, NAME_FIELD.name), rowOfKey[key], gathered.number(record, NAME_FIELD.rank));
   });
+  // A screen name may have changed hands, so the input's own come first.
+  gathered.forEach(RECORD.earlierName, (record, key) => {
+    if (keyFlags[key] & USER.alias) return;
+    names.addName(gathered.number(record, NAME_FIELD.name), rowOfKey[key], NAME_RANK.otherSpelling);
+  });
+  gathered.forEach(RECORD.earlierMention, (record, key) => {
+    if (keyFlags[key] & (USER.alias | OPTED_OUT)) return;
+    names.addReference(gathered.number(record, NAME_FIELD.name), rowOfKey[key], TIE.mentions);
+  });
+  gathered.forEach(RECORD.celebrity, (record) =>
+    names.addName(gathered.number(record, NAME_FIELD.name), EXCLUDED, NAME_RANK.celebrity),
+  );
   return hasWideHandles;
 }
 
@@ -142,7 +167,7 @@ function toTieEnds({ keys, endCount }: Gathered, shards: number, rowOfKey: Int32
 export async function indexShard(run: Run, shard: number): Promise<Counts> {
   const { job } = run;
   const { shards, batches } = await loadPlan(run);
-  const parts = await BUCKETS.read(run, batches.length, shard);
+  const parts = await BUCKETS.read(run, batches.length + (job.model ? 1 : 0), shard);
   const gathered = new Gathered(
     parts,
     await openKeyTable(
@@ -154,6 +179,7 @@ export async function indexShard(run: Run, shard: number): Promise<Counts> {
   const heard = await loadBroadcasts(run, parts);
   const matchedEntries = flagLeftOut(gathered, heard, keyFlags);
   const closed = flagClosed(gathered, heard, keyFlags);
+  flagBorrowed(gathered, keyFlags);
   const sortedKeys = gathered.keys.sortedNumbers();
   const [rowOfKey, keyOfRow] = [new Int32Array(sortedKeys.length).fill(EXCLUDED), new Int32Array(sortedKeys.length)];
   const rowCount = assignRows(sortedKeys, keyFlags, rowOfKey, keyOfRow);
@@ -168,6 +194,7 @@ export async function indexShard(run: Run, shard: number): Promise<Counts> {
   if (parts.some((part) => part.hasReferences)) {
     hasWideHandles = partitionNames(names, gathered, keyFlags, rowOfKey) || hasWideHandles;
     await NAMES.write(run, shard, names.buckets());
+    await saveScreenNames(run, shard, gathered, rowOfKey);
   }
   await USERS.save(run, users, shard);
   const summary = {
@@ -175,6 +202,7 @@ export async function indexShard(run: Run, shard: number): Promise<Counts> {
     ...closed,
     ...countSuspectIds(users),
     users: rowCount,
+    borrowed: rowCount - shownRows(users).length,
     excluded,
     references: names.references,
   };

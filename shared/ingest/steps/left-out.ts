@@ -39,7 +39,7 @@ export function closedAccounts(gathered: Gathered, { closedPosts }: Heard): Map<
 export function forEachLeftOut(gathered: Gathered, heard: Heard, visit: (key: number, entry: number) => void): void {
   gathered.forEach(RECORD.excluded, (record, key) => visit(key, gathered.number(record, EXCLUSION_FIELD.entry)));
   if (!heard.hasHandles) return;
-  for (const type of [RECORD.name, RECORD.idleName]) {
+  for (const type of [RECORD.name, RECORD.idleName, RECORD.earlierName]) {
     gathered.forEach(type, (record, key) => {
       const [name, rank] = [gathered.number(record, NAME_FIELD.name), gathered.number(record, NAME_FIELD.rank)];
       for (const entry of heard.entriesFor(name, rank)) visit(key, entry);

@@ -1,4 +1,4 @@
-import { pick } from '../../bytes/columns.ts';
+import { concatenate, pick } from '../../bytes/columns.ts';
 import { groupPositions } from '../../bytes/order.ts';
 import { type Adjacency, type Graph, TIE } from '../../graph/adjacency.ts';
 import { type Arcs, buildAdjacency, entryOf } from '../../graph/build-adjacency.ts';
@@ -9,6 +9,7 @@ import { readParts } from '../../run/store.ts';
 import { END, kindInMark, PLAIN_MARK, weightInMark } from './bucket.ts';
 import type { TieEnds } from './index-shard.ts';
 import { TIE_ENDS } from './index-shard.ts';
+import { OUTSIDERS } from './kept-names.ts';
 import type { Related } from './relate.ts';
 import { RELATED } from './relate.ts';
 import { pruneByTimeZone } from './time-zones.ts';
@@ -111,6 +112,7 @@ export async function link(run: Run, shard: number): Promise<Counts> {
   const graph = plainEdges ? { ...adjacency, kinds: none, counts: none } : describeTies(adjacency, listed, related);
   await GRAPH.save(run, graph, shard);
   await MENTIONED.save(run, sortMentioned(rowCount, related), shard);
+  if (references > 0) await OUTSIDERS.save(run, { words: concatenate(related.map((part) => part.outsiders)) }, shard);
   const sharedOnly = graph.kinds.reduce((count, kinds) => count + (kinds === TIE.sharedMention ? 1 : 0), 0);
   return { ties: (graph.neighbours.length - sharedOnly) / 2, sharedMentionTies: sharedOnly / 2 };
 }

@@ -6,11 +6,9 @@ import type { Counts, Run } from '../../run/step.ts';
 import { CONDITION } from '../own-post.ts';
 import { INTAKE, type Intake } from './count.ts';
 import { openKeyTable } from './key-table.ts';
-import { CONDITION_SHIFT, EXCLUDED, NAME_WORDS, NAMES, REFERENCE_WORDS } from './names.ts';
+import { CONDITION_SHIFT, EXCLUDED, NAME_WORDS, NAMES, OUTSIDE, REFERENCE_WORDS } from './names.ts';
 
 const AMBIGUOUS = -2;
-/** The high word of an account that is no user of the run has this bit; that of a user is 0. */
-const OUTSIDE = 1 << 19;
 
 /** References with their names resolved, grouped by the account referred to. */
 export interface Matched {

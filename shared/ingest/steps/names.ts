@@ -11,6 +11,8 @@ export const NAME_WORDS = 4;
 export const REFERENCE_WORDS = 4;
 /** The row of a user who opted out. They keep their names, so that a mention of them is known for one and dropped. */
 export const EXCLUDED = -1;
+/** The high word of an account that is no user of the run has this bit; that of a user is 0. */
+export const OUTSIDE = 1 << 19;
 
 /** Names and the references to them, which meet in `match`. A name is a fingerprint, as two words. */
 export interface Names {
@@ -44,6 +46,11 @@ export class NamePartitioner {
     this.add('names', name, row, rank);
   }
 
+  addReference(name: number, row: number, tie: number): void {
+    this.add('references', name, row, tie);
+    this.references++;
+  }
+
   addReferences(row: number, posts: readonly OwnPost[]): void {
     for (const { references } of posts) {
       // One post may both mention and quote an account.
@@ -53,8 +60,7 @@ export class NamePartitioner {
         const tie = TIE_OF_REFERENCE[kindIn(references[at])] | (conditionIn(references[at]) << CONDITION_SHIFT);
         if (seen?.has(name + tie)) continue;
         seen?.add(name + tie);
-        this.add('references', name, row, tie);
-        this.references++;
+        this.addReference(name, row, tie);
       }
     }
   }

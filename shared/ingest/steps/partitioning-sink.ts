@@ -44,8 +44,8 @@ export interface PartitioningRules extends AccountRules {
   readonly excludeOnLayers: readonly string[];
   readonly isFeedApp: (app: string) => boolean;
   readonly boxOfTag: (tag: PlaceTag) => PlaceBox | undefined;
-  /** Gathers the handles that are mentioned without an id, where they are wanted. */
-  readonly handles?: Set<string>;
+  /** Gathers the pairs of `SOUGHT`, where they are wanted. */
+  readonly sought?: number[];
   /** Absent when the run takes posts of any time. */
   readonly windowMs?: readonly [since: number, until: number];
 }
@@ -87,10 +87,12 @@ export class PartitioningSink implements RecordSink {
     this.skipped[reason] = (this.skipped[reason] ?? 0) + 1;
   }
 
-  private nameOf({ id: given, postId, handle = '' }: Reference): number {
-    if (given === undefined && postId === undefined) this.rules.handles?.add(handle);
-    if (given === undefined)
-      return postId === undefined ? handleName(handle, this.layer) : postName(postId, this.layer);
+  private nameOf({ id: given, postId, handle = '' }: Reference, userId: string): number {
+    if (given === undefined) {
+      const name = postId === undefined ? handleName(handle, this.layer) : postName(postId, this.layer);
+      this.rules.sought?.push(name, handleName(userId, this.layer));
+      return name;
+    }
     const id = this.accounts.ownId(given, handle);
     if (handle) this.accounts.recordHandle(this.accounts.recent(id), handle);
     else this.accounts.recordOnce(this.accounts.recent(id), 'seen');
@@ -152,6 +154,9 @@ export class PartitioningSink implements RecordSink {
   /** What posts and profiles both say. */
   private recordAuthor(userId: string, { screenName, address, language, community }: Post | Profile): Recent {
     const account = this.accounts.recent(userId);
+    if (this.rules.sought)
+      for (const handle of [userId, screenName, address])
+        if (handle) this.rules.sought.push(handleName(handle, this.layer), 0);
     this.accounts.recordHandle(account, screenName);
     if (address !== screenName) this.accounts.recordHandle(account, address, SAID.address);
     this.accounts.recordAttribute(account, ATTRIBUTE.language, language);
@@ -187,7 +192,7 @@ export class PartitioningSink implements RecordSink {
       (post.isAutomated ? POST.automated : 0) |
       (post.hasLooseId ? POST.looseId : 0);
     if (references) {
-      for (const reference of references) list.push(referenceCode(reference), this.nameOf(reference));
+      for (const reference of references) list.push(referenceCode(reference), this.nameOf(reference, userId));
       this.partitioner.hasReferences = true;
     }
     // Only now, as the accounts referred to might have taken its place.
@@ -264,11 +269,6 @@ export class PartitioningSink implements RecordSink {
       if (isNumber || (file.isErasure && !FORMER_ID.test(text))) continue;
       handles.push(handleName(handle, layer), entry, 1 + (handle === plain ? NAME_RANK.screenName : NAME_RANK.id));
     }
-  }
-
-  /** Gives a row to an account that was only mentioned. */
-  seen(userId: string): void {
-    this.nameOf({ id: userId, kind: 'mention' });
   }
 
   /** `plan` has joined these already. */

@@ -1,13 +1,11 @@
 import { text } from 'node:stream/consumers';
-import { accountKey, accountOf } from '../../input/account-key.ts';
+import { accountOf } from '../../input/account-key.ts';
 import type { PieceReport } from '../../input/piece.ts';
 import { readPiece } from '../../input/read-piece.ts';
 import { layersReached } from '../../run/layers.ts';
 import { workingObject } from '../../run/objects.ts';
 import type { Counts, Run } from '../../run/step.ts';
 import { sumCounts } from '../../stats/sums.ts';
-import { openEarlierRun } from '../../stored/earlier-run.ts';
-import { findValues } from '../../stored/page-index.ts';
 import { appMatcher, FEED_APPS } from '../feed-apps.ts';
 import { handleName } from '../fingerprint.ts';
 import { KeyWords } from '../key-words.ts';
@@ -25,6 +23,8 @@ export interface ReadReports {
 }
 
 export const READ_REPORTS = workingObject<ReadReports>('input', 'read');
+/** Under `--model`: each name that a post refers to without an id, then its author's; and each handle of an author, then 0. */
+export const SOUGHT = workingObject<{ pairs: Float64Array }>('input', 'sought');
 
 async function loadFeedApps({ store, job }: Run): Promise<readonly string[]> {
   if (!job.feedApps) return FEED_APPS;
@@ -65,18 +65,6 @@ async function loadSharedRules(run: Run): Promise<Omit<PartitioningRules, 'file'
   };
 }
 
-/** Where ids are handles, a mention may be of a user of the earlier run, as it is typed or in small letters. */
-async function earlierIds(run: Run, handles: ReadonlySet<string>, layer: string): Promise<string[]> {
-  const { storage, catalogue } = await openEarlierRun(run);
-  const ids = [...new Set([...handles].flatMap((handle) => [handle, handle.toLowerCase()]))];
-  const values = await findValues(
-    storage,
-    catalogue.users,
-    ids.map((userId) => accountKey({ userId, layer })),
-  );
-  return ids.filter((_, at) => values[at]);
-}
-
 /** Parses a batch of pieces, and sends their records to the shards. */
 export async function read(run: Run, part: number): Promise<Counts> {
   const { job } = run;
@@ -88,19 +76,19 @@ export async function read(run: Run, part: number): Promise<Counts> {
   );
   const partitioner = new Partitioner(ties, writers);
   const reports: PieceReport[] = [];
+  const sought: number[] | undefined = job.model && [];
   for (const placed of plan.batches[part]) {
     const file = job.inputs[placed.file];
     const excludeOnLayers = file.kind === 'exclude' ? layersReached(job, placed.file) : [];
-    const handles = job.model && new Set<string>();
-    const sink = new PartitioningSink(partitioner, { ...shared, file, excludeOnLayers, handles });
+    const sink = new PartitioningSink(partitioner, { ...shared, file, excludeOnLayers, sought });
     const report = await readPiece(placed.piece, await loadPieceBytes(run, placed), sink, job.options);
-    if (handles) for (const id of await earlierIds(run, handles, file.layer)) sink.seen(id);
     reports.push({ ...report, skipped: sumCounts([report.skipped, sink.skipped]) });
   }
   if (part === 0) partitionAliases(partitioner, shared.personOf);
   const broadcast = partitioner.finishBroadcast();
   if (broadcast) await BROADCASTS.save(run, broadcast, part);
   await BUCKETS.write(run, part, partitioner.buckets(broadcast !== undefined));
+  if (sought) await SOUGHT.save(run, { pairs: Float64Array.from(sought) }, part);
   await READ_REPORTS.save(run, { reports }, part);
   return { records: reports.reduce((sum, report) => sum + report.records, 0) };
 }

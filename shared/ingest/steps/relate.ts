@@ -1,5 +1,5 @@
 import { IntList } from '../../bytes/growing.ts';
-import { groupPositions, translate } from '../../bytes/order.ts';
+import { distinctIn, groupPositions, translate } from '../../bytes/order.ts';
 import { lowerBound } from '../../bytes/search.ts';
 import { TIE } from '../../graph/adjacency.ts';
 import { exchange } from '../../run/exchange.ts';
@@ -7,10 +7,10 @@ import { loadCensus } from '../../run/load.ts';
 import type { Counts, Run } from '../../run/step.ts';
 import { openKeyTable } from './key-table.ts';
 import { MATCHED } from './match.ts';
-import { REFERENCE_WORDS } from './names.ts';
+import { OUTSIDE, REFERENCE_WORDS } from './names.ts';
 
 /** An account that more users than this mention is a celebrity: mentioning it makes no tie. */
-const CELEBRITY_AUDIENCE = 10;
+export const CELEBRITY_AUDIENCE = 10;
 
 const OTHER_SIDE: Record<number, number> = {
   [TIE.mentions]: TIE.mentionedBy,
@@ -26,6 +26,8 @@ export interface Related {
   readonly kinds: Uint8Array;
   /** Row, account, account, audience. */
   readonly mentioned: Int32Array;
+  /** Row, name, name: the outsiders that the pages keep. */
+  readonly outsiders: Int32Array;
 }
 
 export const RELATED = exchange<Related>('input', 'related');
@@ -42,6 +44,7 @@ class Outboxes {
       others: new IntList(),
       kinds: new IntList(),
       mentioned: new IntList(),
+      outsiders: new IntList(),
     }));
   }
 
@@ -69,6 +72,16 @@ class Outboxes {
     }
   }
 
+  addOutsider(low: number, high: number, users: Int32Array, start: number, end: number): void {
+    for (let at = start; at < end; at++) {
+      const shard = this.shardOf(users[at]);
+      const { outsiders } = this.boxes[shard];
+      outsiders.push(users[at] - this.firstUser[shard]);
+      outsiders.push(low);
+      outsiders.push(high - OUTSIDE);
+    }
+  }
+
   tieTogether(users: Int32Array, start: number, end: number): void {
     for (let at = start; at < end; at++)
       for (let other = start; other < end; other++)
@@ -76,11 +89,12 @@ class Outboxes {
   }
 
   finish(): Related[] {
-    return this.boxes.map(({ rows, others, kinds, mentioned }) => ({
+    return this.boxes.map(({ rows, others, kinds, mentioned, outsiders }) => ({
       rows: rows.view(),
       others: others.view(),
       kinds: new Uint8Array(kinds.view()),
       mentioned: mentioned.view(),
+      outsiders: outsiders.view(),
     }));
   }
 }
@@ -111,28 +125,27 @@ class Mentions {
   }
 }
 
-/** Leaves the distinct values of a range at its start, ascending, and gives where they end. Most come in order. */
-function distinctIn(values: Int32Array, start: number, end: number): number {
-  let ordered = start + 1;
-  while (ordered < end && values[ordered - 1] <= values[ordered]) ordered++;
-  if (ordered < end) values.subarray(start, end).sort();
-  let kept = start;
-  for (let at = start; at < end; at++) if (at === start || values[at] !== values[kept - 1]) values[kept++] = values[at];
-  return kept;
-}
-
-function addAudiences({ accountWords, accounts, authors }: Mentions, outboxes: Outboxes, isByPapers: boolean): void {
+function addAudiences({ accountWords, accounts, authors }: Mentions, outboxes: Outboxes, isByPapers: boolean): Counts {
+  const counts = { outsiderMentions: 0, sharedOutsiderMentions: 0 };
   const { offsets, members } = groupPositions(accounts.view(), accountWords.length / 2);
   const users = translate(members, authors.values);
   for (let account = 0; account < offsets.length - 1; account++) {
     const end = distinctIn(users, offsets[account], offsets[account + 1]);
-    if (end - offsets[account] < 2) continue;
     const [low, high] = [accountWords.values[2 * account], accountWords.values[2 * account + 1]];
+    // One more than the limit is enough to show a later run that this is a celebrity.
+    const audience = Math.min(end - offsets[account], CELEBRITY_AUDIENCE + 1);
+    if (high !== 0) outboxes.addOutsider(low, high, users, offsets[account], offsets[account] + audience);
+    if (high !== 0 && audience <= CELEBRITY_AUDIENCE) {
+      counts.outsiderMentions += audience;
+      if (audience > 1) counts.sharedOutsiderMentions += audience;
+    }
+    if (audience < 2) continue;
     outboxes.addAudience(low, high, users, offsets[account], end);
     // Those who mention a user are each tied to that user, so ties among them would count the same evidence again.
-    if (end - offsets[account] <= CELEBRITY_AUDIENCE && (high !== 0 || isByPapers))
+    if (audience <= CELEBRITY_AUDIENCE && (high !== 0 || isByPapers))
       outboxes.tieTogether(users, offsets[account], end);
   }
+  return counts;
 }
 
 /** Turns the references to each account in one bucket into ties: with the account, and among those who mention it. */
@@ -146,7 +159,7 @@ export async function relate(run: Run, bucket: number): Promise<Counts> {
   const [outboxes, mentions] = [new Outboxes(firstUser), new Mentions()];
   for (const references of streams)
     mentions.add(references, table.add(references, REFERENCE_WORDS), audienceKinds, outboxes);
-  addAudiences(mentions, outboxes, isByPapers);
+  const counts = addAudiences(mentions, outboxes, isByPapers);
   await RELATED.write(run, bucket, outboxes.finish());
-  return { accountsReferredTo: table.size };
+  return { accountsReferredTo: table.size, ...counts };
 }

@@ -1,7 +1,7 @@
 import { concatenate, pick } from '../../bytes/columns.ts';
 import { hashFraction, mixHashes } from '../../bytes/hash.ts';
 import { loadCensus, SEEDS, USERS } from '../../run/load.ts';
-import { type Seeds, SOURCE } from '../../run/shards.ts';
+import { type Seeds, SOURCE, USER } from '../../run/shards.ts';
 import type { Counts, Run } from '../../run/step.ts';
 import { readParts } from '../../run/store.ts';
 import { loadHomes } from '../../run/visible.ts';
@@ -18,10 +18,11 @@ const HELD_OUT_SALT = 0x70726f62;
 export async function gatherSeeds(run: Run): Promise<Counts> {
   const census = await loadCensus(run);
   const parts = await readParts(census.shards, async (shard) => {
-    const [homes, { hashes, posts }] = await Promise.all([loadHomes(run, shard), USERS.load(run, shard)]);
+    const [homes, { hashes, posts, flags }] = await Promise.all([loadHomes(run, shard), USERS.load(run, shard)]);
     const { rows, isRecalled = new Uint8Array(rows.length) } = homes;
     const users = rows.map((row) => census.firstUser[shard] + row);
-    return { ...homes, isRecalled, users, hashes: pick(hashes, rows), posters: rows.filter((row) => posts[row] > 0) };
+    const [posters, own] = [rows.filter((row) => posts[row] > 0), rows.filter((row) => flags[row] !== USER.borrowed)];
+    return { ...homes, isRecalled, users, hashes: pick(hashes, rows), posters, own };
   });
   const joined = <Name extends keyof (typeof parts)[number]>(name: Name): (typeof parts)[number][Name] =>
     concatenate(parts.map((part) => part[name]));
@@ -53,5 +54,5 @@ export async function gatherSeeds(run: Run): Promise<Counts> {
     withPosts,
   };
   await SEEDS.save(run, seeds);
-  return { seeds: count, distinctHomes: seeds.lat.length };
+  return { seeds: joined('own').length, distinctHomes: seeds.lat.length };
 }

@@ -8,7 +8,7 @@ import type { ResultLayout, RowNaming } from '../../run/columns.ts';
 import { everyShard, USERS } from '../../run/load.ts';
 import { workingObject } from '../../run/objects.ts';
 import type { RunRecord } from '../../run/record.ts';
-import type { Rows } from '../../run/rows.ts';
+import { pickRows, type Rows, shownRows } from '../../run/rows.ts';
 import type { Users } from '../../run/shards.ts';
 import type { Run } from '../../run/step.ts';
 
@@ -48,7 +48,10 @@ export const loadNaming = async (run: Run): Promise<RowNaming> => ({ ...(await l
 /** Each shard's rows in turn, which is the whole table in order. */
 export async function* streamRows(run: Run): AsyncIterable<Rows> {
   const shards = await everyShard(run);
-  for (let shard = 0; shard < shards; shard++) yield await loadRows(run, shard);
+  for (let shard = 0; shard < shards; shard++) {
+    const rows = await loadRows(run, shard);
+    yield pickRows(rows, shownRows(rows));
+  }
 }
 
 export async function loadTopic(run: Run): Promise<RunRecord['topic']> {

@@ -89,7 +89,8 @@ export function recordRun(earlier: readonly Stage[]): StepWork {
     const files: Checksums = {};
     const steps = await recordSteps(run, earlier, files);
     const countsOf = (name: string): Counts => steps.find(({ step }) => step === name)?.counts ?? {};
-    const [intake, { users, posts }] = [await INTAKE.load(run), await loadCensus(run)];
+    const [intake, { users: all, posts }] = [await INTAKE.load(run), await loadCensus(run)];
+    const users = all - intake.counts.borrowed;
     const { located, postsOfLocated } = countsOf('write');
     const { feeds, excluded, postsDropped } = intake.counts;
     const [{ seeds }, { ties }] = [countsOf('seeds'), countsOf('link')];

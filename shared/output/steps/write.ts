@@ -7,7 +7,7 @@ import { ownerAt } from '../../places/polygons.ts';
 import { zoneOf } from '../../places/zones.ts';
 import { loadSeeds, USERS } from '../../run/load.ts';
 import { scopedKey } from '../../run/objects.ts';
-import { roundRadiusKm } from '../../run/rows.ts';
+import { pickRows, type Rows, roundRadiusKm, shownRows } from '../../run/rows.ts';
 import { BY_POINT, type Located, SOURCES, USER } from '../../run/shards.ts';
 import type { Counts, Run, StepWork } from '../../run/step.ts';
 import { loadAreas, WRITTEN_ROWS } from './load.ts';
@@ -57,7 +57,7 @@ function nameRows(
   }
 }
 
-function countLocated({ lat, sources, rounds, radiusKm }: Located, posts: Uint32Array): Counts {
+function countLocated({ lat, sources, rounds, radiusKm, posts }: Rows): Counts {
   const [bySource, byRound] = [new Uint32Array(SOURCES.length), new Uint32Array(256)];
   let located = 0;
   let withoutRadius = 0;
@@ -78,7 +78,7 @@ function countLocated({ lat, sources, rounds, radiusKm }: Located, posts: Uint32
 }
 
 /** Authors, feeds and second accounts aside, by the smallest kind of area that is named for them. */
-function countAuthors({ places, zones }: Located, flags: Uint8Array): Counts {
+function countAuthors({ places, zones, flags }: Rows): Counts {
   const counts = { county: 0, region: 0, country: 0, none: 0 };
   const byZone = new Map<number, number>();
   let inPlaces = 0;
@@ -119,5 +119,7 @@ export const writeRows: StepWork = async (run, shard) => {
   roundInPlace(located, run.job.options.decimals);
   const { points: _, ...rows } = located;
   await Promise.all([WRITTEN_ROWS.save(run, rows, shard), saveTally(run, shard, { ...users, ...rows })]);
-  return { ...countLocated(located, users.posts), ...countAuthors(located, users.flags), ...countOthers(users.flags) };
+  const { bytes, offsets, posts, flags } = users;
+  const shown = pickRows({ bytes, offsets, posts, flags, ...rows }, shownRows(users));
+  return { ...countLocated(shown), ...countAuthors(shown), ...countOthers(shown.flags) };
 };

@@ -1,9 +1,11 @@
 import { IntList, withRoom } from '../../bytes/growing.ts';
 import { REASONS } from '../../fusion/steps/objects.ts';
+import { loadKeptNames } from '../../ingest/steps/kept-names.ts';
 import { PEOPLE } from '../../ingest/steps/pieces.ts';
 import { loadRows } from '../../output/steps/load.ts';
 import { GRAPH } from '../../run/load.ts';
 import { workingObject } from '../../run/objects.ts';
+import { pickRows, shownRows } from '../../run/rows.ts';
 import type { Counts, Run } from '../../run/step.ts';
 import { linksAmong } from '../links.ts';
 import { buildPages, type PageFences, userPageFile } from '../pages.ts';
@@ -38,10 +40,9 @@ export async function writeUserPages(run: Run, shard: number): Promise<Counts> {
     run.trial.method === 'fusion' ? REASONS.load(run, shard) : undefined,
   ]);
   const links = linksAmong(rows, (await PEOPLE.load(run)).aliases);
-  const { file, fences } = buildPages(
-    rows,
-    userWriter(rows, run.job.options.decimals, links, await GRAPH.load(run, shard), reasons),
-  );
+  const [graph, namesOf] = await Promise.all([GRAPH.load(run, shard), loadKeptNames(run, shard)]);
+  const [write, shown] = [userWriter(rows, run.job.options.decimals, links, graph, reasons, namesOf), shownRows(rows)];
+  const { file, fences } = buildPages(pickRows(rows, shown), (at, out) => write(shown[at], out));
   await run.store.putResult(userPageFile(shard), [file]);
   const summary: PageSummary = {
     ...fences,
