@@ -1,3 +1,4 @@
+import { pick } from '../../bytes/columns.ts';
 import { areaAt, storedArea } from '../../places/area-tree.ts';
 import { addTo, sumOf } from '../../stats/sums.ts';
 import { MIN_WORD_USERS } from '../../words/word-table.ts';
@@ -9,7 +10,8 @@ import { defaultParameters } from '../model.ts';
 import type { AreaCounts, AreaPrior } from '../prior/area-prior.ts';
 import { toAreaCounts } from '../prior/area-prior.ts';
 import type { AreaShapes } from '../prior/area-shapes.ts';
-import { expectedDensity } from '../prior/seed-density.ts';
+import { cutIntoCells } from '../prior/cells.ts';
+import { expectedDensity, measureDensity } from '../prior/seed-density.ts';
 import type { Site, Sites } from '../prior/sites.ts';
 import { SITE } from '../prior/sites.ts';
 import type { LabelSpread, SpatialPrior } from '../prior/spatial-prior.ts';
@@ -65,19 +67,39 @@ function sharesUnder(
   return { regionShares: moved.map((share) => share / total), unlabelledShare: Math.max(0, 1 - total) };
 }
 
-/** The last sites of `table` are the model's text regions. `own` is the prior of the model's own counts. */
-export function layOutPrior(published: PublishedModel, own: AreaPrior, table: Sites, areas: AreaShapes): SpatialPrior {
+/** Enough to show where people live within an area, which the model's counts cannot. */
+const FEWEST_HOMES = 200;
+
+/**
+ * The last sites of `table` are the model's text regions. `own` is the prior of the model's own counts. `homes` has the
+ * site of each labelled user whom no fold hides.
+ */
+export function layOutPrior(
+  published: PublishedModel,
+  own: AreaPrior,
+  table: Sites,
+  areas: AreaShapes,
+  homes: Int32Array = new Int32Array(0),
+): SpatialPrior {
   const { regionBandwidths, extentKm, labels, lat } = published;
   const first = table.siteAreas.length - lat.length;
   const regionAreas = table.siteAreas.subarray(first);
   const shares = sharesUnder(published, regionAreas, areas.prior, own);
-  return plainPrior(table, areas, {
+  const prior = plainPrior(table, areas, {
     centres: table.sites.subarray(first * SITE),
     regionSites: Int32Array.from(lat, (_, at) => first + at),
     regionSizes: new Int32Array(lat.length).fill(MIN_WORD_USERS),
     ...{ regionBandwidths, extentKm, ...shares },
-    ...expectedDensity(areas, labels, table.siteAreas, regionAreas, shares.regionShares),
   });
+  if (homes.length < FEWEST_HOMES)
+    return { ...prior, ...expectedDensity(areas, labels, table.siteAreas, regionAreas, shares.regionShares) };
+  const tree = cutIntoCells(table.sites);
+  const { masses, logDensities, rings } = measureDensity(table.sites, tree, homes);
+  return {
+    ...{ ...prior, logDensities, rings, seeds: labels },
+    masses: masses.map((mass) => (mass * labels) / homes.length),
+    cellRegions: pick(prior.cellRegions, tree.cellSites),
+  };
 }
 
 export function layOutText(published: PublishedModel, { regionShares }: LabelSpread): TextReading | undefined {

@@ -124,7 +124,7 @@ async function spreadLabels(
 }
 
 /** An earlier model brings its text regions, and how its labels would lie under the new prior. That serves every fold. */
-async function layOutEarlier(run: Run, earlier: PublishedModel, table: Sites): Promise<Places> {
+async function layOutEarlier(run: Run, earlier: PublishedModel, table: Sites, labels: Labels): Promise<Places> {
   const regions = regionSitesOf(earlier);
   for (const [at, site] of regions.entries()) setSite(table, table.siteAreas.length - regions.length + at, site);
   const { areas: _, ...laidOut } = layOutPrior(
@@ -132,6 +132,7 @@ async function layOutEarlier(run: Run, earlier: PublishedModel, table: Sites): P
     fitAreaPrior(countsOf(earlier)),
     table,
     await loadAreaShapes(run),
+    labels.sites.filter((_, label) => labels.folds[label] === ALWAYS_SHOWN),
   );
   return laidOut;
 }
@@ -186,7 +187,7 @@ export const mapLabels: StepWork = async (run) => {
   const regions = earlier?.lat.length ?? regionCount(isSeed.length, total('documents'), total('terms'));
   const table = numberSites(seeds, allSeeds, keys, regions);
   const places = earlier
-    ? await layOutEarlier(run, earlier, table)
+    ? await layOutEarlier(run, earlier, table, labels)
     : await spreadLabels(run, labels, schedule.folds, mapRegions(table, labels, regions));
   const odds = (posting: number, all: number): number => (posting + 1) / (all - posting + 1);
   const lean =
