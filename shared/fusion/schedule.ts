@@ -13,6 +13,8 @@ export interface RunShape {
   /** How many of them may be held out, and over how many inner folds. */
   readonly heldOut: number;
   readonly folds: number;
+  /** Whether an earlier run's calibration serves, so that only the counts need held-out users. */
+  readonly isCalibrated?: boolean;
   /** `--rounds`. */
   readonly rounds?: number;
   /** Users, ends of ties and posts from which a run is large. */
@@ -57,7 +59,7 @@ export function scheduleFor(shape: RunShape): Schedule {
   const size = ((users + ties + posts) * LARGE) / largeSize;
   const enough = size < FOLD_BUDGET ? HELD_OUT_NEEDED : HELD_OUT_NEEDED / 2;
   const needed = Math.min(Math.ceil((enough * possible) / heldOut), Math.floor(SCARCE_FOLD_BUDGET / size));
-  const affordable = Math.max(1, needed, Math.floor(FOLD_BUDGET / size));
+  const affordable = shape.isCalibrated ? 1 : Math.max(1, needed, Math.floor(FOLD_BUDGET / size));
   const folds = heldOut < FEWEST_TO_LEARN ? 0 : Math.min(affordable, possible);
   // The more friends a user has who are labelled or have words of their own, the sooner all that can be known has arrived.
   const friends = (Math.min(users, labels + writers) / users) * (ties / users);

@@ -26,7 +26,7 @@ import { scheduleFor } from '../schedule.ts';
 import { loadAreaShapes } from './folds.ts';
 import type { Labels } from './objects.ts';
 import { FUSION_PLACES, FUSION_PLAN, LABEL_SPREADS, LABELS, REPORT_MODEL, SITE_KEYS } from './objects.ts';
-import { loadEarlierModel } from './recall.ts';
+import { keepsCalibration, loadEarlierModel } from './recall.ts';
 import type { SeedPlaces } from './reports.ts';
 import { SEED_PLACES } from './reports.ts';
 import type { ShardSummary } from './survey.ts';
@@ -163,6 +163,7 @@ export const mapLabels: StepWork = async (run) => {
     writers: census.postsWithText > 0 ? total('postingOthers') : 0,
     heldOut: wantedFolds.reduce((count, fold) => count + Number(fold >= 0 && fold < model.folds), 0),
     folds: model.folds,
+    isCalibrated: await keepsCalibration(run),
     rounds: run.job.options.rounds,
     largeSize: run.job.largeRunSize,
   });

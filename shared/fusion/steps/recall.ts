@@ -1,5 +1,5 @@
 import { stringReader } from '../../bytes/string-table.ts';
-import { USERS } from '../../run/load.ts';
+import { loadCensus, loadSeeds, USERS } from '../../run/load.ts';
 import { workingObject } from '../../run/objects.ts';
 import { shownRows } from '../../run/rows.ts';
 import { SOURCE, type SourceName } from '../../run/shards.ts';
@@ -22,6 +22,19 @@ export async function loadEarlierModel(run: Run): Promise<PublishedModel | undef
   const open = async (): Promise<PublishedModel> =>
     openModel((await (await openEarlierRun(run)).storage.readFile(MODEL_FILE)) as Uint8Array);
   return run.job.model && run.remember('earlier-model', '', open);
+}
+
+/** The share of the accounts that an earlier run must know, and the new seeds that could check its calibration. */
+const [FAMILIAR_SHARE, SEEDS_TO_CHECK] = [0.25, 200];
+
+/** More of the same collection has nothing to add to the earlier calibration, unless it brings seeds of its own. */
+export async function keepsCalibration(run: Run): Promise<boolean> {
+  if ((await loadEarlierModel(run))?.calibrations.inferred === undefined) return false;
+  const [{ shards, users }, { heldOutGroups }] = await Promise.all([loadCensus(run), loadSeeds(run)]);
+  let known = 0;
+  for (let shard = 0; shard < shards; shard++)
+    known += (await RECALLED.load(run, shard)).earlierDegrees.filter(Boolean).length;
+  return known >= FAMILIAR_SHARE * users && heldOutGroups.filter((group) => group >= 0).length < SEEDS_TO_CHECK;
 }
 
 export const recallShard: StepWork = async (run, shard) => {
