@@ -1,5 +1,4 @@
 import { accountOf } from '../../input/account-key.ts';
-import type { RunRecord } from '../../run/record.ts';
 import type { Counts, Run } from '../../run/step.ts';
 import { sumOf } from '../../stats/sums.ts';
 import { openEarlierRun } from '../../stored/earlier-run.ts';
@@ -72,8 +71,7 @@ async function findEarlierUsers({ storage, catalogue }: RunReader, sought: Reado
 }
 
 /** How often a new author's outsider was an earlier user's too, over how often an earlier user's was another's. */
-function overlapOf(sought: readonly Sought[], { steps }: RunRecord): number {
-  const { outsiderMentions, sharedOutsiderMentions } = steps.find(({ step }) => step === 'relate')?.counts ?? {};
+function overlapOf(sought: readonly Sought[], { outsiderMentions, sharedOutsiderMentions }: Counts): number {
   const outsiders = sought.filter(
     ({ referrers, owners, audience }) =>
       !referrers.has(0) && owners.length === 0 && audience.length < CELEBRITY_AUDIENCE,
@@ -86,8 +84,12 @@ function overlapOf(sought: readonly Sought[], { steps }: RunRecord): number {
 export async function borrow(run: Run): Promise<Counts> {
   const [earlier, { batches, boundaries, shards }] = await Promise.all([openEarlierRun(run), loadPlan(run)]);
   const sought = await loadSought(run, batches.length);
-  if (sought.size > 0) await findEarlierUsers(earlier, sought);
-  const isAlike = overlapOf([...sought.values()], earlier.record) >= LEAST_OVERLAP;
+  const countsOf = (name: string): Counts => earlier.record.steps.find(({ step }) => step === name)?.counts ?? {};
+  const all = [...sought.values()];
+  // Where all mentions in both inputs carry ids, the accounts have rows, and no page need be read.
+  const hadOutsiders = countsOf('match').ofOutsiders > 0;
+  if (all.some(({ referrers }) => hadOutsiders || !referrers.has(0))) await findEarlierUsers(earlier, sought);
+  const isAlike = overlapOf(all, countsOf('relate')) >= LEAST_OVERLAP;
   const writers = Array.from({ length: shards }, () => new RecordWriter());
   const [partitioner, words] = [new Partitioner(new TiePartitioner(boundaries, shards), writers), new KeyWords()];
   const send = ({ key }: EarlierUser, type: number, name: number, rank = 0): RecordWriter =>
