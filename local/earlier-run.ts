@@ -27,5 +27,7 @@ export async function withModel(job: Job, name: string, out: string): Promise<Jo
   const names = [RECORD_FILE, MODEL_FILE, CATALOGUE_FILE, ...catalogue.users.files];
   const files = await Promise.all(names.map(async (file) => [file, (await findLocalFiles(join(name, file)))[0]]));
   const folder = realpathSync(name);
-  return { ...job, model: { name, folders: [relative(out, folder), folder], files: Object.fromEntries(files) } };
+  // A run that takes its model's place goes on obeying the run which that one obeyed.
+  const folders = (folder === out && record.model?.folders) || [relative(out, folder), folder];
+  return { ...job, model: { name, folders, files: Object.fromEntries(files) } };
 }

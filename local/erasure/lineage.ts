@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import type { RunRecord } from '../../shared/run/record.ts';
 import { readMarker } from '../own-files.ts';
 import type { OnNotice } from '../run-folder.ts';
@@ -23,18 +23,19 @@ export function describeLostModel(folder: string): string | undefined {
   return `${folder} was made with the model of ${folders.at(-1)}, which cannot be found. The erasures that had reached it still hold. Later ones do not: erase those people here too.`;
 }
 
-/** Those that still are where they were made. */
+/** Those that still are where they were made, or have moved together with this one. */
 export function runsAppliedFrom(folder: string): string[] {
   const path = join(folder, APPLIED_FILE);
   const listed: string[] = existsSync(path) ? JSON.parse(readFileSync(path, 'utf8')) : [];
-  return listed.filter((own) => own !== folder && modelFoldersOf(own).includes(folder));
+  return [...new Set(listed.map((own) => resolve(folder, own)))].filter(
+    (own) => own !== folder && modelFoldersOf(own).includes(folder),
+  );
 }
 
 export function noteApplied(folder: string, out: string, onNotice: OnNotice): void {
   try {
-    writeFileSync(join(folder, APPLIED_FILE), JSON.stringify([...new Set([...runsAppliedFrom(folder), out])]), {
-      mode: 0o600,
-    });
+    const paths = [...new Set([...runsAppliedFrom(folder), out])].flatMap((own) => [relative(folder, own), own]);
+    writeFileSync(join(folder, APPLIED_FILE), JSON.stringify(paths), { mode: 0o600 });
   } catch {
     onNotice?.(
       `${folder} cannot be written, so its later erasures will reach the files of ${out} only when that is next opened.`,

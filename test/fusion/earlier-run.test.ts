@@ -107,6 +107,18 @@ test("the earlier run's erasures hold, before and after, while it can be found",
   await again.close();
 }, 30_000);
 
+test('erasures still reach a run that replaced its own model, after both folders have moved', async () => {
+  const { folder, model: first } = await earlierRun();
+  const [today, moved] = [join(folder, 'today'), join(folderWith({}), 'moved')];
+  const [id] = edges.flatMap(Object.values).filter((own) => !ids.has(own));
+  for (const model of [first, today]) await (await infer({ edges, model, out: today })).close();
+  renameSync(folder, moved);
+  const holds = () => readFileSync(join(moved, 'today/locations.csv'), 'utf8').includes(`\n${id},`);
+  expect(holds()).toBe(true);
+  whereabouts(moved, 'erase', 'first', id);
+  expect(holds()).toBe(false);
+}, 30_000);
+
 test('a run without a model, another method or other tags are refused with the cause', async () => {
   const [{ model }, { model: byMedian }] = [await earlierRun(), await earlierRun({ method: 'median' })];
   for (const [request, message] of [
