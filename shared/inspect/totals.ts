@@ -50,6 +50,6 @@ export async function countTotals(driver: Driver): Promise<{ totals: Totals; war
     oneWayFollows: endsWith(TIE.follows, TIE.follows | TIE.followedBy),
   };
   const matched = await loadReceipt(run, INPUT_STAGES.find(({ name }) => name === 'match') as Step);
-  const topic = findTopic(named, seedsForFusion);
+  const topic = findTopic(named, seedsForFusion, postsWithText / users);
   return { totals, warnings: [...(topic ? [describeTopic(topic)] : []), ...judgeReplies(matched.counts, intake)] };
 }

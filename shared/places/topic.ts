@@ -28,8 +28,8 @@ export const TOPIC_POSTS = 4000;
 /** An area is the topic with this share of all the naming; or with less, if that share times its share of the posts is this much. */
 const [LEAST_SHARE, LEAST_PRODUCT] = [0.3, 0.01];
 const FEWEST_POSTS = 10;
-/** A place that is named in under this share of the posts cannot mislead a run with this many seeds. */
-const [RARE_SHARE, ENOUGH_SEEDS] = [0.02, 20];
+/** A place that is named in under this share of the posts cannot mislead a run with this many seeds, and is no keyword of whole timelines. */
+const [RARE_SHARE, ENOUGH_SEEDS, TIMELINE_POSTS] = [0.02, 20, 10];
 
 function nodeOf(entity: number): number {
   const { townNodes, zoneNodes } = loadAreaTree();
@@ -57,13 +57,13 @@ function mostNamed(named: NamedAreas['named'], column: 0 | 1): [node: number, po
   return [node, percents / 100];
 }
 
-export function findTopic(parts: readonly NamedAreas[], seeds: number): Topic | undefined {
+export function findTopic(parts: readonly NamedAreas[], seeds: number, postsAUser: number): Topic | undefined {
   const named = parts.flatMap((part) => part.named);
   const [area, posts] = mostNamed(named, 0);
   const share = (100 * posts) / sumOf(named, ([, , percents]) => percents);
   const postShare = posts / sumOf(parts, (part) => part.posts);
   if (posts < FEWEST_POSTS || (share < LEAST_SHARE && share * postShare < LEAST_PRODUCT)) return undefined;
-  if (postShare < RARE_SHARE && seeds >= ENOUGH_SEEDS) return undefined;
+  if (postShare < RARE_SHARE && (seeds >= ENOUGH_SEEDS || postsAUser >= TIMELINE_POSTS)) return undefined;
   const [place] = mostNamed(
     named.filter(([own]) => own === area),
     1,

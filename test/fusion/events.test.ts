@@ -1,6 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { NameOdds, NO_NAMES } from '../../shared/fusion/evidence/name-odds.ts';
 import { NameReader } from '../../shared/fusion/evidence/place-names.ts';
+import { errorModelOf } from '../../shared/fusion/evidence/report-kinds.ts';
+import { NameSettler } from '../../shared/fusion/evidence/settle-names.ts';
 import { learnNames } from '../../shared/fusion/fit/names.ts';
 import { fitAreaPrior, toAreaCounts } from '../../shared/fusion/prior/area-prior.ts';
 import { generateWorld } from '../../shared/generate/in-memory.ts';
@@ -47,8 +49,8 @@ test('posts that name many places alike have no topic', () => {
   const towns = ['Chicago', 'Houston', 'Seattle', 'Denver', 'Boston', 'Atlanta', 'Miami', 'Detroit'];
   const textsOf = (nameAt) =>
     Array.from({ length: 800 }, (_, at) => (at % 10 ? 'good morning' : `back in ${nameAt(at / 10)}`));
-  expect(findTopic([countNamedAreas(textsOf((at) => towns[at % 8]))], 0)).toBeUndefined();
-  expect(findTopic([countNamedAreas(textsOf((at) => towns[at % 2 ? 1 : at % 8]))], 0).place).toMatch(/^Houston/);
+  expect(findTopic([countNamedAreas(textsOf((at) => towns[at % 8]))], 0, 1)).toBeUndefined();
+  expect(findTopic([countNamedAreas(textsOf((at) => towns[at % 2 ? 1 : at % 8]))], 0, 1).place).toMatch(/^Houston/);
 });
 
 test("each name's odds are learnt from those who use it", () => {
@@ -105,8 +107,22 @@ describe('one afternoon at a shelter', () => {
   });
 });
 
-test('a place that few posts name is a topic only where there are no seeds to tell', () => {
+test('a place that few posts name is a topic only without seeds or timelines', () => {
   const named = [countNamedAreas(Array.from({ length: 2000 }, (_, at) => (at % 100 ? 'hello' : 'back in Houston')))];
-  expect(findTopic(named, 0).place).toMatch(/^Houston/);
-  expect(findTopic(named, 100)).toBeUndefined();
+  expect(findTopic(named, 0, 1).place).toMatch(/^Houston/);
+  expect(findTopic(named, 100, 1)).toBeUndefined();
+  expect(findTopic(named, 0, 40)).toBeUndefined();
+});
+
+test("the topic's places count once, and for no more than their share of the posts allows", () => {
+  const { area: topic } = findTopic([countNamedAreas(Array(20).fill('floods in Houston'))], 0, 1);
+  const [reader, prior] = [new NameReader(), fitAreaPrior(toAreaCounts(new Map([[topic, 10]])))];
+  const uses = reader.read([], ['Floods in Houston, TX and in Galveston, TX', 'and in Boston, MA'], true);
+  const names = { ...NO_NAMES, weights: [5, 0, 0, 0, 0], topic, topicPostShare: 0.999 };
+  const settler = new NameSettler(prior, { errorModel: errorModelOf(), names, destinations: [] });
+  const odds = settler.settle([], uses, reader.names).map(({ strength }) => strength);
+  expect([uses.length, odds.length]).toEqual([3, 2]);
+  // The likelihood 1 + odds / m inside, against its mean 1 + odds, is then 1 / q.
+  const least = Math.min(...odds);
+  expect((1 + least / prior.shares[topic]) / (1 + least)).toBeCloseTo(1 / 0.999, 5);
 });

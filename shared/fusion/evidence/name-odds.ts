@@ -44,8 +44,9 @@ export interface NameModel {
   readonly names: readonly (readonly [key: string, users: number, effect: number])[];
   /** For each language and time zone that several users have, their share of those who have one. */
   readonly locales?: Readonly<Record<string, number>>;
-  /** The area that the collection is about. */
+  /** The area that the collection is about, and the share of the posts that name it or a place in it. */
   readonly topic?: number;
+  readonly topicPostShare?: number;
 }
 
 export const NO_NAMES: NameModel = { weights: NAME_DEFAULTS, names: [] };
@@ -62,6 +63,9 @@ export function sharesOf(name: PlaceName, prior: AreaPrior): number[] {
 
 export const localeKey = ({ kind, key }: PlaceName): string =>
   `${kind === REPORT.language ? 'language' : 'zone'} ${key}`;
+
+/** A sign that a share q of the users show is at most 1 / q times as likely in its own area, whose prior is m. These are its odds then. */
+const mostOdds = (q: number, m: number): number => (q > m ? (m * (1 - q)) / (q - m) : Number.POSITIVE_INFINITY);
 
 export class NameOdds {
   private readonly model: NameModel;
@@ -91,13 +95,17 @@ export class NameOdds {
     return Object.values(features);
   }
 
-  /**
-   * The highest odds that a language or time zone can have. If a share q of the users have it, it is at most 1 / q times
-   * as likely in its own countries, whose prior is m. So English says nothing in a collection of English posts.
-   */
+  /** The highest odds that a language or time zone can have. English says nothing in a collection of English posts. */
   mostOddsOf(locale: PlaceName): number {
-    const [q, m] = [this.model.locales?.[localeKey(locale)] ?? 0, massOf(locale, this.prior)];
-    return m > MOST_LOCALE_MASS ? 0 : q > m ? (m * (1 - q)) / (q - m) : Number.POSITIVE_INFINITY;
+    const mass = massOf(locale, this.prior);
+    return mass > MOST_LOCALE_MASS ? 0 : mostOdds(this.model.locales?.[localeKey(locale)] ?? 0, mass);
+  }
+
+  /** The same for naming the topic's area or a place in it; undefined for a name that lies elsewhere. */
+  mostOddsAsTopic(area: number): number | undefined {
+    const { topic, topicPostShare = 0 } = this.model;
+    if (topic === undefined || !liesWithin(loadAreaTree(), area, topic)) return undefined;
+    return mostOdds(topicPostShare, this.prior.shares[topic]);
   }
 
   /** What the collection multiplies the wording's odds by. */

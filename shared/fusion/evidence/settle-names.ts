@@ -29,10 +29,12 @@ export const [TIME_ZONE, FIRST_MENTION] = [REPORT_GROUPS.length, REPORT_GROUPS.l
 /** What is the same for every user of a name. */
 interface Meaning {
   readonly factor: number;
+  /** Only for a mention of the topic. */
+  readonly mostOdds: number | undefined;
   readonly senses: readonly (Omit<Sense, 'weight'> & { readonly share: number })[];
 }
 
-interface Weighed extends Pick<Meaning, 'senses'> {
+interface Weighed extends Pick<Meaning, 'senses' | 'mostOdds'> {
   readonly name: PlaceName;
   readonly strength: number;
 }
@@ -74,7 +76,9 @@ export class NameSettler {
         })
         .sort((a, b) => b.share - a.share)
         .filter(({ share }, rank) => rank === 0 || (rank < MOST_SENSES && share >= LEAST_SENSE));
-      meaning = { factor: name.kind === REPORT.mention ? this.odds.factorOf(name) : kept, senses };
+      const isMention = name.kind === REPORT.mention;
+      const mostOdds = isMention ? this.odds.mostOddsAsTopic(senses[0].area) : undefined;
+      meaning = { factor: isMention ? this.odds.factorOf(name) : kept, mostOdds, senses };
       this.known.set(name, meaning);
     }
     return meaning;
@@ -104,17 +108,21 @@ export class NameSettler {
     const weighed: Weighed[] = [];
     for (const use of uses) {
       const name = names[use.name];
-      const { factor, senses } = this.meaningOf(name);
+      const { factor, mostOdds, senses } = this.meaningOf(name);
       const odds = name.kind === REPORT.mention ? use.strength / (1 - use.strength) : use.strength;
-      insertSorted(weighed, { name, senses, strength: factor * odds }, strongestFirst);
+      insertSorted(weighed, { name, senses, mostOdds, strength: factor * odds }, strongestFirst);
     }
     let mentions = 0;
-    for (const { name, senses, strength } of weighed) {
+    let hasNamedTopic = false;
+    for (const { name, senses, mostOdds, strength } of weighed) {
       const isMention = name.kind === REPORT.mention;
       if (strength < LEAST_STRENGTH || (isMention && mentions === MOST_MENTIONS)) continue;
+      // The news of an event names several of its places at once, which tells no more than naming one.
+      if (mostOdds !== undefined && hasNamedTopic) continue;
+      hasNamedTopic ||= mostOdds !== undefined;
       const factor = isMention ? FIRST_MENTION + mentions++ : name.kind === REPORT.timeZone ? TIME_ZONE : undefined;
       for (const { kind, key, area, share } of senses) {
-        const own = strength * share * this.unrefined(name, area, weighed);
+        const own = Math.min(strength, mostOdds ?? strength) * share * this.unrefined(name, area, weighed);
         insertSorted(reports, { kind, key, strength: own, factor }, byFactor);
       }
     }

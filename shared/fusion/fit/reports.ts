@@ -1,6 +1,7 @@
 import { lowerBound } from '../../bytes/search.ts';
 import { LEVEL } from '../../places/area-levels.ts';
 import { loadAreaTree, widenTo } from '../../places/area-tree.ts';
+import type { Topic } from '../../places/topic.ts';
 import { addTo, sumOf } from '../../stats/sums.ts';
 import { findDestinations, regionAround } from '../evidence/destinations.ts';
 import type { FoundReport } from '../evidence/find-reports.ts';
@@ -127,7 +128,7 @@ function addCountries(known: Map<number, number>, { nodes, counts }: AreaCounts)
 /** With an `earlier` model, only the prior is fitted. */
 export function fitReports(
   summaries: readonly ReportSummary[],
-  topic?: number,
+  topic?: Topic,
   earlier?: ReportModel & Pick<Counted, 'counts'>,
 ): { model: ReportModel } & Counted {
   const [known, byPoints] = [sumByArea(summaries, 'counted'), sumByArea(summaries, 'byPoints')];
@@ -144,7 +145,8 @@ export function fitReports(
     // Of two entries for a name, the later counts.
     names: [...commonNames(merged), ...(earlier?.names.names ?? [])],
     locales: { ...earlier?.names.locales, ...commonLocales(merged) },
-    topic,
+    topic: topic?.area,
+    topicPostShare: topic?.postShare,
   };
   const counted = countNames(
     known,

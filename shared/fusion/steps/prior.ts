@@ -1,6 +1,6 @@
 import { nothingToGoOn } from '../../ingest/steps/no-seeds.ts';
 import { findTopic } from '../../places/topic.ts';
-import { everyShard, loadSeeds } from '../../run/load.ts';
+import { loadCensus, loadSeeds } from '../../run/load.ts';
 import type { StepWork } from '../../run/step.ts';
 import { countsOf, parametersOf } from '../apply/lay-out.ts';
 import { fitReports } from '../fit/reports.ts';
@@ -20,14 +20,15 @@ const FEW_SEEDS = 0.01;
 
 /** Counts the users known to be in each area, for the prior, and learns how far each kind of self-report can be trusted. */
 export const learnPrior: StepWork = async (run) => {
-  const [summaries, seeds] = await Promise.all([REPORT_SUMMARIES.loadAll(run, await everyShard(run)), loadSeeds(run)]);
+  const { shards, users, postsWithText } = await loadCensus(run);
+  const [summaries, seeds] = await Promise.all([REPORT_SUMMARIES.loadAll(run, shards), loadSeeds(run)]);
   const total = (name: 'reporters' | 'tellers'): number => summaries.reduce((sum, summary) => sum + summary[name], 0);
-  const topic = findTopic(await NAMED_AREAS.loadAll(run, summaries.length), seeds.users.length);
+  const topic = findTopic(await NAMED_AREAS.loadAll(run, summaries.length), seeds.users.length, postsWithText / users);
   const earlier = await loadEarlierModel(run);
   if (seeds.users.length + total('tellers') === 0 && !topic && !earlier) throw await nothingToGoOn(run);
   const { model, counts, ...shares } = fitReports(
     summaries,
-    topic?.area,
+    topic,
     earlier && { ...parametersOf(earlier), counts: countsOf(earlier) },
   );
 
