@@ -31,7 +31,7 @@ function likelihoodsOf(labelled: number, rest: number, reading: Reading, biases:
 
 const weighted = ({ labelled, bias }: Part): number => labelled * Math.exp(-bias);
 
-function sweep(parts: Family, mixture: Mixture): void {
+function sweep(parts: Family, mixture: Mixture, teaches: boolean): void {
   let total = sumOf(parts, weighted);
   const likelihoods = (part: Part, biases: readonly number[]): number[] =>
     likelihoodsOf(part.labelled, Math.max(0, total - weighted(part)), part.reading as Reading, biases);
@@ -46,7 +46,7 @@ function sweep(parts: Family, mixture: Mixture): void {
       masses.reduce((sum, mass, at) => sum + mass * GRID[at] ** power, 0),
     );
     const chances = Float64Array.of(likelihoods(part, [0])[0], slab).map(Math.log);
-    mixture.observe(chances, 1);
+    mixture.observe(chances, Number(teaches));
     total -= weighted(part);
     part.bias = (chances[1] * first) / slab;
     part.biasVariance = (chances[1] * second) / slab - part.bias ** 2;
@@ -54,10 +54,11 @@ function sweep(parts: Family, mixture: Mixture): void {
   }
 }
 
-export function estimateBiases(families: readonly Family[]): void {
+/** The share of parts with a bias is learnt from the `leading` ones. */
+export function estimateBiases(families: readonly Family[], leading: ReadonlySet<Family>): void {
   const mixture = new Mixture(IMAGINED);
   for (let left = SWEEPS; left > 0; left--) {
-    for (const family of families) sweep(family, mixture);
+    for (const family of families) sweep(family, mixture, leading.has(family));
     mixture.refit();
   }
 }

@@ -1,8 +1,9 @@
-import { WORLD } from '../../places/area-tree.ts';
+import { LEVEL } from '../../places/area-levels.ts';
+import { loadAreaTree, WORLD } from '../../places/area-tree.ts';
 import { addTo, sumOf } from '../../stats/sums.ts';
 import type { Area, TableAreas } from '../table/areas.ts';
 import type { Cohort } from '../tally/cohorts.ts';
-import { parentOf, pathOf } from '../tally/geography.ts';
+import { levelOf, parentOf, pathOf } from '../tally/geography.ts';
 import { type Home, STRATUM, SUM } from '../tally/tally.ts';
 import { type Estimate, estimateAreas, type Plan } from './estimate.ts';
 import { samplesOf } from './samples.ts';
@@ -76,7 +77,9 @@ export function countAuthors(cohort: Cohort, areas: TableAreas, hasTopic: boolea
   const others = Math.min(placed + unseeded, placed / (p / members || 1));
   const strata = omitsPrior ? [STRATUM.inferred] : [STRATUM.inferred, STRATUM.prior];
   const plan = { ...basis, omitsPrior, tally, strata, others, fits };
-  const estimates = estimateAreas({ ...plan, geography: areas.geography, isDivided: areas.isDivided });
+  const { geography, isDivided, towns } = areas;
+  const isWanted = towns && ((area: number) => levelOf(area) < LEVEL.place || towns.has(loadAreaTree().places[area]));
+  const estimates = estimateAreas({ ...plan, geography, isDivided, isWanted });
 
   const byArea = new Map<Area, AreaCount>();
   const add = (area: Area, around: Area | undefined, more: Partial<Omit<AreaCount, 'around'>>): void => {
@@ -85,7 +88,7 @@ export function countAuthors(cohort: Cohort, areas: TableAreas, hasTopic: boolea
     addTo(count.around, around, more.authors ?? 0);
     byArea.set(area, count);
   };
-  for (const home of tally.homes()) {
+  for (const home of tally.homes().filter(({ place }) => towns?.has(place) ?? true)) {
     const [path, { authors, posts }] = [areas.pathOfHome(home), home];
     for (const [at, area] of path.entries())
       add(area, path[at + 1], { authors, posts, exact: authors, named: authors });

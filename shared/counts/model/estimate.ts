@@ -6,7 +6,7 @@ import { STRATUM, type Stratum, SUM, type Tally } from '../tally/tally.ts';
 import { estimateBiases } from './bias.ts';
 import { type Masses, readingOf } from './reading.ts';
 import type { Sample } from './samples.ts';
-import { BASES, estimateShares, type Fit, fitShares, type Part } from './shares.ts';
+import { BASES, estimateShares, type Fit, fitShares, leadingOf, type Part } from './shares.ts';
 
 // The authors of an area, exact homes aside, are the loose seeds and the reporters who are known to be in it, and its
 // share of all the others. Shares are estimated from the world down, so that the levels agree: see `shares.ts`. The
@@ -16,6 +16,8 @@ export interface Plan {
   readonly tally: Tally;
   readonly geography: Geography;
   isDivided(area: number): boolean;
+  /** Whether an area's estimate is needed, where not all are. It comes out the same without the others. */
+  readonly isWanted?: (area: number) => boolean;
   readonly samples: readonly Sample[];
   /** The strata of the others, and how many they are. */
   readonly strata: readonly Stratum[];
@@ -103,9 +105,10 @@ function sampledShares({ tally, strata, samples, fits }: Plan, families: readonl
         }),
       );
     });
-    estimateBiases(parts);
+    const leading = leadingOf(parts, (own) => own.map(({ labelled }) => labelled));
+    estimateBiases(parts, new Set(leading));
     const key = `${of} ${level} ${bases !== undefined}`;
-    const fit = fits.get(key) ?? fitShares(parts, bases ? BASES.table : BASES.population);
+    const fit = fits.get(key) ?? fitShares(leading, bases ? BASES.table : BASES.population);
     for (const family of parts) estimateShares(family, fit);
     fits.set(key, fit);
     bases = parts;
@@ -152,6 +155,16 @@ function divide(
   });
 }
 
+function neededOf({ samples, isWanted }: Plan, families: readonly Family[]): readonly Family[] {
+  if (isWanted === undefined) return families;
+  const leading = new Set(
+    samples.flatMap(({ labelledIn }) =>
+      leadingOf(families, ({ children }) => children.map((area) => labelledIn(area))),
+    ),
+  );
+  return families.filter((family) => leading.has(family) || family.children.some(isWanted));
+}
+
 /** Every area that is reached, each after the one around it. */
 export function estimateAreas(plan: Plan): Estimate[] {
   const { tally, geography, others, strata } = plan;
@@ -172,13 +185,14 @@ export function estimateAreas(plan: Plan): Estimate[] {
     waiting[level]?.push({ parent, children, people: normalised(children.map((area) => geography.peopleOf(area))) });
   };
   enqueue(world);
-  return waiting.flatMap((families, level) => {
+  return waiting.flatMap((all, level) => {
+    const families = neededOf(plan, all);
     const shares =
       plan.samples.length > 0 && families.length > 0
         ? sampledShares(plan, families, level)
         : families.map((family) => summedShares(plan, family));
     const estimates = families.flatMap((family, at) => divide(plan, family, shares[at]));
     estimates.forEach(enqueue);
-    return estimates;
+    return estimates.filter(({ area }) => plan.isWanted?.(area) ?? true);
   });
 }

@@ -63,7 +63,7 @@ export interface Fit {
 /** With this many labelled users of its own, a part takes half as much from the base. */
 const FADING = 3;
 const [FITTING_STEPS, LATER_STEPS] = [20, 4];
-/** The mixture is fitted on the families with most labelled users, up to about this many parts. */
+/** A level's model is fitted on the families with most labelled users, up to about this many parts. */
 const FITTED_PARTS = 2500;
 
 /** A family as it is being fitted. */
@@ -146,15 +146,22 @@ function fitAt(families: readonly Family[], base: Base, power: number): Fit & { 
   return fit;
 }
 
-/** `families` are all of one level. */
-export function fitShares(families: readonly Family[], base: Base): Fit {
+/** The families from which a level's model is learnt. `countsOf` gives the labelled users in each of one's parts. */
+export function leadingOf<T>(families: readonly T[], countsOf: (family: T) => readonly number[]): T[] {
   const ranked = families
-    .map((parts) => ({ parts, labelled: labelledIn(parts) }))
-    .filter(({ parts, labelled }) => parts.length > 1 && labelled > 0)
+    .map((family) => {
+      const counts = countsOf(family);
+      return { family, size: counts.length, labelled: sumOf(counts, (count) => count) };
+    })
+    .filter(({ size, labelled }) => size > 1 && labelled > 0)
     .sort((a, b) => b.labelled - a.labelled);
-  const fitted: Family[] = [];
-  for (let size = 0; size < FITTED_PARTS && fitted.length < ranked.length; size += fitted[fitted.length - 1].length)
-    fitted.push(ranked[fitted.length].parts);
+  let count = 0;
+  for (let size = 0; size < FITTED_PARTS && count < ranked.length; count++) size += ranked[count].size;
+  return ranked.slice(0, count).map(({ family }) => family);
+}
+
+/** `fitted` are all of one level. */
+export function fitShares(fitted: readonly Family[], base: Base): Fit {
   let best = fitAt(fitted, base, 1);
   for (const power of base.powers) {
     const other = fitAt(fitted, base, power);

@@ -95,6 +95,8 @@ export class TableAreas {
   readonly districts: Districts | undefined;
   readonly geography: Geography;
   readonly all: Area[] = [];
+  /** The only towns that are wanted, as for a ranking. The table's totals then mean nothing. */
+  towns: ReadonlySet<number> | undefined;
   private readonly naming: RowNaming;
   private readonly byKey = new Map<string, Area>();
   private readonly byNode = new Map<number, Area | undefined>();

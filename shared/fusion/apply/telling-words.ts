@@ -2,7 +2,14 @@ import { BestFew } from '../../bytes/best-few.ts';
 import type { Tokens } from '../../words/tokens.ts';
 import { MIN_WORD_USERS } from '../../words/word-table.ts';
 import type { TermModel } from '../evidence/read-texts.ts';
-import { NO_MENTIONS, type TermReader, termReader, termsOfWords, type Vocabulary } from '../evidence/terms.ts';
+import {
+  MOST_TOKENS,
+  NO_MENTIONS,
+  type TermReader,
+  termReader,
+  termsOfWords,
+  type Vocabulary,
+} from '../evidence/terms.ts';
 import { scorerOf } from '../evidence/text-scorer.ts';
 import { KERNELS, nearestScale } from '../prior/scales.ts';
 import { kernelsBetween } from '../prior/sites.ts';
@@ -28,6 +35,10 @@ export class TellingWords {
   private readonly termsOf: TermReader;
   /** Each term's word, or -1 if it may not be shown. */
   private readonly words: Int32Array;
+  /** A row's words that speak for the answer, and how much. */
+  private readonly found = new Int32Array(MOST_TOKENS + 1);
+  private readonly lifts = new Float64Array(MOST_TOKENS + 1);
+  private readonly nearnesses = new Float64Array(MOST_TOKENS + 1);
 
   constructor(
     texts: Tokens,
@@ -44,28 +55,22 @@ export class TellingWords {
 
   /** Returns how many of the row's words speak for a site. */
   read(row: number, prior: SpatialPrior, site: number, ofRegions: number, ofLandmarks: number): number {
-    const { best, words, model } = this;
+    const { best, words, model, lifts, nearnesses, found } = this;
     const [terms, scorer, region] = [this.termsOf(row), scorerOf(model), regionOf(prior, site)];
-    const liftOf = (term: number): number => (ofRegions > 0 ? Math.max(0, scorer.liftOf(term, region)) : 0);
-    const nearnessOf = (term: number): number =>
-      ofLandmarks > 0 && term < model.termSites.length && model.termSites[term] >= 0
-        ? KERNELS[kernelsBetween(prior.sites, model.termSites[term], site) + LANDMARK_SCALE]
-        : 0;
-    let [lifts, nearnesses, count] = [Number.MIN_VALUE, Number.MIN_VALUE, 0];
-    for (let at = 0; at < terms.length; at++) {
-      lifts += liftOf(terms[at] | 0);
-      nearnesses += nearnessOf(terms[at] | 0);
-    }
-    best.size = 0;
+    let allLifts = Number.MIN_VALUE;
+    let allNearnesses = Number.MIN_VALUE;
+    let count = 0;
     for (let at = 0; at < terms.length; at++) {
       const term = terms[at] | 0;
-      if (words[term] < 0) continue;
-      const lift = liftOf(term);
-      const nearness = nearnessOf(term);
-      if (lift < LEAST_LIFT && nearness < LEAST_LIFT) continue;
-      best.add(words[term], (ofRegions * lift) / lifts + (ofLandmarks * nearness) / nearnesses);
-      count++;
+      const landmark = ofLandmarks > 0 && term < model.termSites.length ? model.termSites[term] : -1;
+      allLifts += lifts[count] = ofRegions > 0 ? Math.max(0, scorer.liftOf(term, region)) : 0;
+      allNearnesses += nearnesses[count] =
+        landmark < 0 ? 0 : KERNELS[kernelsBetween(prior.sites, landmark, site) + LANDMARK_SCALE];
+      if (Math.max(lifts[count], nearnesses[count]) >= LEAST_LIFT && words[term] >= 0) found[count++] = words[term];
     }
+    best.size = 0;
+    for (let at = 0; at < count; at++)
+      best.add(found[at], (ofRegions * lifts[at]) / allLifts + (ofLandmarks * nearnesses[at]) / allNearnesses);
     return count;
   }
 }
