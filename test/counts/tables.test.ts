@@ -167,3 +167,21 @@ test("a paper's method keeps its plain counts: namesakes apart, small groups hid
   const byArea = whereabouts(folder, 'aggregate', 'run', '--by', 'area');
   expect([byArea.status, byArea.stderr]).toEqual([1, expect.stringContaining('--areas')]);
 });
+
+test("the report's top places are the table's, though a country without regions was counted first", async () => {
+  const world = generateWorld({ users: 3000, country: 'US', seedShare: 0.1, posts: 0 });
+  const abroad = homesAt('s', 40, 1.29, 103.85);
+  const ties = abroad.map(({ userId }, at) => `${userId}\tfriend${at}\n`).join('');
+  const folder = folderWith({
+    edges: world.files['edges.tsv'] + ties,
+    seeds: seedTable([...world.seeds, ...abroad]),
+  });
+  whereabouts(folder, 'infer', '--edges', 'edges', '--seeds', 'seeds', '--out', 'run');
+  const page = readFileSync(join(folder, 'run/report.html'), 'utf8');
+  const ranked = JSON.parse(/"level":"places","entries":([^}]*)/.exec(page)[1]);
+  const { stdout } = whereabouts(folder, 'aggregate', 'run', '--by', 'place', '--format', 'jsonl');
+  const rows = stdout.split('\n', 10).map((line) => JSON.parse(line));
+  expect(ranked.map(([, ...figures]) => figures)).toEqual(
+    rows.map((row) => [row.authors, row.authors_low, row.authors_high]),
+  );
+});

@@ -1,7 +1,7 @@
 import { LEVEL } from '../../places/area-levels.ts';
 import { loadAreaTree, WORLD } from '../../places/area-tree.ts';
 import { addTo, sumOf } from '../../stats/sums.ts';
-import type { Area, TableAreas } from '../table/areas.ts';
+import { type Area, levelOfKind, type TableAreas } from '../table/areas.ts';
 import type { Cohort } from '../tally/cohorts.ts';
 import { levelOf, parentOf, pathOf } from '../tally/geography.ts';
 import { type Home, STRATUM, SUM } from '../tally/tally.ts';
@@ -79,7 +79,9 @@ export function countAuthors(cohort: Cohort, areas: TableAreas, hasTopic: boolea
   const plan = { ...basis, omitsPrior, tally, strata, others, fits };
   const { geography, isDivided, towns } = areas;
   const isWanted = towns && ((area: number) => levelOf(area) < LEVEL.place || towns.has(loadAreaTree().places[area]));
-  const estimates = estimateAreas({ ...plan, geography, isDivided, isWanted });
+  // The plain tables share their fits, so each must fit a level on all of its areas, or on none.
+  const finestLevel = isPlain ? levelOfKind(areas.by) : LEVEL.place;
+  const estimates = estimateAreas({ ...plan, geography, isDivided, finestLevel, isWanted });
 
   const byArea = new Map<Area, AreaCount>();
   const add = (area: Area, around: Area | undefined, more: Partial<Omit<AreaCount, 'around'>>): void => {

@@ -16,6 +16,8 @@ export interface Plan {
   readonly tally: Tally;
   readonly geography: Geography;
   isDivided(area: number): boolean;
+  /** An area whose parts are all finer than this level is not divided. */
+  readonly finestLevel: number;
   /** Whether an area's estimate is needed, where not all are. It comes out the same without the others. */
   readonly isWanted?: (area: number) => boolean;
   readonly samples: readonly Sample[];
@@ -182,7 +184,8 @@ export function estimateAreas(plan: Plan): Estimate[] {
     if (parent.authors < FEWEST_AUTHORS || !plan.isDivided(parent.area)) return;
     const children = geography.childrenOf(parent.area);
     const level = children.reduce((widest, area) => Math.min(widest, levelOf(area)), waiting.length);
-    waiting[level]?.push({ parent, children, people: normalised(children.map((area) => geography.peopleOf(area))) });
+    if (level <= plan.finestLevel)
+      waiting[level].push({ parent, children, people: normalised(children.map((area) => geography.peopleOf(area))) });
   };
   enqueue(world);
   return waiting.flatMap((all, level) => {
