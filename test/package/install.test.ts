@@ -81,7 +81,7 @@ describe.each(NODES)('on %s', (node) => {
     const inputs = ['--posts', 'world/posts.tsv', '--edges', 'world/edges.tsv'];
     const flags = ['--shards', '2', '--format', 'parquet', '--out', 'run'];
     expect(run(node, ['node_modules/whereabouts/dist/cli/main.js', 'infer', ...inputs, ...flags])).toMatch(
-      /of 800 users/,
+      /of 800 accounts/,
     );
     expect(readdirSync(join(folder, 'run'))).toEqual(
       expect.arrayContaining(['locations.parquet', 'words.csv', 'report.html']),
