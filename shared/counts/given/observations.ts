@@ -1,6 +1,7 @@
 import { IntList, withRoom } from '../../bytes/growing.ts';
 import { UserError } from '../../errors.ts';
 import { grouped } from '../../run/wording.ts';
+import { KeyNumbers } from './key-numbers.ts';
 
 /** Each takes about 100 bytes. */
 export const MAX_ACCOUNTS = 10_000_000;
@@ -14,7 +15,7 @@ type Sums = [count: number, weight: number, sum: number];
 /** Values by account and by period, which is '' where there are none. */
 export class Observations {
   /** Each account's last cell. A cell holds its values in one period, and leads to the cell before. */
-  readonly accounts = new Map<string, number>();
+  readonly accounts = new KeyNumbers();
   /** Whether a person's value is 1 if any of theirs is, in place of their mean. */
   readonly isAny: boolean;
   readonly hasPeriods: boolean;
@@ -33,13 +34,12 @@ export class Observations {
 
   add(key: string, value: number, period = '', weight = 1): void {
     const { before, periods } = this.cells;
-    const [last, number] = [this.accounts.get(key) ?? -1, this.numberOf(period)];
+    const [last, number] = [this.accounts.get(key), this.numberOf(period)];
     let cell = last;
     while (cell >= 0 && periods.values[cell] !== number) cell = before.values[cell];
     if (cell < 0) {
       cell = before.length;
-      // An id may be a slice of a far longer text, which a copy lets go.
-      this.accounts.set(last < 0 && key.length > 12 ? Buffer.from(key).toString() : key, cell);
+      this.accounts.set(key, cell);
       if (this.accounts.size > MAX_ACCOUNTS)
         throw new UserError(
           `Got more than the limit of ${grouped(MAX_ACCOUNTS)} users for a rate: give a sample of them.`,
@@ -67,7 +67,7 @@ export class Observations {
     const byPeriod = this.hasPeriods ? new Map<number, Sums>() : undefined;
     let found = 0;
     for (let account = -1; account < otherKeys.length; account++) {
-      const last = this.accounts.get(account < 0 ? key : otherKeys[account]) ?? -1;
+      const last = this.accounts.get(account < 0 ? key : otherKeys[account]);
       found += Number(last >= 0);
       for (let cell = last; cell >= 0; cell = before.values[cell]) {
         const own = byPeriod && (byPeriod.get(periods.values[cell]) ?? ([0, 0, 0] as Sums));

@@ -1,8 +1,8 @@
 import { UserError } from '../../errors.ts';
-import { WORLD } from '../../places/area-tree.ts';
+import { loadAreaTree, WORLD } from '../../places/area-tree.ts';
 import type { Area, TableAreas } from '../table/areas.ts';
 import type { Author } from '../tally/author.ts';
-import { parentOf, pathOf } from '../tally/geography.ts';
+import { isPiece, parentOf, pathOf } from '../tally/geography.ts';
 import { homeKey } from '../tally/tally.ts';
 
 /** The areas that have an effect on a rate: the table's, those around them, and for `--weight-by residents` their parts. */
@@ -11,7 +11,8 @@ export class Terms {
   readonly hasParts: boolean;
   /** The area around each, as it was first met. A metro area or a district may lie in others too. */
   readonly parents = new Map<Area, Area | undefined>();
-  private readonly byNode = new Map<number, readonly Area[]>();
+  private readonly byNode: (readonly Area[] | undefined)[] = new Array(loadAreaTree().ends.length);
+  private readonly byPiece = new Map<number, readonly Area[]>();
   private readonly byHome = new Map<number, readonly Area[]>();
 
   constructor(areas: TableAreas, hasParts: boolean) {
@@ -29,12 +30,13 @@ export class Terms {
 
   /** Those for which a node's probability counts. */
   ofNode(node: number): readonly Area[] {
-    let terms = this.byNode.get(node);
+    let terms = isPiece(node) ? this.byPiece.get(node) : this.byNode[node | 0];
     if (terms === undefined) {
       const own = [this.partOf(node) ?? [], this.areas.ofNode(node) ?? []].flat();
       if (own.length > 0) this.link([...own, ...this.areas.pathOfNode(parentOf(node))]);
       terms = own;
-      this.byNode.set(node, terms);
+      if (isPiece(node)) this.byPiece.set(node, terms);
+      else this.byNode[node] = terms;
     }
     return terms;
   }

@@ -158,7 +158,7 @@ export async function authorsWithValues(
       run,
       undefined,
       observations.accounts,
-      (key, { flags }, [main]) => observations.accounts.has(key) && mains.add(flags & USER.alias ? main : key),
+      (key, { flags }, [main]) => observations.accounts.get(key) >= 0 && mains.add(flags & USER.alias ? main : key),
     );
   const [whole, periods] = [newCohort(), new Map<string, Valued>()];
   let found = 0;

@@ -1,6 +1,3 @@
-import { withRoom } from '../../bytes/growing.ts';
-import { mixHashes } from '../../bytes/hash.ts';
-
 /** `Sums` as arrays: the keys ascend, and each has its row of values. */
 export interface PackedSums {
   readonly keys: Float64Array;
@@ -9,34 +6,29 @@ export interface PackedSums {
 
 /** A row of sums for each key. Where they are whole numbers, their order does not matter and they can be taken back exactly. */
 export class Sums {
-  values: Float64Array = new Float64Array(256);
-  /** By row. */
-  private keys: Float64Array = new Float64Array(64);
+  /** A hash table, with one more than each key before its row. A Map would box the large keys, and a run looks up many for each user. */
+  values: Float64Array;
+  private slots = 256;
   private rows = 0;
-  /** A hash table of rows, counted from 1. A Map would box the large keys, and a run looks up several for each user. */
-  private slots = new Int32Array(256);
   private readonly width: number;
 
   constructor(width: number) {
     this.width = width;
+    this.values = new Float64Array(this.slots * (width + 1));
   }
 
-  /** It may replace `values`. */
+  /** Where a key's row starts, until the next call, which may replace `values`. */
   rowOf(key: number): number {
-    const slot = this.slotOf(key);
-    if (this.slots[slot] > 0) return (this.slots[slot] - 1) * this.width;
-    const row = this.rows++;
-    this.keys = withRoom(this.keys, this.rows);
-    this.values = withRoom(this.values, this.rows * this.width);
-    this.keys[row] = key;
-    this.slots[slot] = this.rows;
-    if (2 * this.rows > this.slots.length) this.widen();
-    return row * this.width;
+    const start = this.find(key);
+    if (this.values[start - 1] !== 0) return start;
+    this.values[start - 1] = key + 1;
+    if (2 * ++this.rows <= this.slots) return start;
+    this.widen();
+    return this.find(key);
   }
 
   get(key: number, column: number): number {
-    const row = this.slots[this.slotOf(key)] - 1;
-    return row < 0 ? 0 : this.values[row * this.width + column];
+    return this.values[this.find(key) + column];
   }
 
   merge({ keys, values }: PackedSums, rename = (key: number): number => key): void {
@@ -50,10 +42,10 @@ export class Sums {
   /** Rows whose first sum has come back to 0 leave no trace. */
   pack(): PackedSums {
     const { width } = this;
-    const keys = this.keys
-      .subarray(0, this.rows)
-      .filter((_, row) => this.values[row * width] !== 0)
-      .sort();
+    const kept: number[] = [];
+    for (let start = 1; start < this.values.length; start += width + 1)
+      if (this.values[start] !== 0) kept.push(this.values[start - 1] - 1);
+    const keys = new Float64Array(kept).sort();
     const values = new Float64Array(keys.length * width);
     keys.forEach((key, row) => {
       const start = this.rowOf(key);
@@ -62,16 +54,22 @@ export class Sums {
     return { keys, values };
   }
 
-  private slotOf(key: number): number {
-    const { slots, keys } = this;
-    const mask = slots.length - 1;
-    let slot = mixHashes(key | 0, (key / 2 ** 32) | 0) & mask;
-    while (slots[slot] > 0 && keys[slots[slot] - 1] !== key) slot = (slot + 1) & mask;
-    return slot;
+  private find(key: number): number {
+    const { values, width } = this;
+    const mask = this.slots - 1;
+    let slot = Math.imul((key | 0) + Math.imul(key / 2 ** 32, 0x85ebca6b), 0x9e3779b1) >>> Math.clz32(mask);
+    while (values[slot * (width + 1)] !== 0 && values[slot * (width + 1)] !== key + 1) slot = (slot + 1) & mask;
+    return slot * (width + 1) + 1;
   }
 
   private widen(): void {
-    this.slots = new Int32Array(4 * this.slots.length);
-    for (let row = 0; row < this.rows; row++) this.slots[this.slotOf(this.keys[row])] = row + 1;
+    const { values: old, width } = this;
+    this.slots *= 2;
+    this.values = new Float64Array(2 * old.length);
+    for (let from = 0; from < old.length; from += width + 1) {
+      if (old[from] === 0) continue;
+      const to = this.find(old[from] - 1) - 1;
+      for (let at = 0; at <= width; at++) this.values[to + at] = old[from + at];
+    }
   }
 }
