@@ -58,6 +58,10 @@ function mergePoints(points: readonly PlacedPost[], hash: number): FoundReport[]
 export const keyOfPost = ({ lat, lon, reachKm, area }: PlacedPost): number =>
   area >= 0 ? keyOfArea(area) : keyOfPlace(lat, lon, reachKm);
 
+/** One who tags a district may live anywhere in the city around it, so a tag's box counts as no smaller than this. */
+const LEAST_TAG_KM = 7;
+const keyOfTag = (tag: PlacedPost): number => keyOfPost({ ...tag, reachKm: Math.max(tag.reachKm, LEAST_TAG_KM) });
+
 function kindOfTag({ area, isPoint }: PlacedPost): number {
   const isTown = area >= 0 ? loadAreaTree().levels[area] === LEVEL.place : isPoint;
   return isTown ? REPORT.taggedTown : REPORT.taggedArea;
@@ -65,7 +69,7 @@ function kindOfTag({ area, isPoint }: PlacedPost): number {
 
 function mergeTags(tags: readonly PlacedPost[]): FoundReport[] {
   const byKey = new Map<number, PlacedPost[]>();
-  for (const tag of tags) if (!byKey.get(keyOfPost(tag))?.push(tag)) byKey.set(keyOfPost(tag), [tag]);
+  for (const tag of tags) if (!byKey.get(keyOfTag(tag))?.push(tag)) byKey.set(keyOfTag(tag), [tag]);
   const reports = [...byKey].map(([key, own]) => ({ kind: kindOfTag(own[0]), key, strength: countDays(own) }));
   return reports.sort((a, b) => b.strength - a.strength || a.key - b.key).slice(0, MOST_TAGS);
 }
@@ -84,7 +88,7 @@ export function reportsOfPosts(all: readonly PlacedPost[], hash: number): FoundR
   if (all.length < 2)
     return all.map((post) => ({
       kind: isVenue(post) ? REPORT.point : kindOfTag(post),
-      key: keyOfPost(post),
+      key: isVenue(post) ? keyOfPost(post) : keyOfTag(post),
       strength: 1,
     }));
   const posts = all.length > MOST_POSTS ? withoutBursts(all) : all;
