@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { homesAt, runOf, seedTable } from '../counts/support.ts';
+import { box, homesAt, runOf, seedTable } from '../counts/support.ts';
 import {
   addressOf,
   areasOn,
@@ -33,23 +33,7 @@ const TOWNS = {
   suva: [10, -18.13, 178.44],
 };
 const homes = Object.entries(TOWNS).flatMap(([name, spot]) => homesAt(name, ...spot));
-const ward = (name, [west, south, east, north]) => ({
-  type: 'Feature',
-  properties: { name },
-  geometry: {
-    type: 'Polygon',
-    coordinates: [
-      [
-        [west, south],
-        [east, south],
-        [east, north],
-        [west, north],
-        [west, south],
-      ],
-    ],
-  },
-});
-const wards = [ward(HOSTILE, [-94, 41.3, -93.3, 41.8]), ward('Around it', [-95, 41, -91, 43])];
+const wards = [box({ name: HOSTILE }, -94, 41.3, -93.3, 41.8), box({ name: 'Around it' }, -95, 41, -91, 43)];
 const run = await runOf({
   seeds: seedTable(homes),
   areas: JSON.stringify({ type: 'FeatureCollection', features: wards }),

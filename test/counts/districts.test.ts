@@ -3,24 +3,8 @@ import { expect, test } from 'vitest';
 import { generateWorld } from '../../shared/generate/in-memory.ts';
 import { metroOf } from '../../shared/places/official-codes.ts';
 import { folderWith } from '../support/command.ts';
-import { countBy, everyone, homesAt, runOf, seedTable } from './support.ts';
+import { box, countBy, everyone, homesAt, runOf, seedTable } from './support.ts';
 
-const box = (properties, west, south, east, north) => ({
-  type: 'Feature',
-  properties,
-  geometry: {
-    type: 'Polygon',
-    coordinates: [
-      [
-        [west, south],
-        [east, south],
-        [east, north],
-        [west, north],
-        [west, south],
-      ],
-    ],
-  },
-});
 const collection = (...features) => JSON.stringify({ type: 'FeatureCollection', features });
 const fileOf = (content) => join(folderWith({ 'areas.geojson': content }), 'areas.geojson');
 

@@ -34,3 +34,20 @@ export async function runOf(contents, options) {
   const reader = await createReader(storage, tombstones);
   return { rows, text, erased, storage, tombstones, table: (request = {}) => aggregateOnRequest(reader, request) };
 }
+
+export const box = (properties, west, south, east, north) => ({
+  type: 'Feature',
+  properties,
+  geometry: {
+    type: 'Polygon',
+    coordinates: [
+      [
+        [west, south],
+        [east, south],
+        [east, north],
+        [west, north],
+        [west, south],
+      ],
+    ],
+  },
+});

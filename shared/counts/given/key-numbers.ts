@@ -4,7 +4,7 @@ import { detached } from '../../bytes/remembering.ts';
 /** Two hashes of a key, and its number. */
 const SLOT = 3;
 
-/** A number for each of some keys, which are told apart by 64 bits of hash. With a million keys it is three times as fast as a Map. */
+/** A number for each of some keys, which are told apart by 64 bits of hash. A Map of a million strings misses the cache far more. */
 export class KeyNumbers {
   private readonly all: string[] = [];
   private slots = new Int32Array(SLOT * 256).fill(-1);

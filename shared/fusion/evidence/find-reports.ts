@@ -85,12 +85,7 @@ function withoutBursts(posts: readonly PlacedPost[]): PlacedPost[] {
 /** What a user's placed posts say, from an even sample of them. */
 export function reportsOfPosts(all: readonly PlacedPost[], hash: number): FoundReport[] {
   const isVenue = ({ reachKm, area }: PlacedPost): boolean => reachKm <= VENUE_KM && area < 0;
-  if (all.length < 2)
-    return all.map((post) => ({
-      kind: isVenue(post) ? REPORT.point : kindOfTag(post),
-      key: isVenue(post) ? keyOfPost(post) : keyOfTag(post),
-      strength: 1,
-    }));
+  if (all.length === 0) return [];
   const posts = all.length > MOST_POSTS ? withoutBursts(all) : all;
   const count = Math.min(MOST_POSTS, posts.length);
   const sample = posts.slice(0, count).map((_, at) => posts[Math.floor((at * posts.length) / count)]);

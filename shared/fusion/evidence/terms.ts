@@ -1,5 +1,5 @@
 import { hashBytes, mixHashes } from '../../bytes/hash.ts';
-import { countingNumbers } from '../../bytes/order.ts';
+import { countingNumbers, distinctIn } from '../../bytes/order.ts';
 import { lowerBound } from '../../bytes/search.ts';
 import { stringReader } from '../../bytes/string-table.ts';
 import { nameKey } from '../../places/name-key.ts';
@@ -177,10 +177,7 @@ export function sortKeys(keys: Float64Array): Float64Array {
 
 /** Drops the repeats of an ascending array, in place. */
 export function distinct(sorted: Float64Array): Float64Array {
-  let count = 0;
-  for (let at = 0; at < sorted.length; at++)
-    if (count === 0 || sorted[at] !== sorted[count - 1]) sorted[count++] = sorted[at];
-  return sorted.subarray(0, count);
+  return sorted.subarray(0, distinctIn(sorted, 0, sorted.length));
 }
 
 /** Gives a key's position among distinct keys, or -1. */
