@@ -1,5 +1,7 @@
 // Inner loops in AssemblyScript, which the build compiles to one WebAssembly module. shared/bytes/kernel.ts opens it.
 
+export { massesAround, massIn, tableOver, useAreaTables } from './fusion/area-tables';
+export { holds, shareWithin, useAreaTree } from './fusion/area-tree';
 export * from './fusion/areas';
 export * from './fusion/blobs';
 export * from './fusion/buffers.generated';
@@ -7,6 +9,7 @@ export * from './fusion/candidates';
 export * from './fusion/common';
 export * from './fusion/components';
 export * from './fusion/modes';
+export * from './fusion/product';
 export * from './fusion/rings';
 export * from './fusion/shortlist';
 export { useSites } from './fusion/sites';

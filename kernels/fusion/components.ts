@@ -1,4 +1,4 @@
-import { all, minus, times, total } from '../simd';
+import { all, times, total } from '../simd';
 import {
   bandwidthOdds,
   candidateCounts,
@@ -13,7 +13,7 @@ import {
 } from './buffers.generated';
 import { BAND_SHIFT, MOST_CANDIDATES, SCALE_STRIDE, SCALES } from './layout.generated';
 import { poolCandidates } from './pool';
-import { finestScaleOf, siteAt } from './sites';
+import { finestScaleOf, squaredBetween } from './sites';
 
 // The components of the posterior in shared/fusion/posterior.ts.
 
@@ -67,8 +67,7 @@ export function takeCandidates(user: i32, withBandwidths: bool): i32 {
 export function takeAround(size: i32, site: i32, scale: i32): f32 {
   let taken: f32 = 0;
   for (let at = 0; at < size; at++) {
-    const way = f32x4.replace_lane(minus(siteAt(changetype<Ints>(componentSites)[at]), siteAt(site)), 3, 0);
-    const band = reinterpret<u32>(total(times(way, way))) >> BAND_SHIFT;
+    const band = reinterpret<u32>(squaredBetween(changetype<Ints>(componentSites)[at], site)) >> BAND_SHIFT;
     const part = changetype<Floats>(componentWeights)[at] * changetype<Floats>(scaleKernels)[band * SCALES + scale];
     changetype<Floats>(componentWeights)[at] -= part;
     taken += part;

@@ -1,4 +1,4 @@
-import { all, firsts, fourths, seconds, thirds, times } from '../simd';
+import { all, firsts, fourths, minus, seconds, thirds, times, total } from '../simd';
 import { RING, SCALES, SCALES_A_CELL } from './layout.generated';
 
 // The run's sites, laid out as in shared/fusion/prior/sites.ts.
@@ -26,6 +26,11 @@ export function useSites(
 /** Its x, y, z and cell. */
 export function siteAt(site: i32): v128 {
   return v128.load(sites + 16 * site);
+}
+
+export function squaredBetween(first: i32, second: i32): f32 {
+  const way = f32x4.replace_lane(minus(siteAt(first), siteAt(second)), 3, 0);
+  return total(times(way, way));
 }
 
 export function spreadOf(site: i32): f32 {

@@ -25,7 +25,6 @@ import {
   UNTESTED,
 } from '../evidence/messages.ts';
 import { REPORT } from '../evidence/report-kinds.ts';
-import { createScratch, type Scratch } from '../evidence/scratch.ts';
 import { Selection } from '../evidence/selection.ts';
 import { SelfReports } from '../evidence/self-reports.ts';
 import { Ties } from '../evidence/ties.ts';
@@ -81,13 +80,14 @@ export class Estimator {
   /** In a round, where the view's rows start among the messages; else -1. */
   private firstUser = -1;
 
-  constructor(prior: SpatialPrior, scratch: Scratch = createScratch()) {
+  constructor(prior: SpatialPrior) {
+    const { scratch } = prior.areas;
     this.ties = new Ties(scratch);
     this.areas = new AreaPosterior(scratch);
     this.decision = new Decision(scratch);
     this.errors = new ErrorDistribution(scratch);
     this.likelihoods = [this.words, this.ties, this.words.telling, this.selection, this.reports];
-    this.posterior = new Posterior(prior, scratch);
+    this.posterior = new Posterior(prior);
     this.use({ prior, parameters: defaultParameters() });
   }
 

@@ -8,11 +8,9 @@ import type { Tokens } from '../../words/tokens.ts';
 import { entriesOf } from '../evidence/evidence.ts';
 import type { Subject } from '../evidence/likelihood.ts';
 import type { TermModel } from '../evidence/read-texts.ts';
-import { groupOf, oddsOf, REPORT } from '../evidence/report-kinds.ts';
+import { REPORT } from '../evidence/report-kinds.ts';
 import type { TermReader, Vocabulary } from '../evidence/terms.ts';
-import { KERNELS, SCALES } from '../prior/scales.ts';
-import { finestScaleOf, kernelsBetween } from '../prior/sites.ts';
-import type { Cause, EvidenceKind, Reasons, SelfReport } from '../reasons.ts';
+import type { Cause, Reasons, SelfReport } from '../reasons.ts';
 import { CAUSES, CREDIT, EVIDENCE_KINDS, SELF_REPORTS, TOP_WORDS } from '../reasons.ts';
 import type { Estimator } from './estimator.ts';
 import { TellingWords } from './telling-words.ts';
@@ -60,24 +58,6 @@ function isTelling({ source, areas, decision, posterior }: Estimator, credit: nu
   return named.some((area) => area !== WORLD && areas.all.masses[area] >= LEAST_RATIO * shares[area]);
 }
 
-/** Of the user's reports of one kind of evidence, that with the highest odds times likelihood ratio at the answer; or -1. */
-function strongestReport({ subject, posterior, decision, reports }: Estimator, group: EvidenceKind): number {
-  const { firstReport, reportKinds, reportSites, reportStrengths, reportFolds } = subject.evidence;
-  const { areas, sites, siteAreas, siteIsArea } = posterior.prior;
-  let [best, most] = [-1, 0];
-  for (let at = firstReport[subject.row]; at < firstReport[subject.row + 1]; at++) {
-    const [kind, site] = [reportKinds[at], reportSites[at]];
-    if (groupOf(kind) !== group || !SHOWN_AS.has(kind) || reportFolds[at] === subject.fold) continue;
-    const area = siteAreas[site];
-    let ratio = siteIsArea[site] && areas.holds(area, decision.area) ? 1 / areas.massOf(area) : 0;
-    for (let scale = finestScaleOf(sites, site); scale < SCALES && decision.site >= 0; scale++)
-      ratio = Math.max(ratio, KERNELS[kernelsBetween(sites, site, decision.site) + scale] / areas.massOf(area, scale));
-    const worth = reportStrengths[at] * oddsOf(reports.errorModel, kind) * ratio;
-    if (worth > most) [best, most] = [at, worth];
-  }
-  return best;
-}
-
 /** Collects the reasons for each of some rows, just after the estimator has answered for it. */
 export class ReasonWriter {
   private readonly table: Omit<Reasons, keyof StringTable | 'areas' | 'percents' | 'reports'>;
@@ -90,8 +70,7 @@ export class ReasonWriter {
   private readonly reportStarts: Int32Array;
   private readonly reading: Reading | undefined;
   private readonly tellers = new Map<TermModel, TellingWords>();
-  /** The credits that come from self-reports, and from the model of regions. */
-  private readonly ofReports = new Float64Array(EVIDENCE_KINDS.length);
+  /** The credits that come from the model of regions. */
   private readonly ofRegions = new Float64Array(EVIDENCE_KINDS.length);
 
   constructor(rows: number, reading: Reading | undefined) {
@@ -141,7 +120,7 @@ export class ReasonWriter {
 
   /** Returns how many of the user's words speak for the answer. */
   writeEvidence(row: number, estimator: Estimator): number {
-    const { credits, decision, posterior, reports } = estimator;
+    const { credits, decision, reports } = estimator;
     let total = 0;
     for (let kind = 0; kind < credits.length; kind++) total += credits[kind];
     if (!isTelling(estimator, total)) return 0;
@@ -149,9 +128,8 @@ export class ReasonWriter {
       this.table.weights[row * EVIDENCE_KINDS.length + kind] = toPercent(credits[kind] / total);
     }
     if (credits[CREDIT.ties] === total) return 0;
-    reports.credit(this.ofReports.fill(0), posterior, decision.site, decision.area);
     this.writeReports(row, estimator, total);
-    const ofText = credits[CREDIT.words] - this.ofReports[CREDIT.words];
+    const ofText = credits[CREDIT.words] - reports.ownCredits[CREDIT.words];
     return this.reading && ofText >= LEAST_SHARE * total && decision.site >= 0
       ? this.writeWords(row, estimator, this.reading, ofText)
       : 0;
@@ -186,8 +164,8 @@ export class ReasonWriter {
     const { reportKinds, reportSites } = estimator.subject.evidence;
     this.reportStarts[row] = this.reports.length;
     for (let kind = 0; kind < EVIDENCE_KINDS.length; kind++) {
-      const share = this.ofReports[kind] / total;
-      const at = share >= LEAST_SHARE ? strongestReport(estimator, EVIDENCE_KINDS[kind]) : -1;
+      const share = estimator.reports.ownCredits[kind] / total;
+      const at = share >= LEAST_SHARE ? estimator.reports.strongestOf(kind) : -1;
       if (at < 0) continue;
       this.reports.push(SELF_REPORTS.indexOf(SHOWN_AS.get(reportKinds[at]) as SelfReport));
       this.reports.push(estimator.posterior.prior.siteAreas[reportSites[at]]);

@@ -1,8 +1,9 @@
 import { type Constant, Kernel } from '../../bytes/kernel.ts';
+import { bytesOf } from '../../bytes/pack.ts';
 import { AREA_LEVELS } from '../../places/area-levels.ts';
 import { BLOCKS, CANDIDATE_FEATURES, OUTPUTS_AT, WEIGHTS } from '../features.ts';
 import { MOST_REGIONS } from '../prior/regions.ts';
-import { KERNELS, SCALES } from '../prior/scales.ts';
+import { KERNELS, SCALES, SCALES_KM } from '../prior/scales.ts';
 import type { SpatialPrior } from '../prior/spatial-prior.ts';
 import { LABEL_SHARES, LEVELS, MESSAGE, MODES } from './messages.ts';
 
@@ -14,9 +15,8 @@ export const MOST_FRIENDS = 128;
 export const MOST_LANDMARKS = 8;
 export const MOST_CANDIDATES = 12;
 export const MOST_COMPONENTS = MOST_REGIONS + 256;
-/** A component adds nothing to an area for less than this. */
-export const LEAST_PART = 0.003;
-export const MOST_TABLES = Math.ceil(1 / LEAST_PART) + 1;
+/** A posterior is summed from at most this many tables of areas, so a lighter part of it adds nothing. */
+export const MOST_TABLES = 335;
 /** No blob is lighter. */
 export const LEAST_BLOB = 0.004;
 export const MOST_BLOBS = 252;
@@ -87,6 +87,7 @@ export const FLOAT_BUFFERS = {
   /** Learnt: a row for the odds and for each scale. */
   outputWeights: WEIGHTS - OUTPUTS_AT,
   elsewhereWeights: BLOCKS.elsewhere.size,
+  scaleKms: SCALE_STRIDE,
   scaleKernels: KERNELS.length + SPARE,
   sharesByByte: LABEL_SHARES.length,
   /** By user: their friends; whether they have text; their friends' summed label shares, and how near labels are. */
@@ -122,6 +123,10 @@ export const FLOAT_BUFFERS = {
   /** By component: see `Posterior`. */
   componentWeights: MOST_COMPONENTS,
   componentBandwidths: MOST_COMPONENTS * SCALES,
+  /** In a product: see kernels/fusion/product.ts. */
+  componentOpenings: MOST_COMPONENTS,
+  responsibilities: MOST_COMPONENTS * SCALE_STRIDE,
+  leftOver: 2,
   modeProbabilities: MODES,
   /** By blob: see `Blobs`. */
   blobWeights: MOST_BLOBS + SPARE,
@@ -153,9 +158,15 @@ interface Loops extends Record<keyof typeof INT_BUFFERS | keyof typeof FLOAT_BUF
   normaliseBandwidths(component: number): void;
   takeAround(size: number, site: number, scale: number): number;
   findModes(size: number, most: number, perSquaredScale: number): number;
-  useAreaTables(directory: number, tables: number, masses: number, leastPart: number): void;
-  addKernels(size: number): number;
-  addTable(table: number, factor: number, first: number, end: number): void;
+  multiply(first: number, size: number, rest: number): number;
+  useAreaTree(...arrays: number[]): void;
+  useAreaTables(directory: number, pool: number, poolBytes: number): void;
+  holds(outer: number, inner: number): number;
+  shareWithin(node: number, area: number): number;
+  tableOver(area: number): number;
+  massIn(area: number): number;
+  massesAround(area: number): number;
+  sumAreas(masses: number, size: number, remainder: number): number;
   cutIntoRings(size: number, drift: number, leastBlob: number): number;
   worthOf(blobs: number, perTolerance: number): number;
   shift(blobs: number, perTolerance: number): void;
@@ -169,12 +180,14 @@ export interface Scratch {
   readonly loops: Loops;
   readonly ints: Record<keyof typeof INT_BUFFERS, Int32Array>;
   readonly floats: Record<keyof typeof FLOAT_BUFFERS, Float32Array>;
+  /** Whose prior over areas the kernels have. */
+  areas?: object;
   /** Gives the kernels a prior's sites, and the density around them. */
   useSites(prior: SpatialPrior): void;
   /** An array in the kernels' memory. It takes the place of the last one of that name, and starts with its values. */
   room(name: string, length: number): Int32Array;
   /** Where the kernels find an array: in place if it is a room, or else copied to the room of that name. */
-  addressOf(name: string, array: Int32Array | Uint32Array | Float32Array): number;
+  addressOf(name: string, array: ArrayBufferView): number;
 }
 
 const MOST_COPIES = 32;
@@ -200,8 +213,8 @@ export function createScratch(): Scratch {
   };
   const addressOf: Scratch['addressOf'] = (name, array) => {
     if (isRoom.has(array)) return array.byteOffset;
-    const copy = room(name, array.length);
-    copy.set(new Int32Array(array.buffer, array.byteOffset, array.length));
+    const copy = room(name, Math.ceil(array.byteLength / 4));
+    bytesOf(copy).set(bytesOf(array));
     return copy.byteOffset;
   };
   // The folds of a run share their sites, and learning goes back and forth among them.
@@ -219,12 +232,14 @@ export function createScratch(): Scratch {
   };
   const scratch = {
     loops,
+    areas: undefined,
     useSites,
     room,
     addressOf,
     ints: views(Int32Array, INT_BUFFERS),
     floats: views(Float32Array, FLOAT_BUFFERS),
   } as Scratch;
+  scratch.floats.scaleKms.set(SCALES_KM);
   scratch.floats.scaleKernels.set(KERNELS);
   scratch.floats.sharesByByte.set(LABEL_SHARES);
   return scratch;

@@ -2,13 +2,26 @@ import type { Posterior } from '../posterior.ts';
 import { LEAST_RATIO } from '../posterior.ts';
 import { KERNELS, SCALES } from '../prior/scales.ts';
 import { finestScaleOf, kernelsBetween } from '../prior/sites.ts';
-import { CREDIT } from '../reasons.ts';
+import type { SpatialPrior } from '../prior/spatial-prior.ts';
+import { CREDIT, EVIDENCE_KINDS } from '../reasons.ts';
 import { entriesOf, NO_REPORTS, type Reports } from './evidence.ts';
 import type { Likelihood, Subject } from './likelihood.ts';
-import { errorModelOf, groupOf, INSIDE, NEAR, OUTCOMES, oddsOf, REPORT } from './report-kinds.ts';
+import {
+  errorModelOf,
+  groupOf,
+  INSIDE,
+  isRemembered,
+  NEAR,
+  OUTCOMES,
+  oddsOf,
+  REPORT,
+  REPORT_KINDS,
+} from './report-kinds.ts';
 
 /** With lower odds than these, a user's reports only shade what other evidence says. */
 const LEAST_TELLING_ODDS = 0.6;
+/** For each kind of report, the kind of evidence that it counts as, or -1. */
+const CREDITED = Int8Array.from(REPORT_KINDS, ({ group }) => (group === 'locale' ? -1 : CREDIT[group]));
 
 /** Where the factor of the report at `start` ends. */
 export function factorEnd({ reportFactors }: Reports, start: number, last: number): number {
@@ -25,6 +38,10 @@ export class SelfReports implements Likelihood {
   placedPosts = 0;
   /** Whether any of them is more than a place name in a post. */
   isFirm = false;
+  /** After `credit`: its part in the credit of each kind of evidence. */
+  readonly ownCredits = new Float64Array(EVIDENCE_KINDS.length);
+  private readonly strongest = new Int32Array(EVIDENCE_KINDS.length);
+  private readonly worths = new Float64Array(EVIDENCE_KINDS.length);
   private reports: Reports = NO_REPORTS;
   private first = 0;
   private end = 0;
@@ -89,7 +106,9 @@ export class SelfReports implements Likelihood {
     const { errorModel } = this;
     const first = posterior.size;
     for (let at = start; at < end; at++) {
-      const [site, kind, strength] = [reportSites[at], reportKinds[at], reportStrengths[at]];
+      const site = reportSites[at];
+      const kind = reportKinds[at];
+      const strength = reportStrengths[at];
       posterior.addSite(site, strength * errorModel[kind * OUTCOMES + INSIDE]);
       const near = posterior.add(site, strength * oddsOf(errorModel, kind, NEAR));
       posterior.setBandwidths(near, errorModel, kind * OUTCOMES + NEAR);
@@ -98,28 +117,55 @@ export class SelfReports implements Likelihood {
   }
 
   credit(credits: Float64Array, { prior }: Posterior, site: number, area: number): void {
+    const { reports, ownCredits, strongest, worths } = this;
+    for (let kind = 0; kind < ownCredits.length; kind++) ownCredits[kind] = worths[kind] = 0;
     if (!this.isTelling) return;
-    const { reports, errorModel } = this;
-    const { areas, sites, siteAreas, siteIsArea } = prior;
     for (let start = this.first, end = start; start < this.end; start = end) {
       end = factorEnd(reports, start, this.end);
-      const group = groupOf(reports.reportKinds[start]);
-      if (reports.reportFolds[start] === this.fold || group === 'locale') continue;
+      const kind = CREDITED[reports.reportKinds[start]];
+      if (reports.reportFolds[start] === this.fold || kind < 0) continue;
       let likelihood = 1.01;
       for (let at = start; at < end; at++) {
-        const [own, odds] = [reports.reportSites[at], reports.reportKinds[at] * OUTCOMES];
-        const ratioAt = (scale: number): number =>
-          site < 0 ? 0 : KERNELS[kernelsBetween(sites, own, site) + scale] / areas.massOf(siteAreas[own], scale);
-        const finest = finestScaleOf(sites, own);
-        const inside = siteIsArea[own]
-          ? Number(areas.holds(siteAreas[own], area)) / areas.massOf(siteAreas[own])
-          : ratioAt(finest);
-        let ratio = errorModel[odds + INSIDE] * inside;
-        for (let scale = 0; scale < SCALES; scale++)
-          ratio += errorModel[odds + NEAR + scale] * ratioAt(Math.max(scale, finest));
-        likelihood += reports.reportStrengths[at] * ratio;
+        const worth = reports.reportStrengths[at] * this.ratioOf(prior, at, site, area);
+        likelihood += worth;
+        if (worth <= worths[kind] || isRemembered(reports.reportKinds[at])) continue;
+        worths[kind] = worth;
+        strongest[kind] = at;
       }
-      credits[CREDIT[group]] += Math.log(likelihood);
+      const lift = Math.log(likelihood);
+      ownCredits[kind] += lift;
+      credits[kind] += lift;
     }
+  }
+
+  /** After `credit`: the report of one kind of evidence that did most for the answer, or -1. */
+  strongestOf(kind: number): number {
+    return this.worths[kind] > 0 ? this.strongest[kind] : -1;
+  }
+
+  /** Σ_outcomes odds · g(x) of one report, at the answer's site and area. */
+  private ratioOf(
+    { areas, sites, siteAreas, siteIsArea }: SpatialPrior,
+    at: number,
+    site: number,
+    area: number,
+  ): number {
+    const { errorModel } = this;
+    const own = this.reports.reportSites[at];
+    const odds = this.reports.reportKinds[at] * OUTCOMES;
+    const isInside = siteIsArea[own] === 1 && areas.holds(siteAreas[own], area);
+    let ratio = isInside ? errorModel[odds + INSIDE] / areas.massIn(siteAreas[own]) : 0;
+    if (site < 0) return ratio;
+    const kernels = kernelsBetween(sites, own, site);
+    const masses = areas.massesAround(siteAreas[own]);
+    const finest = finestScaleOf(sites, own);
+    let near = siteIsArea[own] ? 0 : errorModel[odds + INSIDE];
+    for (let scale = 0; scale < SCALES; scale++) {
+      near += errorModel[odds + NEAR + scale];
+      if (scale < finest) continue;
+      ratio += (near * KERNELS[kernels + scale]) / areas.floats[masses + scale];
+      near = 0;
+    }
+    return ratio;
   }
 }

@@ -94,10 +94,10 @@ export function termReader(
   mentions: Mentions,
   hiddenNames: ReadonlyMap<number, readonly string[]> | undefined,
   vocabulary?: Vocabulary,
+  withPieces = vocabulary !== undefined && hasPieces(vocabulary.keys),
 ): TermReader {
   const [wordAt, hashes] = texts ? [stringReader(texts), texts.hashes] : [String, NO_TOKENS];
   const numberOf = vocabulary?.find ?? ((key: number): number => key);
-  const withPieces = vocabulary === undefined || hasPieces(vocabulary.keys);
   /** Without a vocabulary each word stands for itself, and its key is made when it is first met. */
   const termOfWord = texts && vocabulary ? termsOfWords(texts, vocabulary) : countingNumbers(hashes.length);
   const words = new DistinctTerms(termOfWord, (vocabulary?.keys ?? hashes).length, MOST_TOKENS);

@@ -1,5 +1,6 @@
 import type { Reports } from '../evidence/evidence.ts';
 import { errorModelOf, groupOf, INSIDE, MISS, NEAR, OUTCOMES, REPORT_KINDS } from '../evidence/report-kinds.ts';
+import { SCALE_STRIDE } from '../evidence/scratch.ts';
 import { factorEnd, SelfReports } from '../evidence/self-reports.ts';
 import { Posterior } from '../posterior.ts';
 import { SCALES } from '../prior/scales.ts';
@@ -26,7 +27,7 @@ function countNear(
   model: Float64Array,
   kind: number,
   finest: number,
-  earned: Float64Array,
+  earned: Float32Array,
   at: number,
 ): void {
   const first = kind * OUTCOMES + NEAR;
@@ -47,8 +48,11 @@ export function startAtHome(posterior: Posterior, home: number): void {
 }
 
 /** After a multiplication by the reports whose components start at `first`: the probability that all of them were wrong. */
-export const missedShare = ({ responsibilities }: Posterior, first: number, reports: number): number =>
-  responsibilities.subarray(first * SCALES, (first + 2 * reports) * SCALES).reduce((left, own) => left - own, 1);
+export function missedShare({ responsibilities }: Posterior, first: number, reports: number): number {
+  let left = 1;
+  for (let at = first * SCALE_STRIDE; at < (first + 2 * reports) * SCALE_STRIDE; at++) left -= responsibilities[at];
+  return Math.max(0, left);
+}
 
 export function learnErrorModel(prior: SpatialPrior, users: Comparable): Float64Array {
   const { firstReport, reportKinds, reportStrengths, reportSites, homes } = users;
@@ -66,7 +70,7 @@ export function learnErrorModel(prior: SpatialPrior, users: Comparable): Float64
     const { responsibilities } = posterior;
     const missed = missedShare(posterior, first, end - start);
     for (let report = start; report < end; report++) {
-      const [kind, at] = [reportKinds[report], (first + 2 * (report - start)) * SCALES];
+      const [kind, at] = [reportKinds[report], (first + 2 * (report - start)) * SCALE_STRIDE];
       for (let scale = 0; scale < SCALES; scale++) counts[kind * OUTCOMES + INSIDE] += responsibilities[at + scale];
       countNear(
         counts,
@@ -74,7 +78,7 @@ export function learnErrorModel(prior: SpatialPrior, users: Comparable): Float64
         kind,
         finestScaleOf(prior.sites, reportSites[report]),
         responsibilities,
-        at + SCALES,
+        at + SCALE_STRIDE,
       );
       // The group's odds are its strength times the kind's, so a miss counts that many times against them.
       counts[kind * OUTCOMES + MISS] += missed * reportStrengths[report];

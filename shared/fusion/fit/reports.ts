@@ -10,6 +10,7 @@ import type { NameModel } from '../evidence/name-odds.ts';
 import { FEWEST_USERS, localeKey, NAME_DEFAULTS } from '../evidence/name-odds.ts';
 import type { NameUse, PlaceName } from '../evidence/place-names.ts';
 import { errorModelOf, groupOf, isFirm, REPORT } from '../evidence/report-kinds.ts';
+import type { Scratch } from '../evidence/scratch.ts';
 import { SelfReports } from '../evidence/self-reports.ts';
 import type { ReportModel } from '../evidence/settle-names.ts';
 import { FIRST_MENTION, MOST_MENTIONS, NameSettler } from '../evidence/settle-names.ts';
@@ -128,6 +129,7 @@ function addCountries(known: Map<number, number>, { nodes, counts }: AreaCounts)
 /** With an `earlier` model, only the prior is fitted. */
 export function fitReports(
   summaries: readonly ReportSummary[],
+  scratch: Scratch,
   topic?: Topic,
   earlier?: ReportModel & Pick<Counted, 'counts'>,
 ): { model: ReportModel } & Counted {
@@ -155,7 +157,7 @@ export function fitReports(
     sumOf(summaries, ({ authors }) => authors),
   );
   if (earlier) return { model: { errorModel: earlier.errorModel, names, destinations }, ...counted };
-  const areas = new AreaShapes(counted.counts);
+  const areas = new AreaShapes(counted.counts, scratch);
   let model: ReportModel = { errorModel: errorModelOf(), names, destinations };
 
   const [witnesses, namers] = [gather(summaries, 'witnesses'), gather(summaries, 'namers')];

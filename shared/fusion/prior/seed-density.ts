@@ -143,7 +143,10 @@ export function expectedDensity(
   usual: Int32Array,
   shares: Float64Array,
 ): SeedDensity {
-  const massOf = (area: number, scale: number): number => seeds * shapes.massOf(area, scale) + OWN_MASS;
+  const massOf = (area: number, scale: number): number => {
+    const first = shapes.massesAround(area);
+    return seeds * shapes.floats[first + scale] + OWN_MASS;
+  };
   const meanLogs = SCALES_KM.map((_, scale) =>
     shares.reduce((sum, share, at) => sum + share * Math.log(massOf(usual[at], scale) + 1), 0),
   );

@@ -17,7 +17,7 @@ export function loadAreaShapes(run: Run): Promise<AreaShapes> {
   return run.remember(
     'fusion-areas',
     scopedKey(run, 'trial'),
-    async () => new AreaShapes(await REPORT_MODEL.recall(run)),
+    async () => new AreaShapes(await REPORT_MODEL.recall(run), await loadScratch(run)),
   );
 }
 
@@ -33,7 +33,7 @@ export function loadPrior(run: Run, fold: number): Promise<SpatialPrior> {
 /** The one estimator of this process. */
 export async function loadEstimator(run: Run, fold: number, parameters: FusionParameters): Promise<Estimator> {
   const prior = await loadPrior(run, fold);
-  return (await run.remember('fusion-estimator', '', async () => new Estimator(prior, await loadScratch(run)))).use({
+  return (await run.remember('fusion-estimator', '', async () => new Estimator(prior))).use({
     prior,
     parameters,
   });

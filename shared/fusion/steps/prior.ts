@@ -5,6 +5,7 @@ import type { StepWork } from '../../run/step.ts';
 import { countsOf, parametersOf } from '../apply/lay-out.ts';
 import { fitReports } from '../fit/reports.ts';
 import { foldOf } from '../schedule.ts';
+import { loadScratch } from './common.ts';
 import { REPORT_MODEL } from './objects.ts';
 import { loadEarlierModel } from './recall.ts';
 import { NAMED_AREAS, REPORT_SUMMARIES } from './reports.ts';
@@ -28,6 +29,7 @@ export const learnPrior: StepWork = async (run) => {
   if (seeds.users.length + total('tellers') === 0 && !topic && !earlier) throw await nothingToGoOn(run);
   const { model, counts, ...shares } = fitReports(
     summaries,
+    await loadScratch(run),
     topic,
     earlier && { ...parametersOf(earlier), counts: countsOf(earlier) },
   );

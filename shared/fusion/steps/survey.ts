@@ -68,12 +68,13 @@ async function sampleDocuments(
   labels: readonly Label[],
   hashes: Int32Array,
 ): Promise<Documents> {
-  const [census, { labelled }, readerWith] = await Promise.all([
+  const [census, { labelled, isMostlyAnchors }, readerWith] = await Promise.all([
     loadCensus(run),
     REPORT_MODEL.recall(run),
     loadTermReaders(run, shard),
   ]);
-  const termsOf = readerWith();
+  // Among so many anchors, pairs and pieces of words would be nine terms in ten, and place nobody better.
+  const termsOf = readerWith(undefined, !isMostlyAnchors);
   const share = Math.min(
     MOST_SEEDS / labelled,
     Math.max(SAMPLED_POSTS / (census.postsWithText + 1), FEWEST_SEEDS / labelled),

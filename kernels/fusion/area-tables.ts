@@ -1,0 +1,217 @@
+import { minus, times, total } from '../simd';
+import {
+  areaSpreadOf,
+  backgroundOf,
+  endOf,
+  isNamed,
+  liesWithin,
+  nextPart,
+  parentOf,
+  shapeOf,
+  shareOf,
+  shareWithin,
+} from './area-tree';
+import { scaleKms } from './buffers.generated';
+import { REACH_OF, SCALES, WORLD } from './layout.generated';
+
+// What a component of a posterior means in terms of named areas. Around a site, at a scale h, it is
+//
+//   P(area) = Σ_{x in area} prior(x) · K_h(x − site) / Z,      K_h(d) = (1 + d²/h²)^-2
+//
+// and over a whole area it is the prior within that area. Both are sums over the area tree, made when first needed.
+// A table is a free word, then entries of an area and its probability, the likeliest first, then an entry of zeros.
+
+/** A table lists the areas with at least this probability. */
+const LEAST_ENTRY: f32 = 0.015;
+/** A node is opened while it might hold this share of the sum. */
+const LEAST_OPENED: f32 = 0.01;
+/** Keeps Z above zero at sea, for each km² of a kernel. */
+const EMPTY_MASS: f32 = 1e-11;
+/** An area whose spread is under this share of a kernel's scale is as good as a point. */
+const MOST_BLUR: f32 = 0.6;
+
+/** An area's record has Z for each scale and then for the whole area, a word that says if all are there, and their tables. */
+const IS_COMPLETE: i32 = 4 * (SCALES + 1);
+const TABLES: i32 = IS_COMPLETE + 4;
+const RECORD_BYTES: i32 = 2 * TABLES;
+/** More than the tables of any one posterior take. */
+const SPARE_BYTES: usize = 1 << 24;
+
+/** For each node, its record or 0. Records and tables follow each other in the pool. */
+let directory: usize = 0;
+let pool: usize = 0;
+let poolEnd: usize = 0;
+let used: usize = 0;
+
+function forgetTables(): void {
+  memory.fill(directory, 0, 4 * endOf(WORLD));
+  used = pool;
+}
+
+export function useAreaTables(directoryAt: usize, poolAt: usize, poolBytes: usize): void {
+  directory = directoryAt;
+  pool = poolAt;
+  poolEnd = poolAt + poolBytes;
+  forgetTables();
+}
+
+/** A full pool starts anew, which `tableAround` never causes: a caller may hold many of its tables at once. */
+function makeRoom(): void {
+  if (used + SPARE_BYTES > poolEnd) forgetTables();
+}
+
+function recordOf(area: i32): usize {
+  if (load<u32>(directory + 4 * area) === 0) {
+    for (let at = 0; at < RECORD_BYTES; at += 16) v128.store(used + at, i32x4.splat(0));
+    let whole = shareOf(area);
+    for (let part = nextPart(area, area); part !== area; part = nextPart(area, part)) whole += shareOf(part);
+    store<f32>(used, whole, 4 * SCALES);
+    store<u32>(directory + 4 * area, used);
+    used += RECORD_BYTES;
+  }
+  return load<u32>(directory + 4 * area);
+}
+
+/** A table is written at the end of the pool: this is where its next entry goes. */
+let next: usize = 0;
+
+function addEntry(node: i32, mass: f32): void {
+  store<i32>(next, node);
+  store<f32>(next, mass, 4);
+  next += 8;
+}
+
+/** Keeps the likely entries as shares of a sum, in order. */
+function closeTable(sum: f32): usize {
+  const table = used;
+  let end = table + 4;
+  for (let entry = table + 4; entry < next; entry += 8) {
+    const node = load<i32>(entry);
+    const share = load<f32>(entry, 4) / sum;
+    if (!(share >= LEAST_ENTRY)) continue;
+    let to = end;
+    for (; to > table + 4 && load<f32>(to - 4) < share; to -= 8) store<u64>(to, load<u64>(to - 8));
+    store<i32>(to, node);
+    store<f32>(to, share, 4);
+    end += 8;
+  }
+  store<i32>(table, 0);
+  store<u64>(end, 0);
+  used = end + 8;
+  return table;
+}
+
+/**
+ * Sums a kernel over a node, and lists the named areas in it that have `least` or hold the kernel's own area.
+ * A node of squared spread s², seen from a site blurred by s₀², adds share · h²/w · (1 + d²/w)^-2, for w = h² + s² + s₀².
+ */
+function walk(node: i32, area: i32, centre: v128, squaredScale: f32, nearest: f32, least: f32): f32 {
+  const way = f32x4.replace_lane(minus(v128.load(shapeOf(node)), centre), 3, 0);
+  const squared = total(times(way, way));
+  const gap = sqrt(squared) - load<f32>(shapeOf(node), 4 * REACH_OF);
+  const reach = nearest + select<f32>(gap * gap, 0, gap > 0);
+  const share = shareOf(node) * squaredScale;
+  const end = endOf(node);
+  const isAround = liesWithin(area, node);
+  let mass: f32 = 0;
+  if (end > node + 1 && (share * nearest >= least * reach * reach || (isAround && area !== node))) {
+    for (let child = node + 1; child < end; child = endOf(child))
+      mass += walk(child, area, centre, squaredScale, nearest, least);
+  } else {
+    const width = nearest + areaSpreadOf(node);
+    mass = (share * width) / ((width + squared) * (width + squared));
+  }
+  if ((mass >= least || isAround) && isNamed(node)) addEntry(node, mass);
+  return mass;
+}
+
+/** The blur is doubt about where the site is, but it is surely in its own area, which a short step seldom leaves. */
+function keepInside(area: i32, km: f32, sum: f32): void {
+  let inside: f32 = 0;
+  for (let entry = used + 4; entry < next; entry += 8) if (load<i32>(entry) === area) inside = load<f32>(entry, 4);
+  const was = inside / sum;
+  const now = max<f32>(was, 1 / (1 + km / sqrt<f32>(3 * areaSpreadOf(area))));
+  const outside: f32 = was < 1 ? (1 - now) / (1 - was) : 0;
+  for (let entry = used + 4; entry < next; entry += 8) {
+    const node = load<i32>(entry);
+    const mass = load<f32>(entry, 4);
+    if (liesWithin(node, area)) store<f32>(entry, (mass / inside) * now * sum, 4);
+    else store<f32>(entry, liesWithin(area, node) ? (mass - inside) * outside + now * sum : mass * outside, 4);
+  }
+}
+
+/** Gives the area's record, with Z and the table of one scale in it. */
+function sumKernel(area: i32, scale: i32): usize {
+  const record = recordOf(area);
+  const at = record + 4 * scale;
+  if (load<u32>(at, TABLES) !== 0) return record;
+  const km = load<f32>(scaleKms + 4 * scale);
+  // A kernel much wider than the area around this one is the same from anywhere in that.
+  if (parentOf(area) !== WORLD && sqrt(areaSpreadOf(parentOf(area))) < MOST_BLUR * km) {
+    const wider = sumKernel(parentOf(area), scale) + 4 * scale;
+    store<f32>(at, load<f32>(wider));
+    store<u32>(at, load<u32>(wider, TABLES), TABLES);
+    return record;
+  }
+  const blur = areaSpreadOf(area);
+  const finer: f32 = scale > 0 ? 2 * load<f32>(sumKernel(area, scale - 1) + 4 * (scale - 1)) : 0;
+  const least = LEAST_OPENED * max((shareOf(area) * km * km) / (km * km + 2 * blur), finer);
+  let sum = EMPTY_MASS * km * km;
+  next = used + 4;
+  if (area !== WORLD) sum += walk(WORLD, area, v128.load(shapeOf(area)), km * km, km * km + blur, least);
+  keepInside(area, km, sum);
+  store<f32>(at, sum);
+  store<u32>(at, closeTable(sum), TABLES);
+  return record;
+}
+
+/** The table for a kernel around some point of an area. */
+export function tableAround(area: i32, scale: i32): usize {
+  const record = load<u32>(directory + 4 * area);
+  const table = record === 0 ? 0 : load<u32>(record + 4 * scale, TABLES);
+  return table !== 0 ? table : load<u32>(sumKernel(area, scale) + 4 * scale, TABLES);
+}
+
+/** The table for a whole area. */
+export function tableOver(area: i32): usize {
+  makeRoom();
+  const at = recordOf(area) + 4 * SCALES;
+  if (load<u32>(at, TABLES) !== 0) return load<u32>(at, TABLES);
+  next = used + 4;
+  for (let node = area + 1; node < endOf(area); ) {
+    const share = shareWithin(node, area);
+    if (share >= LEAST_ENTRY && isNamed(node)) addEntry(node, share);
+    node = share >= LEAST_ENTRY ? node + 1 : endOf(node);
+  }
+  let whole = backgroundOf(area);
+  for (let part = nextPart(area, area); part !== area; part = nextPart(area, part)) whole += backgroundOf(part);
+  let part = area;
+  do {
+    for (let node = part; node !== WORLD; node = parentOf(node)) {
+      let entry = used + 4;
+      while (entry < next && load<i32>(entry) !== node) entry += 8;
+      if (entry === next) addEntry(node, 0);
+      store<f32>(entry, load<f32>(entry, 4) + backgroundOf(part) / whole, 4);
+    }
+    part = nextPart(area, part);
+  } while (part !== area);
+  store<u32>(at, closeTable(1), TABLES);
+  return load<u32>(at, TABLES);
+}
+
+/** The prior's mass in an area. */
+export function massIn(area: i32): f32 {
+  makeRoom();
+  return load<f32>(recordOf(area), 4 * SCALES);
+}
+
+/** Where an area has Z for each scale. */
+export function massesAround(area: i32): usize {
+  makeRoom();
+  const record = recordOf(area);
+  if (load<i32>(record, IS_COMPLETE) === 0) {
+    for (let scale = 0; scale < SCALES; scale++) sumKernel(area, scale);
+    store<i32>(record, 1, IS_COMPLETE);
+  }
+  return record;
+}
