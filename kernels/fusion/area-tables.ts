@@ -1,4 +1,4 @@
-import { minus, times, total } from '../simd';
+import { all, firstLanes, LANES, minus, plus, times, total } from '../simd';
 import {
   areaSpreadOf,
   backgroundOf,
@@ -12,7 +12,7 @@ import {
   shareWithin,
 } from './area-tree';
 import { scaleKms } from './buffers.generated';
-import { REACH_OF, SCALES, WORLD } from './layout.generated';
+import { SCALE_STRIDE, SCALES, WORLD } from './layout.generated';
 
 // What a component of a posterior means in terms of named areas. Around a site, at a scale h, it is
 //
@@ -23,18 +23,17 @@ import { REACH_OF, SCALES, WORLD } from './layout.generated';
 
 /** A table lists the areas with at least this probability. */
 const LEAST_ENTRY: f32 = 0.015;
-/** A node is opened while it might hold this share of the sum. */
-const LEAST_OPENED: f32 = 0.01;
+/** A node is opened while it seems to hold this share of the sum. */
+const LEAST_OPENED: f32 = 0.007;
 /** Keeps Z above zero at sea, for each km² of a kernel. */
 const EMPTY_MASS: f32 = 1e-11;
 /** An area whose spread is under this share of a kernel's scale is as good as a point. */
 const MOST_BLUR: f32 = 0.6;
 
-/** An area's record has Z for each scale and then for the whole area, a word that says if all are there, and their tables. */
-const IS_COMPLETE: i32 = 4 * (SCALES + 1);
-const TABLES: i32 = IS_COMPLETE + 4;
+/** An area's record has Z for each scale and then for the whole area, and after those their tables. */
+const TABLES: i32 = 4 * SCALE_STRIDE;
 const RECORD_BYTES: i32 = 2 * TABLES;
-/** More than the tables of any one posterior take. */
+/** More than the tables of any one posterior take, with a walk's list. */
 const SPARE_BYTES: usize = 1 << 24;
 
 /** For each node, its record or 0. Records and tables follow each other in the pool. */
@@ -101,28 +100,38 @@ function closeTable(sum: f32): usize {
   return table;
 }
 
+/** The nodes that a walk lists, each with a vector of masses after it, lie at the pool's far end. */
+const FOUND_BYTES: i32 = 20;
+let found: usize = 0;
+/** For the four scales of a walk: h²; h² + s₀²; and the least mass that counts. */
+let squaredScales: v128 = f32x4(0, 0, 0, 0);
+let nearest: v128 = f32x4(0, 0, 0, 0);
+let least: v128 = f32x4(0, 0, 0, 0);
+const lanes: usize = memory.data(16, 16);
+
 /**
- * Sums a kernel over a node, and lists the named areas in it that have `least` or hold the kernel's own area.
+ * Sums four kernels over a node, and lists the named areas in it that have `least` or hold the kernels' own area.
  * A node of squared spread s², seen from a site blurred by s₀², adds share · h²/w · (1 + d²/w)^-2, for w = h² + s² + s₀².
  */
-function walk(node: i32, area: i32, centre: v128, squaredScale: f32, nearest: f32, least: f32): f32 {
-  const way = f32x4.replace_lane(minus(v128.load(shapeOf(node)), centre), 3, 0);
+function walk(node: i32, area: i32): v128 {
+  const way = f32x4.replace_lane(minus(v128.load(shapeOf(node)), v128.load(shapeOf(area))), 3, 0);
   const squared = total(times(way, way));
-  const gap = sqrt(squared) - load<f32>(shapeOf(node), 4 * REACH_OF);
-  const reach = nearest + select<f32>(gap * gap, 0, gap > 0);
-  const share = shareOf(node) * squaredScale;
+  const width = plus(nearest, all(areaSpreadOf(node)));
+  const apart = plus(width, all(squared));
+  let masses = f32x4.div(times(times(all(shareOf(node)), squaredScales), width), times(apart, apart));
   const end = endOf(node);
   const isAround = liesWithin(area, node);
-  let mass: f32 = 0;
-  if (end > node + 1 && (share * nearest >= least * reach * reach || (isAround && area !== node))) {
-    for (let child = node + 1; child < end; child = endOf(child))
-      mass += walk(child, area, centre, squaredScale, nearest, least);
-  } else {
-    const width = nearest + areaSpreadOf(node);
-    mass = (share * width) / ((width + squared) * (width + squared));
+  if (!(isAround || v128.any_true(f32x4.ge(masses, least)))) return masses;
+  if (end > node + 1) {
+    masses = all(0);
+    for (let child = node + 1; child < end; child = endOf(child)) masses = plus(masses, walk(child, area));
   }
-  if ((mass >= least || isAround) && isNamed(node)) addEntry(node, mass);
-  return mass;
+  if (isNamed(node)) {
+    found -= FOUND_BYTES;
+    store<i32>(found, node);
+    v128.store(found, masses, 4);
+  }
+  return masses;
 }
 
 /** The blur is doubt about where the site is, but it is surely in its own area, which a short step seldom leaves. */
@@ -140,36 +149,55 @@ function keepInside(area: i32, km: f32, sum: f32): void {
   }
 }
 
-/** Gives the area's record, with Z and the table of one scale in it. */
-function sumKernel(area: i32, scale: i32): usize {
-  const record = recordOf(area);
-  const at = record + 4 * scale;
-  if (load<u32>(at, TABLES) !== 0) return record;
-  const km = load<f32>(scaleKms + 4 * scale);
-  // A kernel much wider than the area around this one is the same from anywhere in that.
-  if (parentOf(area) !== WORLD && sqrt(areaSpreadOf(parentOf(area))) < MOST_BLUR * km) {
-    const wider = sumKernel(parentOf(area), scale) + 4 * scale;
-    store<f32>(at, load<f32>(wider));
-    store<u32>(at, load<u32>(wider, TABLES), TABLES);
-    return record;
+/** A kernel much wider than the area around this one is the same from anywhere in that. */
+function isWide(area: i32, scale: i32): bool {
+  const parent = parentOf(area);
+  return parent !== WORLD && sqrt(areaSpreadOf(parent)) < MOST_BLUR * load<f32>(scaleKms + 4 * scale);
+}
+
+/** Fills in an area's record for up to four scales. */
+function sumKernels(area: i32, first: i32, count: i32): void {
+  const record = recordOf(area) + 4 * first;
+  const kms = v128.load(scaleKms + 4 * first);
+  squaredScales = times(kms, kms);
+  nearest = plus(squaredScales, all(areaSpreadOf(area)));
+  let sums = times(all(EMPTY_MASS), squaredScales);
+  found = poolEnd;
+  if (area !== WORLD) {
+    // A first walk opens only the nodes around the area, and tells roughly what the sums will be.
+    least = all(f32.POSITIVE_INFINITY);
+    least = v128.bitselect(times(all(LEAST_OPENED), walk(WORLD, area)), least, firstLanes(count));
+    found = poolEnd;
+    sums = plus(sums, walk(WORLD, area));
   }
-  const blur = areaSpreadOf(area);
-  const finer: f32 = scale > 0 ? 2 * load<f32>(sumKernel(area, scale - 1) + 4 * (scale - 1)) : 0;
-  const least = LEAST_OPENED * max((shareOf(area) * km * km) / (km * km + 2 * blur), finer);
-  let sum = EMPTY_MASS * km * km;
-  next = used + 4;
-  if (area !== WORLD) sum += walk(WORLD, area, v128.load(shapeOf(area)), km * km, km * km + blur, least);
-  keepInside(area, km, sum);
-  store<f32>(at, sum);
-  store<u32>(at, closeTable(sum), TABLES);
+  v128.store(lanes, sums);
+  for (let at = 0; at < 4 * count; at += 4) {
+    const sum = load<f32>(lanes + at);
+    next = used + 4;
+    for (let entry = found; entry < poolEnd; entry += FOUND_BYTES) addEntry(load<i32>(entry), load<f32>(entry + at, 4));
+    keepInside(area, load<f32>(scaleKms + 4 * first + at), sum);
+    store<f32>(record + at, sum);
+    store<u32>(record + at, closeTable(sum), TABLES);
+  }
+}
+
+/** An area's record, with Z and the table of every scale. */
+function withKernels(area: i32): usize {
+  const record = recordOf(area);
+  if (load<u32>(record, TABLES) !== 0) return record;
+  let own = SCALES;
+  for (; own > 0 && isWide(area, own - 1); own--) {
+    const wider = withKernels(parentOf(area)) + 4 * (own - 1);
+    store<f32>(record + 4 * (own - 1), load<f32>(wider));
+    store<u32>(record + 4 * (own - 1), load<u32>(wider, TABLES), TABLES);
+  }
+  for (let first = 0; first < own; first += LANES) sumKernels(area, first, min(LANES, own - first));
   return record;
 }
 
 /** The table for a kernel around some point of an area. */
 export function tableAround(area: i32, scale: i32): usize {
-  const record = load<u32>(directory + 4 * area);
-  const table = record === 0 ? 0 : load<u32>(record + 4 * scale, TABLES);
-  return table !== 0 ? table : load<u32>(sumKernel(area, scale) + 4 * scale, TABLES);
+  return load<u32>(withKernels(area) + 4 * scale, TABLES);
 }
 
 /** The table for a whole area. */
@@ -208,10 +236,5 @@ export function massIn(area: i32): f32 {
 /** Where an area has Z for each scale. */
 export function massesAround(area: i32): usize {
   makeRoom();
-  const record = recordOf(area);
-  if (load<i32>(record, IS_COMPLETE) === 0) {
-    for (let scale = 0; scale < SCALES; scale++) sumKernel(area, scale);
-    store<i32>(record, 1, IS_COMPLETE);
-  }
-  return record;
+  return withKernels(area);
 }

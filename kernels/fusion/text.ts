@@ -149,9 +149,34 @@ function addRow(target: usize, factor: f32, source: usize, bytes: i32): void {
   }
 }
 
+/** Σ factor · row, for a list of pairs of a row's address and its factor. Sixteen columns at a time stay in registers. */
+function sumListed(list: usize, end: usize, bytes: i32, sums: usize): void {
+  for (let at = 0; at < bytes; at += 64) {
+    let a = all(0);
+    let b = a;
+    let c = a;
+    let d = a;
+    for (let pair = list; pair < end; pair += 8) {
+      const row = load<u32>(pair) + at;
+      const factor = v128.load32_splat(pair, 4);
+      a = plus(a, times(factor, v128.load(row)));
+      b = plus(b, times(factor, v128.load(row, 16)));
+      c = plus(c, times(factor, v128.load(row, 32)));
+      d = plus(d, times(factor, v128.load(row, 48)));
+    }
+    v128.store(sums + at, a);
+    v128.store(sums + at, b, 16);
+    v128.store(sums + at, c, 32);
+    v128.store(sums + at, d, 48);
+  }
+}
+
+/** A region that is given less than this has no part in a lesson. */
+const LEAST_ERROR: f32 = 0.001;
+
 /**
  * One step of AdaGrad on one text. `weights` has a row for each term and `kinship` one for each region; `values` and
- * `travelled` have a number for each term. `errors` is room for two rows.
+ * `travelled` have a number for each term. `errors` is room for two rows, and two numbers for each term or region.
  */
 export function learnText(
   terms: Ints,
@@ -168,19 +193,26 @@ export function learnText(
 ): void {
   const bytes = 64 * ((regions + 15) >> 4);
   const step = errors + bytes;
-  memory.fill(errors, 0, 2 * bytes);
+  const list = step + bytes;
   let length: f32 = 1;
   for (let i = 0; i < count; i++) {
     length += values[terms[i]] * values[terms[i]];
-    addRow(errors, values[terms[i]], weights + terms[i] * bytes, bytes);
+    store<u32>(list + 8 * i, weights + terms[i] * bytes);
+    store<f32>(list + 8 * i, values[terms[i]], 4);
   }
+  sumListed(list, list + 8 * count, bytes, errors);
   const shrink: f32 = 1 / sqrt(length);
   toLogRatios(errors, shrink, shares, bytes, errors);
   for (let at = 0; at < bytes; at += 16)
     v128.store(errors + at, f32x4.neg(times(v128.load(shares + at), exponentials(v128.load(errors + at)))));
   changetype<Floats>(errors)[truth] += 1;
-  for (let region = 0; region < regions; region++)
-    addRow(step, changetype<Floats>(errors)[region], kinship + region * bytes, bytes);
+  let end = list;
+  for (let region = 0; region < regions; region++) {
+    store<u32>(end, kinship + region * bytes);
+    store<f32>(end, changetype<Floats>(errors)[region], 4);
+    end += 8 * i32(abs(changetype<Floats>(errors)[region]) >= LEAST_ERROR);
+  }
+  sumListed(list, end, bytes, step);
   let size = all(0);
   for (let at = 0; at < bytes; at += 16) size = plus(size, times(v128.load(step + at), v128.load(errors + at)));
   const squared = max<f32>(0, total(size));

@@ -23,6 +23,7 @@ const SHORT_TEXT_TOKENS = 40;
 const PIECE_LENGTHS = [3, 4];
 export const MOST_TOKENS = 6000;
 const MOST_ACCOUNTS = 500;
+export const MOST_TEXT_TERMS = MOST_TOKENS + MOST_ACCOUNTS;
 
 /** The accounts that rows mention: `rows` ascends, and `accounts` has a 52-bit hash for each. */
 export interface Mentions {
@@ -106,7 +107,7 @@ export function termReader(
   const [pieces, firstPieces] = [[-1], new Int32Array(withPieces ? hashes.length : 0)];
   /** For each term of the vocabulary, the last call that met it. */
   const met = new Int32Array(withPieces ? (vocabulary?.keys.length ?? 0) : 0);
-  const terms = new Float64Array(MOST_TOKENS + MOST_ACCOUNTS);
+  const terms = new Float64Array(MOST_TEXT_TERMS);
   let calls = 0;
 
   const addWords = (tokens: Int32Array): number => {

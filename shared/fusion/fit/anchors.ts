@@ -1,7 +1,7 @@
 import { hashFraction, mixHashes } from '../../bytes/hash.ts';
 import type { Reports } from '../evidence/evidence.ts';
-import { groupOf, isRemembered, REPORT, REPORT_GROUPS, type ReportGroup } from '../evidence/report-kinds.ts';
-import { SelfReports } from '../evidence/self-reports.ts';
+import { groupOf, isRemembered, REPORT, type ReportGroup } from '../evidence/report-kinds.ts';
+import { factorEnd, SelfReports } from '../evidence/self-reports.ts';
 import type { ReportModel } from '../evidence/settle-names.ts';
 import { Posterior } from '../posterior.ts';
 import { SCALES } from '../prior/scales.ts';
@@ -21,22 +21,27 @@ export interface Anchor {
 
 /** Place names in posts are many and often wrong, so they must be surer. */
 const LEAST_CONFIDENCE = { places: 0.35, profile: 0.35, words: 0.5 };
+const ANCHOR_GROUPS = ['places', 'profile', 'words'] as const;
 const [METROPOLIS_KM, METROPOLIS_SCALE] = [50, 3];
 const [ANCHOR_SALT, WORDS_SALT] = [0x616e6368, 0x776f7264];
 
-/** The heaviest town of a posterior, and the weight near it. */
-function likeliestTown({ size, sites, weights, isArea, bandwidths, prior }: Posterior): Omit<Anchor, 'group'> {
-  const nearWeights = Array.from(weights.subarray(0, size), (weight, at) => {
-    if (prior.siteSpreads[sites[at]] > METROPOLIS_KM ** 2 / 2) return 0;
-    return isArea[at]
-      ? weight
-      : weight *
-          bandwidths.subarray(at * SCALES, at * SCALES + METROPOLIS_SCALE + 1).reduce((sum, share) => sum + share);
-  });
-  const site = sites[nearWeights.indexOf(Math.max(...nearWeights))];
-  const isNear = (at: number): boolean => squaredKm(prior.sites, site, prior.sites, sites[at]) <= METROPOLIS_KM ** 2;
-  const confidence = nearWeights.reduce((sum, weight, at) => sum + (isNear(at) ? weight : 0), 0);
-  return { site, confidence };
+/** Leaves each component of a posterior only the weight that lies in its own metropolis, and gives the heaviest's site. */
+function likeliestTown({ size, sites, weights, isArea, bandwidths, prior }: Posterior): number {
+  let best = 0;
+  for (let at = 0; at < size; at++) {
+    let near = isArea[at];
+    for (let scale = 0; scale <= METROPOLIS_SCALE && !isArea[at]; scale++) near += bandwidths[at * SCALES + scale];
+    weights[at] *= prior.siteSpreads[sites[at]] > METROPOLIS_KM ** 2 / 2 ? 0 : near;
+    if (weights[at] > weights[best]) best = at;
+  }
+  return sites[best];
+}
+
+function weightNear({ size, sites, weights, prior }: Posterior, site: number): number {
+  let weight = 0;
+  for (let at = 0; at < size; at++)
+    if (squaredKm(prior.sites, site, prior.sites, sites[at]) <= METROPOLIS_KM ** 2) weight += weights[at];
+  return weight;
 }
 
 /** Words make anchors only as far as they count for the prior. Where several groups would do, the hash chooses, so that each gets checked against the others. */
@@ -47,23 +52,31 @@ export function anchorFinder(
 ): (row: number, hash: number) => Anchor | undefined {
   const [posterior, likelihood] = [new Posterior(prior), new SelfReports()];
   likelihood.errorModel = errorModel;
+  const { firstReport, reportKinds, reportSites } = reports;
+  const shareOf = (report: number): number => {
+    if (reportKinds[report] === REPORT.mention) return mentionShare;
+    const isSaid = groupOf(reportKinds[report]) === 'words' && names.topic !== undefined;
+    return isSaid && prior.areas.holds(names.topic, prior.siteAreas[reportSites[report]]) ? topicShare : 1;
+  };
   return (row, hash) => {
-    const [first, end] = [reports.firstReport[row], reports.firstReport[row + 1]];
+    const first = firstReport[row];
+    const end = firstReport[row + 1];
     // An earlier run's model may have learnt from a user that it knew.
-    if (reports.reportKinds.subarray(first, end).some(isRemembered)) return undefined;
+    for (let at = first; at < end; at++) if (isRemembered(reportKinds[at])) return undefined;
     const draw = hashFraction(mixHashes(hash, WORDS_SALT));
-    const isWanted = (start: number, group: ReportGroup): boolean => {
-      const [kind, area] = [reports.reportKinds[start], prior.siteAreas[reports.reportSites[start]]];
-      const isTopical = group === 'words' && names.topic !== undefined && prior.areas.holds(names.topic, area);
-      return groupOf(kind) === group && draw < (kind === REPORT.mention ? mentionShare : isTopical ? topicShare : 1);
-    };
-    const anchors = REPORT_GROUPS.flatMap((group) => {
-      if (group === 'locale' || group === 'ties') return [];
+    const anchors: Anchor[] = [];
+    for (const group of ANCHOR_GROUPS) {
       posterior.clear();
-      likelihood.multiplyAll(posterior, reports, first, end, (start) => isWanted(start, group));
-      const town = posterior.size > 0 ? likeliestTown(posterior) : undefined;
-      return town && town.confidence > LEAST_CONFIDENCE[group] ? [{ group, ...town }] : [];
-    });
+      for (let start = first, stop = start; start < end; start = stop) {
+        stop = factorEnd(reports, start, end);
+        if (groupOf(reportKinds[start]) === group && draw < shareOf(start))
+          likelihood.multiply(posterior, reports, start, stop);
+      }
+      if (posterior.size === 0) continue;
+      const site = likeliestTown(posterior);
+      const confidence = weightNear(posterior, site);
+      if (confidence > LEAST_CONFIDENCE[group]) anchors.push({ group, site, confidence });
+    }
     return anchors[Math.floor(hashFraction(mixHashes(hash, ANCHOR_SALT)) * anchors.length)];
   };
 }

@@ -5,7 +5,7 @@ import type { NameModel } from '../evidence/name-odds.ts';
 import { NameOdds, sharesOf } from '../evidence/name-odds.ts';
 import type { PlaceName } from '../evidence/place-names.ts';
 import { groupOf, REPORT } from '../evidence/report-kinds.ts';
-import { type AreaCounts, fitAreaPrior, toAreaCounts } from '../prior/area-prior.ts';
+import { type AreaCounts, fitBackground, toAreaCounts } from '../prior/area-prior.ts';
 
 // Where a collection's users live is learnt by EM: the prior shares each name's users among its namesakes, and those
 // counts give the next prior. The counts are of evidence of residence. Mere mentions stand in only where there is
@@ -56,7 +56,9 @@ export function countNames(
 
   let counts = toAreaCounts(known);
   for (let iteration = 0; iteration < ITERATIONS && names.length > 0; iteration++) {
-    const prior = fitAreaPrior(counts);
+    // Namesakes are told apart by their regions alone, so finer shares would go unread.
+    const background = fitBackground(counts);
+    const prior = { background, shares: background };
     const [next, odds] = [new Map(known), new NameOdds(model, prior)];
     for (const name of names) {
       const isMention = name.kind === REPORT.mention;

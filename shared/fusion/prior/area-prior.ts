@@ -93,29 +93,34 @@ interface Known {
   next: number;
 }
 
-export function fitAreaPrior(counted: AreaCounts): AreaPrior {
+/** Each node's share of the users, by the counts down to one level and by population below that. */
+function fitShares(counted: AreaCounts, finest: number): Float32Array {
   const tree = loadAreaTree();
-  const concentrations = fitConcentrations(tree, totalCounts(counted));
-  const sharesDownTo = (finest: number): Float32Array => {
-    const totals = totalCounts({ ...counted, nodes: counted.nodes.map((node) => widenTo(tree, node, finest)) });
-    const nodes = Int32Array.from([WORLD, ...totals.inside.keys()]).sort();
-    const [ownShares, restPerPerson] = [new Float64Array(nodes.length), new Float64Array(nodes.length)];
-    const perUser = new Float64Array(nodes.length);
-    nodes.forEach((node, at) => {
-      const parent = lowerBound(nodes, tree.parents[node]);
-      const count = totals.inside.get(node) ?? 0;
-      ownShares[at] = node === WORLD ? 1 : count * perUser[parent] + tree.people[node] * restPerPerson[parent];
-      const alpha =
-        (concentrations[concentrationOf(tree, node)] ?? 1) + (counted.pooled?.[positionOf(counted.nodes, node)] ?? 0);
-      perUser[at] = ownShares[at] / ((totals.inChildren.get(node) ?? 0) + alpha);
-      restPerPerson[at] = (alpha * perUser[at]) / tree.people[node];
-    });
-    const shares = new Float32Array(tree.ends.length);
-    fillShares(tree, shares, WORLD, 0, { nodes, ownShares, restPerPerson, next: 0 });
-    return shares;
-  };
-  return { shares: sharesDownTo(LEVEL.place), background: sharesDownTo(LEVEL.region) };
+  const totals = totalCounts({ ...counted, nodes: counted.nodes.map((node) => widenTo(tree, node, finest)) });
+  const concentrations = fitConcentrations(tree, totals);
+  const nodes = Int32Array.from([WORLD, ...totals.inside.keys()]).sort();
+  const [ownShares, restPerPerson] = [new Float64Array(nodes.length), new Float64Array(nodes.length)];
+  const perUser = new Float64Array(nodes.length);
+  nodes.forEach((node, at) => {
+    const parent = lowerBound(nodes, tree.parents[node]);
+    const count = totals.inside.get(node) ?? 0;
+    ownShares[at] = node === WORLD ? 1 : count * perUser[parent] + tree.people[node] * restPerPerson[parent];
+    const alpha =
+      (concentrations[concentrationOf(tree, node)] ?? 1) + (counted.pooled?.[positionOf(counted.nodes, node)] ?? 0);
+    perUser[at] = ownShares[at] / ((totals.inChildren.get(node) ?? 0) + alpha);
+    restPerPerson[at] = (alpha * perUser[at]) / tree.people[node];
+  });
+  const shares = new Float32Array(tree.ends.length);
+  fillShares(tree, shares, WORLD, 0, { nodes, ownShares, restPerPerson, next: 0 });
+  return shares;
 }
+
+export const fitBackground = (counted: AreaCounts): Float32Array => fitShares(counted, LEVEL.region);
+
+export const fitAreaPrior = (counted: AreaCounts): AreaPrior => ({
+  shares: fitShares(counted, LEVEL.place),
+  background: fitBackground(counted),
+});
 
 /** The counts with every area of under `fewest` users merged into the one around it. */
 export function poolCounts(counted: AreaCounts, fewest: number): Required<AreaCounts> {
