@@ -50,6 +50,20 @@ export function createWalker(
     if (size > 1 || pool.size > usable) await pool.resize(Math.min(usable, Math.max(size, pool.size)));
   }
 
+  /** The steps that are put off, the most pressing first, and the second thread's work on them. */
+  let putOff: Step[] = [];
+  let filling: Promise<unknown> = Promise.resolve();
+
+  /** A part that is done is skipped when its step's turn comes, and one that failed fails again then. */
+  async function fillIdleThread(run: Run, isIdle: () => boolean): Promise<void> {
+    for (const step of putOff) {
+      for (let part = 0, parts = await step.parts(run); part < parts; part++) {
+        if (!isIdle()) return;
+        await pool.run(1, { step: step.name, trial: run.trial, round: 0, part }, signal);
+      }
+    }
+  }
+
   /** On the one thread `lane`, or else on all. */
   async function walkStep(run: Run, step: Step, lane?: number): Promise<void> {
     const parts = await step.parts(run);
@@ -62,6 +76,7 @@ export function createWalker(
     // Parts start in order and all that started are awaited, so the fault that is reported is the first in the input.
     const faults: unknown[] = [];
     const work = async (thread: number): Promise<void> => {
+      if (thread === 1) await filling;
       while (next < parts && faults.length === 0) {
         const part = next++;
         try {
@@ -77,7 +92,10 @@ export function createWalker(
     };
     report();
     const threads = lane === undefined ? Array.from({ length: Math.max(1, pool.size) }, (_, thread) => thread) : [lane];
-    await Promise.all(threads.map(work));
+    const isBusy = (): boolean => partsDone === 0 && faults.length === 0;
+    if (parts === 1 && threads.length > 1)
+      filling = filling.then(() => fillIdleThread(run, isBusy)).catch(() => undefined);
+    await Promise.all(threads.slice(0, parts).map(work));
     signal.throwIfAborted();
     if (faults.length > 0) throw faults.find(Boolean);
     if (step.spends) removals.push(removeObjects(workFolder, step.spends));
@@ -92,17 +110,27 @@ export function createWalker(
     return done;
   }
 
+  async function catchUp(run: Run, isDue: (step: Step) => boolean): Promise<void> {
+    const due = putOff.filter(isDue);
+    if (due.length > 0) await filling;
+    putOff = putOff.filter((step) => !isDue(step));
+    for (const step of due) await walkStep(run, step);
+  }
+
   const driverOn = (lane?: number): Driver => ({
     view,
     async walk(stages, trial) {
       const run = view(trial);
+      const turnOf = ({ neededBy }: Step): number => stages.findIndex(({ name }) => name === neededBy);
       for (const stage of stages) {
-        if (!('steps' in stage)) await walkInTurn(run, stage, lane);
-        else {
+        await catchUp(run, ({ neededBy }) => neededBy === stage.name);
+        if ('steps' in stage) {
           const rounds = await stage.rounds(run);
           for (let round = 1; round <= rounds; round++)
             for (const step of stage.steps) await walkStep({ ...run, round }, step, lane);
-        }
+        } else if (lane === undefined && turnOf(stage) >= 0)
+          putOff = [...putOff, stage].sort((a, b) => turnOf(a) - turnOf(b));
+        else await walkInTurn(run, stage, lane);
       }
     },
   });

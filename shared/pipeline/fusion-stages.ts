@@ -1,5 +1,5 @@
 import type { Stage } from '../run/step.ts';
-import { onInput, onTrial, spending } from './make-step.ts';
+import { neededBy, onInput, onTrial, spending } from './make-step.ts';
 import {
   everyFoldOfEveryShard,
   everyFoldWithTerms,
@@ -20,6 +20,20 @@ export const FUSION_STAGES: readonly Stage[] = [
   ),
   onTrial('fusion-prior', 'Learning the prior', inFusion(once), () => import('../fusion/steps/prior.ts'), 'learnPrior'),
   onTrial('fusion-survey', 'Surveying the evidence', inFusion(), () => import('../fusion/steps/survey.ts'), 'survey'),
+  ...neededBy(
+    'fusion-evidence',
+    onInput('fusion-sketch', 'Sampling friends', inFusion(), () => import('../fusion/steps/common.ts'), 'sketch'),
+    spending(
+      ['friend-sketches'],
+      onInput(
+        'fusion-common',
+        'Counting common friends',
+        inFusion(),
+        () => import('../fusion/steps/common.ts'),
+        'countCommon',
+      ),
+    ),
+  ),
   onTrial('fusion-map', 'Mapping the seeds', inFusion(once), () => import('../fusion/steps/map.ts'), 'mapLabels'),
   onTrial(
     'fusion-lexicon',
@@ -27,17 +41,6 @@ export const FUSION_STAGES: readonly Stage[] = [
     inFusion(everyFoldWithTerms),
     () => import('../fusion/steps/lexicon.ts'),
     'learnTerms',
-  ),
-  onInput('fusion-sketch', 'Sampling friends', inFusion(), () => import('../fusion/steps/common.ts'), 'sketch'),
-  spending(
-    ['friend-sketches'],
-    onInput(
-      'fusion-common',
-      'Counting common friends',
-      inFusion(),
-      () => import('../fusion/steps/common.ts'),
-      'countCommon',
-    ),
   ),
   onTrial(
     'fusion-evidence',

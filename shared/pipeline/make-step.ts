@@ -45,3 +45,5 @@ export const onFold: MakeStep = stepsOf('fold');
 export const onTrial: MakeStep = stepsOf('trial');
 
 export const spending = (spends: readonly string[], step: Step): Step => ({ ...step, spends });
+
+export const neededBy = (name: string, ...steps: Step[]): Step[] => steps.map((step) => ({ ...step, neededBy: name }));

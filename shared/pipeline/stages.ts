@@ -3,7 +3,7 @@ import { everyShard } from '../run/load.ts';
 import type { Stage, Step } from '../run/step.ts';
 import { hasText } from '../words/steps/load.ts';
 import { FUSION_STAGES } from './fusion-stages.ts';
-import { onFold, onInput, onTrial, spending, together, work } from './make-step.ts';
+import { neededBy, onFold, onInput, onTrial, spending, together, work } from './make-step.ts';
 import {
   borrowsWords,
   everyBatch,
@@ -55,17 +55,20 @@ export const INPUT_STAGES: readonly Stage[] = [
     ),
   ),
   onInput('count', 'Counting users', once, () => import('../ingest/steps/count.ts'), 'count'),
-  spending(
-    ['names'],
-    onInput('match', 'Matching mentions', when(hasReferences), () => import('../ingest/steps/match.ts'), 'match'),
-  ),
-  spending(
-    ['matched'],
-    onInput('relate', 'Relating mentions', when(hasReferences), () => import('../ingest/steps/relate.ts'), 'relate'),
-  ),
-  spending(
-    ['ends', 'related'],
-    onInput('link', 'Linking ties', everyShard, () => import('../ingest/steps/link.ts'), 'link'),
+  ...neededBy(
+    'fusion-survey',
+    spending(
+      ['names'],
+      onInput('match', 'Matching mentions', when(hasReferences), () => import('../ingest/steps/match.ts'), 'match'),
+    ),
+    spending(
+      ['matched'],
+      onInput('relate', 'Relating mentions', when(hasReferences), () => import('../ingest/steps/relate.ts'), 'relate'),
+    ),
+    spending(
+      ['ends', 'related'],
+      onInput('link', 'Linking ties', everyShard, () => import('../ingest/steps/link.ts'), 'link'),
+    ),
   ),
 ];
 
@@ -80,13 +83,16 @@ export const PREPARE: readonly Stage[] = [
     () => import('../fusion/steps/recall.ts'),
     'recallShard',
   ),
-  onInput(
-    'tokenise',
-    'Finding words',
-    when(hasText),
-    () => import('../words/steps/tokenise.ts'),
-    'tokeniseShard',
-    'words',
+  ...neededBy(
+    'fusion-survey',
+    onInput(
+      'tokenise',
+      'Finding words',
+      when(hasText),
+      () => import('../words/steps/tokenise.ts'),
+      'tokeniseShard',
+      'words',
+    ),
   ),
 ];
 
@@ -94,7 +100,9 @@ export const SEED_STAGES: readonly Stage[] = [
   onTrial('seeds', 'Gathering seeds', once, () => import('../ingest/steps/seeds.ts'), 'gatherSeeds'),
 ];
 
-const WORD_STAGES: readonly Stage[] = [
+/** The papers' local words, which a run lists whatever its method. */
+const LOCAL_WORD_STAGES: readonly Stage[] = neededBy(
+  'word-clues',
   onFold(
     'gather-words',
     'Gathering words',
@@ -128,6 +136,9 @@ const WORD_STAGES: readonly Stage[] = [
     'profileLocalWords',
     'words',
   ),
+);
+
+const WORD_STAGES: readonly Stage[] = [
   onTrial(
     'word-clues',
     'Learning what words tell',
@@ -198,6 +209,7 @@ const GRAPH_STAGES: readonly Stage[] = [
 /** From shards to an estimate and a radius for each user. Steps that the trial's method does not need have no parts. */
 export const LOCATE: readonly Stage[] = [
   ...SEED_STAGES,
+  ...LOCAL_WORD_STAGES,
   ...FUSION_STAGES,
   ...WORD_STAGES,
   ...GRAPH_STAGES,

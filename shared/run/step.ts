@@ -53,6 +53,8 @@ export interface Step extends Work {
   readonly host: 'parse' | 'words' | 'compute';
   /** The objects of the input's scope that no later step reads. The command then gives their disk space back. */
   readonly spends?: readonly string[];
+  /** No step before the one of this name reads its results. The command puts it off, to fill threads that would be idle. */
+  readonly neededBy?: string;
 }
 
 export interface Loop {

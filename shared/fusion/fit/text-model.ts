@@ -54,7 +54,14 @@ export function fitTextModel(corpus: Corpus, prior: SpatialPrior): TextModel {
   kernel.clear();
   const loops = kernel.loops<TextLoops>();
   const terms = kernel.ints(corpus.terms.length);
-  const lengths = [keys.length * width, keys.length, keys.length, width, regions * width, 4 * width + 2 * MOST_TEXT_TERMS];
+  const lengths = [
+    keys.length * width,
+    keys.length,
+    keys.length,
+    width,
+    regions * width,
+    4 * width + 2 * MOST_TEXT_TERMS,
+  ];
   const [weights, values, travelled, shares, kin, errors] = lengths.map(kernel.floats, kernel);
   terms.set(corpus.terms);
   shares.set(prior.regionShares);
@@ -64,7 +71,10 @@ export function fitTextModel(corpus: Corpus, prior: SpatialPrior): TextModel {
   for (let at = 0; at < regions * regions; at++)
     kin[Math.floor(at / regions) * width + (at % regions)] = kinship(prior, Math.floor(at / regions), at % regions);
 
-  const passes = Math.max(1, Math.min(MOST_PASSES, Math.round(WORK / ((terms.length + (homes.length * regions) / 8) * regions))));
+  const passes = Math.max(
+    1,
+    Math.min(MOST_PASSES, Math.round(WORK / ((terms.length + (homes.length * regions) / 8) * regions))),
+  );
   for (let visit = 0; visit < passes * homes.length; visit++) {
     const document = visit % homes.length;
     const first = firstTerm[document];
