@@ -9,8 +9,10 @@ import {
   onceWhileHiding,
 } from './part-counts.ts';
 
-/** The default method's part of the list of steps in stages.ts. */
-export const FUSION_STAGES: readonly Stage[] = [
+// The default method's part of the list of steps in stages.ts.
+
+/** From seeds and self-reports to the labelled users. */
+export const FUSION_LABEL_STAGES: readonly Stage[] = [
   onTrial(
     'fusion-reports',
     'Finding self-reports',
@@ -35,6 +37,10 @@ export const FUSION_STAGES: readonly Stage[] = [
     ),
   ),
   onTrial('fusion-map', 'Mapping the seeds', inFusion(once), () => import('../fusion/steps/map.ts'), 'mapLabels'),
+];
+
+/** From those to everybody's posterior. */
+export const FUSION_STAGES: readonly Stage[] = [
   onTrial(
     'fusion-lexicon',
     'Learning from words',

@@ -41,7 +41,7 @@ function threeTowns({ profilesLie = false } = {}) {
   });
   edges.push('friend,chicago1', 'friend,chicago8', 'friend,chicago20', 'friend,seattle5', 'lonely,lonelier');
   edges.push('torn,chicago2', 'torn,houston2', 'writers-friend,writer', 'visitors-friend,visitor', 'claimer,chicago4');
-  edges.push('split,chicago30', 'split,chicago40', 'split,seattle30');
+  edges.push('split,chicago30', 'split,chicago40', 'split,seattle30', 'claimer,houston4');
   post('torn', 'bayou');
   post('writer', 'the bayou zanzibarella');
   post('bland', 'the day was good');
@@ -75,10 +75,10 @@ test('points and profiles place users, and their friends, far from every seed', 
   expect(run.rows.get('profiled')).toMatchObject({ region: 'Colorado', source: 'own-profile' });
 });
 
-test("a profile outweighs a friend only if the seeds' profiles are true", async () => {
+test("a profile outweighs two friends who disagree only if the seeds' profiles are true", async () => {
   expect(kmFrom('seattle', run.rows.get('claimer'))).toBeLessThan(25);
   const { rows } = await inferInMemory(threeTowns({ profilesLie: true }));
-  expect(kmFrom('chicago', rows.get('claimer'))).toBeLessThan(25);
+  expect(Math.min(...['chicago', 'houston'].map((town) => kmFrom(town, rows.get('claimer'))))).toBeLessThan(25);
 });
 
 test('text with no telling word gets the prior, and no evidence gets nothing', () => {

@@ -46,7 +46,8 @@ export class TellingWords {
     readerWith = (vocabulary: Vocabulary): TermReader => termReader(texts, NO_MENTIONS, undefined, vocabulary),
   ) {
     this.model = model;
-    this.termsOf = readerWith({ keys: model.keys, find: scorerOf(model).find, keepsWordsWhole: true });
+    const { find, hasPieces } = scorerOf(model);
+    this.termsOf = readerWith({ find, hasPieces, keepsWordsWhole: true });
     this.words = new Int32Array(model.keys.length).fill(-1);
     termsOfWords(texts, scorerOf(model)).forEach((term, word) => {
       if (term >= 0 && model.users[term] >= MIN_WORD_USERS) this.words[term] = word;
@@ -61,7 +62,7 @@ export class TellingWords {
     let allNearnesses = Number.MIN_VALUE;
     let count = 0;
     for (let at = 0; at < terms.length; at++) {
-      const term = terms[at] | 0;
+      const term = terms[at];
       const landmark = ofLandmarks > 0 && term < model.termSites.length ? model.termSites[term] : -1;
       allLifts += lifts[count] = ofRegions > 0 ? Math.max(0, scorer.liftOf(term, region)) : 0;
       allNearnesses += nearnesses[count] =

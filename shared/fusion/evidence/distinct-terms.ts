@@ -1,32 +1,26 @@
-/** Lists the terms of one text after another, each term once. */
+import { withRoom } from '../../bytes/growing.ts';
+
+/** Drops the repeats from one text's terms after another's. */
 export class DistinctTerms {
-  readonly terms: Int32Array;
-  private readonly termOfWord: Int32Array;
   /** For each term, and before them for none, the last text that had it. */
-  private readonly lastTexts: Int32Array;
+  private lastTexts: Int32Array = new Int32Array(1);
   private texts = 0;
 
-  /** `termOfWord` has -1 for a word with no term. */
-  constructor(termOfWord: Int32Array, termCount: number, mostTokens: number) {
-    this.termOfWord = termOfWord;
-    this.lastTexts = new Int32Array(termCount + 1);
-    this.terms = new Int32Array(mostTokens);
-  }
-
-  /** Fills `terms`, and counts them. */
-  read(tokens: Int32Array): number {
-    const { terms, termOfWord, lastTexts } = this;
+  /** Keeps the first of each of `count` terms, in place, and counts them. -1 is no term. */
+  keep(terms: Int32Array, count: number): number {
     const text = ++this.texts;
-    // In a bare loop the cache misses overlap.
-    for (let at = 0; at < tokens.length; at++) terms[at] = termOfWord[tokens[at]];
+    let highest = 0;
+    for (let at = 0; at < count; at++) highest |= terms[at] + 1;
+    this.lastTexts = withRoom(this.lastTexts, highest + 1);
+    const { lastTexts } = this;
     lastTexts[0] = text;
-    let count = 0;
-    for (let at = 0; at < tokens.length; at++) {
+    let kept = 0;
+    for (let at = 0; at < count; at++) {
       const term = terms[at];
-      terms[count] = term;
-      count += (lastTexts[term + 1] - text) >>> 31;
+      terms[kept] = term;
+      kept += (lastTexts[term + 1] - text) >>> 31;
       lastTexts[term + 1] = text;
     }
-    return count;
+    return kept;
   }
 }

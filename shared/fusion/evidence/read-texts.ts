@@ -23,7 +23,7 @@ const SAYS_NOTHING = Int8Array.of(0);
 
 export interface Text {
   /** Each once, as positions in the model to read it with. */
-  readonly terms: Float64Array;
+  readonly terms: Int32Array;
   readonly model: TermModel;
   /** Whether the user wrote anything, and so gets at least the prior. */
   readonly wrote: boolean;
@@ -59,7 +59,7 @@ export function readTexts(
   const addLandmarks = ({ terms, model: { termSites, termTraits } }: Text): void => {
     landmarks.size = 0;
     for (let at = 0; at < terms.length; at++) {
-      const term = terms[at] | 0;
+      const term = terms[at];
       if (term < termSites.length && termSites[term] >= 0) landmarks.add(term, termTraits[term * LANDMARK + GAIN]);
     }
     traits = withRoom(traits, (marked.length + landmarks.size) * LANDMARK);

@@ -1,5 +1,5 @@
 import { hashBytes, mixHashes } from '../../bytes/hash.ts';
-import { countingNumbers, distinctIn } from '../../bytes/order.ts';
+import { distinctIn } from '../../bytes/order.ts';
 import { lowerBound } from '../../bytes/search.ts';
 import { stringReader } from '../../bytes/string-table.ts';
 import { nameKey } from '../../places/name-key.ts';
@@ -71,16 +71,23 @@ function withoutNames(tokens: Int32Array, wordAt: (word: number) => string, name
   });
 }
 
-/** Gives a row's terms. The array is reused by the next call. */
-export type TermReader = (row: number) => Float64Array;
+/** Gives a row's terms, each once, as positions in a vocabulary. The array is reused by the next call. */
+export type TermReader = (row: number) => Int32Array;
 
-/** The terms that a model knows: their ascending keys, and the position of each among those, or -1. */
+/** The terms that a model knows. */
 export interface Vocabulary {
-  readonly keys: Float64Array;
+  /** A key's position among them, or -1. */
   find(key: number): number;
+  readonly hasPieces: boolean;
   /** Whether a known word stands for its pieces and pairs too, as it does in an explanation. */
   readonly keepsWordsWhole?: boolean;
 }
+
+/** One that takes in every key that it is asked for, as often as it is asked. */
+export const openVocabulary = (keys: number[], hasPieces: boolean): Vocabulary => ({
+  find: (key) => keys.push(key) - 1,
+  hasPieces,
+});
 
 /** For each word of some texts, its position in a vocabulary, or -1. */
 export function termsOfWords(texts: Tokens, { find }: Vocabulary): Int32Array {
@@ -89,84 +96,58 @@ export function termsOfWords(texts: Tokens, { find }: Vocabulary): Int32Array {
   return terms;
 }
 
-/** With a vocabulary, it gives each known term once, as its position. Without, it gives keys, some more than once. */
 export function termReader(
   texts: Tokens | undefined,
   mentions: Mentions,
   hiddenNames: ReadonlyMap<number, readonly string[]> | undefined,
-  vocabulary?: Vocabulary,
-  withPieces = vocabulary !== undefined && hasPieces(vocabulary.keys),
+  vocabulary: Vocabulary,
 ): TermReader {
+  const { find, hasPieces, keepsWordsWhole = false } = vocabulary;
   const [wordAt, hashes] = texts ? [stringReader(texts), texts.hashes] : [String, NO_TOKENS];
-  const numberOf = vocabulary?.find ?? ((key: number): number => key);
-  /** Without a vocabulary each word stands for itself, and its key is made when it is first met. */
-  const termOfWord = texts && vocabulary ? termsOfWords(texts, vocabulary) : countingNumbers(hashes.length);
-  const words = new DistinctTerms(termOfWord, (vocabulary?.keys ?? hashes).length, MOST_TOKENS);
-  const wordKeys = new Float64Array(vocabulary ? 0 : hashes.length);
+  const termOfWord = texts ? termsOfWords(texts, vocabulary) : NO_TOKENS;
   /** The pieces of the words met so far, each word's ending in -1, and where each word's start; or 0. */
-  const [pieces, firstPieces] = [[-1], new Int32Array(withPieces ? hashes.length : 0)];
-  /** For each term of the vocabulary, the last call that met it. */
-  const met = new Int32Array(withPieces ? (vocabulary?.keys.length ?? 0) : 0);
-  const terms = new Float64Array(MOST_TEXT_TERMS);
-  let calls = 0;
-
-  const addWords = (tokens: Int32Array): number => {
-    const count = words.read(tokens);
-    const found = words.terms;
-    for (let at = 0; at < count; at++) {
-      if (vocabulary === undefined) wordKeys[found[at]] ||= wordKey(texts as Tokens, found[at]);
-      terms[at] = vocabulary ? found[at] : wordKeys[found[at]];
-    }
-    return count;
-  };
+  const [pieces, firstPieces] = [[-1], new Int32Array(hasPieces ? hashes.length : 0)];
+  const terms = new Int32Array(MOST_TEXT_TERMS);
+  const distinctTerms = new DistinctTerms();
 
   const addPiece = (key: number): void => {
-    const term = numberOf(key);
+    const term = find(key);
     if (term >= 0) pieces.push(term);
   };
 
-  const addPairsAndPieces = (tokens: Int32Array, first: number): number => {
-    let count = first;
+  const addPairsAndPieces = (tokens: Int32Array): number => {
+    let count = tokens.length;
     for (let at = 0; at < tokens.length; at++) {
       const word = tokens[at];
-      if (vocabulary?.keepsWordsWhole && termOfWord[word] >= 0) continue;
+      if (keepsWordsWhole && termOfWord[word] >= 0) continue;
       if (firstPieces[word] === 0) {
         firstPieces[word] = pieces.length;
         visitPieces(wordAt(word), addPiece);
         pieces.push(-1);
       }
-      for (let piece = firstPieces[word]; pieces[piece] >= 0; piece++) terms[count++] = pieces[piece];
-      if (at === 0 || vocabulary?.keepsWordsWhole) continue;
+      for (let piece = firstPieces[word]; pieces[piece] >= 0 && count < MOST_TOKENS; piece++)
+        terms[count++] = pieces[piece];
+      if (at === 0 || keepsWordsWhole) continue;
       const before = hashes[tokens[at - 1]];
-      terms[count] = numberOf(keyOf(TERM.pair, mixHashes(before, hashes[word]), mixHashes(hashes[word], before)));
-      count += Number(terms[count] >= 0);
+      terms[count++] = find(keyOf(TERM.pair, mixHashes(before, hashes[word]), mixHashes(hashes[word], before)));
     }
-    if (vocabulary === undefined) return count;
-    let kept = first;
-    for (let at = first; at < count; at++) {
-      const term = terms[at] | 0;
-      terms[kept] = term;
-      kept += Number(met[term] !== calls);
-      met[term] = calls;
-    }
-    return kept;
+    return Math.min(count, MOST_TOKENS);
   };
 
   return (row) => {
     const hidden = hiddenNames?.get(row);
     let tokens = texts ? tokensOf(texts, row) : NO_TOKENS;
     if (hidden) tokens = withoutNames(tokens, wordAt, hidden);
-    calls++;
-    let count = addWords(tokens);
-    if (withPieces && tokens.length <= SHORT_TEXT_TOKENS) count = addPairsAndPieces(tokens, count);
+    // In a bare loop the cache misses overlap.
+    for (let at = 0; at < tokens.length; at++) terms[at] = termOfWord[tokens[at]];
+    let count = hasPieces && tokens.length <= SHORT_TEXT_TOKENS ? addPairsAndPieces(tokens) : tokens.length;
     const first = lowerBound(mentions.rows, row);
     const end = Math.min(mentions.rows.length, first + MOST_ACCOUNTS);
     for (let at = first; at < end && mentions.rows[at] === row; at++) {
       const account = mentions.accounts[at];
-      terms[count] = numberOf(TERM.account * KIND_UNIT + account - KIND_UNIT * kindOf(account));
-      count += Number(terms[count] >= 0);
+      terms[count++] = find(TERM.account * KIND_UNIT + account - KIND_UNIT * kindOf(account));
     }
-    return terms.subarray(0, count);
+    return terms.subarray(0, distinctTerms.keep(terms, count));
   };
 }
 

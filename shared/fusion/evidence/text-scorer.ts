@@ -1,7 +1,7 @@
 import { Kernel } from '../../bytes/kernel.ts';
 import { bytesOf } from '../../bytes/pack.ts';
 import type { TextModel } from '../fit/text-model.ts';
-import { termFinder, type Vocabulary } from './terms.ts';
+import { hasPieces, termFinder, type Vocabulary } from './terms.ts';
 
 /** See kernels/fusion/text.ts. Arrays go by their addresses. */
 export interface TextLoops {
@@ -18,7 +18,7 @@ export const paddedWidth = (regions: number): number => 16 * Math.ceil(regions /
 
 /** Reads texts with one model, one at a time. */
 export class TextScorer implements Vocabulary {
-  readonly keys: Float64Array;
+  readonly hasPieces: boolean;
   /** After `temper`: for each region, the logarithm of how much likelier the text makes it. */
   readonly logRatios: Float32Array;
   /** After `findAtLeast`. */
@@ -42,7 +42,7 @@ export class TextScorer implements Vocabulary {
     const { regionShares } = model;
     const width = paddedWidth(regionShares.length);
     this.model = model;
-    this.keys = model.keys;
+    this.hasPieces = hasPieces(model.keys);
     this.find = termFinder(model.keys);
     this.sizes = this.kernel.floats(2 * model.keys.length);
     for (let at = 0; at < this.sizes.length; at++) this.sizes[at] = (at % 2 ? model.units : model.values)[at >> 1];
@@ -57,7 +57,7 @@ export class TextScorer implements Vocabulary {
   }
 
   /** Takes a text's terms, each once, as positions in the model. */
-  read(terms: Float64Array): void {
+  read(terms: Int32Array): void {
     const count = terms.length;
     this.room = this.kernel.withRoom(this.room, 3 * count + 4);
     const { room, table, sizes, steps, sums } = this;

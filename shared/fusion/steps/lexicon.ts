@@ -55,7 +55,7 @@ export const learnTerms: StepWork = async (run, fold) => {
   const scorer = scorerOf(model);
   const trial: number[] = [];
   for (const { home, confidence, terms } of documents.filter((document) => document.isHidden)) {
-    scorer.read(terms.map(scorer.find).filter((term) => term >= 0));
+    scorer.read(new Int32Array(terms.map(scorer.find)).filter((term) => term >= 0));
     tryTemperatures(scorer, regionOf(prior, home), confidence, trial);
   }
   await TERM_MODELS.save(run, model, fold);

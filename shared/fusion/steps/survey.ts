@@ -11,7 +11,7 @@ import { distinctKeys, onOwnSites, ReportTable, reportsOfRow } from '../evidence
 import type { ReportGroup } from '../evidence/report-kinds.ts';
 import { groupOf, REPORT, REPORT_GROUPS } from '../evidence/report-kinds.ts';
 import { NameSettler } from '../evidence/settle-names.ts';
-import { distinct, sortKeys } from '../evidence/terms.ts';
+import { distinct, openVocabulary, sortKeys } from '../evidence/terms.ts';
 import { anchorFinder } from '../fit/anchors.ts';
 import { foldOf } from '../schedule.ts';
 import { loadAreaShapes } from './folds.ts';
@@ -74,7 +74,8 @@ async function sampleDocuments(
     loadTermReaders(run, shard),
   ]);
   // Among so many anchors, pairs and pieces of words would be nine terms in ten, and place nobody better.
-  const termsOf = readerWith(undefined, !isMostlyAnchors);
+  const keys: number[] = [];
+  const termsOf = readerWith(openVocabulary(keys, !isMostlyAnchors));
   const share = Math.min(
     MOST_SEEDS / labelled,
     Math.max(SAMPLED_POSTS / (census.postsWithText + 1), FEWEST_SEEDS / labelled),
@@ -85,11 +86,11 @@ async function sampleDocuments(
   for (const { row, fold } of labels) {
     const draw = mixHashes(hashes[row], DOCUMENT_SALT);
     if (hashFraction(draw) >= share && fold === ALWAYS_SHOWN) continue;
-    const own = distinct(sortKeys(termsOf(row)));
+    const own = termsOf(row);
     if (own.length === 0) continue;
     terms = withRoom(terms, filled + own.length);
-    terms.set(own, filled);
-    filled += own.length;
+    for (let at = 0; at < own.length; at++) terms[filled + at] = keys[own[at]];
+    filled += distinct(sortKeys(terms.subarray(filled, filled + own.length))).length;
     users.push(census.firstUser[shard] + row);
     draws.push(mixHashes(draw, 0));
     firstTerm.push(filled);

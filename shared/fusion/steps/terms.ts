@@ -14,15 +14,12 @@ export async function loadTexts(run: Run, shard: number): Promise<Tokens | undef
 }
 
 /** Reads each row's words and mentioned accounts, but for the words that are a user's label. */
-export async function loadTermReaders(
-  run: Run,
-  shard: number,
-): Promise<(vocabulary?: Vocabulary, withPieces?: boolean) => TermReader> {
+export async function loadTermReaders(run: Run, shard: number): Promise<(vocabulary: Vocabulary) => TermReader> {
   const [{ references }, texts, { names }] = await Promise.all([
     loadCensus(run),
     loadTexts(run, shard),
     LABEL_WORDS.load(run, shard),
   ]);
   const mentions = references > 0 ? await MENTIONED.load(run, shard) : NO_MENTIONS;
-  return (vocabulary, withPieces) => termReader(texts, mentions, new Map(names), vocabulary, withPieces);
+  return (vocabulary) => termReader(texts, mentions, new Map(names), vocabulary);
 }
