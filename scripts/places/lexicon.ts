@@ -1,15 +1,17 @@
 // A name is as likely to be a plain word as its letters are commoner than its places can explain:
 //   odds = max(0, frequency of the word / frequency expected of the places − 1), with a floor.
 import { NAMING } from '../../shared/places/names.ts';
+import { compileCues } from '../../shared/places/toponyms/cues.ts';
 import { type Lexicon, SLOT_BITS, slotOf, TRAIT, toSlot } from '../../shared/places/toponyms/lexicon.ts';
 import { STATE_CODE_WEIGHTS, weightOfName } from '../../shared/places/toponyms/meanings.ts';
 import { MARK, Tokens } from '../../shared/places/toponyms/tokens.ts';
 import { NOT_PLACES, wordSet } from '../../shared/places/toponyms/words.ts';
+import { CHARACTERS } from './characters.ts';
 import { NICKNAMES } from './everyday-names.ts';
 import { isPlainEnglish, readJson } from './sources.ts';
 import { type Spelt, tongueOf, visitNames } from './spellings.ts';
 
-const tokens = new Tokens();
+const tokens = new Tokens(CHARACTERS);
 const hashOf = (word: string): number => tokens.read(word).hashes[0];
 const hashesOf = (words: Iterable<string>): Set<number> =>
   new Set(Array.from(words, (word) => tokens.read(word).phraseHash()));
@@ -202,5 +204,5 @@ export function buildLexicon(places: readonly Spelt[]): Lexicon {
     slots[slotOf(slots, hash)] ||= toSlot(hash, kept | (isCaseless ? TRAIT.caseless : 0), odds);
   }
   for (const hash of prefixes) slots[slotOf(slots, hash)] |= toSlot(hash, TRAIT.continues);
-  return { slots };
+  return { slots, characters: CHARACTERS, cues: compileCues(tokens) };
 }

@@ -1,4 +1,5 @@
 import { IntList } from '../../shared/bytes/growing.ts';
+import { accumulate } from '../../shared/bytes/order.ts';
 import { lowerBound } from '../../shared/bytes/search.ts';
 import { narrowingAt, squaredKm } from '../../shared/places/cells.ts';
 import { nameKey } from '../../shared/places/name-key.ts';
@@ -50,6 +51,22 @@ function listContinents({ byCode }: ZoneList): NameIndex['continents'] {
   );
 }
 
+function listLandKeys(
+  { zones, counties }: ZoneList,
+  lands: readonly NamedLand[],
+): Pick<NameIndex, 'landKeys' | 'keyLands' | 'firstLandKey'> {
+  const keys = lands.flatMap(({ zone, spellings: { own = [], everyday = [] }, level }, land) => {
+    const distinct = new Set((level === 'country' ? own : [...own, ...everyday]).map(nameKey));
+    return [...distinct].flatMap((key) => (zone >= counties && /^[a-z]+$/.test(key) ? { key, land, zone } : []));
+  });
+  const keyZones = keys.sort((a, b) => a.zone - b.zone).map(({ zone }) => zone);
+  return {
+    landKeys: keys.map(({ key }) => key),
+    keyLands: Uint16Array.from(keys, ({ land }) => land),
+    firstLandKey: new Int32Array(zones.length + 1).map((_, zone) => lowerBound(keyZones, zone)),
+  };
+}
+
 export function buildNames(list: ZoneList, towns: readonly Spelt[], lands: readonly NamedLand[]): NameIndex {
   if (towns.length + lands.length > 2 ** ENTITY_BITS) throw new Error('Too many places for the name index.');
   const words = new IntList();
@@ -73,23 +90,19 @@ export function buildNames(list: ZoneList, towns: readonly Spelt[], lands: reado
   const spreads = lands.map((land) => spreadOf(land.towns));
 
   // Each pair of words sorts as one 64-bit number, with the hash as its upper half.
-  const pairs = new Uint32Array(new BigUint64Array(words.view().slice().buffer).sort().buffer);
-  const hashes = pairs.filter((_, at) => at % 2 === 1);
+  const entries = new Int32Array(new BigUint64Array(words.view().slice().buffer).sort().buffer);
+  const buckets = new Int32Array(2 ** (32 - BUCKET_SHIFT) + 1);
+  for (let at = 0; at < entries.length; at += 2) buckets[(entries[at + 1] >>> BUCKET_SHIFT) + 1] += 2;
+  accumulate(buckets);
   return {
-    entries: pairs.filter((_, at) => at % 2 === 0),
-    hashes,
-    buckets: new Int32Array(2 ** (32 - BUCKET_SHIFT) + 1).map((_, at) => lowerBound(hashes, at * 2 ** BUCKET_SHIFT)),
+    entries,
+    buckets,
     landLat: Float32Array.from(spreads, ({ lat }) => lat),
     landLon: Float32Array.from(spreads, ({ lon }) => lon),
     landRadiusKm: Float32Array.from(spreads, ({ km }) => km),
     landPopulation: Float64Array.from(lands, ({ population }) => population),
     landZones: Uint16Array.from(lands, ({ zone }) => zone),
-    landKeys: lands.map(({ zone, spellings: { own = [], everyday = [] }, level }) => {
-      const keys = (level === 'country' ? own : [...own, ...everyday])
-        .map(nameKey)
-        .filter((key) => /^[a-z]+$/.test(key));
-      return zone < list.counties ? '' : [...new Set(keys)].join(' ');
-    }),
+    ...listLandKeys(list, lands),
     continents,
   };
 }

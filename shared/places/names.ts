@@ -12,12 +12,10 @@ export const NAMING = { own: 0, everyday: 1, other: 2, code: 3 } as const;
  * An entity is a position in `Towns` or, past their end, a land: a zone or, past the zones, a named part of one.
  */
 export interface NameIndex {
-  /** The first 32 bits of the hash, ascending. */
-  readonly hashes: Uint32Array;
-  /** Where the hashes start that have each value above `BUCKET_SHIFT`. */
+  /** Pairs, by ascending hash. First, from the top: 12 bits of the hash, 2 of `NAMING`, and 18 for the entity. Then its other 32 bits. */
+  readonly entries: Int32Array;
+  /** Where the pairs start whose hashes have each value above `BUCKET_SHIFT`. */
   readonly buckets: Int32Array;
-  /** From the top: the hash's other 12 bits, 2 bits of `NAMING`, and 18 for the entity. */
-  readonly entries: Uint32Array;
   /** For each land: where its people live, the distance that holds 68% of them, and how many its towns have. */
   readonly landLat: Float32Array;
   readonly landLon: Float32Array;
@@ -25,8 +23,10 @@ export interface NameIndex {
   readonly landPopulation: Float64Array;
   /** The zone that a land is, or is a part of. */
   readonly landZones: Uint16Array;
-  /** For each land but a US county: the keys of its usual names in Latin letters, with spaces between. */
+  /** The keys of lands' usual names in Latin letters, and whose they are. A zone's and its parts' start at its `firstLandKey`. */
   readonly landKeys: readonly string[];
+  readonly keyLands: Uint16Array;
+  readonly firstLandKey: Int32Array;
   /** The zones of the countries of a continent or of the EU, by the key of its name. */
   readonly continents: Readonly<Record<string, readonly number[]>>;
 }
@@ -46,16 +46,16 @@ export function hashKey(key: string): { hash: number; check: number } {
     hash = Math.imul(hash ^ unit, 0x01000193);
     check = Math.imul(check ^ unit, 0x9e3779b1);
   }
-  return { hash: mixHashes(hash, check) >>> 0, check: check >>> CHECK_SHIFT };
+  return { hash: mixHashes(hash, check), check: check >>> CHECK_SHIFT };
 }
 
 /** The position of the first entry for a key from `nameKey`, or -1. */
 export function findName(key: string): number {
-  const { hashes, entries, buckets } = loadNameIndex();
+  const { entries, buckets } = loadNameIndex();
   const { hash, check } = hashKey(key);
   const bucket = hash >>> BUCKET_SHIFT;
-  for (let at = buckets[bucket]; at < buckets[bucket + 1]; at++) {
-    if (hashes[at] === hash && entries[at] >>> CHECK_SHIFT === check) return at;
+  for (let at = buckets[bucket]; at < buckets[bucket + 1]; at += 2) {
+    if (entries[at + 1] === hash && entries[at] >>> CHECK_SHIFT === check) return at;
   }
   return -1;
 }
@@ -67,11 +67,10 @@ export interface Named {
 
 /** What the name at a position names, each entity once; nothing for -1. */
 export function namedAt(first: number): Named[] {
-  const { hashes, entries } = loadNameIndex();
-  const isSame = (at: number): boolean =>
-    hashes[at] === hashes[first] && (entries[at] ^ entries[first]) >>> CHECK_SHIFT === 0;
+  const { entries } = loadNameIndex();
   const found: Named[] = [];
-  for (let at = first; at >= 0 && at < hashes.length && isSame(at); at++) {
+  for (let at = first; at >= 0 && at < entries.length; at += 2) {
+    if (entries[at + 1] !== entries[first + 1] || (entries[at] ^ entries[first]) >>> CHECK_SHIFT > 0) break;
     found.push({ entity: entries[at] & ((1 << ENTITY_BITS) - 1), naming: (entries[at] >>> ENTITY_BITS) & 3 });
   }
   return found;

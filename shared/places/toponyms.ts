@@ -3,5 +3,5 @@
 export { readCommunity } from './toponyms/community.ts';
 export { readLanguage, readTimeZone } from './toponyms/countries.ts';
 export { readLocation } from './toponyms/location.ts';
-export { readProse } from './toponyms/prose.ts';
+export { readProse, readProseAt } from './toponyms/prose.ts';
 export type { Cue, Reading, Toponym } from './toponyms/reading.ts';

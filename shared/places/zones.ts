@@ -41,7 +41,10 @@ export const NO_ZONE: Zone = { region: '', country: '', countryCode: '', regionC
 const parsed = new Map<number, Zone>([[-1, NO_ZONE]]);
 
 export function zoneOf(zone: number): Zone {
-  const found: Zone = parsed.get(zone) ?? JSON.parse(stringReader(loadZones())(zone));
-  if (!parsed.has(zone)) parsed.set(zone, found);
+  let found = parsed.get(zone);
+  if (found === undefined) {
+    found = JSON.parse(stringReader(loadZones())(zone)) as Zone;
+    parsed.set(zone, found);
+  }
   return found;
 }

@@ -33,9 +33,11 @@ const [MOST_POINTS, MOST_TAGS] = [4, 6];
 const SAME_TOWN_KM = 15;
 /** A box no larger than this is a venue, and as good as a point. */
 const VENUE_KM = 1;
+const isVenue = ({ reachKm, area }: PlacedPost): boolean => reachKm <= VENUE_KM && area < 0;
 
 /** The posts of one day in one place are one observation. A post without a time is one of its own. */
-const countDays = (posts: readonly PlacedPost[]): number => new Set(posts.map(({ day }, at) => day || -1 - at)).size;
+const countDays = (posts: readonly PlacedPost[]): number =>
+  posts.length === 1 ? 1 : new Set(posts.map(({ day }, at) => day || -1 - at)).size;
 
 /** Merges points into a few reports, each at its most central point. */
 function mergePoints(points: readonly PlacedPost[], hash: number): FoundReport[] {
@@ -55,12 +57,12 @@ function mergePoints(points: readonly PlacedPost[], hash: number): FoundReport[]
   return reports;
 }
 
-export const keyOfPost = ({ lat, lon, reachKm, area }: PlacedPost): number =>
-  area >= 0 ? keyOfArea(area) : keyOfPlace(lat, lon, reachKm);
+export const keyOfPost = ({ lat, lon, reachKm, area }: PlacedPost, leastKm = 0): number =>
+  area >= 0 ? keyOfArea(area) : keyOfPlace(lat, lon, Math.max(reachKm, leastKm));
 
 /** One who tags a district may live anywhere in the city around it, so a tag's box counts as no smaller than this. */
 const LEAST_TAG_KM = 7;
-const keyOfTag = (tag: PlacedPost): number => keyOfPost({ ...tag, reachKm: Math.max(tag.reachKm, LEAST_TAG_KM) });
+const keyOfTag = (tag: PlacedPost): number => keyOfPost(tag, LEAST_TAG_KM);
 
 function kindOfTag({ area, isPoint }: PlacedPost): number {
   const isTown = area >= 0 ? loadAreaTree().levels[area] === LEVEL.place : isPoint;
@@ -84,8 +86,10 @@ function withoutBursts(posts: readonly PlacedPost[]): PlacedPost[] {
 
 /** What a user's placed posts say, from an even sample of them. */
 export function reportsOfPosts(all: readonly PlacedPost[], hash: number): FoundReport[] {
-  const isVenue = ({ reachKm, area }: PlacedPost): boolean => reachKm <= VENUE_KM && area < 0;
   if (all.length === 0) return [];
+  // Most users have one.
+  if (all.length === 1 && isVenue(all[0])) return [{ kind: REPORT.point, key: keyOfPost(all[0]), strength: 1 }];
+  if (all.length === 1) return [{ kind: kindOfTag(all[0]), key: keyOfTag(all[0]), strength: 1 }];
   const posts = all.length > MOST_POSTS ? withoutBursts(all) : all;
   const count = Math.min(MOST_POSTS, posts.length);
   const sample = posts.slice(0, count).map((_, at) => posts[Math.floor((at * posts.length) / count)]);

@@ -1,18 +1,20 @@
-import type { Attribute, UserAttribute } from '../../ingest/attributes.ts';
+import { IntList } from '../../bytes/growing.ts';
+import { ATTRIBUTE, ATTRIBUTES, type Attribute, type UserAttribute } from '../../ingest/attributes.ts';
 import { loadAreaTree, WORLD } from '../../places/area-tree.ts';
+import { TextNumbers } from '../../places/text-numbers.ts';
 import {
   type Cue,
   type Reading,
   readCommunity,
   readLanguage,
   readLocation,
-  readProse,
+  readProseAt,
   readTimeZone,
   type Toponym,
 } from '../../places/toponyms.ts';
 import { loadTowns } from '../../places/towns.ts';
 import { keyOfArea, keyOfPlace, TYPICAL_REACH } from '../prior/sites.ts';
-import { REPORT, REPORT_KINDS } from './report-kinds.ts';
+import { REPORT } from './report-kinds.ts';
 
 /** One place that a name may mean. */
 export interface Sense {
@@ -49,7 +51,8 @@ const REPEAT = 0.5;
 const MOST_REMEMBERED = 100_000;
 
 function senseOf({ entity, lat, lon, radiusKm, level, weight, isPart }: Reading, kind: number): Sense {
-  const [tree, towns] = [loadAreaTree(), loadTowns()];
+  const tree = loadAreaTree();
+  const towns = loadTowns();
   const own = kind === REPORT.profileTown && (level === 'region' || level === 'country') ? REPORT.profileArea : kind;
   if (entity < 0) return { kind: own, key: keyOfPlace(lat, lon, 0), area: WORLD, weight };
   const isTown = entity < towns.lat.length;
@@ -74,21 +77,76 @@ interface AttributeReader {
   strengthOf(found: Toponym): number;
 }
 
-const ATTRIBUTE_READERS: Record<Attribute, AttributeReader> = {
+const ATTRIBUTE_READERS: Record<Exclude<Attribute, 'bio'>, AttributeReader> = {
   location: {
     kind: REPORT.profileTown,
     read: readLocation,
     strengthOf: ({ cue, wordiness }) => IN_LOCATION[cue] * (1 - wordiness) ** 2,
   },
-  bio: {
-    kind: REPORT.bio,
-    read: readProse,
-    strengthOf: ({ cue, wordiness }) => IN_BIO[cue] * (1 - wordiness) * (wordiness > BIO_WORDINESS ? BIO_WORDINESS : 1),
-  },
   community: { kind: REPORT.statement, read: readCommunity, strengthOf: ({ wordiness }) => 0.7 * (1 - wordiness) },
   language: { kind: REPORT.language, read: (code) => signOf(code, readLanguage(code)), strengthOf: () => 1 },
   timeZone: { kind: REPORT.timeZone, read: (zone) => signOf(zone, readTimeZone(zone)), strengthOf: () => 1 },
 };
+
+const strengthInBio = ({ cue, wordiness }: Toponym): number =>
+  IN_BIO[cue] * (1 - wordiness) * (wordiness > BIO_WORDINESS ? BIO_WORDINESS : 1);
+
+const isSamePlace = (a: Reading, b: Reading): boolean =>
+  a.entity === b.entity && (a.entity >= 0 || (a.lat === b.lat && a.lon === b.lon));
+const isSameReading = (a: Reading, b: Reading): boolean =>
+  a.weight === b.weight && a.isPart === b.isPart && a.lat === b.lat && a.lon === b.lon && a.radiusKm === b.radiusKm;
+
+function areSame(a: readonly Reading[], b: readonly Reading[], isSame: typeof isSamePlace): boolean {
+  if (a === b) return true;
+  let at = 0;
+  while (a.length === b.length && at < a.length && isSame(a[at], b[at])) at++;
+  return at === b.length;
+}
+
+/** What a thread has read, from shard to shard. Most who fill in a field type what others have. */
+class KnownNames {
+  readonly names: PlaceName[] = [];
+  /** For each name, the first with its kind, key and places. Only their weights can differ. */
+  readonly originals = new IntList();
+  private readonly readings: (readonly Reading[])[] = [];
+  private readonly byKey = new Map<string | number, number[]>();
+  /** A text's uses start at its entry in `firstUse`. */
+  private readonly texts = new TextNumbers();
+  readonly firstUse = [0];
+  readonly useNames = new IntList();
+  readonly useStrengths: number[] = [];
+
+  numberOfName({ key, readings }: Toponym, kind: number): number {
+    const alike = this.byKey.get(key || readings[0].lat) ?? [];
+    let original = this.names.length;
+    for (const name of alike) {
+      if (this.names[name].kind !== kind || !areSame(readings, this.readings[name], isSamePlace)) continue;
+      if (areSame(readings, this.readings[name], isSameReading)) return name;
+      original = this.originals.values[name];
+    }
+    if (alike.push(this.names.length) === 1) this.byKey.set(key || readings[0].lat, alike);
+    this.originals.push(original);
+    this.readings.push(readings);
+    return this.names.push({ key, kind, senses: readings.map((reading) => senseOf(reading, kind)) }) - 1;
+  }
+
+  numberOfText(attribute: number, bytes: Buffer, start: number, end: number): number {
+    const number = this.texts.numberOf(attribute, bytes, start, end);
+    if (number === this.firstUse.length - 1) this.learn(attribute, bytes.toString('utf8', start, end));
+    return number;
+  }
+
+  private learn(attribute: number, text: string): void {
+    const { kind, read, strengthOf } = ATTRIBUTE_READERS[ATTRIBUTES[attribute] as Exclude<Attribute, 'bio'>];
+    for (const found of read(text)) {
+      this.useNames.push(this.numberOfName(found, kind));
+      this.useStrengths.push(strengthOf(found));
+    }
+    this.firstUse.push(this.useNames.length);
+  }
+}
+
+let remembered = new KnownNames();
 
 const FEW_USES = 12;
 
@@ -101,22 +159,49 @@ function mayRepeat(uses: readonly NameUse[]): boolean {
 /** Reads the place names in users' attributes and posts, and numbers the distinct ones. */
 export class NameReader {
   readonly names: PlaceName[] = [];
-  private readonly numbers = new Map<string, number>();
-  /** By kind. Readings are shared by all who write a name alike, and most who fill in a field type what others have. */
-  private readonly byReadings = REPORT_KINDS.map(() => new WeakMap<readonly Reading[], number>());
-  private readonly byText = REPORT_KINDS.map(() => new Map<string, NameUse[]>());
+  private readonly known: KnownNames;
+  /** Positions in `names`, by the known names' originals. */
+  private readonly numbers = new Map<number, number>();
+  private uses: NameUse[] = [];
+
+  constructor() {
+    if (remembered.names.length + remembered.firstUse.length > MOST_REMEMBERED) remembered = new KnownNames();
+    this.known = remembered;
+  }
 
   /** Each name once. Without `withMentions`, only statements are taken from the posts. */
   read(attributes: readonly UserAttribute[], posts: readonly string[], withMentions: boolean): NameUse[] {
-    const uses: NameUse[] = [];
-    for (const attribute of attributes) for (const use of this.readAttribute(attribute)) uses.push(use);
-    for (const post of posts) {
-      for (const found of readProse(post)) {
-        const kind = found.cue === 'home' ? REPORT.statement : REPORT.mention;
-        if (kind === REPORT.statement || withMentions)
-          uses.push(this.use(found, kind, IN_POST[found.cue] * (1 - found.wordiness ** 2)));
-      }
+    for (const { name, text } of attributes)
+      this.addAttribute(ATTRIBUTE[name], Buffer.from(text), 0, Buffer.byteLength(text));
+    for (const post of posts) this.addPost(withMentions, Buffer.from(post), 0, Buffer.byteLength(post));
+    return this.takeUses();
+  }
+
+  /** Texts are ranges of UTF-8, and `attribute` is one of `ATTRIBUTE`. */
+  addAttribute(attribute: number, bytes: Buffer, start: number, end: number): void {
+    const { known } = this;
+    if (attribute === ATTRIBUTE.bio) {
+      for (const found of readProseAt(bytes, start, end))
+        this.use(known.numberOfName(found, REPORT.bio), strengthInBio(found));
+    } else {
+      const text = known.numberOfText(attribute, bytes, start, end);
+      for (let at = known.firstUse[text]; at < known.firstUse[text + 1]; at++)
+        this.use(known.useNames.values[at], known.useStrengths[at]);
     }
+  }
+
+  addPost(withMentions: boolean, bytes: Buffer, start: number, end: number): void {
+    for (const found of readProseAt(bytes, start, end)) {
+      const kind = found.cue === 'home' ? REPORT.statement : REPORT.mention;
+      if (kind === REPORT.statement || withMentions)
+        this.use(this.known.numberOfName(found, kind), IN_POST[found.cue] * (1 - found.wordiness ** 2));
+    }
+  }
+
+  /** Those of the texts that were added since the last call, each name once. */
+  takeUses(): NameUse[] {
+    const { uses } = this;
+    this.uses = [];
     return mayRepeat(uses) ? this.mergeRepeats(uses) : uses;
   }
 
@@ -132,27 +217,13 @@ export class NameReader {
     });
   }
 
-  private readAttribute({ name, text }: UserAttribute): NameUse[] {
-    const { kind, read, strengthOf } = ATTRIBUTE_READERS[name];
-    const known = name === 'bio' ? undefined : this.byText[kind];
-    let uses = known?.get(text);
-    if (uses === undefined) {
-      uses = read(text).map((found) => this.use(found, kind, strengthOf(found)));
-      if (known && known.size < MOST_REMEMBERED) known.set(text, uses);
+  private use(known: number, strength: number): void {
+    const original = this.known.originals.values[known];
+    let name = this.numbers.get(original);
+    if (name === undefined) {
+      name = this.names.push(this.known.names[known]) - 1;
+      this.numbers.set(original, name);
     }
-    return uses;
-  }
-
-  private use({ key, readings }: Toponym, kind: number, strength: number): NameUse {
-    let name = this.byReadings[kind].get(readings);
-    if (name === undefined || this.names[name].key !== key) {
-      const id = `${kind} ${key} ${readings.map(({ entity, lat, lon }) => (entity < 0 ? `${lat} ${lon}` : entity))}`;
-      name =
-        this.numbers.get(id) ??
-        this.names.push({ key, kind, senses: readings.map((reading) => senseOf(reading, kind)) }) - 1;
-      this.numbers.set(id, name);
-      this.byReadings[kind].set(readings, name);
-    }
-    return { name, strength };
+    this.uses.push({ name, strength });
   }
 }

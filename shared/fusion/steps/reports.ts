@@ -1,8 +1,7 @@
 import { IntList } from '../../bytes/growing.ts';
 import { accumulate } from '../../bytes/order.ts';
-import { lowerBound } from '../../bytes/search.ts';
-import { stringReader } from '../../bytes/string-table.ts';
-import { attributeReader } from '../../ingest/attributes.ts';
+import type { StringTable } from '../../bytes/string-table.ts';
+import type { Attributes } from '../../ingest/attributes.ts';
 import { boxReachKm } from '../../ingest/homes.ts';
 import { areaAt, WORLD } from '../../places/area-tree.ts';
 import type { NamedAreas } from '../../places/topic.ts';
@@ -20,7 +19,7 @@ import type { KeyedReports } from '../evidence/keyed-reports.ts';
 import { ReportTable, reportsOfRow } from '../evidence/keyed-reports.ts';
 import type { NameUse, PlaceName } from '../evidence/place-names.ts';
 import { NameReader } from '../evidence/place-names.ts';
-import { groupOf } from '../evidence/report-kinds.ts';
+import { groupOf, type ReportGroup } from '../evidence/report-kinds.ts';
 import type { ReportSummary } from '../fit/report-summary.ts';
 import { Summariser } from '../fit/report-summary.ts';
 import { countedArea, keyOfArea, keyOfPlace } from '../prior/sites.ts';
@@ -60,17 +59,25 @@ export function usesOfRow({ firstUse, useNames, useStrengths }: UnsettledReports
   return uses;
 }
 
-/** Gives the posts of a row that are worth reading: all of them for mentions, and else those that may say where their author lives. */
-function postReader(posts: Posts, withMentions: boolean): (row: number) => string[] {
-  const [textAt, { firstPost }] = [stringReader(posts), posts];
-  const wanted = withMentions ? undefined : textsWithHomeCue(posts);
+const bufferOf = ({ bytes }: StringTable): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+
+/** Gives the names that rows use, in the order of the rows. Without mentions, it reads only posts that may say where their author lives. */
+function useReader(
+  reader: NameReader,
+  attributes: Attributes,
+  posts: Posts | undefined,
+  withMentions: boolean,
+): (row: number) => NameUse[] {
+  const [{ rows, kinds, offsets }, bytes, postBytes] = [attributes, bufferOf(attributes), posts && bufferOf(posts)];
+  const wanted = !posts ? new Int32Array(0) : withMentions ? new Int32Array(posts.offsets.length - 1).map((_, at) => at) : textsWithHomeCue(posts);
+  let [attribute, next] = [0, 0];
   return (row) => {
-    const first = wanted ? lowerBound(wanted, firstPost[row]) : firstPost[row];
-    const end = wanted ? lowerBound(wanted, firstPost[row + 1]) : firstPost[row + 1];
-    const texts: string[] = [];
-    for (let at = first; at < Math.min(end, first + MOST_POSTS_READ); at++)
-      texts.push(textAt(wanted ? wanted[at] : at));
-    return texts;
+    for (; attribute < rows.length && rows[attribute] === row; attribute++)
+      reader.addAttribute(kinds[attribute], bytes, offsets[attribute], offsets[attribute + 1]);
+    for (let read = 0; posts && postBytes && next < wanted.length && wanted[next] < posts.firstPost[row + 1]; next++)
+      if (read++ < MOST_POSTS_READ)
+        reader.addPost(withMentions, postBytes, posts.offsets[wanted[next]], posts.offsets[wanted[next] + 1]);
+    return reader.takeUses();
   };
 }
 
@@ -78,7 +85,8 @@ function placedPosts(places: PostPlaces | undefined, row: number): PlacedPost[] 
   if (places === undefined || places.lat.length === 0) return [];
   const posts: PlacedPost[] = [];
   for (let post = places.firstPost[row]; post < places.firstPost[row + 1]; post++) {
-    const [lat, lon] = [places.lat[post], places.lon[post]];
+    const lat = places.lat[post];
+    const lon = places.lon[post];
     if (Number.isNaN(lat)) continue;
     const reachKm = boxReachKm({ lat, lon, halfLat: places.halfLat[post], halfLon: places.halfLon[post] });
     posts.push({
@@ -115,10 +123,10 @@ export const findReports: StepWork = async (run, shard) => {
   const places = census.postsWithPlace > 0 ? await loadPostPlaces(run, shard) : undefined;
   const withMentions = withPosts < SEEDS_THAT_TEACH_NAMES && census.profiles < PROFILES_THAT_TEACH_NAMES;
   const texts = census.postsWithText > 0 ? await POSTS.load(run, shard) : undefined;
-  const postsOf = texts && postReader(texts, withMentions);
-  const [attributesOf, hiddenGroupOf] = [attributeReader(attributes), await loadHiddenGroups(run, shard)];
+  const hiddenGroupOf = await loadHiddenGroups(run, shard);
   const recalled = run.job.model && (await RECALLED.load(run, shard));
   const reader = new NameReader();
+  const usesOf = useReader(reader, attributes, texts, withMentions);
   const [table, summary] = [new ReportTable(hashes.length), new Summariser(reader.names)];
   const [firstUse, useNames, useStrengths] = [new Uint32Array(hashes.length + 1), new IntList(), [] as number[]];
   const seeds: SeedPlaces = { areas: new Int32Array(homes.rows.length), keys: new Float64Array(homes.rows.length) };
@@ -141,29 +149,36 @@ export const findReports: StepWork = async (run, shard) => {
     return uses.filter((use) => !isPoint(use));
   };
 
-  const hasAny = (places ?? postsOf ?? recalled) !== undefined || attributes.rows.length > 0;
-  for (let row = 0, home = 0; row < hashes.length; row++) {
-    const isSeed = homes.rows[home] === row;
-    if (!isSeed && !hasAny) continue;
+  const hide = (row: number, group: ReportGroup, uses: NameUse[]): NameUse[] => {
+    if (group === 'words') hiddenWords.push([row, uses.map(({ name }) => reader.names[name].key)]);
+    return uses.filter(({ name }) => groupOf(reader.names[name].kind) !== group);
+  };
+
+  const readUser = (row: number, posts: readonly PlacedPost[], uses: readonly NameUse[]): void => {
+    const reports = reportsOfPosts(posts, hashes[row]);
+    if (recalled) reports.push(...reportsOfRow(recalled, row));
+    for (let at = 0; at < reports.length; at++) table.add(row, reports[at]);
+    summary.countUser(reports, uses);
+    summary.addWitness(census.firstUser[shard] + row, hashes[row], reports, uses);
+  };
+
+  const hasAny = (places ?? texts ?? recalled) !== undefined || attributes.rows.length > 0;
+  let home = 0;
+  const readRow = (row: number): void => {
     const posts = placedPosts(places, row);
-    let uses = hasAny ? reader.read(attributesOf(row), postsOf?.(row) ?? [], withMentions) : [];
-    if (hiddenGroupOf.get(row) === 'words') hiddenWords.push([row, uses.map(({ name }) => reader.names[name].key)]);
-    if (hiddenGroupOf.has(row))
-      uses = uses.filter(({ name }) => groupOf(reader.names[name].kind) !== hiddenGroupOf.get(row));
-    if (isSeed) uses = readSeed(row, home++, posts, uses);
-    else if (posts.length + uses.length + (recalled ? entriesOf(recalled.firstReport, row) : 0) > 0) {
-      const reports = reportsOfPosts(posts, hashes[row]);
-      if (recalled) reports.push(...reportsOfRow(recalled, row));
-      for (const report of reports) table.add(row, report);
-      summary.countUser(reports, uses);
-      summary.addWitness(census.firstUser[shard] + row, hashes[row], reports, uses);
-    }
+    const hidden = hiddenGroupOf.get(row);
+    let uses = hidden ? hide(row, hidden, usesOf(row)) : usesOf(row);
+    if (home < homes.rows.length && homes.rows[home] === row) uses = readSeed(row, home++, posts, uses);
+    else if (posts.length + uses.length + (recalled ? entriesOf(recalled.firstReport, row) : 0) > 0)
+      readUser(row, posts, uses);
     firstUse[row + 1] = uses.length;
-    for (const { name, strength } of uses) {
-      useNames.push(name);
-      useStrengths.push(strength);
+    for (let at = 0; at < uses.length; at++) {
+      useNames.push(uses[at].name);
+      useStrengths.push(uses[at].strength);
     }
-  }
+  };
+  if (hasAny) hashes.forEach((_, row) => readRow(row));
+  else homes.rows.forEach(readRow);
   accumulate(firstUse);
   const found: UnsettledReports = {
     ...table.finish(),

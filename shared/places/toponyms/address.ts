@@ -1,7 +1,7 @@
 // What a name means when another follows it: "Richmond, CA", "Celaya, Gto.", "Andover, Hants".
 import { loadNameIndex, NAMING } from '../names.ts';
 import { loadZones } from '../zones.ts';
-import { isStateCode, isTown, landMeaning, liesIn, type Meaning } from './meanings.ts';
+import { isStateCode, isTown, landMeaning, liesIn, type Meaning, NOTHING, withWeight } from './meanings.ts';
 
 /** Few write their country's code after a town, and many their state's: "Richmond, CA" is in California. */
 const [COUNTRY_CODE_WEIGHT, REGION_CODE_WEIGHT] = [0.002, 0.01];
@@ -18,38 +18,54 @@ function weightAfter(inner: Meaning, outer: Meaning): number {
   return (isStateCode(outer) ? outer.weight : REGION_CODE_WEIGHT) * (inner.naming >= NAMING.other ? MIXED_WEIGHT : 1);
 }
 
+/** Whether two names are a list of places, although a meaning of the one lies in the other. */
+function isList(largest: Meaning, inner: Meaning, outer: Meaning): boolean {
+  // "MI, AZ" lists two states, though Azerbaijan has a region MI.
+  if (inner.naming === NAMING.code && outer.naming === NAMING.code && !isTown(inner) && !isStateCode(inner)) return true;
+  const areCountries = largest.level === 'country' && outer.level === 'country';
+  return areCountries && inner.writers < LEAST_SHARE_OF_COUNTRY * largest.writers;
+}
+
+interface Fit {
+  readonly inner: Meaning;
+  readonly outer: Meaning;
+  readonly weight: number;
+  readonly score: number;
+}
+
+function bestOf(fits: Fit[]): Meaning[] {
+  const least = RIVAL_SHARE * fits.sort((a, b) => b.score - a.score)[0].score;
+  const likely = fits.filter(({ score }) => score >= least).map(({ outer }) => outer);
+  const kept = fits.filter(({ outer }) => likely.includes(outer));
+  const most = Math.max(...kept.map(({ weight }) => weight));
+  return kept
+    .filter(({ inner }, at) => kept.findIndex((fit) => fit.inner === inner) === at)
+    .map(({ inner, weight }) => (weight === most ? inner : withWeight(inner, (inner.weight * weight) / most)));
+}
+
 /**
  * What "inner, outer" may mean: those of `inners` that lie in one of `outers`. Where the outer name has several
  * meanings that fit, each is scored by the most that it gives any inner one,
  *   score(outer) = max over the inners within it of writers(inner) × P(the outer is written so),
  * and those far below the best are ruled out.
  */
-export function qualify(inners: readonly Meaning[], outers: readonly Meaning[]): Meaning[] {
-  const fits: { inner: Meaning; outer: Meaning; weight: number; score: number }[] = [];
-  for (const inner of inners) {
-    for (const outer of outers) {
-      if (!liesIn(inner, outer)) continue;
-      // "MI, AZ" lists two states, though Azerbaijan has a region MI.
-      if (inner.naming === NAMING.code && outer.naming === NAMING.code && !isTown(inner) && !isStateCode(inner))
-        continue;
-      const isList = inners[0].level === 'country' && outer.level === 'country';
-      if (isList && inner.writers < LEAST_SHARE_OF_COUNTRY * inners[0].writers) continue;
+export function qualify(inners: readonly Meaning[], outers: readonly Meaning[]): readonly Meaning[] {
+  const fits: Fit[] = [];
+  for (let one = 0; one < inners.length; one++) {
+    for (let other = 0; other < outers.length; other++) {
+      const inner = inners[one];
+      const outer = outers[other];
+      if (inner.countryCode !== outer.countryCode || !liesIn(inner, outer) || isList(inners[0], inner, outer)) continue;
       const weight = weightAfter(inner, outer);
       fits.push({ inner, outer, weight, score: weight * inner.writers });
     }
   }
-  if (fits.length <= 1) return fits.map(({ inner }) => inner);
-  const [best] = fits.sort((a, b) => b.score - a.score);
-  const likely = fits.filter(({ score }) => score >= RIVAL_SHARE * best.score).map(({ outer }) => outer);
-  const kept = fits.filter(({ outer }) => likely.includes(outer));
-  const most = Math.max(...kept.map(({ weight }) => weight));
-  return kept
-    .filter(({ inner }, at) => kept.findIndex((fit) => fit.inner === inner) === at)
-    .map(({ inner, weight }) => (weight === most ? inner : { ...inner, weight: (inner.weight * weight) / most }));
+  return fits.length === 0 ? NOTHING : fits.length === 1 ? [fits[0].inner] : bestOf(fits);
 }
 
 /** Whether the letters of `short` stand in order in a name that starts with the same one. */
 function abbreviates(short: string, name: string): boolean {
+  if (short.charCodeAt(0) !== name.charCodeAt(0)) return false;
   // More than four letters keep the first three: "Staffs" is a county, and "yonder" is not Yorkshire and the Humber.
   if (short.length > 4 && !name.startsWith(short.slice(0, 3))) return false;
   let found = 1;
@@ -60,39 +76,29 @@ function abbreviates(short: string, name: string): boolean {
 /** Two letters abbreviate too many names: MA would be Michigan. */
 const FEWEST_LETTERS = 3;
 
-type LandsByInitial = Map<number, { land: number; name: string }[]>;
-let landsByInitial: LandsByInitial | undefined;
-
-const slotOf = (zone: number, name: string): number => (zone << 16) | name.charCodeAt(0);
-
-/** The names of each zone and of its parts, by their first letter. */
-function listLands(): LandsByInitial {
-  const { landKeys, landZones } = loadNameIndex();
-  const lands: LandsByInitial = new Map();
-  landKeys.forEach((keys, land) => {
-    for (const name of keys === '' ? [] : keys.split(' ')) {
-      const slot = slotOf(landZones[land], name);
-      if (!lands.get(slot)?.push({ land, name })) lands.set(slot, [{ land, name }]);
-    }
-  });
-  return lands;
-}
+/** For each zone, the last search that came to it. */
+let lastVisits: Float64Array | undefined;
+let visit = 0;
 
 /**
  * The lands around `inners` whose names a key may be short for. An abbreviation keeps a name's first letter and some
  * of the rest, in any country ("Tamps.", "Bucks", "Aust"), and so does a name that a platform has cut off ("Irelan").
  */
 export function landsAbbreviated(key: string, inners: readonly Meaning[]): Meaning[] {
-  if (key.length < FEWEST_LETTERS) return [];
-  landsByInitial ??= listLands();
-  const { parents } = loadZones();
-  const zones = new Set<number>();
-  for (const inner of inners) for (let { zone } = inner; zone >= 0; zone = parents[zone]) zones.add(zone);
   const lands: Meaning[] = [];
-  for (const zone of zones) {
-    for (const { land, name } of landsByInitial.get(slotOf(zone, key)) ?? []) {
-      // "Mah." is Maharashtra before it is Madhya Pradesh.
-      if (abbreviates(key, name)) lands.push(landMeaning(land, name.startsWith(key) ? NAMING.own : NAMING.other));
+  if (key.length < FEWEST_LETTERS) return lands;
+  const { landKeys, keyLands, firstLandKey } = loadNameIndex();
+  const { parents } = loadZones();
+  lastVisits ??= new Float64Array(parents.length);
+  visit++;
+  for (let inner = 0; inner < inners.length; inner++) {
+    for (let { zone } = inners[inner]; zone >= 0 && lastVisits[zone] < visit; zone = parents[zone]) {
+      lastVisits[zone] = visit;
+      for (let at = firstLandKey[zone]; at < firstLandKey[zone + 1]; at++) {
+        if (!abbreviates(key, landKeys[at])) continue;
+        // "Mah." is Maharashtra before it is Madhya Pradesh.
+        lands.push(landMeaning(keyLands[at], landKeys[at].startsWith(key) ? NAMING.own : NAMING.other));
+      }
     }
   }
   return lands;

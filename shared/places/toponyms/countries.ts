@@ -1,6 +1,6 @@
 import { lazyAsset } from '../asset.ts';
 import { NAMING } from '../names.ts';
-import { landMeaning, type Meaning } from './meanings.ts';
+import { landMeaning, type Meaning, withWeight } from './meanings.ts';
 import type { Reading, Toponym } from './reading.ts';
 
 /** Countries' zones, each with a share of its people. */
@@ -21,7 +21,7 @@ const loadSigns = lazyAsset<CountrySigns>('signs.bin');
 export function readSign(kind: keyof CountrySigns, key: string): Meaning[] {
   const signs = loadSigns()[kind];
   const shares = Object.hasOwn(signs, key) ? signs[key] : [];
-  return shares.map(([zone, weight]) => ({ ...landMeaning(zone, NAMING.own), weight }));
+  return shares.map(([zone, weight]) => withWeight(landMeaning(zone, NAMING.own), weight));
 }
 
 /** The countries of an IANA time zone, or of a Rails one as Twitter gave. A weight is the share who live in it. */

@@ -1,4 +1,4 @@
-import { BREAK, EMPTY_HASH, extendHash, MARK, PUNCTUATION, Tokens } from './tokens.ts';
+import { BREAK, EMPTY_HASH, extendHash, MARK, PUNCTUATION, type Tokens } from './tokens.ts';
 import { LEADING_FILLERS } from './words.ts';
 
 /**
@@ -75,53 +75,77 @@ const FOLLOWING = `
 /** In Japanese and Korean these close a place's name, whatever runs on after them. */
 const CLOSING = '都 道 府 県 郡 市 区 町 시 군 구 도';
 
-const tokens = new Tokens();
+/**
+ * The cues are a table with open addressing, of pairs: the hash of some tokens, read outwards from the name, and what
+ * they are. That is their `ROLE`s and, for each `SIDE` of a name, three bits: a position in `SENSES`, or `UNFINISHED`.
+ */
+const SLOT_BITS = 12;
+const SENSES = [undefined, 'home', 'here', 'origin', 'away', 'place', 'title'] as const;
+const UNFINISHED = 7;
+const SIDE = { before: 0, after: 3 } as const;
+const ROLE = { filler: 64, undoing: 128, following: 256, closing: 512 } as const;
 
-const hashesOf = (phrase: string): number[] => Array.from(tokens.read(phrase).hashes.subarray(0, tokens.count));
-const wordSet = (words: Iterable<string>): ReadonlySet<number> => new Set([...words].flatMap(hashesOf));
+function slotOf(table: Int32Array, hash: number): number {
+  let slot = 2 * (Math.imul(hash, 0x85ebca6b) >>> (32 - SLOT_BITS));
+  while (table[slot + 1] !== 0 && table[slot] !== hash) slot = (slot + 2) & (table.length - 1);
+  return slot;
+}
 
-/** Phrases by the hash of their tokens, read outwards from the name. The start of a longer phrase has no sense. */
-type Trie = Map<number, Sense | 'start'>;
-
-function compile(side: 'before' | 'after'): Trie {
-  const trie: Trie = new Map();
+/** For the build. */
+export function compileCues(tokens: Tokens): Int32Array {
+  const table = new Int32Array(2 << SLOT_BITS);
+  const hashesOf = (text: string): number[] => Array.from(tokens.read(text).hashes.subarray(0, tokens.count));
+  const change = (hash: number, changed: (bits: number) => number): void => {
+    const slot = slotOf(table, hash);
+    table.set([hash, changed(table[slot + 1])], slot);
+  };
+  const words = { filler: [...LEADING_FILLERS].join(' '), undoing: UNDOING, following: FOLLOWING, closing: CLOSING };
+  for (const [role, text] of Object.entries(words) as [keyof typeof ROLE, string][])
+    for (const token of hashesOf(text)) change(extendHash(EMPTY_HASH, token), (bits) => bits | ROLE[role]);
   for (const [sense, phrases] of Object.entries(PHRASES) as [Sense, string][]) {
-    for (const phrase of phrases.split(',').map((each) => each.trim())) {
-      if (phrase.endsWith('_') !== (side === 'before')) continue;
+    for (const phrase of phrases.split(',')) {
+      const side = phrase.endsWith('_') ? SIDE.before : SIDE.after;
       let hash = EMPTY_HASH;
-      for (const token of side === 'before' ? hashesOf(phrase).reverse() : hashesOf(phrase)) {
+      for (const token of side === SIDE.before ? hashesOf(phrase).reverse() : hashesOf(phrase)) {
         hash = extendHash(hash, token);
-        if (!trie.has(hash)) trie.set(hash, 'start');
+        change(hash, (bits) => ((bits >> side) & UNFINISHED ? bits : bits | (UNFINISHED << side)));
       }
-      trie.set(hash, sense);
+      change(hash, (bits) => (bits & ~(UNFINISHED << side)) | (SENSES.indexOf(sense) << side));
     }
   }
-  return trie;
+  return table;
 }
 
 /** Reads the words around a name. */
 export class Cues {
-  private readonly before = compile('before');
-  private readonly after = compile('after');
-  private readonly fillers = wordSet(LEADING_FILLERS);
-  private readonly undoing = wordSet(UNDOING.trim().split(/\s+/));
-  private readonly following = wordSet(FOLLOWING.trim().split(/\s+/));
-  private readonly closing = wordSet(CLOSING.split(' '));
+  private readonly table: Int32Array;
+
+  constructor(table: Int32Array) {
+    this.table = table;
+  }
+
+  private phraseOn(side: number, hash: number): number {
+    return (this.table[slotOf(this.table, hash) + 1] >> side) & UNFINISHED;
+  }
+
+  private hasRole(token: number, roles: number): boolean {
+    return (this.table[slotOf(this.table, extendHash(EMPTY_HASH, token)) + 1] & roles) > 0;
+  }
 
   /** What the words before token `first` say. Words such as "sunny" or "northern" may stand between. */
   senseBefore(text: Tokens, first: number): Sense | undefined {
     const { hashes, marks } = text;
     let name = first;
-    while (name > 0 && !(marks[name] & PUNCTUATION) && this.fillers.has(hashes[name - 1])) name--;
+    while (name > 0 && !(marks[name] & PUNCTUATION) && this.hasRole(hashes[name - 1], ROLE.filler)) name--;
     if (marks[name] & MARK.pin) return 'home';
     let sense: Sense | undefined;
     let start = name;
     for (let at = name - 1, hash = EMPTY_HASH; at >= 0 && !(marks[at + 1] & BREAK & ~MARK.hashtag); at--) {
       hash = extendHash(hash, hashes[at]);
-      const found = this.before.get(hash);
-      if (found === undefined) break;
-      if (found === 'start' || marks[at] & MARK.glued) continue;
-      sense = found;
+      const found = this.phraseOn(SIDE.before, hash);
+      if (found === 0) break;
+      if (found === UNFINISHED || marks[at] & MARK.glued) continue;
+      sense = SENSES[found];
       start = at;
     }
     return this.unlessUndone(sense, text, start);
@@ -134,22 +158,22 @@ export class Cues {
     let sense: Sense | undefined;
     for (let at = end, hash = EMPTY_HASH; at < count && !(marks[at] & BREAK); at++) {
       hash = extendHash(hash, hashes[at]);
-      const found = this.after.get(hash);
-      if (found === undefined) break;
-      if (found !== 'start' && (found !== 'title' || marks[end] & MARK.glued)) sense = found;
+      const found = this.phraseOn(SIDE.after, hash);
+      if (found === 0) break;
+      if (found !== UNFINISHED && (SENSES[found] !== 'title' || marks[end] & MARK.glued)) sense = SENSES[found];
     }
     return this.unlessUndone(sense, text, first);
   }
 
   /** Whether a token is a word that can stand beside a name without belonging to it. */
   isLinking({ hashes }: Tokens, at: number): boolean {
-    return this.following.has(hashes[at]) || this.fillers.has(hashes[at]);
+    return this.hasRole(hashes[at], ROLE.following | ROLE.filler);
   }
 
   /** Whether the word at `at` runs on from the one before it, as in "Paris Hilton". */
   runsOn(text: Tokens, at: number): boolean {
     const mark = text.marks[at];
-    if (mark & MARK.syllable) return (mark & MARK.glued) > 0 && !this.closing.has(text.hashes[at - 1]);
+    if (mark & MARK.syllable) return (mark & MARK.glued) > 0 && !this.hasRole(text.hashes[at - 1], ROLE.closing);
     return !(mark & PUNCTUATION) && !this.isLinking(text, at);
   }
 
@@ -157,7 +181,7 @@ export class Cues {
   private unlessUndone(sense: Sense | undefined, { hashes, marks }: Tokens, start: number): Sense | undefined {
     if (!isOwn(sense)) return sense;
     for (let at = start - 1; at >= start - UNDOING_WORDS && !(marks[at + 1] & BREAK); at--) {
-      if (this.undoing.has(hashes[at])) return 'away';
+      if (this.hasRole(hashes[at], ROLE.undoing)) return 'away';
     }
     let next = start + 1;
     while (!(marks[next] & MARK.start) && next < start + LONGEST_QUESTION) next++;

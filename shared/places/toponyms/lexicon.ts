@@ -8,6 +8,9 @@ import { Tokens } from './tokens.ts';
  */
 export interface Lexicon {
   readonly slots: Int32Array;
+  /** For `Tokens`, and for `Cues`. */
+  readonly characters: Int32Array;
+  readonly cues: Int32Array;
 }
 
 export const TRAIT = {
@@ -55,10 +58,12 @@ const ODDS = Float64Array.from({ length: 256 }, (_, step) => 2 ** ((step - EVEN_
 /** The odds that a name, in any case and anywhere in a post, is a plain word or a person's. */
 export const wordOddsOf = (entry: number): number => ODDS[entry >> TRAIT_BITS];
 
-const tokens = new Tokens();
+let tokens: Tokens | undefined;
 
 /** The same for a name on its own; nothing if the lexicon lacks it. */
 export function wordOdds(name: string): number | undefined {
-  const entry = entryOf(loadLexicon().slots, tokens.read(name).phraseHash());
+  const { slots, characters } = loadLexicon();
+  tokens ??= new Tokens(characters);
+  const entry = entryOf(slots, tokens.read(name).phraseHash());
   return isName(entry) ? wordOddsOf(entry) : undefined;
 }

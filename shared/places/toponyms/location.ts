@@ -1,8 +1,7 @@
-import { remembering } from '../../bytes/remembering.ts';
 import { NAMING } from '../names.ts';
 import { findCoordinates } from './coordinates.ts';
 import { readFlags } from './countries.ts';
-import { foremost, type Meaning } from './meanings.ts';
+import { foremost, type Meaning, withWeight } from './meanings.ts';
 import { findMentions, type Mention } from './mentions.ts';
 import { readProse } from './prose.ts';
 import { isLikely, MOST_WORDINESS, type Toponym } from './reading.ts';
@@ -46,10 +45,13 @@ function readPoint(text: string): Found | undefined {
   const point = findCoordinates(text.normalize('NFKC'));
   if (point === undefined) return undefined;
   const rest = { entity: -1, weight: 1, isPart: false, population: 0, writers: 0, zone: -1, countryCode: '' };
-  return { key: '', readings: [{ ...point, ...rest, level: 'point', naming: NAMING.own }], cue: 'none', wordiness: 0 };
+  const reading = withWeight({ ...point, ...rest, level: 'point', naming: NAMING.own }, 1);
+  return { key: '', readings: [reading], cue: 'none', wordiness: 0 };
 }
 
-function readAnew(text: string): Found[] {
+/** The places that a profile's location names, in their order, but with the stops before an arrow last, as origins. */
+export function readLocation(text: string): Found[] {
+  if (text.length > MAX_LENGTH) return [];
   const point = /[\d０-９]/.test(text) ? readPoint(text) : undefined;
   if (point !== undefined) return [point];
   const words = splitWords(text);
@@ -64,11 +66,3 @@ function readAnew(text: string): Found[] {
     .map(({ key, readings, cue, wordiness }) => ({ key, readings: foremost(key, readings), cue, wordiness }));
 }
 
-/** Many people type the same. */
-const read = remembering(readAnew);
-
-/**
- * The places that a profile's location names, in their order, but with the stops before an arrow last, as origins. The
- * list is shared, and must not be changed.
- */
-export const readLocation = (text: string): Found[] => (text.length > MAX_LENGTH ? [] : read(text));

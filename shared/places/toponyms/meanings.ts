@@ -38,9 +38,15 @@ const writersOf = (population: number, weight: number, countryCode: string): num
 
 const LEAST_TOWN_RADIUS_KM = 3;
 
+/** It is asked of the country, so that few zones are parsed. */
+function countryCodeOf(zone: number): string {
+  const parent = loadZones().parents[zone];
+  return parent < 0 ? zoneOf(zone).countryCode : countryCodeOf(parent);
+}
+
 function townMeaning(town: number, naming: number): Meaning {
   const { lat, lon, radiusKm, population, zones } = loadTowns();
-  const { countryCode } = zoneOf(zones[town]);
+  const countryCode = countryCodeOf(zones[town]);
   return {
     entity: town,
     lat: lat[town],
@@ -62,8 +68,8 @@ export function landMeaning(land: number, naming: number): Meaning {
   const { landLat, landLon, landRadiusKm, landPopulation, landZones } = loadNameIndex();
   const zone = landZones[land];
   const isPart = zone !== land;
-  const { region, countryCode } = zoneOf(zone);
-  const level = region === '' && !isPart ? 'country' : 'region';
+  const countryCode = countryCodeOf(zone);
+  const level = loadZones().parents[zone] < 0 && !isPart ? 'country' : 'region';
   const weight = weightOfName(naming, level, countryCode);
   return {
     entity: loadTowns().lat.length + zone,
@@ -79,6 +85,12 @@ export function landMeaning(land: number, naming: number): Meaning {
     countryCode,
     writers: writersOf(landPopulation[land], weight, countryCode),
   };
+}
+
+/** A spread would give the copy another shape in V8, which slows all that reads meanings. */
+export function withWeight(meaning: Meaning, weight: number): Meaning {
+  const { entity, lat, lon, radiusKm, level, isPart, population, zone, naming, countryCode, writers } = meaning;
+  return { entity, lat, lon, radiusKm, level, weight, isPart, population, zone, naming, countryCode, writers };
 }
 
 export const isStateCode = (meaning: Meaning): boolean =>
@@ -101,7 +113,7 @@ export const isContinent = (key: string): boolean => countriesOf(key) !== undefi
 
 const MOST_REMEMBERED = 50_000;
 const remembered = new Map<number, readonly Meaning[]>();
-const NOTHING: readonly Meaning[] = [];
+export const NOTHING: readonly Meaning[] = [];
 
 /** All that a key from `nameKey` may mean, from the most `writers` down. A continent means each of its countries. */
 export function meaningsOf(key: string): readonly Meaning[] {

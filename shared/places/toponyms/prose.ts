@@ -1,4 +1,5 @@
 import { nameKey } from '../name-key.ts';
+import { TextNumbers } from '../text-numbers.ts';
 import { qualify } from './address.ts';
 import { readFlags } from './countries.ts';
 import { Cues, isOwn, type Sense } from './cues.ts';
@@ -20,7 +21,7 @@ interface Name {
   /** What it may mean with nothing after it. */
   readonly readings: readonly Meaning[];
   /** The addresses that it makes with names that have followed it; null where it makes none. */
-  readonly addresses: Map<Name, Name | null>;
+  addresses: Map<Name, Name | null> | undefined;
 }
 
 /** What each circumstance multiplies a name's odds of being a plain word by. */
@@ -43,6 +44,7 @@ const LARGEST_FIRST = /^[\p{Script=Han}\p{Script=Hangul}\p{Script=Katakana}]/u;
 
 /** The address that two names make, if one lies in the other. */
 function join(name: Name, next: Name): Name | null {
+  name.addresses ??= new Map();
   let address = name.addresses.get(next);
   if (address === undefined) {
     const [inner, outer] = LARGEST_FIRST.test(name.key) ? [next, name] : [name, next];
@@ -50,28 +52,37 @@ function join(name: Name, next: Name): Name | null {
       name.key + next.key,
       isContinent(outer.key) ? [] : qualify(inner.meanings, outer.meanings),
     ];
-    address = meanings.length === 0 ? null : { key, meanings, readings: foremost(key, meanings), addresses: new Map() };
+    address = meanings.length === 0 ? null : { key, meanings, readings: foremost(key, meanings), addresses: undefined };
     name.addresses.set(next, address);
   }
   return address;
 }
 
+function nameWritten(written: string): Name {
+  const key = nameKey(written);
+  const meanings = meaningsOf(key);
+  const leastPeople = /^[a-z]{1,3}$/.test(key) ? SHORT_NAME_PEOPLE : 0;
+  const alone = withoutShadowed(meanings).filter((each) => standsAlone(each, key) && each.population >= leastPeople);
+  return { key, meanings, readings: foremost(key, alone), addresses: undefined };
+}
+
 class ProseReader {
   private readonly slots = loadLexicon().slots;
-  private readonly cues = new Cues();
-  private readonly tokens = new Tokens();
-  private readonly names = new Map<string, Name>();
-  private text = '';
+  private readonly cues = new Cues(loadLexicon().cues);
+  readonly tokens = new Tokens(loadLexicon().characters);
+  /** By how they are written. */
+  private readonly numbers = new TextNumbers();
+  readonly names: Name[] = [];
 
-  read(text: string): Toponym<Meaning>[] {
-    this.text = text;
-    const { count, marks, hasFlag } = this.tokens.read(text);
+  /** In the text that `tokens` has read. */
+  findToponyms(): Toponym<Meaning>[] {
+    const { count, marks, hasFlag } = this.tokens;
     const found: Toponym<Meaning>[] = [];
     for (let at = 0; at < count; ) {
       const span = marks[at] & MARK.glued ? undefined : this.longestName(at);
       at = span === undefined ? at + 1 : this.readName(span, found);
     }
-    return hasFlag ? found.concat(readFlags(text)) : found;
+    return hasFlag ? found.concat(readFlags(this.tokens.text())) : found;
   }
 
   private longestName(first: number): Span | undefined {
@@ -87,21 +98,10 @@ class ProseReader {
   }
 
   private nameOf({ first, end }: Span): Name {
-    const written = this.text.slice(this.tokens.starts[first], this.tokens.ends[end - 1]);
-    let name = this.names.get(written);
-    if (name === undefined) {
-      const key = nameKey(written);
-      const meanings = meaningsOf(key);
-      const isLarge = ({ population }: Meaning): boolean => population >= SHORT_NAME_PEOPLE;
-      const alone = withoutShadowed(meanings).filter(
-        (each) => standsAlone(each, key) && (!/^[a-z]{1,3}$/.test(key) || isLarge(each)),
-      );
-      name = { key, meanings, readings: foremost(key, alone), addresses: new Map() };
-      if (this.names.size === MOST_REMEMBERED) this.names.clear();
-      // A slice would keep its whole post in memory.
-      this.names.set(Array.from(written).join(''), name);
-    }
-    return name;
+    const { tokens, names } = this;
+    const number = this.numbers.numberOf(0, tokens.bytes, 2 * tokens.starts[first], 2 * tokens.ends[end - 1]);
+    if (number === names.length) names.push(nameWritten(tokens.text(tokens.starts[first], tokens.ends[end - 1])));
+    return names[number];
   }
 
   /** Adds the toponym that starts with a name, if there is one, and returns the token to go on from. */
@@ -192,8 +192,21 @@ class ProseReader {
 
 let reader: ProseReader | undefined;
 
+function currentReader(): ProseReader {
+  if (reader === undefined || reader.names.length > MOST_REMEMBERED) reader = new ProseReader();
+  return reader;
+}
+
 /** The places named in a bio or a post, in their order, and then the countries of its flags. */
 export function readProse(text: string): Toponym<Meaning>[] {
-  reader ??= new ProseReader();
-  return reader.read(text);
+  const prose = currentReader();
+  prose.tokens.read(text);
+  return prose.findToponyms();
+}
+
+/** The same for a range of UTF-8. */
+export function readProseAt(bytes: Uint8Array, start: number, end: number): Toponym<Meaning>[] {
+  const prose = currentReader();
+  prose.tokens.readUtf8(bytes, start, end);
+  return prose.findToponyms();
 }

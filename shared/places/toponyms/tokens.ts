@@ -1,5 +1,3 @@
-import { nameWords } from '../name-key.ts';
-
 /** What stands before a token, and how it is written. */
 export const MARK = {
   /** A hyphen, a slash or a colon. */
@@ -27,43 +25,23 @@ export const MARK = {
 export const BREAK: number = MARK.comma | MARK.apart | MARK.start | MARK.hashtag | MARK.pin;
 export const PUNCTUATION: number = BREAK | MARK.dash | MARK.dot;
 
-// The kinds of character. Letters come first and syllables last, so that one comparison finds each.
-const LOWER = 1;
-const UPPER = 2;
-const SILENT = 3;
-const SPACE = 4;
-const DASH = 5;
-const COMMA = 6;
-const STOP = 7;
-const SIGN = 8;
-const HAN = 9;
-const [HIRAGANA, KATAKANA, HANGUL] = [10, 11, 12];
-
-const KINDS: readonly (readonly [RegExp, number])[] = [
-  [/['’‘ʻʼ`]|[\u0300-\u036f]|[\ufe00-\ufe0f]/, SILENT],
-  [/\p{Script=Han}|ヶ/u, HAN],
-  [/\p{Script=Hiragana}/u, HIRAGANA],
-  [/\p{Script=Katakana}|ー/u, KATAKANA],
-  [/\p{Script=Hangul}/u, HANGUL],
-  [/\p{Lu}/u, UPPER],
-  [/[\p{L}\p{M}\p{N}]/u, LOWER],
-  [/[.!?\n|•。！？]/, STOP],
-  [/\s/, SPACE],
-  [/[-–—/:_]/, DASH],
-  [/[,、，]/, COMMA],
-];
-
-/** For each UTF-16 unit: its letter without case or accent, above four bits for its kind. Filled as units are met. */
-const CHARACTERS = new Int32Array(2 ** 16);
-
-function learn(unit: number): number {
-  const character = String.fromCharCode(unit);
-  const kind = KINDS.find(([pattern]) => pattern.test(character))?.[1] ?? SIGN;
-  CHARACTERS[unit] = ((nameWords(character)[0]?.charCodeAt(0) ?? unit) << 4) | kind;
-  return CHARACTERS[unit];
-}
-
-const kindOf = (unit: number): number => (CHARACTERS[unit] || learn(unit)) & 15;
+/** The kinds of character. Letters come first and syllables last, so that one comparison finds each. */
+export const KIND = {
+  lower: 0,
+  upper: 1,
+  silent: 2,
+  space: 3,
+  dash: 4,
+  comma: 5,
+  stop: 6,
+  sign: 7,
+  han: 8,
+  hiragana: 9,
+  katakana: 10,
+  hangul: 11,
+} as const;
+export const KIND_BITS = 4;
+const KIND_MASK = 15;
 
 /** 📍, 📌, 🏠 and 🏡. */
 const PINS = new Set([0x1f4cd, 0x1f4cc, 0x1f3e0, 0x1f3e1]);
@@ -71,6 +49,7 @@ const isFlagPart = (point: number): boolean => (point >= 0x1f1e6 && point <= 0x1
 const [DOT, QUESTION, HASH, AT, COLON, SLASH, BLANK] = Array.from('.?#@:/ ', (sign) => sign.charCodeAt(0));
 /** Blanks after the text spare the loops a test for its end. */
 const PADDING = 3;
+const LEAST_ROOM = 1024;
 
 /** One step of FNV-1a, over a token's letters or a phrase's tokens. */
 export const extendHash = (hash: number, next: number): number => Math.imul(hash ^ next, 0x01000193);
@@ -86,33 +65,45 @@ export class Tokens {
   /** Of `MARK`. One more follows the last token, for what ends the text. */
   marks: Int32Array = new Int32Array(0);
   hasFlag = false;
-  /** The text's UTF-16 units, which are far quicker to walk than a string. */
+  /** The text's UTF-16 units, which are far quicker to walk than a string, and the same memory as bytes. */
   private units = new Uint16Array(0);
-  private bytes = Buffer.alloc(0);
+  bytes: Buffer = Buffer.alloc(0);
+  private length = 0;
+  /** For each unit: its letter without case or accent, above `KIND_BITS` for its kind. */
+  private readonly characters: Int32Array;
+
+  constructor(characters: Int32Array) {
+    this.characters = characters;
+  }
 
   read(text: string): this {
-    const { length } = text;
-    if (length + PADDING > this.units.length) this.makeRoom(2 * length + PADDING);
-    const { units } = this;
+    this.makeRoom(text.length);
     this.bytes.write(text, 'utf16le');
-    for (let at = length; at < length + PADDING; at++) units[at] = BLANK;
-    this.count = 0;
-    this.hasFlag = false;
-    let mark: number = MARK.start;
-    for (let at = 0; at < length; at++) {
-      const unit = units[at];
-      if (unit === BLANK) continue;
-      const kind = kindOf(unit);
-      if (kind <= UPPER || kind >= HAN) {
-        at = kind <= UPPER ? this.readWord(at, mark) : this.readSyllable(at, mark);
-        mark = 0;
-      } else if (unit === AT || (unit === COLON && units[at + 1] === SLASH)) {
-        while (units[at + 1] > BLANK && kindOf(units[at + 1]) < HAN && kindOf(units[at + 1]) !== COMMA) at++;
-        mark |= MARK.apart;
-      } else if (kind > SPACE) mark |= this.markOf(text, at, kind);
+    return this.split(text.length);
+  }
+
+  /** The same for a range of valid UTF-8. */
+  readUtf8(bytes: Uint8Array, start: number, end: number): this {
+    this.makeRoom(end - start);
+    const { units } = this;
+    let length = 0;
+    for (let at = start; at < end; ) {
+      let point = bytes[at++];
+      if (point > 0x7f) {
+        const more = point < 0xe0 ? 1 : point < 0xf0 ? 2 : 3;
+        point &= 0x3f >> more;
+        for (const last = at + more; at < last; at++) point = (point << 6) | (bytes[at] & 0x3f);
+        if (more === 3) units[length++] = 0xd7c0 + (point >> 10);
+        if (more === 3) point = 0xdc00 | (point & 0x3ff);
+      }
+      units[length++] = point;
     }
-    this.marks[this.count] = mark | MARK.start;
-    return this;
+    return this.split(length);
+  }
+
+  /** Some of the text's units, or all. */
+  text(start = 0, end: number = this.length): string {
+    return this.bytes.toString('utf16le', 2 * start, 2 * end);
   }
 
   /** The hash of the tokens from `first` up to `end`. */
@@ -122,57 +113,85 @@ export class Tokens {
     return hash;
   }
 
-  private makeRoom(size: number): void {
+  private makeRoom(length: number): void {
+    if (length + PADDING <= this.units.length) return;
+    const size = Math.max(LEAST_ROOM, 2 * length + PADDING);
     [this.hashes, this.starts, this.ends, this.marks] = Array.from({ length: 4 }, () => new Int32Array(size));
     this.units = new Uint16Array(size);
     this.bytes = Buffer.from(this.units.buffer);
   }
 
-  private markOf(text: string, at: number, kind: number): number {
+  private kindAt(at: number): number {
+    return this.characters[this.units[at]] & KIND_MASK;
+  }
+
+  private split(length: number): this {
+    const { units, characters } = this;
+    for (let at = length; at < length + PADDING; at++) units[at] = BLANK;
+    this.length = length;
+    this.count = 0;
+    this.hasFlag = false;
+    let mark: number = MARK.start;
+    for (let at = 0; at < length; at++) {
+      const unit = units[at];
+      if (unit === BLANK) continue;
+      const kind = characters[unit] & KIND_MASK;
+      if (kind <= KIND.upper || kind >= KIND.han) {
+        at = kind <= KIND.upper ? this.readWord(at, mark | (kind * MARK.capital)) : this.readSyllable(at, mark);
+        mark = 0;
+      } else if (unit === AT || (unit === COLON && units[at + 1] === SLASH)) {
+        while (units[at + 1] > BLANK && this.kindAt(at + 1) < KIND.han && this.kindAt(at + 1) !== KIND.comma) at++;
+        mark |= MARK.apart;
+      } else if (kind > KIND.space) mark |= this.markOf(at, kind);
+    }
+    this.marks[this.count] = mark | MARK.start;
+    return this;
+  }
+
+  private markOf(at: number, kind: number): number {
     const { units, count } = this;
-    if (kind === DASH) return MARK.dash;
-    if (kind === COMMA) return MARK.comma;
-    if (kind === STOP) {
+    if (kind === KIND.dash) return MARK.dash;
+    if (kind === KIND.comma) return MARK.comma;
+    if (kind === KIND.stop) {
       const endsWord = units[at] === DOT && count > 0 && this.ends[count - 1] === at;
       if (endsWord && (at - this.starts[count - 1] <= 2 || units[at - 2] === DOT)) return MARK.dot;
       return MARK.start | (units[at] === QUESTION ? MARK.question : 0);
     }
     if (units[at] === HASH) return MARK.hashtag;
-    const point = text.codePointAt(at) ?? 0;
-    if (point <= 0xffff) return MARK.apart;
+    if (units[at] >> 10 !== 0xd800 >> 10 || units[at + 1] >> 10 !== 0xdc00 >> 10) return MARK.apart;
+    const point = ((units[at] - 0xd7c0) << 10) | (units[at + 1] & 0x3ff);
     this.hasFlag ||= isFlagPart(point);
     return PINS.has(point) ? MARK.pin : MARK.apart;
   }
 
   /** Like `readSyllable`, it returns the token's last unit. */
   private readWord(start: number, mark: number): number {
-    const { units } = this;
+    const { units, characters } = this;
     let hash = EMPTY_HASH;
     let length = 0;
     let capitals = 0;
     let at = start;
     for (; ; at++) {
-      const character = CHARACTERS[units[at]] || learn(units[at]);
-      const kind = character & 15;
-      if (kind <= UPPER) {
-        hash = extendHash(hash, character >> 4);
+      const character = characters[units[at]];
+      const kind = character & KIND_MASK;
+      if (kind <= KIND.upper) {
+        hash = extendHash(hash, character >> KIND_BITS);
         length++;
-        capitals += kind - LOWER;
-      } else if (kind !== SILENT) {
+        capitals += kind;
+      } else if (kind !== KIND.silent) {
         // "D.C." is one word.
         const isInitial = units[at] === DOT && at - start === 2 * length - 1;
-        if (!isInitial || kindOf(units[at + 1]) > UPPER || kindOf(units[at + 2]) <= SILENT) break;
+        if (!isInitial || this.kindAt(at + 1) > KIND.upper || this.kindAt(at + 2) <= KIND.silent) break;
       }
     }
-    const capital = capitals > 0 && kindOf(units[start]) === UPPER ? MARK.capital : 0;
-    this.push(hash, start, at, mark | capital | (capitals === length && length > 1 ? MARK.upper : 0));
+    this.push(hash, start, at, mark | (capitals === length && length > 1 ? MARK.upper : 0));
     return at - 1;
   }
 
   private readSyllable(at: number, mark: number): number {
-    const { units } = this;
-    const glued = at > 0 && kindOf(units[at - 1]) === kindOf(units[at]) ? MARK.glued : 0;
-    this.push(extendHash(EMPTY_HASH, CHARACTERS[units[at]] >> 4), at, at + 1, mark | MARK.syllable | glued);
+    const letter = this.characters[this.units[at]] >> KIND_BITS;
+    const glued = at > 0 && this.kindAt(at - 1) === this.kindAt(at) ? MARK.glued : 0;
+    this.push(extendHash(EMPTY_HASH, letter), at, at + 1, mark | MARK.syllable | glued);
     return at;
   }
 
