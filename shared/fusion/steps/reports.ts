@@ -20,6 +20,7 @@ import { ReportTable, reportsOfRow } from '../evidence/keyed-reports.ts';
 import type { NameUse, PlaceName } from '../evidence/place-names.ts';
 import { NameReader } from '../evidence/place-names.ts';
 import { groupOf, type ReportGroup } from '../evidence/report-kinds.ts';
+import { objectWithNames, toNameTable } from '../evidence/stored-names.ts';
 import type { ReportSummary } from '../fit/report-summary.ts';
 import { Summariser } from '../fit/report-summary.ts';
 import { countedArea, keyOfArea, keyOfPlace } from '../prior/sites.ts';
@@ -43,8 +44,8 @@ export interface SeedPlaces {
   readonly keys: Float64Array;
 }
 
-export const FOUND_REPORTS = workingObject<UnsettledReports>('trial', 'found-reports');
-export const REPORT_SUMMARIES = workingObject<ReportSummary>('trial', 'report-summary');
+export const FOUND_REPORTS = objectWithNames<UnsettledReports>('found-reports');
+export const REPORT_SUMMARIES = objectWithNames<ReportSummary>('report-summary');
 export const NAMED_AREAS = workingObject<NamedAreas>('trial', 'named-areas');
 export const SEED_PLACES = workingObject<SeedPlaces>('trial', 'seed-places');
 
@@ -180,9 +181,11 @@ export const findReports: StepWork = async (run, shard) => {
   if (hasAny) hashes.forEach((_, row) => readRow(row));
   else homes.rows.forEach(readRow);
   accumulate(firstUse);
-  const found: UnsettledReports = {
+  const { names, ...counts } = summary.finish(flags.reduce((sum, own) => sum + Math.sign(own & USER.author), 0));
+  const nameTable = toNameTable(names);
+  const found = {
     ...table.finish(),
-    names: reader.names,
+    ...nameTable,
     hiddenWords,
     firstUse: useNames.length > 0 ? firstUse : new Uint32Array(0),
     useNames: useNames.view(),
@@ -191,7 +194,7 @@ export const findReports: StepWork = async (run, shard) => {
   await Promise.all([
     FOUND_REPORTS.save(run, found, shard),
     SEED_PLACES.save(run, seeds, shard),
-    REPORT_SUMMARIES.save(run, summary.finish(flags.filter((own) => own & USER.author).length), shard),
+    REPORT_SUMMARIES.save(run, { ...counts, ...nameTable }, shard),
     NAMED_AREAS.save(run, await findNamedAreas(run, shard, texts), shard),
   ]);
   return { ownPlaces: found.reportKeys.length, placeNames: useNames.length };
