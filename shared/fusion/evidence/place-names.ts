@@ -1,4 +1,4 @@
-import { IntList } from '../../bytes/growing.ts';
+import { IntList, withRoom } from '../../bytes/growing.ts';
 import { ATTRIBUTE, ATTRIBUTES, type Attribute, type UserAttribute } from '../../ingest/attributes.ts';
 import { loadAreaTree, WORLD } from '../../places/area-tree.ts';
 import { TextNumbers } from '../../places/text-numbers.ts';
@@ -14,7 +14,7 @@ import {
 } from '../../places/toponyms.ts';
 import { loadTowns } from '../../places/towns.ts';
 import { keyOfArea, keyOfPlace, TYPICAL_REACH } from '../prior/sites.ts';
-import { REPORT } from './report-kinds.ts';
+import { REPORT, REPORT_KINDS } from './report-kinds.ts';
 
 /** One place that a name may mean. */
 export interface Sense {
@@ -94,13 +94,12 @@ const strengthInBio = ({ cue, wordiness }: Toponym): number =>
 const isSamePlace = (a: Reading, b: Reading): boolean =>
   a.entity === b.entity && (a.entity >= 0 || (a.lat === b.lat && a.lon === b.lon));
 const isSameReading = (a: Reading, b: Reading): boolean =>
-  a.weight === b.weight && a.isPart === b.isPart && a.lat === b.lat && a.lon === b.lon && a.radiusKm === b.radiusKm;
+  isSamePlace(a, b) && a.weight === b.weight && a.isPart === b.isPart && a.lat === b.lat && a.radiusKm === b.radiusKm;
 
 function areSame(a: readonly Reading[], b: readonly Reading[], isSame: typeof isSamePlace): boolean {
-  if (a === b) return true;
-  let at = 0;
-  while (a.length === b.length && at < a.length && isSame(a[at], b[at])) at++;
-  return at === b.length;
+  if (a.length !== b.length) return false;
+  for (let at = 0; at < a.length; at++) if (a[at] !== b[at] && !isSame(a[at], b[at])) return false;
+  return true;
 }
 
 /** What a thread has read, from shard to shard. Most who fill in a field type what others have. */
@@ -109,7 +108,9 @@ class KnownNames {
   /** For each name, the first with its kind, key and places. Only their weights can differ. */
   readonly originals = new IntList();
   private readonly readings: (readonly Reading[])[] = [];
-  private readonly byKey = new Map<string | number, number[]>();
+  /** By kind, and then by key or, for a point, by latitude: the latest name, and for each name the one before. */
+  private readonly latest = REPORT_KINDS.map(() => new Map<string | number, number>());
+  private readonly earlier = new IntList();
   /** A text's uses start at its entry in `firstUse`. */
   private readonly texts = new TextNumbers();
   readonly firstUse = [0];
@@ -117,14 +118,14 @@ class KnownNames {
   readonly useStrengths: number[] = [];
 
   numberOfName({ key, readings }: Toponym, kind: number): number {
-    const alike = this.byKey.get(key || readings[0].lat) ?? [];
+    const latest = this.latest[kind].get(key || readings[0].lat) ?? -1;
     let original = this.names.length;
-    for (const name of alike) {
-      if (this.names[name].kind !== kind || !areSame(readings, this.readings[name], isSamePlace)) continue;
-      if (areSame(readings, this.readings[name], isSameReading)) return name;
-      original = this.originals.values[name];
+    for (let name = latest; name >= 0; name = this.earlier.values[name]) {
+      if (readings === this.readings[name] || areSame(readings, this.readings[name], isSameReading)) return name;
+      if (areSame(readings, this.readings[name], isSamePlace)) original = this.originals.values[name];
     }
-    if (alike.push(this.names.length) === 1) this.byKey.set(key || readings[0].lat, alike);
+    this.latest[kind].set(key || readings[0].lat, this.names.length);
+    this.earlier.push(latest);
     this.originals.push(original);
     this.readings.push(readings);
     return this.names.push({ key, kind, senses: readings.map((reading) => senseOf(reading, kind)) }) - 1;
@@ -160,8 +161,8 @@ function mayRepeat(uses: readonly NameUse[]): boolean {
 export class NameReader {
   readonly names: PlaceName[] = [];
   private readonly known: KnownNames;
-  /** Positions in `names`, by the known names' originals. */
-  private readonly numbers = new Map<number, number>();
+  /** For each known original: its position in `names`, from 1. */
+  private numbers: Int32Array = new Int32Array(0);
   private uses: NameUse[] = [];
 
   constructor() {
@@ -219,11 +220,8 @@ export class NameReader {
 
   private use(known: number, strength: number): void {
     const original = this.known.originals.values[known];
-    let name = this.numbers.get(original);
-    if (name === undefined) {
-      name = this.names.push(this.known.names[known]) - 1;
-      this.numbers.set(original, name);
-    }
-    this.uses.push({ name, strength });
+    if (original >= this.numbers.length) this.numbers = withRoom(this.numbers, original + 1);
+    this.numbers[original] ||= this.names.push(this.known.names[known]);
+    this.uses.push({ name: this.numbers[original] - 1, strength });
   }
 }

@@ -38,9 +38,12 @@ function bestOf(fits: Fit[]): Meaning[] {
   const likely = fits.filter(({ score }) => score >= least).map(({ outer }) => outer);
   const kept = fits.filter(({ outer }) => likely.includes(outer));
   const most = Math.max(...kept.map(({ weight }) => weight));
-  return kept
-    .filter(({ inner }, at) => kept.findIndex((fit) => fit.inner === inner) === at)
-    .map(({ inner, weight }) => (weight === most ? inner : withWeight(inner, (inner.weight * weight) / most)));
+  const meanings: Meaning[] = [];
+  for (const [at, { inner, weight }] of kept.entries()) {
+    if (kept.findIndex((fit) => fit.inner === inner) < at) continue;
+    meanings.push(weight === most ? inner : withWeight(inner, (inner.weight * weight) / most));
+  }
+  return meanings;
 }
 
 /**
@@ -84,9 +87,9 @@ let visit = 0;
  * The lands around `inners` whose names a key may be short for. An abbreviation keeps a name's first letter and some
  * of the rest, in any country ("Tamps.", "Bucks", "Aust"), and so does a name that a platform has cut off ("Irelan").
  */
-export function landsAbbreviated(key: string, inners: readonly Meaning[]): Meaning[] {
+export function landsAbbreviated(key: string, inners: readonly Meaning[]): readonly Meaning[] {
+  if (key.length < FEWEST_LETTERS) return NOTHING;
   const lands: Meaning[] = [];
-  if (key.length < FEWEST_LETTERS) return lands;
   const { landKeys, keyLands, firstLandKey } = loadNameIndex();
   const { parents } = loadZones();
   lastVisits ??= new Float64Array(parents.length);
@@ -101,5 +104,5 @@ export function landsAbbreviated(key: string, inners: readonly Meaning[]): Meani
       }
     }
   }
-  return lands;
+  return lands.length === 0 ? NOTHING : lands;
 }

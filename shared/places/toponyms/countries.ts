@@ -21,7 +21,9 @@ const loadSigns = lazyAsset<CountrySigns>('signs.bin');
 export function readSign(kind: keyof CountrySigns, key: string): Meaning[] {
   const signs = loadSigns()[kind];
   const shares = Object.hasOwn(signs, key) ? signs[key] : [];
-  return shares.map(([zone, weight]) => withWeight(landMeaning(zone, NAMING.own), weight));
+  const meanings: Meaning[] = [];
+  for (const share of shares) meanings.push(withWeight(landMeaning(share[0], NAMING.own), share[1]));
+  return meanings;
 }
 
 /** The countries of an IANA time zone, or of a Rails one as Twitter gave. A weight is the share who live in it. */
@@ -53,6 +55,8 @@ const [INDICATOR_A, TAG_A] = [0x1f1e6, 0xe0061];
 const FLAG_WORDINESS = 0.3;
 
 export function readFlags(text: string): Toponym<Meaning>[] {
+  // Every flag starts with this unit.
+  if (!text.includes('\ud83c')) return [];
   const flags = new Map<string, Toponym<Meaning>>();
   for (const [, pin, flag] of text.matchAll(FLAG)) {
     const points = Array.from(flag.replace('🏴', ''), (letter) => letter.codePointAt(0) ?? 0);

@@ -4,7 +4,7 @@ import { readFlags } from './countries.ts';
 import { foremost, type Meaning, withWeight } from './meanings.ts';
 import { findMentions, type Mention } from './mentions.ts';
 import { readProse } from './prose.ts';
-import { isLikely, MOST_WORDINESS, type Toponym } from './reading.ts';
+import { type Cue, isLikely, MOST_WORDINESS, type Toponym } from './reading.ts';
 import { relate } from './relate.ts';
 import { GAP, splitWords, type Words } from './words.ts';
 
@@ -13,19 +13,23 @@ type Found = Toponym<Meaning>;
 /** Platforms allow 30 to 100 characters; anything much longer is not a location. */
 const MAX_LENGTH = 160;
 
+const withCue = ({ key, readings, wordiness }: Found, cue: Cue): Found => ({ key, readings, cue, wordiness });
+
 /** A stop before an arrow is an origin, if a later one is a place; and so is what follows "via". */
 function markOrigins({ gaps }: Words, mentions: readonly Mention[], found: readonly (Found | undefined)[]): Found[] {
-  const latest = mentions[found.findLastIndex(isLikely)]?.first ?? 0;
+  let latest = 0;
+  for (let at = 0; at < found.length; at++) if (isLikely(found[at])) latest = mentions[at].first;
   const arrival = gaps.lastIndexOf(GAP.move, latest);
   const via = gaps.indexOf(GAP.via, Math.max(0, arrival));
   const present: Found[] = [];
   const past: Found[] = [];
-  found.forEach((toponym, at) => {
-    if (toponym === undefined || toponym.wordiness > MOST_WORDINESS) return;
+  for (let at = 0; at < found.length; at++) {
+    const toponym = found[at];
+    if (toponym === undefined || toponym.wordiness > MOST_WORDINESS) continue;
     const { first } = mentions[at];
-    if (first < arrival || (via >= 0 && first >= via)) past.push({ ...toponym, cue: 'origin' });
+    if (first < arrival || (via >= 0 && first >= via)) past.push(withCue(toponym, 'origin'));
     else present.push(toponym);
-  });
+  }
   return past.length === 0 ? present : present.concat(past);
 }
 
@@ -37,7 +41,7 @@ function withProse(text: string, listed: readonly Found[]): Found[] {
   if (written.some((toponym) => isLikely(toponym) && SYLLABLES.test(toponym.key))) return written;
   return listed.map((toponym) => {
     const cue = written.find(({ key }) => key === toponym.key)?.cue;
-    return cue === 'home' || cue === 'origin' ? { ...toponym, cue } : toponym;
+    return cue === 'home' || cue === 'origin' ? withCue(toponym, cue) : toponym;
   });
 }
 
@@ -61,8 +65,8 @@ export function readLocation(text: string): Found[] {
   const isSentence = explained < words.words.length && (listed.length > 0 || SYLLABLES.test(text));
   const toponyms = isSentence || text.includes('📍') ? withProse(text, listed) : listed;
   if (toponyms.length === 0) return readFlags(text);
-  return toponyms
-    .filter(({ key }, at) => toponyms.findIndex((other) => other.key === key) === at)
-    .map(({ key, readings, cue, wordiness }) => ({ key, readings: foremost(key, readings), cue, wordiness }));
+  const distinct: Found[] = [];
+  for (const { key, readings, cue, wordiness } of toponyms)
+    if (!distinct.some((other) => other.key === key)) distinct.push({ key, readings: foremost(key, readings), cue, wordiness });
+  return distinct;
 }
-

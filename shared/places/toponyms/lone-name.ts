@@ -1,7 +1,7 @@
 // What a name in a profile's location means with nothing beside it, and how likely it is only a word.
 import { NAMING } from '../names.ts';
 import { wordOdds } from './lexicon.ts';
-import { isContinent, isStateCode, isTown, likeliest, type Meaning, standsAlone, withoutShadowed } from './meanings.ts';
+import { isContinent, isStateCode, isTown, likeliest, type Meaning, NOTHING, only, standsAlone, withoutShadowed } from './meanings.ts';
 import { ADDRESS_WORDINESS, chanceOf, type Toponym } from './reading.ts';
 
 /** A name is a whole phrase, or is one but for words such as "near" and "area", or stands among other words. */
@@ -16,7 +16,8 @@ const CITY_PEOPLE: Readonly<Record<Setting, number>> = { whole: 100_000, framed:
 
 /** The size at which a town's name is as likely a word: more if it is short, foreign or among other words. */
 function evenPopulation(key: string, town: Meaning, setting: Setting, isDistinctive: boolean): number {
-  const [isLatin, isWhole] = [/^[a-z]+$/.test(key), setting === 'whole'];
+  const isLatin = /^[a-z]+$/.test(key);
+  const isWhole = setting === 'whole';
   const isShort = key.length <= (isLatin ? 4 : 2);
   if (key.length === 1) return Number.MAX_SAFE_INTEGER;
   if (town.naming === NAMING.other) return setting === 'running' ? 2e6 : isShort || !isWhole ? 500_000 : 50_000;
@@ -67,23 +68,23 @@ export function readAlone(
   });
   if (isContinent(key)) return found(all, ADDRESS_WORDINESS);
   const isWhole = setting === 'whole';
-  const codes = isWhole ? all.filter((meaning) => isEverydayCode(meaning, key)) : [];
+  const codes = isWhole ? only(all, (meaning) => isEverydayCode(meaning, key)) : NOTHING;
   const isInitials = key.length <= 2 && codes.length > 0;
-  const named = withoutShadowed(all).filter(({ naming }) => naming <= (isInitials ? NAMING.everyday : NAMING.other));
+  const named = only(withoutShadowed(all), ({ naming }) => naming <= (isInitials ? NAMING.everyday : NAMING.other));
   const best = likeliest(named);
   const odds = best === undefined ? Number.POSITIVE_INFINITY : oddsOfWord(name, key, best, setting);
   if (best !== undefined && odds <= 1)
     return found(
-      isInitials ? all.filter((each) => named.includes(each) || codes.includes(each)) : named,
+      isInitials ? only(all, (each) => named.includes(each) || codes.includes(each)) : named,
       chanceOf(odds),
     );
   // A US state's letters are the state. Any others may be a country's, as NL and SA are, or someone's initials.
   const isUs = codes.some((code) => code.countryCode === 'US');
   const isItsCountry = (each: Meaning): boolean => each.level === 'country' && each.countryCode === key.toUpperCase();
-  const countries = isWhole && !isUs && key.length === 2 ? all.filter(isItsCountry) : [];
+  const countries = isWhole && !isUs && key.length === 2 ? only(all, isItsCountry) : NOTHING;
   if (countries.length > 0)
     return found(
-      all.filter((each) => countries.includes(each) || codes.includes(each)),
+      only(all, (each) => countries.includes(each) || codes.includes(each)),
       COUNTRY_CODE_WORDINESS,
     );
   return codes.length > 0 ? found(codes, chanceOf(CODE_ODDS)) : best && found(named, chanceOf(odds));

@@ -113,7 +113,28 @@ export const isContinent = (key: string): boolean => countriesOf(key) !== undefi
 
 const MOST_REMEMBERED = 50_000;
 const remembered = new Map<number, readonly Meaning[]>();
-export const NOTHING: readonly Meaning[] = [];
+
+// V8 has several kinds of array, and compiles a function again for each that it meets. An empty literal, and what
+// `filter` and `map` give, may each be of another kind; so lists of meanings are made by `push`, or are this one.
+export const NOTHING: readonly Meaning[] = [{} as Meaning].slice(1);
+
+/** Like `filter`. It gives the list itself if all are kept. */
+export function only(meanings: readonly Meaning[], isKept: (meaning: Meaning) => boolean): readonly Meaning[] {
+  const kept: Meaning[] = [];
+  for (let at = 0; at < meanings.length; at++) if (isKept(meanings[at])) kept.push(meanings[at]);
+  return kept.length === meanings.length ? meanings : kept.length === 0 ? NOTHING : kept;
+}
+
+function listMeanings(key: string, position: number): Meaning[] {
+  const towns = loadTowns().lat.length;
+  const countries = countriesOf(key);
+  const meanings: Meaning[] = [];
+  if (countries) for (const zone of countries) meanings.push(landMeaning(zone, NAMING.other));
+  else
+    for (const { entity, naming } of namedAt(position))
+      meanings.push(entity < towns ? townMeaning(entity, naming) : landMeaning(entity - towns, naming));
+  return meanings.length > 1 ? meanings.sort((a, b) => b.writers - a.writers) : meanings;
+}
 
 /** All that a key from `nameKey` may mean, from the most `writers` down. A continent means each of its countries. */
 export function meaningsOf(key: string): readonly Meaning[] {
@@ -121,13 +142,7 @@ export function meaningsOf(key: string): readonly Meaning[] {
   if (position < 0) return NOTHING;
   let meanings = remembered.get(position);
   if (meanings === undefined) {
-    const towns = loadTowns().lat.length;
-    meanings = (
-      countriesOf(key)?.map((zone) => landMeaning(zone, NAMING.other)) ??
-      namedAt(position).map(({ entity, naming }) =>
-        entity < towns ? townMeaning(entity, naming) : landMeaning(entity - towns, naming),
-      )
-    ).sort((a, b) => b.writers - a.writers);
+    meanings = listMeanings(key, position);
     if (remembered.size === MOST_REMEMBERED) remembered.clear();
     remembered.set(position, meanings);
   }
@@ -141,11 +156,12 @@ const [FAMOUS_PEOPLE, CITY_PEOPLE] = [500_000, 100_000];
  * gives way only to a city: Columbia is Colombia in Romanian.
  */
 export function withoutShadowed(meanings: readonly Meaning[]): readonly Meaning[] {
+  if (meanings.length < 2) return meanings;
   const bearer = meanings.find((town) => isTown(town) && town.naming === NAMING.own);
   if (bearer === undefined) return meanings;
   const isShadowed = ({ level, population }: Meaning): boolean =>
     level === 'town' ? population < FAMOUS_PEOPLE : level === 'country' && bearer.population >= CITY_PEOPLE;
-  return meanings.filter((each) => each.naming !== NAMING.other || !isShadowed(each));
+  return only(meanings, (each) => each.naming !== NAMING.other || !isShadowed(each));
 }
 
 const MOST_READINGS = 12;

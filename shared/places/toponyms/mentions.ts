@@ -2,7 +2,7 @@
 import { NAMING } from '../names.ts';
 import { landsAbbreviated, qualify } from './address.ts';
 import { readAlone, type Setting } from './lone-name.ts';
-import { isContinent, isStateCode, isTown, type Meaning, meaningsOf, standsAlone } from './meanings.ts';
+import { isContinent, isStateCode, isTown, type Meaning, meaningsOf, NOTHING, standsAlone } from './meanings.ts';
 import { asAddress, isLikely, type Toponym } from './reading.ts';
 import { GAP, LEADING_FILLERS, NOT_PLACES, PREPOSITIONS, TRAILING_FILLERS, type Words, wordSet } from './words.ts';
 
@@ -46,7 +46,7 @@ function namesAt({ words, gaps, names }: Text, first: number): readonly Name[] {
   let isParted = false;
   for (let end = first + 1; end <= Math.min(words.length, first + MOST_NAME_WORDS); end++) {
     key += words[end - 1];
-    const meanings = isParted && key.length < PARTED_LETTERS ? [] : meaningsOf(key);
+    const meanings = isParted && key.length < PARTED_LETTERS ? NOTHING : meaningsOf(key);
     if (!isParted || meanings[0]?.naming === NAMING.own) found.push({ first, end, key, meanings });
     if (gaps[end] === GAP.comma || (isParted && gaps[end] !== GAP.space)) break;
     isParted ||= gaps[end] !== GAP.space;
@@ -101,18 +101,20 @@ const isWellKnown = ({ naming, population }: Meaning): boolean => naming === NAM
 /** The places of `inner` that a later name holds or, if it ends its phrase, abbreviates a land around. */
 function narrow({ gaps }: Words, inner: Name, { key, end, meanings }: Name): readonly Meaning[] {
   const exact = meanings.length === 0 ? meanings : qualify(inner.meanings, meanings);
-  if (exact.length > 0) return inner.meanings[0].level !== 'country' && isContinent(key) ? [] : exact;
+  if (exact.length > 0) return inner.meanings[0].level !== 'country' && isContinent(key) ? NOTHING : exact;
   if (gaps[end] === GAP.space || (key.length > 3 && (meanings.some(isWellKnown) || NOT_PLACES.has(key)))) return exact;
   return qualify(inner.meanings, landsAbbreviated(key, inner.meanings));
 }
 
 /** The longest address that starts with a name, and its last name: each settles further what the first means. */
-function extend(text: Text, inner: Name): [address: Name, outer: Name] | undefined {
+function extend(text: Text, inner: Name): { address: Name; outer: Name } | undefined {
   const { words, gaps } = text;
   // Fillers may stand between the two, or start the outer name, as in "Durban, South Africa".
   const last = pastFillers(text, inner.end);
   for (let at = inner.end; at < words.length && gaps[at] <= GAP.dash; at++) {
-    for (const outer of namesAt(text, at)) {
+    const outers = namesAt(text, at);
+    for (let next = 0; next < outers.length; next++) {
+      const outer = outers[next];
       const meanings = narrow(text, inner, outer);
       if (meanings.length === 0) {
         // "West Virginia" is not Virginia, but "West London" is London.
@@ -123,7 +125,7 @@ function extend(text: Text, inner: Name): [address: Name, outer: Name] | undefin
       const longer = extend(text, address);
       if (longer !== undefined) return longer;
       const isWord = gaps[at] === GAP.space && gaps[outer.end] === GAP.space && LITTLE_WORDS.has(outer.key);
-      if (!isWord) return [address, outer];
+      if (!isWord) return { address, outer };
     }
     if (at >= last && !LEADING_FILLERS.has(words[at]) && words[at] !== 'in') break;
   }
@@ -136,15 +138,15 @@ const AMID_WORDS_PEOPLE = 20_000;
 function addressAt(text: Text, name: Name): Mention | undefined {
   const extended = extend(text, name);
   if (extended === undefined) return undefined;
-  const [{ first, end, key, meanings }, outer] = extended;
-  const [best] = meanings;
+  const { first, end, key, meanings } = extended.address;
+  const best = meanings[0];
   // "Made in US" is not Indiana, though "LA CA" is Los Angeles.
   const isWord = (LITTLE_WORDS.has(name.key) || LEADING_FILLERS.has(name.key)) && best.naming !== NAMING.everyday;
   if (isWord && (text.gaps[first] === GAP.space || (name.key !== 'on' && text.gaps[name.end] === GAP.space)))
     return undefined;
   if (isTown(best) && best.writers < AMID_WORDS_PEOPLE && !opens(text, first)) return undefined;
   const toponym = asAddress(key, meanings);
-  return { first, end, key, meanings, toponym, setting: 'address', inners: name.meanings, outers: outer.meanings };
+  return { first, end, key, meanings, toponym, setting: 'address', inners: name.meanings, outers: extended.outer.meanings };
 }
 
 function loneNameAt(text: Words, name: Name, followsName: boolean): Mention | undefined {
@@ -159,7 +161,7 @@ function loneNameAt(text: Words, name: Name, followsName: boolean): Mention | un
   const isOwn = meanings[0]?.naming === NAMING.own && text.words[first].length > 2;
   const isKept = isOneWord ? setting !== 'running' : isJoke || (setting === 'whole' && isOwn);
   return isKept || isLikely(toponym)
-    ? { first, end, key, meanings, toponym, setting, inners: [], outers: [] }
+    ? { first, end, key, meanings, toponym, setting, inners: NOTHING, outers: NOTHING }
     : undefined;
 }
 
@@ -173,19 +175,20 @@ function isBetter(address: Mention, rival: Mention | undefined): boolean {
 
 /** At each word, the name or the address that explains most words is taken. */
 export function findMentions({ words, gaps }: Words): Mention[] {
-  const text: Text = { words, gaps, names: words.map(() => undefined) };
+  const text: Text = { words, gaps, names: new Array(words.length) };
   const mentions: Mention[] = [];
-  for (let at = 0; at < words.length; ) {
-    const last = mentions.at(-1);
-    const followsName = last?.end === at && isLikely(last.toponym);
+  for (let at = 0, followsName = false; at < words.length; ) {
     let best: Mention | undefined;
-    for (const name of namesAt(text, at)) {
+    const names = namesAt(text, at);
+    for (let next = 0; next < names.length; next++) {
+      const name = names[next];
       const address = name.meanings.length === 0 ? undefined : addressAt(text, name);
       if (address !== undefined && isBetter(address, best)) best = address;
       best ??= loneNameAt(text, name, followsName);
     }
     if (best !== undefined) mentions.push(best);
     at = best?.end ?? at + 1;
+    followsName = isLikely(best?.toponym);
   }
   return mentions;
 }

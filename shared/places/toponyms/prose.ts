@@ -4,7 +4,7 @@ import { qualify } from './address.ts';
 import { readFlags } from './countries.ts';
 import { Cues, isOwn, type Sense } from './cues.ts';
 import { entryOf, isName, loadLexicon, TRAIT, wordOddsOf } from './lexicon.ts';
-import { foremost, isContinent, type Meaning, meaningsOf, standsAlone, withoutShadowed } from './meanings.ts';
+import { foremost, isContinent, type Meaning, meaningsOf, NOTHING, only, standsAlone, withoutShadowed } from './meanings.ts';
 import { ADDRESS_WORDINESS, chanceOf, MOST_WORDINESS, type Toponym } from './reading.ts';
 import { BREAK, EMPTY_HASH, extendHash, MARK, PUNCTUATION, Tokens } from './tokens.ts';
 
@@ -47,11 +47,10 @@ function join(name: Name, next: Name): Name | null {
   name.addresses ??= new Map();
   let address = name.addresses.get(next);
   if (address === undefined) {
-    const [inner, outer] = LARGEST_FIRST.test(name.key) ? [next, name] : [name, next];
-    const [key, meanings] = [
-      name.key + next.key,
-      isContinent(outer.key) ? [] : qualify(inner.meanings, outer.meanings),
-    ];
+    const inner = LARGEST_FIRST.test(name.key) ? next : name;
+    const outer = inner === name ? next : name;
+    const key = name.key + next.key;
+    const meanings = isContinent(outer.key) ? NOTHING : qualify(inner.meanings, outer.meanings);
     address = meanings.length === 0 ? null : { key, meanings, readings: foremost(key, meanings), addresses: undefined };
     name.addresses.set(next, address);
   }
@@ -62,7 +61,7 @@ function nameWritten(written: string): Name {
   const key = nameKey(written);
   const meanings = meaningsOf(key);
   const leastPeople = /^[a-z]{1,3}$/.test(key) ? SHORT_NAME_PEOPLE : 0;
-  const alone = withoutShadowed(meanings).filter((each) => standsAlone(each, key) && each.population >= leastPeople);
+  const alone = only(withoutShadowed(meanings), (each) => standsAlone(each, key) && each.population >= leastPeople);
   return { key, meanings, readings: foremost(key, alone), addresses: undefined };
 }
 

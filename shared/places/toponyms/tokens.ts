@@ -78,7 +78,7 @@ export class Tokens {
 
   read(text: string): this {
     this.makeRoom(text.length);
-    this.bytes.write(text, 'utf16le');
+    for (let at = 0; at < text.length; at++) this.units[at] = text.charCodeAt(at);
     return this.split(text.length);
   }
 

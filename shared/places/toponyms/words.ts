@@ -68,10 +68,10 @@ const JOINING: ReadonlyMap<string, number> = new Map(Object.entries({ to: GAP.mo
 const DENIALS = wordSet('not wish wishing dreaming formerly');
 
 function gapOf(between: string, before: string): number {
-  if (between === ' ') return GAP.space;
+  if (between === ' ' || between === '') return GAP.space;
   if (between === ', ') return GAP.comma;
   const isStop = before.length >= SENTENCE_LETTERS && between.includes('.');
-  return SIGNS.find(([sign]) => sign.test(between))?.[1] ?? (isStop ? GAP.dash : GAP.space);
+  return SIGNS.find((sign) => sign[0].test(between))?.[1] ?? (isStop ? GAP.dash : GAP.space);
 }
 
 /** Numbers are left out, also in "lyon 7e" and "london2012". */
@@ -83,7 +83,9 @@ export function splitWords(text: string): Words {
     .replace(' by way of ', ' via ');
   const words: string[] = [];
   const gaps: number[] = [];
-  let [gap, before, isDenied]: [number, string, boolean] = [GAP.beside, '', false];
+  let gap: number = GAP.beside;
+  let before = '';
+  let isDenied = false;
   WORD.lastIndex = 0;
   for (let match = WORD.exec(plain); match !== null; match = WORD.exec(plain)) {
     const word = /[.\d]/.test(match[2]) ? match[2].replace(/\.|^\d.*|(?<=\p{L}{4})\d+$/gu, '') : match[2];
