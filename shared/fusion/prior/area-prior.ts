@@ -73,7 +73,7 @@ function fillShares(tree: AreaTree, shares: Float32Array, node: number, perPerso
   const isKnown = nodes[known.next] === node;
   const at = isKnown ? known.next++ : -1;
   const inner = isKnown ? restPerPerson[at] : perPerson;
-  if (!(nodes[known.next] < ends[node])) {
+  if (nodes[known.next] >= ends[node]) {
     const factor = isKnown ? ownShares[at] / people[node] : perPerson;
     for (let other = node; other < ends[node]; other++) shares[other] = people[other] * factor;
     return shares[node];
@@ -85,7 +85,7 @@ function fillShares(tree: AreaTree, shares: Float32Array, node: number, perPerso
   return total;
 }
 
-/** The counted areas, ascending: each one's share, and what its children with no count get for each of their people. */
+/** The counted areas, ascending and then one past the tree: each one's share, and what its children with no count get for each of their people. */
 interface Known {
   readonly nodes: Int32Array;
   readonly ownShares: Float64Array;
@@ -98,10 +98,10 @@ function fitShares(counted: AreaCounts, finest: number): Float32Array {
   const tree = loadAreaTree();
   const totals = totalCounts({ ...counted, nodes: counted.nodes.map((node) => widenTo(tree, node, finest)) });
   const concentrations = fitConcentrations(tree, totals);
-  const nodes = Int32Array.from([WORLD, ...totals.inside.keys()]).sort();
+  const nodes = Int32Array.from([WORLD, ...totals.inside.keys(), tree.ends.length]).sort();
   const [ownShares, restPerPerson] = [new Float64Array(nodes.length), new Float64Array(nodes.length)];
   const perUser = new Float64Array(nodes.length);
-  nodes.forEach((node, at) => {
+  nodes.subarray(0, -1).forEach((node, at) => {
     const parent = lowerBound(nodes, tree.parents[node]);
     const count = totals.inside.get(node) ?? 0;
     ownShares[at] = node === WORLD ? 1 : count * perUser[parent] + tree.people[node] * restPerPerson[parent];

@@ -40,9 +40,12 @@ export function cutIntoCells(sites: Float32Array): CellTree {
     }
     if (spread > (end - first <= fullCell ? LARGEST_CELL_KM : SMALLEST_CELL_KM) ** 2) return true;
     let central = order[first];
+    let least = Number.POSITIVE_INFINITY;
     for (let at = first; at < end; at++) {
       setCell(sites, order[at], cellNodes.length);
-      if (squaredKm(sites, order[at], middle, 0) < squaredKm(sites, central, middle, 0)) central = order[at];
+      const squared = squaredKm(sites, order[at], middle, 0);
+      if (squared < least) central = order[at];
+      least = Math.min(least, squared);
     }
     cellNodes.push(node);
     cellSites.push(central);
