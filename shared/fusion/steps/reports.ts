@@ -70,7 +70,11 @@ function useReader(
   withMentions: boolean,
 ): (row: number) => NameUse[] {
   const [{ rows, kinds, offsets }, bytes, postBytes] = [attributes, bufferOf(attributes), posts && bufferOf(posts)];
-  const wanted = !posts ? new Int32Array(0) : withMentions ? new Int32Array(posts.offsets.length - 1).map((_, at) => at) : textsWithHomeCue(posts);
+  const wanted = !posts
+    ? new Int32Array(0)
+    : withMentions
+      ? new Int32Array(posts.offsets.length - 1).map((_, at) => at)
+      : textsWithHomeCue(posts);
   let [attribute, next] = [0, 0];
   return (row) => {
     for (; attribute < rows.length && rows[attribute] === row; attribute++)

@@ -21,7 +21,8 @@ function weightAfter(inner: Meaning, outer: Meaning): number {
 /** Whether two names are a list of places, although a meaning of the one lies in the other. */
 function isList(largest: Meaning, inner: Meaning, outer: Meaning): boolean {
   // "MI, AZ" lists two states, though Azerbaijan has a region MI.
-  if (inner.naming === NAMING.code && outer.naming === NAMING.code && !isTown(inner) && !isStateCode(inner)) return true;
+  if (inner.naming === NAMING.code && outer.naming === NAMING.code && !isTown(inner) && !isStateCode(inner))
+    return true;
   const areCountries = largest.level === 'country' && outer.level === 'country';
   return areCountries && inner.writers < LEAST_SHARE_OF_COUNTRY * largest.writers;
 }

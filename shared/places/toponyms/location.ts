@@ -67,6 +67,7 @@ export function readLocation(text: string): Found[] {
   if (toponyms.length === 0) return readFlags(text);
   const distinct: Found[] = [];
   for (const { key, readings, cue, wordiness } of toponyms)
-    if (!distinct.some((other) => other.key === key)) distinct.push({ key, readings: foremost(key, readings), cue, wordiness });
+    if (!distinct.some((other) => other.key === key))
+      distinct.push({ key, readings: foremost(key, readings), cue, wordiness });
   return distinct;
 }

@@ -1,7 +1,17 @@
 // What a name in a profile's location means with nothing beside it, and how likely it is only a word.
 import { NAMING } from '../names.ts';
 import { wordOdds } from './lexicon.ts';
-import { isContinent, isStateCode, isTown, likeliest, type Meaning, NOTHING, only, standsAlone, withoutShadowed } from './meanings.ts';
+import {
+  isContinent,
+  isStateCode,
+  isTown,
+  likeliest,
+  type Meaning,
+  NOTHING,
+  only,
+  standsAlone,
+  withoutShadowed,
+} from './meanings.ts';
 import { ADDRESS_WORDINESS, chanceOf, type Toponym } from './reading.ts';
 
 /** A name is a whole phrase, or is one but for words such as "near" and "area", or stands among other words. */

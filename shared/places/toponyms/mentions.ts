@@ -146,7 +146,16 @@ function addressAt(text: Text, name: Name): Mention | undefined {
     return undefined;
   if (isTown(best) && best.writers < AMID_WORDS_PEOPLE && !opens(text, first)) return undefined;
   const toponym = asAddress(key, meanings);
-  return { first, end, key, meanings, toponym, setting: 'address', inners: name.meanings, outers: extended.outer.meanings };
+  return {
+    first,
+    end,
+    key,
+    meanings,
+    toponym,
+    setting: 'address',
+    inners: name.meanings,
+    outers: extended.outer.meanings,
+  };
 }
 
 function loneNameAt(text: Words, name: Name, followsName: boolean): Mention | undefined {

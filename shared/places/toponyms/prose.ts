@@ -4,7 +4,16 @@ import { qualify } from './address.ts';
 import { readFlags } from './countries.ts';
 import { Cues, isOwn, type Sense } from './cues.ts';
 import { entryOf, isName, loadLexicon, TRAIT, wordOddsOf } from './lexicon.ts';
-import { foremost, isContinent, type Meaning, meaningsOf, NOTHING, only, standsAlone, withoutShadowed } from './meanings.ts';
+import {
+  foremost,
+  isContinent,
+  type Meaning,
+  meaningsOf,
+  NOTHING,
+  only,
+  standsAlone,
+  withoutShadowed,
+} from './meanings.ts';
 import { ADDRESS_WORDINESS, chanceOf, MOST_WORDINESS, type Toponym } from './reading.ts';
 import { BREAK, EMPTY_HASH, extendHash, MARK, PUNCTUATION, Tokens } from './tokens.ts';
 

@@ -74,7 +74,9 @@ function narrowBy(text: Words, inner: Mention, meanings: readonly Meaning[], out
   // The middle of "Richmond, Surrey, UK" fits only Canada's Richmond, and the end overrules it.
   if (fitting.length === 0) return isClose && outer.first === inner.end ? qualify(inner.inners, lands) : NOTHING;
   const isLarge = fitting[0].writers >= LEAST_SHARE_BESIDE * meanings[0].writers;
-  return isLarge || (isClose && (outer.first > inner.first || (gap === GAP.comma && isTown(meanings[0])))) ? fitting : NOTHING;
+  return isLarge || (isClose && (outer.first > inner.first || (gap === GAP.comma && isTown(meanings[0]))))
+    ? fitting
+    : NOTHING;
 }
 
 /**
