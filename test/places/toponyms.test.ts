@@ -1,7 +1,15 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { toStringTable } from '../../shared/bytes/string-table.ts';
 import { sphereKm } from '../../shared/geo/distance.ts';
-import { readCommunity, readLanguage, readLocation, readProse, readTimeZone } from '../../shared/places/toponyms.ts';
+import {
+  readCommunity,
+  readLanguage,
+  readLocation,
+  readProse,
+  readProseAt,
+  readTimeZone,
+} from '../../shared/places/toponyms.ts';
 import { loadTowns, placeName } from '../../shared/places/towns.ts';
 import { codeOf } from '../../shared/places/zone-codes.ts';
 import { zoneOf } from '../../shared/places/zones.ts';
@@ -238,6 +246,7 @@ test('any text gives sound toponyms, whatever was read before it', () => {
       read(other);
       expect(read(one)).toEqual(first);
       expect(first.every(isSound)).toBe(true);
+      expect(readProseAt(toStringTable([other, one, other]), 1)).toEqual(readProse(one));
     }),
     { seed: 1, numRuns: 600 },
   );

@@ -1,4 +1,5 @@
 import { IntList, withRoom } from '../../bytes/growing.ts';
+import { type StringTable, stringReader, toStringTable } from '../../bytes/string-table.ts';
 import { ATTRIBUTE, ATTRIBUTES, type Attribute, type UserAttribute } from '../../ingest/attributes.ts';
 import { loadAreaTree, WORLD } from '../../places/area-tree.ts';
 import { TextNumbers } from '../../places/text-numbers.ts';
@@ -91,59 +92,41 @@ const ATTRIBUTE_READERS: Record<Exclude<Attribute, 'bio'>, AttributeReader> = {
 const strengthInBio = ({ cue, wordiness }: Toponym): number =>
   IN_BIO[cue] * (1 - wordiness) * (wordiness > BIO_WORDINESS ? BIO_WORDINESS : 1);
 
-const isSamePlace = (a: Reading, b: Reading): boolean =>
-  a.entity === b.entity && (a.entity >= 0 || (a.lat === b.lat && a.lon === b.lon));
 const isSameReading = (a: Reading, b: Reading): boolean =>
-  isSamePlace(a, b) && a.weight === b.weight && a.isPart === b.isPart && a.lat === b.lat && a.radiusKm === b.radiusKm;
+  a.entity === b.entity && a.weight === b.weight && a.isPart === b.isPart && a.lat === b.lat && a.lon === b.lon;
 
-function areSame(a: readonly Reading[], b: readonly Reading[], isSame: typeof isSamePlace): boolean {
-  if (a.length !== b.length) return false;
-  for (let at = 0; at < a.length; at++) if (a[at] !== b[at] && !isSame(a[at], b[at])) return false;
-  return true;
-}
+const areSame = (a: readonly Reading[], b: readonly Reading[]): boolean =>
+  a === b || (a.length === b.length && a.every((reading, at) => isSameReading(reading, b[at])));
 
 /** What a thread has read, from shard to shard. Most who fill in a field type what others have. */
 class KnownNames {
   readonly names: PlaceName[] = [];
-  /** For each name, the first with its kind, key and places. Only their weights can differ. */
-  readonly originals = new IntList();
   private readonly readings: (readonly Reading[])[] = [];
   /** By kind, and then by key or, for a point, by latitude: the latest name, and for each name the one before. */
   private readonly latest = REPORT_KINDS.map(() => new Map<string | number, number>());
   private readonly earlier = new IntList();
-  /** A text's uses start at its entry in `firstUse`. */
-  private readonly texts = new TextNumbers();
-  readonly firstUse = [0];
-  readonly useNames = new IntList();
-  readonly useStrengths: number[] = [];
+  /** For each text, where it starts in `uses`: with how many uses it has, and then each one's name and strength. */
+  readonly texts = new TextNumbers();
+  readonly uses: number[] = [];
 
   numberOfName({ key, readings }: Toponym, kind: number): number {
     const latest = this.latest[kind].get(key || readings[0].lat) ?? -1;
-    let original = this.names.length;
-    for (let name = latest; name >= 0; name = this.earlier.values[name]) {
-      if (readings === this.readings[name] || areSame(readings, this.readings[name], isSameReading)) return name;
-      if (areSame(readings, this.readings[name], isSamePlace)) original = this.originals.values[name];
-    }
+    for (let name = latest; name >= 0; name = this.earlier.values[name])
+      if (areSame(readings, this.readings[name])) return name;
+    const senses = readings.map((reading) => senseOf(reading, kind));
     this.latest[kind].set(key || readings[0].lat, this.names.length);
     this.earlier.push(latest);
-    this.originals.push(original);
     this.readings.push(readings);
-    return this.names.push({ key, kind, senses: readings.map((reading) => senseOf(reading, kind)) }) - 1;
+    return this.names.push({ key, kind, senses }) - 1;
   }
 
-  numberOfText(attribute: number, bytes: Buffer, start: number, end: number): number {
-    const number = this.texts.numberOf(attribute, bytes, start, end);
-    if (number === this.firstUse.length - 1) this.learn(attribute, bytes.toString('utf8', start, end));
-    return number;
-  }
-
-  private learn(attribute: number, text: string): void {
+  /** For a text that `texts` has just missed. */
+  learn(attribute: number, text: string): number {
     const { kind, read, strengthOf } = ATTRIBUTE_READERS[ATTRIBUTES[attribute] as Exclude<Attribute, 'bio'>];
-    for (const found of read(text)) {
-      this.useNames.push(this.numberOfName(found, kind));
-      this.useStrengths.push(strengthOf(found));
-    }
-    this.firstUse.push(this.useNames.length);
+    const toponyms = read(text);
+    const first = this.uses.push(toponyms.length) - 1;
+    for (const found of toponyms) this.uses.push(this.numberOfName(found, kind), strengthOf(found));
+    return this.texts.add(first);
   }
 }
 
@@ -161,38 +144,38 @@ function mayRepeat(uses: readonly NameUse[]): boolean {
 export class NameReader {
   readonly names: PlaceName[] = [];
   private readonly known: KnownNames;
-  /** For each known original: its position in `names`, from 1. */
+  /** For each known name: its position in `names`, from 1. */
   private numbers: Int32Array = new Int32Array(0);
   private uses: NameUse[] = [];
 
   constructor() {
-    if (remembered.names.length + remembered.firstUse.length > MOST_REMEMBERED) remembered = new KnownNames();
+    if (remembered.names.length + remembered.texts.size > MOST_REMEMBERED) remembered = new KnownNames();
     this.known = remembered;
   }
 
   /** Each name once. Without `withMentions`, only statements are taken from the posts. */
   read(attributes: readonly UserAttribute[], posts: readonly string[], withMentions: boolean): NameUse[] {
-    for (const { name, text } of attributes)
-      this.addAttribute(ATTRIBUTE[name], Buffer.from(text), 0, Buffer.byteLength(text));
-    for (const post of posts) this.addPost(withMentions, Buffer.from(post), 0, Buffer.byteLength(post));
+    const texts = toStringTable([...attributes.map(({ text }) => text), ...posts]);
+    for (const [at, { name }] of attributes.entries()) this.addAttribute(ATTRIBUTE[name], texts, at);
+    for (const at of posts.keys()) this.addPost(withMentions, texts, attributes.length + at);
     return this.takeUses();
   }
 
-  /** Texts are ranges of UTF-8, and `attribute` is one of `ATTRIBUTE`. */
-  addAttribute(attribute: number, bytes: Buffer, start: number, end: number): void {
+  /** `attribute` is one of `ATTRIBUTE`. */
+  addAttribute(attribute: number, texts: StringTable, at: number): void {
     const { known } = this;
     if (attribute === ATTRIBUTE.bio) {
-      for (const found of readProseAt(bytes, start, end))
-        this.use(known.numberOfName(found, REPORT.bio), strengthInBio(found));
-    } else {
-      const text = known.numberOfText(attribute, bytes, start, end);
-      for (let at = known.firstUse[text]; at < known.firstUse[text + 1]; at++)
-        this.use(known.useNames.values[at], known.useStrengths[at]);
+      for (const found of readProseAt(texts, at)) this.use(known.numberOfName(found, REPORT.bio), strengthInBio(found));
+      return;
     }
+    let first = known.texts.find(attribute, texts.bytes, texts.offsets[at], texts.offsets[at + 1]);
+    if (first < 0) first = known.learn(attribute, stringReader(texts)(at));
+    for (let use = first + 1; use < first + 2 * known.uses[first]; use += 2)
+      this.use(known.uses[use] | 0, known.uses[use + 1]);
   }
 
-  addPost(withMentions: boolean, bytes: Buffer, start: number, end: number): void {
-    for (const found of readProseAt(bytes, start, end)) {
+  addPost(withMentions: boolean, texts: StringTable, at: number): void {
+    for (const found of readProseAt(texts, at)) {
       const kind = found.cue === 'home' ? REPORT.statement : REPORT.mention;
       if (kind === REPORT.statement || withMentions)
         this.use(this.known.numberOfName(found, kind), IN_POST[found.cue] * (1 - found.wordiness ** 2));
@@ -219,9 +202,8 @@ export class NameReader {
   }
 
   private use(known: number, strength: number): void {
-    const original = this.known.originals.values[known];
-    if (original >= this.numbers.length) this.numbers = withRoom(this.numbers, original + 1);
-    this.numbers[original] ||= this.names.push(this.known.names[known]);
-    this.uses.push({ name: this.numbers[original] - 1, strength });
+    if (known >= this.numbers.length) this.numbers = withRoom(this.numbers, known + 1);
+    this.numbers[known] ||= this.names.push(this.known.names[known]);
+    this.uses.push({ name: this.numbers[known] - 1, strength });
   }
 }

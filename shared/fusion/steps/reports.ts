@@ -1,6 +1,5 @@
 import { IntList } from '../../bytes/growing.ts';
 import { accumulate } from '../../bytes/order.ts';
-import type { StringTable } from '../../bytes/string-table.ts';
 import type { Attributes } from '../../ingest/attributes.ts';
 import { boxReachKm } from '../../ingest/homes.ts';
 import { areaAt, WORLD } from '../../places/area-tree.ts';
@@ -20,11 +19,11 @@ import { ReportTable, reportsOfRow } from '../evidence/keyed-reports.ts';
 import type { NameUse, PlaceName } from '../evidence/place-names.ts';
 import { NameReader } from '../evidence/place-names.ts';
 import { groupOf, type ReportGroup } from '../evidence/report-kinds.ts';
-import { objectWithNames, toNameTable } from '../evidence/stored-names.ts';
 import type { ReportSummary } from '../fit/report-summary.ts';
 import { Summariser } from '../fit/report-summary.ts';
 import { countedArea, keyOfArea, keyOfPlace } from '../prior/sites.ts';
 import { RECALLED } from './recall.ts';
+import { objectWithNames, toNameTable } from './stored-names.ts';
 import { findNamedAreas } from './topic.ts';
 
 /** What a shard's users say of themselves, before the prior has settled their place names. */
@@ -60,8 +59,6 @@ export function usesOfRow({ firstUse, useNames, useStrengths }: UnsettledReports
   return uses;
 }
 
-const bufferOf = ({ bytes }: StringTable): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-
 /** Gives the names that rows use, in the order of the rows. Without mentions, it reads only posts that may say where their author lives. */
 function useReader(
   reader: NameReader,
@@ -69,19 +66,15 @@ function useReader(
   posts: Posts | undefined,
   withMentions: boolean,
 ): (row: number) => NameUse[] {
-  const [{ rows, kinds, offsets }, bytes, postBytes] = [attributes, bufferOf(attributes), posts && bufferOf(posts)];
-  const wanted = !posts
-    ? new Int32Array(0)
-    : withMentions
-      ? new Int32Array(posts.offsets.length - 1).map((_, at) => at)
-      : textsWithHomeCue(posts);
+  const { rows, kinds } = attributes;
+  const everyPost = (): Int32Array => new Int32Array(posts ? posts.offsets.length - 1 : 0).map((_, at) => at);
+  const wanted = posts && !withMentions ? textsWithHomeCue(posts) : everyPost();
   let [attribute, next] = [0, 0];
   return (row) => {
     for (; attribute < rows.length && rows[attribute] === row; attribute++)
-      reader.addAttribute(kinds[attribute], bytes, offsets[attribute], offsets[attribute + 1]);
-    for (let read = 0; posts && postBytes && next < wanted.length && wanted[next] < posts.firstPost[row + 1]; next++)
-      if (read++ < MOST_POSTS_READ)
-        reader.addPost(withMentions, postBytes, posts.offsets[wanted[next]], posts.offsets[wanted[next] + 1]);
+      reader.addAttribute(kinds[attribute], attributes, attribute);
+    for (const first = next; posts && next < wanted.length && wanted[next] < posts.firstPost[row + 1]; next++)
+      if (next < first + MOST_POSTS_READ) reader.addPost(withMentions, posts, wanted[next]);
     return reader.takeUses();
   };
 }
@@ -182,7 +175,7 @@ export const findReports: StepWork = async (run, shard) => {
       useStrengths.push(uses[at].strength);
     }
   };
-  if (hasAny) hashes.forEach((_, row) => readRow(row));
+  if (hasAny) for (let row = 0; row < hashes.length; row++) readRow(row);
   else homes.rows.forEach(readRow);
   accumulate(firstUse);
   const { names, ...counts } = summary.finish(flags.reduce((sum, own) => sum + Math.sign(own & USER.author), 0));

@@ -1,8 +1,8 @@
 import { type WorkingObject, workingObject } from '../../run/objects.ts';
+import type { Sense } from '../evidence/place-names.ts';
 import type { CountedName } from '../fit/count-names.ts';
-import type { Sense } from './place-names.ts';
 
-/** Place names as columns, which are stored and read many times as fast as JSON. */
+/** Place names as numbers, which are stored and read many times as fast as JSON. */
 export interface NameTable {
   readonly nameKeys: readonly string[];
   /** `NAME` numbers for each name, and `SENSE` for each of its senses. */

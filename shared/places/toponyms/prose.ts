@@ -1,3 +1,4 @@
+import type { StringTable } from '../../bytes/string-table.ts';
 import { nameKey } from '../name-key.ts';
 import { TextNumbers } from '../text-numbers.ts';
 import { qualify } from './address.ts';
@@ -106,10 +107,12 @@ class ProseReader {
   }
 
   private nameOf({ first, end }: Span): Name {
-    const { tokens, names } = this;
-    const number = this.numbers.numberOf(0, tokens.bytes, 2 * tokens.starts[first], 2 * tokens.ends[end - 1]);
-    if (number === names.length) names.push(nameWritten(tokens.text(tokens.starts[first], tokens.ends[end - 1])));
-    return names[number];
+    const { tokens, names, numbers } = this;
+    const known = numbers.find(0, tokens.bytes, 2 * tokens.starts[first], 2 * tokens.ends[end - 1]);
+    if (known >= 0) return names[known];
+    const name = nameWritten(tokens.text(tokens.starts[first], tokens.ends[end - 1]));
+    numbers.add(names.push(name) - 1);
+    return name;
   }
 
   /** Adds the toponym that starts with a name, if there is one, and returns the token to go on from. */
@@ -212,9 +215,9 @@ export function readProse(text: string): Toponym<Meaning>[] {
   return prose.findToponyms();
 }
 
-/** The same for a range of UTF-8. */
-export function readProseAt(bytes: Uint8Array, start: number, end: number): Toponym<Meaning>[] {
+/** The same for one of a table's texts, which it makes no string of. */
+export function readProseAt({ bytes, offsets }: StringTable, at: number): Toponym<Meaning>[] {
   const prose = currentReader();
-  prose.tokens.readUtf8(bytes, start, end);
+  prose.tokens.readUtf8(bytes, offsets[at], offsets[at + 1]);
   return prose.findToponyms();
 }

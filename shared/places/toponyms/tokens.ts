@@ -50,6 +50,8 @@ const [DOT, QUESTION, HASH, AT, COLON, SLASH, BLANK] = Array.from('.?#@:/ ', (si
 /** Blanks after the text spare the loops a test for its end. */
 const PADDING = 3;
 const LEAST_ROOM = 1024;
+/** A code point past 16 bits is two units: its top bits plus `HIGH`, and its last ten plus `LOW`. */
+const [HIGH, LOW] = [0xd7c0, 0xdc00];
 
 /** One step of FNV-1a, over a token's letters or a phrase's tokens. */
 export const extendHash = (hash: number, next: number): number => Math.imul(hash ^ next, 0x01000193);
@@ -93,10 +95,9 @@ export class Tokens {
         const more = point < 0xe0 ? 1 : point < 0xf0 ? 2 : 3;
         point &= 0x3f >> more;
         for (const last = at + more; at < last; at++) point = (point << 6) | (bytes[at] & 0x3f);
-        if (more === 3) units[length++] = 0xd7c0 + (point >> 10);
-        if (more === 3) point = 0xdc00 | (point & 0x3ff);
       }
-      units[length++] = point;
+      if (point > 0xffff) units[length++] = HIGH + (point >> 10);
+      units[length++] = point > 0xffff ? LOW + (point & 0x3ff) : point;
     }
     return this.split(length);
   }
@@ -158,8 +159,8 @@ export class Tokens {
       return MARK.start | (units[at] === QUESTION ? MARK.question : 0);
     }
     if (units[at] === HASH) return MARK.hashtag;
-    if (units[at] >> 10 !== 0xd800 >> 10 || units[at + 1] >> 10 !== 0xdc00 >> 10) return MARK.apart;
-    const point = ((units[at] - 0xd7c0) << 10) | (units[at + 1] & 0x3ff);
+    if (units[at + 1] >> 10 !== LOW >> 10) return MARK.apart;
+    const point = ((units[at] - HIGH) << 10) + units[at + 1] - LOW;
     this.hasFlag ||= isFlagPart(point);
     return PINS.has(point) ? MARK.pin : MARK.apart;
   }
