@@ -60,6 +60,8 @@ export class Summariser {
   private readonly counted = new Map<number, number>();
   private readonly byPoints = new Map<number, number>();
   private readonly visitors = new Map<number, number>();
+  /** Most tags repeat, and finding a box's area takes a search. */
+  private readonly areas = new Map<number, number>();
   private nameUsers: Int32Array = new Int32Array(0);
   private residents: Float64Array = new Float64Array(0);
   private readonly names: readonly PlaceName[];
@@ -105,7 +107,9 @@ export class Summariser {
       most = Math.max(most, odds);
     }
     for (const { kind, key, strength } of reports) {
-      const [area, users] = [countedArea(key), exact(this.oddsOf(kind, strength) / total)];
+      const area = this.areas.get(key) ?? countedArea(key);
+      const users = exact(this.oddsOf(kind, strength) / total);
+      this.areas.set(key, area);
       addTo(this.counted, area, users);
       if (kind !== REPORT.point) continue;
       addTo(this.byPoints, area, users);
@@ -132,23 +136,44 @@ export class Summariser {
   ): void {
     const draw = mixHashes(hash, WITNESS_SALT);
     if (draw > this.witnesses.lastDraw && draw > this.namers.lastDraw) return;
-    const kindOf = ({ name }: NameUse): number => this.names[name].kind;
-    const said = uses.filter((use) => kindOf(use) !== REPORT.mention);
-    const kinds = [...reports.map(({ kind }) => kind), ...said.map(kindOf)];
-    const first = kinds.find((kind) => groupOf(kind) !== 'locale') ?? 0;
-    const hasTwoGroups = kinds.some((kind) => groupOf(kind) !== 'locale' && groupOf(kind) !== groupOf(first));
-    if (homeKey === undefined ? hasTwoGroups : kinds.length > 0)
-      addToPool(this.witnesses, { draw, user, homeKey, reports, uses: said });
-    if (said.length < uses.length && (homeKey !== undefined || kinds.some(isFirm)))
+    let first = -1;
+    let kinds = 0;
+    let mentions = 0;
+    let hasTwoGroups = false;
+    let hasFirm = false;
+    for (let at = 0; at < reports.length + uses.length; at++) {
+      const kind = at < reports.length ? reports[at].kind : this.names[uses[at - reports.length].name].kind;
+      if (kind === REPORT.mention) mentions++;
+      else kinds++;
+      if (kind === REPORT.mention || groupOf(kind) === 'locale') continue;
+      if (first < 0) first = kind;
+      hasTwoGroups ||= groupOf(kind) !== groupOf(first);
+      hasFirm ||= isFirm(kind);
+    }
+    if (homeKey === undefined ? hasTwoGroups : kinds > 0)
+      addToPool(this.witnesses, {
+        draw,
+        user,
+        homeKey,
+        reports,
+        uses: mentions > 0 ? this.withoutMentions(uses) : uses,
+      });
+    if (mentions > 0 && (homeKey !== undefined || hasFirm))
       addToPool(this.namers, { draw, user, homeKey, reports, uses });
+  }
+
+  private withoutMentions(uses: readonly NameUse[]): NameUse[] {
+    return uses.filter(({ name }) => this.names[name].kind !== REPORT.mention);
   }
 
   finish(authors: number): ReportSummary {
     return {
       authors,
       ...{ counted: [...this.counted], byPoints: [...this.byPoints], visitors: [...this.visitors] },
-      names: this.names.map((name, at) => ({
-        ...name,
+      names: this.names.map(({ key, kind, senses }, at) => ({
+        key,
+        kind,
+        senses,
         users: this.nameUsers[at] ?? 0,
         residents: this.residents[at] ?? 0,
       })),

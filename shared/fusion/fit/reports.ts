@@ -43,7 +43,7 @@ function sumByArea(
 function mergeNames(summaries: readonly ReportSummary[]): CountedName[] {
   const merged = new Map<string, CountedName>();
   for (const name of summaries.flatMap(({ names }) => names)) {
-    const id = `${name.kind} ${name.key} ${name.senses.map(({ key }) => key)}`;
+    const id = `${name.kind} ${name.key} ${name.senses.map(({ key, weight }) => `${key} ${Math.round(weight * 1e6)}`)}`;
     const { users = 0, residents = 0 } = merged.get(id) ?? {};
     merged.set(id, { ...name, users: users + name.users, residents: residents + name.residents });
   }
