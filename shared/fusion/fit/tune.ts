@@ -18,10 +18,7 @@ import { learnSelection } from './selection.ts';
 
 const [PASSES, MOST_VISITS] = [5, 6000];
 const DRIFTS = [0, 0.5, 1];
-/** Its two numbers do not move with more examples than the most. */
-const [FEWEST_FOR_A_RULE, MOST_FOR_A_RULE] = [200, 1000];
-const CHECKS_WANTED = 200;
-const RULE_SALT = 0x72756c65;
+const [FEWEST_FOR_A_RULE, CHECKS_WANTED] = [200, 200];
 /** Draws of a home that is known only loosely. */
 const DRAWS = 4;
 
@@ -162,11 +159,8 @@ export function tune(
       calibrations: AS_IT_IS,
     }));
   const { decision, posterior, areas } = estimator;
-  const sample = examples.filter(
-    ({ evidence, row }) => hashFraction(mixHashes(evidence.hashes[row], RULE_SALT)) * examples.length < MOST_FOR_A_RULE,
-  );
   const rule = chooseRule((rules) =>
-    predict(estimator, sample, withRule(rules[0]), ({ prior, label }) =>
+    predict(estimator, examples, withRule(rules[0]), ({ prior, label }) =>
       rules.map((tried, at) => {
         decision.rule = tried;
         if (at > 0) decision.choose(posterior, areas);
