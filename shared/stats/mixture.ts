@@ -4,6 +4,8 @@
  */
 export class Mixture {
   readonly weights: Float64Array;
+  /** Each component's posterior probability, for the last observation. */
+  readonly chances: Float64Array;
   private readonly counts: Float64Array;
   private readonly imagined: readonly number[];
 
@@ -12,24 +14,23 @@ export class Mixture {
     this.imagined = imagined;
     this.counts = Float64Array.from(imagined);
     this.weights = new Float64Array(imagined.length);
+    this.chances = new Float64Array(imagined.length);
     this.refit();
   }
 
   /**
-   * Turns each component's log likelihood of an observation into its posterior probability, in place, and gives the
-   * mixture's log likelihood. The observation counts `weight` times toward the next `refit`.
+   * Takes each component's likelihood of an observation, in any unit, and gives the mixture's. The observation counts
+   * `weight` times toward the next `refit`.
    */
-  observe(logLikelihoods: Float64Array, weight: number): number {
-    const { weights, counts } = this;
-    let [most, total] = [Number.NEGATIVE_INFINITY, 0];
-    for (let at = 0; at < weights.length; at++) most = Math.max(most, logLikelihoods[at]);
-    for (let at = 0; at < weights.length; at++)
-      total += logLikelihoods[at] = weights[at] * Math.exp(logLikelihoods[at] - most);
+  observe(likelihoods: Float64Array, from: number, weight: number): number {
+    const { weights, counts, chances } = this;
+    let total = 0;
+    for (let at = 0; at < weights.length; at++) total += chances[at] = weights[at] * likelihoods[from + at];
     for (let at = 0; at < weights.length; at++) {
-      logLikelihoods[at] /= total;
-      counts[at] += weight * logLikelihoods[at];
+      chances[at] /= total;
+      counts[at] += weight * chances[at];
     }
-    return most + Math.log(total);
+    return total;
   }
 
   refit(): void {

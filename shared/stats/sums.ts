@@ -11,3 +11,9 @@ export function addTo<Key>(sums: Map<Key, number>, key: Key, value: number): voi
 
 export const sumOf = <T>(items: readonly T[], of: (item: T) => number): number =>
   items.reduce((sum, item) => sum + of(item), 0);
+
+export function totalOf(values: Float64Array): number {
+  let total = 0;
+  for (let at = 0; at < values.length; at++) total += values[at];
+  return total;
+}

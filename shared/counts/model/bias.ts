@@ -1,8 +1,6 @@
 import { Mixture } from '../../stats/mixture.ts';
-import { sumOf } from '../../stats/sums.ts';
-import type { Reading } from './reading.ts';
-import { varianceAt } from './reading.ts';
-import type { Family, Part } from './shares.ts';
+import type { Family } from './family.ts';
+import { type Reading, varianceAt } from './reading.ts';
 
 // Labelled users may be a lopsided sample: in some areas a larger share of the users is labelled. δ is the logarithm of
 // how much likelier that is in one part than in the rest of its area. It shows as a gap between the part's share of
@@ -12,6 +10,7 @@ import type { Family, Part } from './shares.ts';
 const SLAB_VARIANCE = 1;
 const IMAGINED = [20, 0.1];
 const GRID = Array.from({ length: 41 }, (_, at) => (at - 20) / 4);
+const FACTORS = GRID.map(Math.exp);
 const SLAB = GRID.map(
   (bias) => Math.exp(-(bias ** 2) / (2 * SLAB_VARIANCE)) / (4 * Math.sqrt(2 * Math.PI * SLAB_VARIANCE)),
 );
@@ -19,46 +18,47 @@ const SLAB = GRID.map(
 const FEWEST_LABELLED = 5;
 const SWEEPS = 3;
 
-/** The likelihood of each δ. `rest` is the other parts' labelled users, each weighted against their own bias. */
-function likelihoodsOf(labelled: number, rest: number, reading: Reading, biases: readonly number[]): number[] {
-  const [inside, outside] = [labelled + 0.5, rest + 0.5];
-  return biases.map((bias) => {
-    const share = inside / (inside + outside * Math.exp(bias));
-    const variance = varianceAt(reading, share) + (share * (1 - share)) ** 2 * (1 / inside + 1 / outside);
-    return Math.exp(-Math.min(500, (reading.share - share) ** 2 / (2 * variance)));
-  });
+/** The likelihood of one δ, given as exp δ. `rest` is the other parts' labelled users, each weighted against their own bias. */
+function likelihoodOf(labelled: number, rest: number, reading: Reading, factor: number): number {
+  const inside = labelled + 0.5;
+  const outside = Math.max(0, rest) + 0.5;
+  const share = inside / (inside + outside * factor);
+  const variance = varianceAt(reading, share) + (share * (1 - share)) ** 2 * (1 / inside + 1 / outside);
+  return Math.exp(-Math.min(500, (reading.share - share) ** 2 / (2 * variance)));
 }
 
-const weighted = ({ labelled, bias }: Part): number => labelled * Math.exp(-bias);
-
-function sweep(parts: Family, mixture: Mixture, teaches: boolean): void {
-  let total = sumOf(parts, weighted);
-  const likelihoods = (part: Part, biases: readonly number[]): number[] =>
-    likelihoodsOf(part.labelled, Math.max(0, total - weighted(part)), part.reading as Reading, biases);
+function sweep({ labelled, readings, biases, biasVariances }: Family, mixture: Mixture, teaches: boolean): void {
+  const weighted = (at: number): number => labelled[at] * Math.exp(-biases[at]);
+  let total = 0;
+  for (let at = 0; at < labelled.length; at++) if (labelled[at] > 0) total += weighted(at);
+  const tested: { at: number; reading: Reading; fit: number }[] = [];
+  for (let at = 0; at < labelled.length; at++) {
+    const reading = readings[at];
+    if (reading && Math.max(labelled[at], reading.share * total) >= FEWEST_LABELLED)
+      tested.push({ at, reading, fit: likelihoodOf(labelled[at], total - weighted(at), reading, 1) });
+  }
   // One oversampled part makes all the others look undersampled, so the plainest case is settled first.
-  const tested = parts
-    .filter(({ labelled, reading }) => reading && Math.max(labelled, reading.share * total) >= FEWEST_LABELLED)
-    .map((part) => ({ part, fit: likelihoods(part, [0])[0] }))
-    .sort((a, b) => a.fit - b.fit);
-  for (const { part } of tested) {
-    const masses = likelihoods(part, GRID).map((likelihood, at) => likelihood * SLAB[at]);
-    const [slab, first, second] = [0, 1, 2].map((power) =>
-      masses.reduce((sum, mass, at) => sum + mass * GRID[at] ** power, 0),
-    );
-    const chances = Float64Array.of(likelihoods(part, [0])[0], slab).map(Math.log);
-    mixture.observe(chances, Number(teaches));
-    total -= weighted(part);
-    part.bias = (chances[1] * first) / slab;
-    part.biasVariance = (chances[1] * second) / slab - part.bias ** 2;
-    total += weighted(part);
+  for (const { at, reading } of tested.sort((a, b) => a.fit - b.fit)) {
+    total -= weighted(at);
+    let [slab, first, second] = [0, 0, 0];
+    for (let point = 0; point < GRID.length; point++) {
+      const mass = likelihoodOf(labelled[at], total, reading, FACTORS[point]) * SLAB[point];
+      slab += mass;
+      first += mass * GRID[point];
+      second += mass * GRID[point] * GRID[point];
+    }
+    mixture.observe(Float64Array.of(likelihoodOf(labelled[at], total, reading, 1), slab), 0, Number(teaches));
+    biases[at] = (mixture.chances[1] * first) / slab;
+    biasVariances[at] = (mixture.chances[1] * second) / slab - biases[at] ** 2;
+    total += weighted(at);
   }
 }
 
 /** The share of parts with a bias is learnt from the `leading` ones. */
-export function estimateBiases(families: readonly Family[], leading: ReadonlySet<Family>): void {
-  const mixture = new Mixture(IMAGINED);
+export function estimateBiases(families: readonly Family[], leading: readonly Family[]): void {
+  const [mixture, teachers] = [new Mixture(IMAGINED), new Set(leading)];
   for (let left = SWEEPS; left > 0; left--) {
-    for (const family of families) sweep(family, mixture, leading.has(family));
+    for (const family of families) sweep(family, mixture, teachers.has(family));
     mixture.refit();
   }
 }

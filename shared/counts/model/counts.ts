@@ -3,21 +3,26 @@ import { loadAreaTree, WORLD } from '../../places/area-tree.ts';
 import { addTo, sumOf } from '../../stats/sums.ts';
 import { type Area, levelOfKind, type TableAreas } from '../table/areas.ts';
 import type { Cohort } from '../tally/cohorts.ts';
-import { levelOf, parentOf, pathOf } from '../tally/geography.ts';
-import { type Home, STRATUM, SUM } from '../tally/tally.ts';
+import { parentOf } from '../tally/geography.ts';
+import { type Home, STRATUM } from '../tally/tally.ts';
 import { type Estimate, estimateAreas, type Plan } from './estimate.ts';
 import { samplesOf } from './samples.ts';
 
 /** A town that spans counties, a metro area or a district is the sum of several estimates. */
-export interface AreaCount extends Record<'authors' | 'variance' | 'sharedError' | 'posts', number> {
+export class AreaCount {
+  authors = 0;
+  variance = 0;
+  sharedError = 0;
+  posts = 0;
   /** The exact homes among its authors; and all whose own row names the area. */
-  exact: number;
-  named: number;
+  exact = 0;
+  named = 0;
   /** Its authors, by the area around them. */
-  readonly around: Map<Area | undefined, number>;
+  readonly around = new Map<Area | undefined, number>();
 }
 
-interface Basis extends Pick<Plan, 'samples' | 'isUnknown' | 'fits'> {
+interface Basis extends Pick<Plan, 'samples' | 'isUnknown' | 'fits' | 'levels'> {
+  readonly homes: readonly Home[];
   /** In any area or none. */
   readonly authors: number;
   /** Whether those with no telling evidence are left out. */
@@ -33,18 +38,16 @@ export interface Counts extends Basis, Pick<Plan, 'others'> {
   readonly unplaced: number;
 }
 
-export const noCount = (): AreaCount => ({
-  ...{ authors: 0, variance: 0, sharedError: 0, posts: 0, exact: 0, named: 0 },
-  around: new Map(),
-});
-
 /** With no sample, authors with no telling evidence are left out once they are this share of all, and would shape a table. */
 const MOST_BY_PRIOR = 0.1;
 const FEWEST_COUNTED = 0.01;
 
 function exactCounter(homes: readonly Home[], areas: TableAreas): (area: number) => number {
   const exact = new Map<number, number>();
-  for (const home of homes) for (const area of pathOf(areas.nodeOfHome(home))) addTo(exact, area, home.authors);
+  for (const home of homes) {
+    for (let area = areas.nodeOfHome(home); area !== WORLD; area = parentOf(area)) addTo(exact, area, home.authors);
+    addTo(exact, WORLD, home.authors);
+  }
   return (area) => exact.get(area) ?? 0;
 }
 
@@ -57,7 +60,7 @@ export function basisOf(cohort: Cohort, areas: TableAreas, hasTopic: boolean): B
   const samples = inferred + byPrior > 0 ? samplesOf(cohort, exactCounter(homes, areas), areas.districts) : [];
   const isUnknown = hasTopic && samples.length === 0 && inferred + byPrior > 0;
   const omitsPrior = isUnknown || (samples.length === 0 && byPrior > MOST_BY_PRIOR * authors);
-  return { authors, samples, isUnknown, omitsPrior, fits: new Map() };
+  return { authors, samples, isUnknown, omitsPrior, homes, fits: new Map(), levels: [] };
 }
 
 /** A cohort's tables by the gazetteer's own areas all have the same. */
@@ -78,34 +81,35 @@ export function countAuthors(cohort: Cohort, areas: TableAreas, hasTopic: boolea
   const strata = omitsPrior ? [STRATUM.inferred] : [STRATUM.inferred, STRATUM.prior];
   const plan = { ...basis, omitsPrior, tally, strata, others, fits };
   const { geography, isDivided, towns } = areas;
-  const isWanted = towns && ((area: number) => levelOf(area) < LEVEL.place || towns.has(loadAreaTree().places[area]));
+  const { places } = loadAreaTree();
+  const isWanted = towns && ((area: number) => towns.has(places[area]));
   // The plain tables share their fits, so each must fit a level on all of its areas, or on none.
   const finestLevel = isPlain ? levelOfKind(areas.by) : LEVEL.place;
   const estimates = estimateAreas({ ...plan, geography, isDivided, finestLevel, isWanted });
 
   const byArea = new Map<Area, AreaCount>();
-  const add = (area: Area, around: Area | undefined, more: Partial<Omit<AreaCount, 'around'>>): void => {
-    const count = byArea.get(area) ?? noCount();
-    for (const [figure, value] of Object.entries(more)) count[figure as keyof typeof more] += value;
-    addTo(count.around, around, more.authors ?? 0);
+  const add = (area: Area, around: Area | undefined, authors: number, posts: number, named: number): AreaCount => {
+    const count = byArea.get(area) ?? new AreaCount();
+    count.authors += authors;
+    count.posts += posts;
+    count.named += named;
+    addTo(count.around, around, authors);
     byArea.set(area, count);
+    return count;
   };
-  for (const home of tally.homes().filter(({ place }) => towns?.has(place) ?? true)) {
-    const [path, { authors, posts }] = [areas.pathOfHome(home), home];
-    for (const [at, area] of path.entries())
-      add(area, path[at + 1], { authors, posts, exact: authors, named: authors });
+  for (const home of areas.homesToCount(basis.homes)) {
+    const { authors, posts } = home;
+    areas.pathOfHome(home).forEach((area, at, path) => {
+      add(area, path[at + 1], authors, posts, authors).exact += authors;
+    });
   }
+  const everyone = Object.values(STRATUM);
   for (const { area: node, authors, variance, sharedError, postsEach } of estimates) {
     const area = authors >= FEWEST_COUNTED ? areas.ofNode(node) : undefined;
     if (area === undefined) continue;
-    const named = sumOf(Object.values(STRATUM), (stratum) => tally.sum(stratum, node, SUM.named));
-    add(area, areas.pathOfNode(parentOf(node))[0], {
-      authors,
-      variance,
-      sharedError,
-      named,
-      posts: authors * postsEach,
-    });
+    const count = add(area, areas.around(node), authors, authors * postsEach, tally.totals(everyone, node).named);
+    count.variance += variance;
+    count.sharedError += sharedError;
   }
   return { ...plan, byArea, estimates, unseeded: placed + unseeded - others, unplaced };
 }

@@ -1,12 +1,14 @@
-import { AREA_LEVELS, LEVEL } from '../../places/area-levels.ts';
+import { LEVEL } from '../../places/area-levels.ts';
 import { WORLD } from '../../places/area-tree.ts';
-import { sumOf } from '../../stats/sums.ts';
+import { totalOf } from '../../stats/sums.ts';
 import { type Geography, levelOf } from '../tally/geography.ts';
-import { STRATUM, type Stratum, SUM, type Tally } from '../tally/tally.ts';
+import { STRATUM, type Stratum, type Tally } from '../tally/tally.ts';
 import { estimateBiases } from './bias.ts';
-import { type Masses, readingOf } from './reading.ts';
+import { Family } from './family.ts';
+import { readingOf } from './reading.ts';
 import type { Sample } from './samples.ts';
-import { BASES, estimateShares, type Fit, fitShares, leadingOf, type Part } from './shares.ts';
+import { BASES, estimateShares, fitShares } from './shares.ts';
+import type { Fit } from './trial.ts';
 
 // The authors of an area, exact homes aside, are the loose seeds and the reporters who are known to be in it, and its
 // share of all the others. Shares are estimated from the world down, so that the levels agree: see `shares.ts`. The
@@ -18,7 +20,7 @@ export interface Plan {
   isDivided(area: number): boolean;
   /** An area whose parts are all finer than this level is not divided. */
   readonly finestLevel: number;
-  /** Whether an area's estimate is needed, where not all are. It comes out the same without the others. */
+  /** Whether a town's estimate is needed, where only those of some towns are. It comes out the same without the others. */
   readonly isWanted?: (area: number) => boolean;
   readonly samples: readonly Sample[];
   /** The strata of the others, and how many they are. */
@@ -26,8 +28,9 @@ export interface Plan {
   readonly others: number;
   /** Whether only those of them who are named in an area count there. */
   readonly isUnknown: boolean;
-  /** What was learnt for each sample and level. It is filled in, or else used as it is. */
+  /** What was learnt for each sample and level, and each whole level's estimates. They are filled in, or else used as they are. */
   readonly fits: Map<string, Fit>;
+  readonly levels: (readonly Estimate[])[];
 }
 
 export interface Estimate {
@@ -56,146 +59,174 @@ const LEAST_RIGHT = 0.5;
 /** An area with fewer authors is not divided. */
 const FEWEST_AUTHORS = 0.1;
 
+/** A level's model is fitted on the areas with most labelled users, up to about this many parts. */
+const FITTED_PARTS = 2500;
+
 const KNOWN = [STRATUM.seeds, STRATUM.reporting];
 
-type Share = Pick<Part, 'share' | 'variance' | 'bias'>;
-
-interface Family {
+interface Division {
   readonly parent: Estimate;
   readonly children: readonly number[];
-  /** Each child's share of the parent's people. */
-  readonly people: readonly number[];
 }
 
-function sumIn(tally: Tally, strata: readonly Stratum[], area: number, column?: number): number {
-  let sum = 0;
-  for (const stratum of strata) sum += tally.sum(stratum, area, column);
-  return sum;
+function normalised(values: Float64Array): Float64Array {
+  const total = totalOf(values);
+  for (let at = 0; at < values.length; at++) values[at] = values[at] / total || 0;
+  return values;
 }
 
-function normalised(values: readonly number[]): number[] {
-  const total = sumOf(values, (value) => value);
-  return values.map((value) => value / total || 0);
-}
+/** Each child's share of the parent's people. */
+const peopleOf = ({ geography }: Plan, { children }: Division): Float64Array =>
+  normalised(new Float64Array(children.map((area) => geography.peopleOf(area))));
 
 /** What the posteriors leave unlisted goes by people, but among countries as the collection lies. */
-function summedShares({ tally, strata, isUnknown }: Plan, { parent, children, people }: Family): Share[] {
-  const listed = children.map((area) => sumIn(tally, strata, area, isUnknown ? SUM.named : SUM.listed));
-  const left = isUnknown ? 0 : Math.max(0, parent.others - sumOf(listed, (authors) => authors));
-  const spread = parent.area === WORLD ? normalised(listed) : people;
-  return children.map((area, at) => {
-    const others = listed[at] + left * spread[at];
-    const doubt = Math.max(0, others - sumIn(tally, strata, area, SUM.squared)) * (1 - spread[at] ** 2);
-    return { share: others / parent.others || 0, variance: ((DOUBT_ERROR * doubt) / others) ** 2 || 0, bias: 0 };
+function summedShares(
+  { tally, strata, isUnknown }: Plan,
+  { parent, children }: Division,
+  people: Float64Array,
+): Family {
+  const totals = children.map((area) => tally.totals(strata, area));
+  const listed = new Float64Array(totals.map((own) => (isUnknown ? own.named : own.listed)));
+  const left = isUnknown ? 0 : Math.max(0, parent.others - totalOf(listed));
+  const family = new Family(parent.area === WORLD ? normalised(listed.slice()) : people);
+  family.bases.forEach((spread, at) => {
+    const others = listed[at] + left * spread;
+    const doubt = Math.max(0, others - totals[at].squared) * (1 - spread ** 2);
+    family.shares[at] = others / parent.others || 0;
+    family.variances[at] = ((DOUBT_ERROR * doubt) / others) ** 2 || 0;
   });
+  return family;
 }
 
-function sampledShares({ tally, strata, samples, fits }: Plan, families: readonly Family[], level: number): Share[][] {
-  const massesOf = (area: number): Masses => [sumIn(tally, strata, area), sumIn(tally, strata, area, SUM.squared)];
-  let bases: Part[][] | undefined;
-  for (const { of, labelledIn, heldOutIn } of samples) {
-    const parts = families.map(({ parent, children, people }, family) => {
-      const [around, whole] = [heldOutIn(parent.area), massesOf(parent.area)];
-      return children.map(
-        (area, at): Part => ({
-          base: bases?.[family][at].share ?? people[at],
-          baseVariance: bases?.[family][at].variance ?? 0,
-          labelled: labelledIn(area),
-          reading: readingOf(heldOutIn(area), around, massesOf(area), whole),
-          least: Math.min(1, (LEAST_RIGHT * sumIn(tally, strata, area, SUM.named)) / whole[0]) || 0,
-          ...{ share: 0, variance: 0, bias: 0, biasVariance: 0 },
-        }),
-      );
-    });
-    const leading = leadingOf(parts, (own) => own.map(({ labelled }) => labelled));
-    estimateBiases(parts, new Set(leading));
-    const key = `${of} ${level} ${bases !== undefined}`;
-    const fit = fits.get(key) ?? fitShares(leading, bases ? BASES.table : BASES.population);
-    for (const family of parts) estimateShares(family, fit);
-    fits.set(key, fit);
-    bases = parts;
+function observe({ tally, strata }: Plan, sample: Sample, { parent, children }: Division, family: Family): Family {
+  const [around, whole] = [sample.heldOutIn(parent.area), tally.totals(strata, parent.area)];
+  for (let at = 0; at < children.length; at++) {
+    const own = tally.totals(strata, children[at]);
+    family.labelled[at] = sample.labelledIn(children[at]);
+    family.readings.push(own.listed > 0 ? readingOf(sample.heldOutIn(children[at]), around, own, whole) : undefined);
+    family.least[at] = Math.min(1, (LEAST_RIGHT * own.named) / whole.listed) || 0;
   }
-  return bases as Part[][];
+  return family;
 }
 
-function divide(
-  { tally, strata, samples }: Plan,
-  { parent, children, people }: Family,
-  shares: readonly Share[],
-): Estimate[] {
-  const known = children.map((area) => sumIn(tally, KNOWN, area));
-  const left = parent.loose + Math.max(0, sumIn(tally, KNOWN, parent.area) - sumOf(known, (authors) => authors));
+/** The divisions from which a level's model is learnt. */
+function leadingOf(divisions: readonly Division[], { labelledIn }: Sample): Division[] {
+  const ranked: { division: Division; labelled: number }[] = [];
+  for (const division of divisions) {
+    const { parent, children } = division;
+    if (children.length < 2 || labelledIn(parent.area) === 0) continue;
+    let labelled = 0;
+    for (let at = 0; at < children.length; at++) labelled += labelledIn(children[at]);
+    if (labelled > 0) ranked.push({ division, labelled });
+  }
+  ranked.sort((a, b) => b.labelled - a.labelled);
+  let count = 0;
+  for (let size = 0; size < FITTED_PARTS && count < ranked.length; count++)
+    size += ranked[count].division.children.length;
+  return ranked.slice(0, count).map(({ division }) => division);
+}
+
+function divide(plan: Plan, { parent, children }: Division, people: Float64Array, family: Family): Estimate[] {
+  const { tally, strata, samples, isWanted } = plan;
+  const knowns = children.map((area) => tally.totals(KNOWN, area));
+  const knownBelow = knowns.reduce((sum, { listed }) => sum + listed, 0);
+  const left = parent.loose + Math.max(0, tally.totals(KNOWN, parent.area).listed - knownBelow);
   const isChecked = samples.some(({ of }) => of === 'seeds');
-  const uncheckedIn = (area: number, others: number): number =>
-    tally.sum(STRATUM.reporting, area) + (isChecked ? 0 : others);
-  const [uncheckedAround, everyone] = [uncheckedIn(parent.area, parent.others), [...KNOWN, ...strata]];
-  return children.map((area, at) => {
-    const { share, variance, bias } = shares[at];
+  const uncheckedAround = tally.sum(STRATUM.reporting, parent.area) + (isChecked ? 0 : parent.others);
+  const estimates: Estimate[] = [];
+  for (let at = 0; at < children.length; at++) {
+    const area = children[at];
+    if (isWanted?.(area) === false) continue;
+    const known = knowns[at];
+    const inferred = tally.totals(strata, area);
+    const share = family.shares[at];
+    const variance = family.variances[at];
+    const others = parent.others * share;
     // Those who name only a region live where its people do.
-    const [others, loose] = [
-      parent.others * share,
-      left * (levelOf(area) > LEVEL.region || !parent.others ? people[at] : share),
-    ];
-    const unchecked = uncheckedIn(area, others);
-    const errors = [
-      DOUBT_ERROR * loose * (1 - people[at]),
-      UNCHECKED_ERROR.ofCount * unchecked * (1 - unchecked / uncheckedAround || 0),
-      parent.area === WORLD ? 0 : UNCHECKED_ERROR.ofPeople * uncheckedAround * Math.sqrt(people[at] * (1 - people[at])),
-    ];
-    const byChance = known[at] - sumIn(tally, KNOWN, area, SUM.squared) + (others + loose) * (1 - share);
-    const [authors, allowance] = [known[at] + loose + others, sumOf(errors, (error) => error ** 2)];
+    const loose = left * (levelOf(area) > LEVEL.region || !parent.others ? people[at] : share);
+    const unchecked = tally.sum(STRATUM.reporting, area) + (isChecked ? 0 : others);
+    const allowance =
+      (DOUBT_ERROR * loose * (1 - people[at])) ** 2 +
+      (UNCHECKED_ERROR.ofCount * unchecked * (1 - unchecked / uncheckedAround || 0)) ** 2 +
+      (parent.area === WORLD ? 0 : (UNCHECKED_ERROR.ofPeople * uncheckedAround) ** 2 * people[at] * (1 - people[at]));
+    const byChance = known.listed - known.squared + (others + loose) * (1 - share);
+    const authors = known.listed + loose + others;
     const inherited = parent.allowance * (authors / parent.authors) ** 2;
-    return {
-      ...{ area, bias, loose, others, authors, allowance: allowance + inherited },
-      othersVariance: (1 + parent.othersVariance) * (1 + variance) - 1,
+    estimates.push({
+      area,
+      authors,
       variance: byChance + others ** 2 * variance * (1 + parent.othersVariance) + allowance,
       sharedError: Math.sqrt(others ** 2 * parent.othersVariance + inherited),
       // The parent's figure counts as a hundredth of an author, which matters only where nobody is listed.
-      postsEach:
-        (sumIn(tally, everyone, area, SUM.posts) + 0.01 * parent.postsEach) / (sumIn(tally, everyone, area) + 0.01),
-    };
-  });
+      postsEach: (known.posts + inferred.posts + 0.01 * parent.postsEach) / (known.listed + inferred.listed + 0.01),
+      bias: family.biases[at],
+      loose,
+      others,
+      othersVariance: (1 + parent.othersVariance) * (1 + variance) - 1,
+      allowance: allowance + inherited,
+    });
+  }
+  return estimates;
 }
 
-function neededOf({ samples, isWanted }: Plan, families: readonly Family[]): readonly Family[] {
-  if (isWanted === undefined) return families;
-  const leading = new Set(
-    samples.flatMap(({ labelledIn }) =>
-      leadingOf(families, ({ children }) => children.map((area) => labelledIn(area))),
-    ),
-  );
-  return families.filter((family) => leading.has(family) || family.children.some(isWanted));
+/** Those of `parents` whose widest children are of a level. */
+function divisionsAt({ geography, isDivided }: Plan, parents: readonly Estimate[], level: number): Division[] {
+  const divisions: Division[] = [];
+  for (const parent of parents) {
+    if (parent.authors < FEWEST_AUTHORS || !isDivided(parent.area)) continue;
+    const children = geography.childrenOf(parent.area);
+    let widest = Number.POSITIVE_INFINITY;
+    for (let at = 0; at < children.length; at++) widest = Math.min(widest, levelOf(children[at]));
+    if (widest === level) divisions.push({ parent, children });
+  }
+  return divisions;
+}
+
+function estimateLevel(plan: Plan, parents: readonly Estimate[], level: number): Estimate[] {
+  const [{ samples, fits, isWanted }, all] = [plan, divisionsAt(plan, parents, level)];
+  if (all.length === 0) return [];
+  const leaders = samples.map((sample) => leadingOf(all, sample));
+  const leading = new Set(leaders.flat());
+  const divisions = isWanted ? all.filter((own) => leading.has(own) || own.children.some(isWanted)) : all;
+  const people = divisions.map((division) => peopleOf(plan, division));
+  let families = samples.length > 0 ? [] : divisions.map((division, at) => summedShares(plan, division, people[at]));
+  for (const [turn, sample] of samples.entries()) {
+    const start = (at: number): Family =>
+      turn > 0 ? new Family(families[at].shares, families[at].variances) : new Family(people[at]);
+    families = divisions.map((division, at) => observe(plan, sample, division, start(at)));
+    const fitted = leaders[turn].map((division) => families[divisions.indexOf(division)]);
+    estimateBiases(families, fitted);
+    const key = `${sample.of} ${level} ${turn}`;
+    const fit = fits.get(key) ?? fitShares(fitted, turn > 0 ? BASES.table : BASES.population);
+    for (const family of families) estimateShares(family, fit);
+    fits.set(key, fit);
+  }
+  return divisions.flatMap((division, at) => divide(plan, division, people[at], families[at]));
 }
 
 /** Every area that is reached, each after the one around it. */
-export function estimateAreas(plan: Plan): Estimate[] {
-  const { tally, geography, others, strata } = plan;
-  const listed = sumIn(tally, [...KNOWN, ...strata], WORLD);
-  const world: Estimate = {
-    ...{ area: WORLD, authors: others + sumIn(tally, KNOWN, WORLD), variance: 0, sharedError: 0, bias: 0, loose: 0 },
-    others,
-    allowance: 0,
-    othersVariance: ((DOUBT_ERROR * (others - sumIn(tally, strata, WORLD))) / others) ** 2 || 0,
-    postsEach: sumIn(tally, [...KNOWN, ...strata], WORLD, SUM.posts) / listed,
-  };
-  /** By the level of their widest children. */
-  const waiting = AREA_LEVELS.map((): Family[] => []);
-  const enqueue = (parent: Estimate): void => {
-    if (parent.authors < FEWEST_AUTHORS || !plan.isDivided(parent.area)) return;
-    const children = geography.childrenOf(parent.area);
-    const level = children.reduce((widest, area) => Math.min(widest, levelOf(area)), waiting.length);
-    if (level <= plan.finestLevel)
-      waiting[level].push({ parent, children, people: normalised(children.map((area) => geography.peopleOf(area))) });
-  };
-  enqueue(world);
-  return waiting.flatMap((all, level) => {
-    const families = neededOf(plan, all);
-    const shares =
-      plan.samples.length > 0 && families.length > 0
-        ? sampledShares(plan, families, level)
-        : families.map((family) => summedShares(plan, family));
-    const estimates = families.flatMap((family, at) => divide(plan, family, shares[at]));
-    estimates.forEach(enqueue);
-    return estimates.filter(({ area }) => plan.isWanted?.(area) ?? true);
-  });
+export function estimateAreas(plan: Plan): readonly Estimate[] {
+  const { tally, others, strata, levels, finestLevel, isWanted } = plan;
+  const [known, inferred] = [tally.totals(KNOWN, WORLD), tally.totals(strata, WORLD)];
+  let reached: Estimate[] = [
+    {
+      area: WORLD,
+      authors: others + known.listed,
+      variance: 0,
+      sharedError: 0,
+      postsEach: (known.posts + inferred.posts) / (known.listed + inferred.listed),
+      bias: 0,
+      loose: 0,
+      others,
+      othersVariance: ((DOUBT_ERROR * (others - inferred.listed)) / others) ** 2 || 0,
+      allowance: 0,
+    },
+  ];
+  for (let level = 0; level <= finestLevel; level++) {
+    if (isWanted && level === finestLevel)
+      return [...reached.filter(({ area }) => isWanted(area)), ...estimateLevel(plan, reached, level)];
+    levels[level] ??= estimateLevel({ ...plan, isWanted: undefined }, reached, level);
+    reached = reached.concat(levels[level]);
+  }
+  return reached.slice(1);
 }

@@ -52,8 +52,8 @@ export class Pooling {
     const [ofFew, ofOthers] = this.kinds.weights;
     for (let at = 1; at < chances.length && n >= 1; at++)
       scores[at] += Math.log(ofFew * chances[0] + ofOthers * chances[at] + 1e-300);
-    const kinds = Float64Array.of(Math.log(chances[0]), Math.log(usual));
-    this.kinds.observe(kinds, Math.min(1, n * 0.1));
+    this.kinds.observe(Float64Array.of(chances[0], usual), 0, Math.min(1, n * 0.1));
+    const kinds = this.kinds.chances;
     let [kept, squared, within] = [0, 0, 0];
     for (let at = 0; at < chances.length; at++) {
       const [s, chance] = [

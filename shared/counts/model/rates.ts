@@ -38,7 +38,9 @@ function witnessesOf({ heldOut, design: { terms } }: Valued): Witness[] {
   return heldOut.flatMap((user) => {
     const probe = user.isAnchor ? undefined : toProbe(user, terms.areas.districts);
     if (probe === undefined) return [];
-    const posterior = [...probe.posterior].flatMap(([node, p]) => terms.ofNode(node).map((area) => [area, p] as const));
+    const posterior = probe.areas.flatMap((node, at) =>
+      terms.ofNode(node).map((area) => [area, probe.probabilities[at]] as const),
+    );
     return { value: user.value, home: pathOf(probe.home).flatMap((node) => terms.ofNode(node))[0], posterior };
   });
 }

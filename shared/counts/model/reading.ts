@@ -1,5 +1,6 @@
 import { WORLD } from '../../places/area-tree.ts';
 import { parentOf, pathOf } from '../tally/geography.ts';
+import type { Totals } from '../tally/tally.ts';
 
 // What the unlabelled users' posteriors say of a part's share, apart from where the labelled users happen to live.
 //
@@ -13,16 +14,16 @@ import { parentOf, pathOf } from '../tally/geography.ts';
 // power-tuned estimate of PPI++ (Angelopoulos, Duchi and Zrnic 2023), and vanishes where posteriors tell nothing.
 
 /** Sums over the held-out users, for one area. p is a user's probability of it, and P that of the area around it. */
-export interface HeldOutSums {
+export class HeldOutSums {
   /** Over those who live there: 1, p, p² and P. */
-  members: number;
-  pInside: number;
-  pInsideSquared: number;
-  aroundInside: number;
+  members = 0;
+  pInside = 0;
+  pInsideSquared = 0;
+  aroundInside = 0;
   /** Over all: p, p² and p · P. */
-  p: number;
-  pSquared: number;
-  pAround: number;
+  p = 0;
+  pSquared = 0;
+  pAround = 0;
 }
 
 export interface Reading {
@@ -37,36 +38,30 @@ export interface Reading {
 export const varianceAt = ({ ofOutside, ofInside, ofModel }: Reading, share: number): number =>
   (1 - share) ** 2 * ofOutside + share ** 2 * ofInside + ofModel;
 
-const noSums = (): HeldOutSums => ({
-  members: 0,
-  pInside: 0,
-  pInsideSquared: 0,
-  aroundInside: 0,
-  p: 0,
-  pSquared: 0,
-  pAround: 0,
-});
-
-/** A held-out user's home, and the probability that their posterior gives each area that it lists, and `WORLD`. */
+/** A held-out user's home, and the probability that their posterior gives each area that it lists, `WORLD` first. */
 export interface Probe {
   readonly home: number;
-  readonly posterior: ReadonlyMap<number, number>;
+  readonly areas: readonly number[];
+  readonly probabilities: readonly number[];
 }
 
 export function sumProbes(probes: readonly Probe[]): (area: number) => HeldOutSums {
-  const [byArea, none] = [new Map<number, HeldOutSums>(), noSums()];
+  const [byArea, none] = [new Map<number, HeldOutSums>(), new HeldOutSums()];
   const sumsOf = (area: number): HeldOutSums =>
-    byArea.get(area) ?? (byArea.set(area, noSums()).get(area) as HeldOutSums);
-  for (const { home, posterior } of probes) {
-    const around = (area: number): number => (area === WORLD ? 1 : (posterior.get(parentOf(area)) ?? 0));
-    for (const [area, p] of posterior) {
-      const sums = sumsOf(area);
+    byArea.get(area) ?? (byArea.set(area, new HeldOutSums()).get(area) as HeldOutSums);
+  for (const { home, areas, probabilities } of probes) {
+    const of = (area: number): number => (areas.includes(area) ? probabilities[areas.indexOf(area)] : 0);
+    const around = (area: number): number => (area === WORLD ? 1 : of(parentOf(area)));
+    for (let at = 0; at < areas.length; at++) {
+      const sums = sumsOf(areas[at]);
+      const p = probabilities[at];
       sums.p += p;
       sums.pSquared += p * p;
-      sums.pAround += p * around(area);
+      sums.pAround += p * around(areas[at]);
     }
     for (const area of pathOf(home)) {
-      const [sums, p] = [sumsOf(area), posterior.get(area) ?? 0];
+      const sums = sumsOf(area);
+      const p = of(area);
       sums.members++;
       sums.pInside += p;
       sums.pInsideSquared += p * p;
@@ -81,20 +76,15 @@ const IMAGINED = 3;
 /** Held-out users are placed with fewer labels than the others, so a posterior's doubt may differ by this share. */
 const FOLD_ERROR = 0.18;
 
-/** Over the unlabelled users, Σ p and Σ p² of an area. */
-export type Masses = readonly [sum: number, squares: number];
-
-export function readingOf(
-  own: HeldOutSums,
-  around: HeldOutSums,
-  [mass, squares]: Masses,
-  [whole, wholeSquares]: Masses,
-): Reading | undefined {
-  const [m, others] = [mass / whole, around.members - own.members];
+/** `part` and `area` are the sums over the unlabelled users. */
+export function readingOf(own: HeldOutSums, around: HeldOutSums, part: Totals, area: Totals): Reading | undefined {
+  const m = part.listed / area.listed;
+  const others = around.members - own.members;
   if (!(m > 0 && m < 1) || around.members < IMAGINED) return undefined;
   // Posteriors list no small probability, so an area may have more users than they give it.
   const share = Math.min(0.99, Math.max(m, own.members / around.members));
-  const calibrated = Math.max(0, squares / mass - (m * wholeSquares) / whole) * Math.min(1, m / share);
+  const calibrated =
+    Math.max(0, part.squared / part.listed - (m * area.squared) / area.listed) * Math.min(1, m / share);
   const inside = own.pInside - m * own.aroundInside;
   // Users from outside the area count with the others, since some of their posteriors stray into it.
   const outside = own.p - m * around.p - inside;
@@ -102,7 +92,8 @@ export function readingOf(
   const b = (outside - (IMAGINED * calibrated * share) / (1 - share)) / (others + IMAGINED);
   if (a <= 0 || a <= b) return undefined;
   const allSquares = own.pSquared - 2 * m * own.pAround + m * m * around.pSquared;
-  const [insideMean, outsideMean] = [inside / (own.members || 1), outside / (others || 1)];
+  const insideMean = inside / (own.members || 1);
+  const outsideMean = outside / (others || 1);
   const insideSquares = Math.max(inside * insideMean, own.pInsideSquared * (1 - m) ** 2);
   // The imagined users have a spread too, which keeps a few small terms from seeming exact.
   const insideSpread =

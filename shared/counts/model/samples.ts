@@ -1,5 +1,7 @@
+import { hashText } from '../../bytes/hash.ts';
 import { WORLD } from '../../places/area-tree.ts';
 import type { Districts } from '../districts/districts.ts';
+import { Author } from '../tally/author.ts';
 import type { Cohort } from '../tally/cohorts.ts';
 import { nodeOf, pieceOf } from '../tally/geography.ts';
 import { asAuthor, type HeldOut } from '../tally/held-out.ts';
@@ -16,16 +18,25 @@ export interface Sample {
 
 const FEWEST_LABELLED = 20;
 
+const reused = new Author();
+
 /** Nothing for one who says where they live in another way too, and so is unlike the users to be estimated. */
 export function toProbe(user: HeldOut, districts?: Districts): Probe | undefined {
-  const [author, { home, homePoint }] = [asAuthor(user), user];
+  const author = asAuthor(user, reused);
   if (author.reported() >= 0) return undefined;
-  districts?.place(author);
-  const posterior = new Map([[WORLD, 1 - author.unseeded / 100]]);
-  for (let at = 0; at < author.size; at++) posterior.set(author.areas[at], author.percents[at] / 100);
-  if (districts === undefined || home === WORLD) return { home, posterior };
-  const drawn = districts.drawIn(home, author.hash);
-  return { home: homePoint ? pieceOf(districts.at(homePoint.lat, homePoint.lon), nodeOf(drawn)) : drawn, posterior };
+  let { home, homePoint } = user;
+  if (districts) {
+    author.hash = hashText(user.key);
+    districts.place(author);
+    const drawn = home === WORLD ? home : districts.drawIn(home, author.hash);
+    home = homePoint && home !== WORLD ? pieceOf(districts.at(homePoint.lat, homePoint.lon), nodeOf(drawn)) : drawn;
+  }
+  const probe = { home, areas: [WORLD], probabilities: [1 - author.unseeded / 100] };
+  for (let at = 0; at < author.size; at++) {
+    probe.areas.push(author.areas[at]);
+    probe.probabilities.push(author.percents[at] / 100);
+  }
+  return probe;
 }
 
 /** Those that are large enough, in the order in which they are used. `homesIn` counts the exact homes. */

@@ -16,6 +16,7 @@ import {
   isPiece,
   levelOf,
   nodeOf,
+  parentOf,
   pathOf,
   pieceOf,
 } from '../tally/geography.ts';
@@ -30,6 +31,7 @@ export interface Area {
   readonly kind: Grouping;
   /** A county's, region's or country's own; for a town, that of the first part met. */
   readonly zone: Zone;
+  readonly likelyZone: number;
   /** Of a town, a metro area or a district; and the code of the last two. */
   readonly name: string;
   readonly code: string;
@@ -52,19 +54,30 @@ export const levelOfKind = (kind: Grouping): number =>
 
 let zonesByCodes: Map<string, number> | undefined;
 
-/** A run's zones are found again by their codes, since a later gazetteer numbers them otherwise. -1 if it has none such. */
-export function currentZone(zone: Zone, level = levelOfZone(zone)): number {
-  zonesByCodes ??= new Map(
-    Array.from(loadZones().parents, (_, at) => [codesOf(zoneOf(at), levelOfZone(zoneOf(at))), at]),
-  );
-  return zonesByCodes.get(codesOf(zone, Math.min(level, LEVEL.county))) ?? -1;
+/**
+ * A run's zones are found again by their codes, since a later gazetteer numbers them otherwise. -1 if it has none such.
+ * `likely` is the number that it had, or that one of its parts had.
+ */
+function currentZone(zone: Zone, likely: number, level = levelOfZone(zone)): number {
+  const [{ parents }, codes] = [loadZones(), codesOf(zone, level)];
+  const codesAt = (at: number): string => codesOf(zoneOf(at), levelOfZone(zoneOf(at)));
+  for (let at = likely; at >= 0 && at < parents.length; at = parents[at]) if (codesAt(at) === codes) return at;
+  zonesByCodes ??= new Map(Array.from(parents, (_, at) => [codesAt(at), at]));
+  return zonesByCodes.get(codes) ?? -1;
 }
 
+/** The number of a county, a region or a country in today's gazetteer, or -1. */
+export const zoneNumberOf = ({ zone, likelyZone, kind }: Area): number =>
+  currentZone(zone, likelyZone, levelOfKind(kind));
+
 /** The code by which official tables know an area. Empty if it has none. */
-export function officialCodeOf({ kind, zone, code, name, town }: Area): string {
-  const { lat, lon } = loadTowns();
+export function officialCodeOf(area: Area): string {
+  const [{ kind, zone, code, name, town }, { lat, lon }] = [area, loadTowns()];
   if (kind === 'place') return town < 0 ? '' : geonamesId(name, { lat: lat[town], lon: lon[town] });
-  if (kind === 'region') return regionIsoCode(zone);
+  if (kind === 'region') {
+    const current = zoneNumberOf(area);
+    return zoneOf(current).region === zone.region ? loadZones().isoCodes[current] : regionIsoCode(zone);
+  }
   return kind === 'country' ? zone.countryCode : kind === 'county' ? zone.countyCode : code;
 }
 
@@ -98,6 +111,7 @@ export class TableAreas {
   /** The only towns that are wanted, as for a ranking. The table's totals then mean nothing. */
   towns: ReadonlySet<number> | undefined;
   private readonly naming: RowNaming;
+  private readonly currentZones = new Map([[-1, -1]]);
   private readonly byKey = new Map<string, Area>();
   private readonly byNode = new Map<number, Area | undefined>();
 
@@ -128,7 +142,28 @@ export class TableAreas {
     return pathOf(node).flatMap((around) => this.ofNode(around) ?? []);
   }
 
-  /** The same for a row, by the names that the run stored. */
+  /** The smallest that lies around a node. */
+  around(node: number): Area | undefined {
+    const parent = parentOf(node);
+    return parent === WORLD ? undefined : (this.ofNode(parent) ?? this.around(parent));
+  }
+
+  /** Of a tally's homes, those of `towns`; or all, with those added up that the table does not tell apart. */
+  homesToCount(homes: readonly Home[]): readonly Home[] {
+    const { by, towns } = this;
+    if (by === 'place' || by === 'metro') return towns ? homes.filter(({ place }) => towns.has(place)) : homes;
+    const merged: Record<keyof Home, number>[] = [];
+    for (const { place, zone, district, authors, posts } of homes) {
+      const last = merged.at(-1);
+      if (last?.zone === zone && last.district === district) {
+        last.authors += authors;
+        last.posts += posts;
+      } else merged.push({ place, zone, district, authors, posts });
+    }
+    return merged;
+  }
+
+  /** Those of a row, by the names that the run stored. */
   pathOfHome(home: Named): Area[] {
     const zone = home.zone < 0 ? NO_ZONE : this.naming.zoneOf(home.zone);
     const finest = Math.min(
@@ -136,7 +171,8 @@ export class TableAreas {
       levelOfZone(zone),
       this.by === 'county' ? LEVEL.county : LEVEL.region,
     );
-    const around = home.zone < 0 ? [] : Array.from({ length: finest + 1 }, (_, at) => this.ofZone(zone, finest - at));
+    const around =
+      home.zone < 0 ? [] : Array.from({ length: finest + 1 }, (_, at) => this.ofZone(zone, home.zone, finest - at));
     return [this.belowRegion(home, zone) ?? [], around].flat();
   }
 
@@ -151,7 +187,7 @@ export class TableAreas {
   /** A node of the gazetteer as an area, whatever the table's kind. A leaf with no town is none. */
   ofGazetteer(node: number): Area | undefined {
     const { levels, zones, places } = loadAreaTree();
-    if (levels[node] < LEVEL.place) return this.ofZone(zoneOf(zones[node]), levels[node]);
+    if (levels[node] < LEVEL.place) return this.ofZone(zoneOf(zones[node]), zones[node], levels[node]);
     return places[node] < 0 ? undefined : this.ofTown(zoneOf(zones[node]), placeName(places[node]), places[node]);
   }
 
@@ -170,19 +206,27 @@ export class TableAreas {
 
   private leafOfHome({ place, zone }: Named): number {
     if (zone < 0) return WORLD;
-    const current = currentZone(this.naming.zoneOf(zone));
-    return areaOf(this.currentTown(place, current), current);
+    return areaOf(this.currentTown(place, this.currentZone(zone)), this.currentZone(zone));
+  }
+
+  private currentZone(zone: number): number {
+    if (!this.currentZones.has(zone)) this.currentZones.set(zone, currentZone(this.naming.zoneOf(zone), zone));
+    return this.currentZones.get(zone) as number;
   }
 
   private belowRegion(home: Named, zone: Zone): Area | undefined {
     if (this.by === 'area') return this.ofDistrict(home.district);
     if (this.by === 'metro') return this.ofMetro(zone, this.leafOfHome(home));
     if (this.by !== 'place' || home.place < 0) return undefined;
-    return this.ofTown(zone, this.naming.placeName(home.place), this.currentTown(home.place, currentZone(zone)));
+    return this.ofTown(
+      zone,
+      this.naming.placeName(home.place),
+      this.currentTown(home.place, this.currentZone(home.zone)),
+    );
   }
 
   private currentTown(place: number, zone: number): number {
-    if (place < 0) return -1;
+    if (place < 0 || this.naming.placeName === placeName) return place;
     const [name, { zones }] = [this.naming.placeName(place), loadTowns()];
     if (place < zones.length && placeName(place) === name) return place;
     return townsNamed(name).find((town) => zones[town] === zone && placeName(town) === name) ?? -1;
@@ -202,8 +246,8 @@ export class TableAreas {
     return metro && this.intern('metro', metro.name, { name: metro.name, code: metro.code });
   }
 
-  private ofZone(zone: Zone, level: number): Area {
-    return this.intern(AREA_LEVELS[level], codesOf(zone, level), { zone });
+  private ofZone(zone: Zone, likelyZone: number, level: number): Area {
+    return this.intern(AREA_LEVELS[level], codesOf(zone, level), { zone, likelyZone });
   }
 
   /** A town that spans counties is one area. */
@@ -214,7 +258,18 @@ export class TableAreas {
   private intern(kind: Grouping, key: string, own: Partial<Area>): Area {
     let area = this.byKey.get(kind + key);
     if (area === undefined) {
-      area = { id: this.all.length, key, kind, zone: NO_ZONE, name: '', code: '', town: -1, district: -1, ...own };
+      area = {
+        id: this.all.length,
+        key,
+        kind,
+        zone: NO_ZONE,
+        likelyZone: -1,
+        name: '',
+        code: '',
+        town: -1,
+        district: -1,
+        ...own,
+      };
       this.byKey.set(kind + key, area);
       this.all.push(area);
     }

@@ -1,5 +1,5 @@
 import { gammaInterval } from '../../stats/intervals.ts';
-import { type Counts, noCount } from '../model/counts.ts';
+import { AreaCount, type Counts } from '../model/counts.ts';
 import { type Area, officialCodeOf } from './areas.ts';
 import { reaches, roundBounds, roundCount } from './rounding.ts';
 import type { AreaRow } from './rows.ts';
@@ -23,7 +23,7 @@ export const isShown = (area: Area, { byArea }: Counts, minSize: number): boolea
   reaches(byArea.get(area)?.authors ?? 0, minSize > 1 ? minSize : FEWEST_LISTED);
 
 function intervalOf(area: Area, counts: Counts): number[] {
-  const { authors, exact, variance, sharedError, named } = counts.byArea.get(area) ?? noCount();
+  const { authors, exact, variance, sharedError, named } = counts.byArea.get(area) ?? new AreaCount();
   const [low, high] = gammaInterval(Math.max(0, authors - exact), variance + sharedError ** 2);
   // Those whom the table cannot place may be anywhere, and those who live where no seed does in any area without one.
   const isOpen = exact === 0 && counts.unseeded > FEW_UNSEEDED * counts.authors;
@@ -36,7 +36,7 @@ function intervalOf(area: Area, counts: Counts): number[] {
 export function countsOf(area: Area, counts: Counts, minSize: number, population?: number, isTopic = false): AreaRow {
   const isUnknown = isTopic && counts.isUnknown;
   if (minSize > 1 && !isUnknown && !isShown(area, counts, minSize)) return { population, suppressed: 1 };
-  const { authors: exact, posts } = counts.byArea.get(area) ?? noCount();
+  const { authors: exact, posts } = counts.byArea.get(area) ?? new AreaCount();
   const [low, high] = roundBounds(exact, intervalOf(area, counts), Math.round(counts.authors), minSize);
   const authors = isUnknown ? undefined : roundCount(exact, minSize);
   const perCapita = (count?: number): number | undefined =>

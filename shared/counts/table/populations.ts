@@ -4,7 +4,7 @@ import { loadZones } from '../../places/zones.ts';
 import { sumOf } from '../../stats/sums.ts';
 import { hasPlanningRegions, matchPopulations, type Populations } from '../given/population.ts';
 import { GAZETTEER } from '../tally/geography.ts';
-import { type Area, currentZone, levelOfKind, type TableAreas } from './areas.ts';
+import { type Area, type TableAreas, zoneNumberOf } from './areas.ts';
 import { nodesByArea } from './scope.ts';
 
 /** The gazetteer's figures, where they are published ones. */
@@ -13,7 +13,7 @@ function builtIn(shown: readonly Area[], areas: TableAreas): Map<Area, number> {
   const metros = areas.by === 'metro' ? nodesByArea(areas, WORLD) : undefined;
   const peopleOf = (area: Area): number => {
     if (metros) return Math.round(sumOf(metros.get(area) ?? [], GAZETTEER.peopleOf));
-    const zone = currentZone(area.zone, levelOfKind(area.kind));
+    const zone = zoneNumberOf(area);
     return isCounted[zone] ? population[zone] : 0;
   };
   return new Map(shown.flatMap((area) => (peopleOf(area) > 0 ? [[area, peopleOf(area)] as const] : [])));

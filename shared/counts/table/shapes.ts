@@ -8,7 +8,7 @@ import { outlineOf } from '../../places/outlines.ts';
 import { loadTowns } from '../../places/towns.ts';
 import { loadZones, zoneOf } from '../../places/zones.ts';
 import { GAZETTEER } from '../tally/geography.ts';
-import { type Area, currentZone, levelOfKind, type TableAreas } from './areas.ts';
+import { type Area, type TableAreas, zoneNumberOf } from './areas.ts';
 import { nodesByArea } from './scope.ts';
 
 const pointAt = ({ lat, lon }: LatLon): Geometry => ({
@@ -27,11 +27,10 @@ function metroOutline(metro: Area, areas: TableAreas): Geometry {
 
 /** An area's polygons, or a town's point in the gazetteer. Null where a run of an earlier version has neither. */
 export function shapeOf(area: Area, areas: TableAreas): Geometry | null {
-  const [{ kind, zone, town, district }, { districts }] = [area, areas];
+  const [{ kind, town, district }, { districts }] = [area, areas];
   if (kind === 'area') return districts ? areaOutline(districts.areas, district) : null;
   if (kind === 'metro') return metroOutline(area, areas);
-  if (kind !== 'place')
-    return currentZone(zone, levelOfKind(kind)) < 0 ? null : outlineOf(currentZone(zone, levelOfKind(kind)));
+  if (kind !== 'place') return zoneNumberOf(area) < 0 ? null : outlineOf(zoneNumberOf(area));
   if (town < 0) return null;
   const { lat, lon } = loadTowns();
   return pointAt({ lat: lat[town], lon: lon[town] });

@@ -1,7 +1,6 @@
-import { hashText } from '../../bytes/hash.ts';
 import { FIRST_DISTRICT, type StoredPosterior } from '../../fusion/reasons.ts';
 import type { LatLon } from '../../geo/vectors.ts';
-import { Author } from './author.ts';
+import type { Author } from './author.ts';
 
 /** What the run made of a labelled user while their label was hidden, beside that label. Points are rounded. */
 export interface HeldOut extends Omit<StoredPosterior, 'own'> {
@@ -18,10 +17,15 @@ export interface HeldOut extends Omit<StoredPosterior, 'own'> {
   readonly radiusKm: number | null;
 }
 
-/** As they would be if they had no label. */
-export function asAuthor({ key, source, point, radiusKm, areas, percents, unseeded }: HeldOut): Author {
-  const author = Object.assign(new Author(), { source, unseeded, hasPosterior: true, hash: hashText(key) });
-  if (point) Object.assign(author, point, { radiusKm: radiusKm ?? Number.NaN });
-  for (const [at, area] of areas.entries()) if (area < FIRST_DISTRICT) author.list(area, percents[at]);
+/** Fills `author` with what they would be if they had no label. */
+export function asAuthor({ source, point, radiusKm, areas, percents, unseeded }: HeldOut, author: Author): Author {
+  author.source = source;
+  author.unseeded = unseeded;
+  author.hasPosterior = true;
+  author.lat = point?.lat ?? Number.NaN;
+  author.lon = point?.lon ?? Number.NaN;
+  author.radiusKm = (point && radiusKm) ?? Number.NaN;
+  author.size = 0;
+  for (let at = 0; at < areas.length; at++) if (areas[at] < FIRST_DISTRICT) author.list(areas[at], percents[at]);
   return author;
 }

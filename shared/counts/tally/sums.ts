@@ -54,7 +54,8 @@ export class Sums {
     return { keys, values };
   }
 
-  private find(key: number): number {
+  /** Where a key's row starts. For a key that has none, that is a row of zeros. */
+  find(key: number): number {
     const { values, width } = this;
     const mask = this.slots - 1;
     let slot = Math.imul((key | 0) + Math.imul(key / 2 ** 32, 0x85ebca6b), 0x9e3779b1) >>> Math.clz32(mask);

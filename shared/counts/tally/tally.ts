@@ -13,9 +13,10 @@ export const STRATUM = { seeds: 0, reporting: 1, inferred: 2, prior: 3 } as cons
 export type Stratum = (typeof STRATUM)[keyof typeof STRATUM];
 const STRATA = Object.keys(STRATUM).length;
 
-/** For the users whose posteriors list an area, with p in percent: Σ p, Σ p², Σ p · posts, and how many are named in it. */
-export const SUM = { listed: 0, squared: 1, posts: 2, named: 3 } as const;
-const UNITS = [100, 1e4, 100, 1];
+/** For the users whose posteriors list an area: Σ p, Σ p², Σ p · posts, and how many are named in it. A row has p in percent. */
+const SUM = { listed: 0, squared: 1, posts: 2, named: 3 } as const;
+export type Totals = Readonly<Record<keyof typeof SUM, number>>;
+const NOBODY: Totals = { listed: 0, squared: 0, posts: 0, named: 0 };
 
 /** The authors without a posterior whose rows name the same areas. */
 export type Home = Readonly<Record<'place' | 'zone' | 'district' | 'authors' | 'posts', number>>;
@@ -34,7 +35,7 @@ export const homeKey = ({ district, zone, place }: Author): number =>
 export class Tally {
   /** Authors who are in no sum, by reason; and those in the sums whom no evidence placed. */
   readonly others = { unlocated: 0, unsure: 0, unseededPercents: 0, byPrior: 0 };
-  private readonly areaSums = new Sums(UNITS.length);
+  private readonly areaSums = new Sums(Object.keys(SUM).length);
   private readonly homeSums = new Sums(2);
   readonly maxRadiusKm: number | undefined;
 
@@ -63,9 +64,25 @@ export class Tally {
     return true;
   }
 
-  /** In users, and for `SUM.posts` in posts. */
-  sum(stratum: Stratum, area: number, column: number = SUM.listed): number {
-    return this.areaSums.get(area * STRATA + stratum, column) / UNITS[column];
+  /** Σ p. */
+  sum(stratum: Stratum, area: number): number {
+    return this.areaSums.get(area * STRATA + stratum, SUM.listed) / 100;
+  }
+
+  totals(strata: readonly Stratum[], area: number): Totals {
+    const { values } = this.areaSums;
+    let totals = NOBODY;
+    for (let at = 0; at < strata.length; at++) {
+      const start = this.areaSums.find(area * STRATA + strata[at]);
+      if (values[start + SUM.listed] === 0) continue;
+      totals = {
+        listed: totals.listed + values[start + SUM.listed] / 100,
+        squared: totals.squared + values[start + SUM.squared] / 1e4,
+        posts: totals.posts + values[start + SUM.posts] / 100,
+        named: totals.named + values[start + SUM.named],
+      };
+    }
+    return totals;
   }
 
   /** The gazetteer's nodes that any sum is of. */
