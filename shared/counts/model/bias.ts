@@ -27,6 +27,28 @@ function likelihoodOf(labelled: number, rest: number, reading: Reading, factor: 
   return Math.exp(-Math.min(500, (reading.share - share) ** 2 / (2 * variance)));
 }
 
+/** The likelihoods of no bias and of some, and the posterior means of δ and δ² if there is some. */
+function integrate(
+  labelled: number,
+  rest: number,
+  reading: Reading,
+): { likelihoods: Float64Array; mean: number; square: number } {
+  let slab = 0;
+  let first = 0;
+  let second = 0;
+  for (let point = 0; point < GRID.length; point++) {
+    const mass = likelihoodOf(labelled, rest, reading, FACTORS[point]) * SLAB[point];
+    slab += mass;
+    first += mass * GRID[point];
+    second += mass * GRID[point] * GRID[point];
+  }
+  return {
+    likelihoods: Float64Array.of(likelihoodOf(labelled, rest, reading, 1), slab),
+    mean: first / slab,
+    square: second / slab,
+  };
+}
+
 function sweep({ labelled, readings, biases, biasVariances }: Family, mixture: Mixture, teaches: boolean): void {
   const weighted = (at: number): number => labelled[at] * Math.exp(-biases[at]);
   let total = 0;
@@ -40,16 +62,10 @@ function sweep({ labelled, readings, biases, biasVariances }: Family, mixture: M
   // One oversampled part makes all the others look undersampled, so the plainest case is settled first.
   for (const { at, reading } of tested.sort((a, b) => a.fit - b.fit)) {
     total -= weighted(at);
-    let [slab, first, second] = [0, 0, 0];
-    for (let point = 0; point < GRID.length; point++) {
-      const mass = likelihoodOf(labelled[at], total, reading, FACTORS[point]) * SLAB[point];
-      slab += mass;
-      first += mass * GRID[point];
-      second += mass * GRID[point] * GRID[point];
-    }
-    mixture.observe(Float64Array.of(likelihoodOf(labelled[at], total, reading, 1), slab), 0, Number(teaches));
-    biases[at] = (mixture.chances[1] * first) / slab;
-    biasVariances[at] = (mixture.chances[1] * second) / slab - biases[at] ** 2;
+    const { likelihoods, mean, square } = integrate(labelled[at], total, reading);
+    mixture.observe(likelihoods, 0, Number(teaches));
+    biases[at] = mixture.chances[1] * mean;
+    biasVariances[at] = mixture.chances[1] * square - biases[at] ** 2;
     total += weighted(at);
   }
 }

@@ -44,9 +44,12 @@ export class Author {
     let named = -1;
     if (this.source !== SOURCE['own-places'] && this.source !== SOURCE['own-profile']) return named;
     for (let at = 0, most = LEAST_REPORTED; at < this.size; at++) {
-      const [level, percent] = [levelOf(this.areas[at]), this.percents[at]];
-      if (level === LEVEL.region && percent > most) [named, most] = [at, percent];
-      else if (level === LEVEL.country && percent > 50 && most === LEAST_REPORTED) named = at;
+      const level = levelOf(this.areas[at]);
+      const percent = this.percents[at];
+      if (level === LEVEL.region && percent > most) {
+        named = at;
+        most = percent;
+      } else if (level === LEVEL.country && percent > 50 && most === LEAST_REPORTED) named = at;
     }
     return named;
   }

@@ -53,8 +53,9 @@ export class Tally {
       return false;
     }
     if (source === SOURCE.prior) this.others.byPrior += sign;
+    const reported = author.reported();
     if (!author.hasPosterior) this.addHome(author, sign);
-    else if (author.reported() >= 0) this.addReporter(author, sign);
+    else if (reported >= 0) this.addReporter(author, reported, sign);
     else {
       const stratum = source < SOURCE.ties ? STRATUM.seeds : source === SOURCE.prior ? STRATUM.prior : STRATUM.inferred;
       this.others.unseededPercents += sign * author.unseeded;
@@ -128,9 +129,11 @@ export class Tally {
    * A reporter counts wholly in the area that they name. Some of them live elsewhere, but as many who live there name
    * somewhere else, and moving each one's doubt to where the prior puts it would only draw the table toward the prior.
    */
-  private addReporter(author: Author, sign: number): void {
+  private addReporter(author: Author, reported: number, sign: number): void {
     const { areas, percents, size } = author;
-    const [tree, named, whole] = [loadAreaTree(), areas[author.reported()], percents[author.reported()]];
+    const tree = loadAreaTree();
+    const named = areas[reported];
+    const whole = percents[reported];
     const isInside = (at: number): boolean => areas[at] !== named && liesWithin(tree, nodeOf(areas[at]), named);
     let isLocal = author.radiusKm <= LOCAL_KM;
     for (let at = 0; at < size && !isLocal; at++)

@@ -4,7 +4,7 @@ import { roundCoordinate } from '../../geo/round.ts';
 import type { Areas } from '../../places/areas.ts';
 import { localityIdsAt } from '../../places/locality.ts';
 import { ownerAt } from '../../places/polygons.ts';
-import { zoneOf } from '../../places/zones.ts';
+import { loadZones, zoneOf } from '../../places/zones.ts';
 import { loadSeeds, USERS } from '../../run/load.ts';
 import { scopedKey } from '../../run/objects.ts';
 import { pickRows, type Rows, roundRadiusKm, shownRows } from '../../run/rows.ts';
@@ -26,10 +26,7 @@ function rememberNames(run: Run): Promise<Int32Array> {
 /** A known home is in each of its areas for certain. */
 function certainPercents(place: number, zone: number): number {
   const { country, region, county } = zoneOf(zone);
-  return [country, region, county, place >= 0].reduce<number>(
-    (all, name, level) => (name ? all | (100 << (8 * level)) : all),
-    0,
-  );
+  return (country ? 100 : 0) | (region ? 100 << 8 : 0) | (county ? 100 << 16 : 0) | (place >= 0 ? 100 << 24 : 0);
 }
 
 /** Names the rows that no posterior has named. Names come from the exact points: rounding could carry a home over a border. */
@@ -51,7 +48,7 @@ function nameRows(
       places[row] = place;
       zones[row] = zone;
       if (districts !== undefined) areas[row] = ownerAt(districts, lat[row], lon[row]);
-      if (at >= 0) [named[at], named[at + 1], named[at + 2]] = [place, zone, areas[row]];
+      if (at >= 0) named.set([place, zone, areas[row]], at);
     }
     if (isCertain) percents[row] = certainPercents(places[row], zones[row]);
   }
@@ -80,16 +77,16 @@ function countLocated({ lat, sources, rounds, radiusKm, posts }: Rows): Counts {
 /** Authors, feeds and second accounts aside, by the smallest kind of area that is named for them. */
 function countAuthors({ places, zones, flags }: Rows): Counts {
   const counts = { county: 0, region: 0, country: 0, none: 0 };
-  const byZone = new Map<number, number>();
-  let inPlaces = 0;
+  const byZone = new Uint32Array(loadZones().parents.length + 1);
   for (let row = 0; row < flags.length; row++) {
     if (!isCounted(flags[row])) continue;
-    if (places[row] >= 0) inPlaces++;
-    else byZone.set(zones[row], (byZone.get(zones[row]) ?? 0) + 1);
+    if (places[row] >= 0) counts.county++;
+    else byZone[zones[row] + 1]++;
   }
-  counts.county = inPlaces;
-  for (const [zone, authors] of byZone)
-    counts[(['county', 'region', 'country'] as const).find((level) => zoneOf(zone)[level]) ?? 'none'] += authors;
+  const levels = ['county', 'region', 'country'] as const;
+  byZone.forEach((authors, at) => {
+    if (authors > 0) counts[levels.find((level) => zoneOf(at - 1)[level]) ?? 'none'] += authors;
+  });
   return Object.fromEntries(Object.entries(counts).map(([level, count]) => [`authors:${level}`, count]));
 }
 
