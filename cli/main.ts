@@ -37,11 +37,17 @@ for (const register of [
   register(program);
 }
 
-try {
-  await program.parseAsync();
-} catch (thrown) {
+function fail(thrown: unknown): void {
   const error = explainSystemError(thrown);
   if (!(error instanceof UserError || error instanceof Interrupted)) throw error;
   console.error(`whereabouts: ${error.message}`);
   process.exitCode = error instanceof Interrupted ? error.exitCode : 1;
 }
+
+// A top-level await would stop the bundler from merging chunks. Without one, Node takes work that never ends for a success.
+const stall = (): void => fail(new Error('The command stopped before its work was done.'));
+process.once('beforeExit', stall);
+program
+  .parseAsync()
+  .finally(() => process.off('beforeExit', stall))
+  .catch(fail);

@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs';
-import { build, type InputOptions } from 'rolldown';
+import { build, type ChunkingContext, type InputOptions, type OutputOptions } from 'rolldown';
 import { writeNotices } from './licences.ts';
 
 // Each program is split into chunks at its dynamic imports, so it loads only the steps that it runs. Against loading
@@ -11,22 +11,49 @@ const UNBUNDLED = ['@duckdb/node-api'];
 
 const bundled: string[] = [];
 
-async function bundle(dir: string, options: InputOptions): Promise<void> {
+async function bundle(
+  dir: string,
+  options: InputOptions,
+  codeSplitting?: OutputOptions['codeSplitting'],
+): Promise<void> {
   const { output } = await build({
     platform: 'node',
     resolve: { mainFields: ['module', 'main'] },
     transform: { target: 'node20' },
     optimization: { inlineConst: { mode: 'all', pass: 3 } },
     ...options,
-    output: { dir, cleanDir: true, comments: false },
+    output: { dir, cleanDir: true, comments: false, codeSplitting },
   });
   bundled.push(...output.flatMap((file) => (file.type === 'chunk' ? file.moduleIds : [])));
 }
 
-await bundle('dist/cli', {
-  input: { main: 'cli/main.ts', worker: 'local/worker.ts', library: 'library/index.ts' },
-  external: [...UNBUNDLED, /^@aws-sdk\//],
-});
+/** A run's steps, and then the commands that start without them. */
+const USES = {
+  steps: /[\\/]steps.[\w-]+\.ts$|pipeline.stages\.ts$/,
+  main: /cli.main\.ts$/,
+  lookup: /local.open-run\.ts$/,
+  output: /cli.output.\w+\.ts$/,
+};
+
+/** Each thread would load its steps as some 200 chunks, so their modules are divided only by which of `USES` import them. */
+function chunkOf(id: string, context: ChunkingContext): string | undefined {
+  const importers = new Set([id]);
+  for (const own of importers)
+    for (const importer of context.getModuleInfo(own)?.importers ?? []) importers.add(importer);
+  const uses = Object.entries(USES).flatMap(([use, test]) => ([...importers].some((own) => test.test(own)) ? use : []));
+  return uses[0] === 'steps' ? uses.join('-') : undefined;
+}
+
+await bundle(
+  'dist/cli',
+  {
+    input: { main: 'cli/main.ts', worker: 'local/worker.ts', library: 'library/index.ts' },
+    external: [...UNBUNDLED, /^@aws-sdk\//],
+    preserveEntrySignatures: 'allow-extension',
+    checks: { ineffectiveDynamicImport: false },
+  },
+  { groups: [{ name: chunkOf, debugName: 'steps', includeDependenciesRecursively: false }] },
+);
 await bundle('dist/infra', {
   input: ['infra/index.ts', 'infra/app.ts'],
   external: [...UNBUNDLED, /^aws-cdk-lib/, 'constructs'],

@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { areaQuerySchema, GROUPINGS, LAST_COLUMNS, MIN_SIZE } from '../counts/settings.ts';
+import { GROUPINGS, LAST_COLUMNS, MIN_SIZE } from '../counts/groupings.ts';
+import { areaQuerySchema } from '../counts/settings.ts';
 import { FIGURES } from '../counts/table/rows.ts';
 import type { Erasure } from '../erasure/erasures.ts';
 import { CAUSES, SELF_REPORTS } from '../fusion/reasons.ts';

@@ -1,5 +1,5 @@
 import type { Districts } from '../counts/districts/districts.ts';
-import type { Grouping } from '../counts/settings.ts';
+import type { Grouping } from '../counts/groupings.ts';
 import { TableAreas } from '../counts/table/areas.ts';
 import type { AreaRow, AreaTable, MappedTable } from '../counts/table/rows.ts';
 import { type TableRequest, tabulate } from '../counts/table/table.ts';

@@ -1,5 +1,5 @@
 import { FEWEST_TO_CALIBRATE } from '../calibrate/fit.ts';
-import { MIN_SIZE } from '../counts/settings.ts';
+import { MIN_SIZE } from '../counts/groupings.ts';
 import type { Validation } from '../counts/tally/validation.ts';
 import type { RunRecord } from '../run/record.ts';
 import type { Counts } from '../run/step.ts';

@@ -8,7 +8,8 @@ import { zoneCoded } from '../../places/zone-codes.ts';
 import { loadZones, NO_ZONE, type Zone, zoneOf } from '../../places/zones.ts';
 import type { RowNaming } from '../../run/columns.ts';
 import type { Districts } from '../districts/districts.ts';
-import type { AreaQuery, Grouping } from '../settings.ts';
+import type { Grouping } from '../groupings.ts';
+import type { AreaQuery } from '../settings.ts';
 import {
   districtOf,
   GAZETTEER,

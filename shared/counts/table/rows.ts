@@ -1,5 +1,5 @@
 import type { Geometry } from 'geojson';
-import { GROUPINGS, type Grouping, LAST_COLUMNS } from '../settings.ts';
+import { GROUPINGS, type Grouping, LAST_COLUMNS } from '../groupings.ts';
 
 const bounds = <Name extends string>(name: Name) =>
   ({ [`${name}_low`]: 'The lower end of the 95% interval.', [`${name}_high`]: 'Its upper end.' }) as Record<
