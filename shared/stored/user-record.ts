@@ -198,7 +198,8 @@ function readLocation(value: ByteReader, scale: number, hasPercents: boolean): L
 /** Gives their number, and steps over the names. */
 function readTies(value: ByteReader, parts: number): number | undefined {
   if (!(parts & HAS.ties)) return undefined;
-  const [ties, names] = [value.unsigned(), value.unsigned()];
+  const ties = value.unsigned();
+  const names = value.unsigned();
   value.at += names * NO_NAMES.BYTES_PER_ELEMENT;
   return ties;
 }
@@ -214,10 +215,10 @@ export function readNames(value: ByteReader): number[] {
 const readLinks = (value: ByteReader, parts: number): string[] =>
   parts & HAS.links ? Array.from({ length: value.unsigned() }, () => value.text()) : [];
 
-/** Reads a user as counts see them into `author`, and gives their other accounts. It is quicker than `readUser`. */
+/** Reads a user as counts see them into `author`, and gives their other accounts. `scale` is ten to the run's decimals. */
 export function readAuthor(
   value: ByteReader,
-  decimals: number,
+  scale: number,
   author: Author,
   current: (node: number) => number,
 ): readonly string[] {
@@ -228,7 +229,7 @@ export function readAuthor(
   readTies(value, parts);
   author.source = -1;
   if (parts & HAS.location) {
-    const { source, lat, lon, radiusKm, place, zone, area } = readLocation(value, 10 ** decimals, hasPercents);
+    const { source, lat, lon, radiusKm, place, zone, area } = readLocation(value, scale, hasPercents);
     author.source = source;
     author.lat = lat;
     author.lon = lon;

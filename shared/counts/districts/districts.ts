@@ -23,12 +23,24 @@ interface Shares {
   readonly cumulative: readonly number[];
 }
 
+/** An area that has people near a district. */
+interface Peopled extends Shares {
+  /** Those of each piece. */
+  readonly people: ReadonlyMap<number, number>;
+  /** Its points, and the square of the radius under which they are weighted; 0 where that would tell nothing. */
+  readonly points: readonly Resident[];
+  readonly spread: number;
+}
+
+/** An area's shares for the authors around one point of a grid. */
+type SharpShares = Shares & Readonly<Record<'node' | 'north' | 'east' | 'octave', number>>;
+
 type Spot = Pick<Author, 'lat' | 'lon' | 'radiusKm'>;
 
 const SQUARED_SCALE_A_RADIUS = 0.47;
 /** An area's probability goes to its pieces in evenly spaced draws of up to this many percent, which differ by author. */
 const PERCENT_A_DRAW = 5;
-const MOST_REMEMBERED = 50_000;
+const MOST_REMEMBERED = 2 ** 17;
 /** The share of an area's people by which sums of floats may be off. */
 const ROUNDING = 1e-5;
 
@@ -46,58 +58,63 @@ export class Districts implements Geography {
   /** Whether the run was made with them, so that its rows name each exact home's district already. */
   readonly areTheRuns: boolean;
   private readonly decimals: number;
-  private readonly residents: ReadonlyMap<number, readonly Resident[]>;
-  /** For each area that has people near a district, those of each piece. */
-  private readonly people = new Map<number, Map<number, number>>();
-  private readonly shares = new Map<number, Shares>();
-  private readonly sharpShares = new Map<string, Shares>();
+  private readonly leastKm: number;
+  /** By node. */
+  private readonly peopled: (Peopled | undefined)[] = new Array(loadAreaTree().ends.length);
+  /** By a hash of what they are of. Of two with the same hash, the later stays. */
+  private readonly sharpShares: (SharpShares | undefined)[] = new Array(MOST_REMEMBERED);
 
   constructor(areas: Areas, decimals: number, areTheRuns: boolean) {
     [this.areas, this.decimals, this.areTheRuns] = [areas, decimals, areTheRuns];
-    this.residents = findResidents(areas);
-    const { parents, people } = loadAreaTree();
-    for (const [leaf, points] of this.residents) {
+    this.leastKm = roundingReachKm(decimals);
+    const [residents, byNode] = [findResidents(areas), new Map<number, Map<number, number>>()];
+    const { parents, people, shapes } = loadAreaTree();
+    for (const [leaf, points] of residents) {
       const own = new Map<number, number>();
       for (const point of points)
         if (point.district >= 0) addTo(own, pieceOf(point.district, regionOf(leaf)), point.people);
       for (let node = leaf; node !== WORLD && own.size > 0; node = parents[node]) {
-        const sums = this.people.get(node) ?? new Map<number, number>();
+        const sums = byNode.get(node) ?? new Map<number, number>();
         for (const [piece, inPiece] of own) addTo(sums, piece, inPiece);
-        this.people.set(node, sums);
+        byNode.set(node, sums);
       }
     }
-    for (const [node, sums] of this.people) {
+    for (const [node, sums] of byNode) {
       const left = people[node] - sumOf([...sums.values()], (inPiece) => inPiece);
       if (left > ROUNDING * people[node] || levelOf(node) <= LEVEL.region)
         sums.set(pieceOf(-1, regionOf(node)), Math.max(ROUNDING * people[node], left));
+      const [{ pieces, cumulative }, points = []] = [toShares(sums), residents.get(node)];
+      const spread = pieces.length > 1 && points.length > 0 ? shapes[node * SHAPE + SPREAD_OF] : 0;
+      this.peopled[node] = { pieces, cumulative, people: sums, points, spread };
     }
   }
 
   childrenOf(area: number): number[] {
     if (isPiece(area)) return [];
     const regions = GAZETTEER.childrenOf(area).filter((child) => levelOf(child) <= LEVEL.region);
-    const pieces = [...(this.people.get(area)?.keys() ?? [])].filter(
+    const pieces = [...(this.peopled[area]?.people.keys() ?? [])].filter(
       (piece) => piece === pieceOf(districtOf(piece), area),
     );
     return regions.length > 0 ? [...regions, ...pieces.filter((piece) => districtOf(piece) >= 0)] : pieces;
   }
 
   peopleOf(area: number): number {
-    return isPiece(area) ? (this.people.get(parentOf(area))?.get(area) ?? 0) : GAZETTEER.peopleOf(area);
+    return isPiece(area) ? (this.peopled[parentOf(area)]?.people.get(area) ?? 0) : GAZETTEER.peopleOf(area);
   }
 
   /** The people of each district who live in a node of the gazetteer. */
   peopleIn(node: number): Map<number, number> {
     const byDistrict = new Map<number, number>();
     for (const area of node === WORLD ? GAZETTEER.childrenOf(WORLD) : [node])
-      for (const [piece, people] of this.people.get(area) ?? []) addTo(byDistrict, districtOf(piece), people);
+      for (const [piece, people] of this.peopled[area]?.people ?? []) addTo(byDistrict, districtOf(piece), people);
     return byDistrict;
   }
 
   /** The district of a stored point. Rounding may have moved a home on the coast into the sea. */
   at(lat: number, lon: number): number {
-    const [own, step] = [ownerAt(this.areas, lat, lon), 0.5 * 10 ** -this.decimals];
+    const own = ownerAt(this.areas, lat, lon);
     if (own >= 0 || ownerAt(loadBorders(), lat, lon) >= 0) return own;
+    const step = 0.5 * 10 ** -this.decimals;
     return Math.max(...[-step, step].flatMap((y) => [-step, step].map((x) => ownerAt(this.areas, lat + y, lon + x))));
   }
 
@@ -108,26 +125,28 @@ export class Districts implements Geography {
     const { areas, percents, size } = author;
     for (let at = 0; at < size && author.hasPosterior; at++) {
       const node = areas[at] | 0;
-      const left = levelOf(node) > LEVEL.region && this.people.has(node) ? unlistedIn(author, at, size) : 0;
+      const left = this.peopled[node] && levelOf(node) > LEVEL.region ? unlistedIn(areas, percents, at, size) : 0;
       if (left === 0) continue;
-      const shares = this.sharesFor(node, author);
-      const draws = shares.pieces.length === 1 ? 1 : Math.ceil(left / PERCENT_A_DRAW);
+      const { pieces, cumulative } = this.sharesFor(node, author);
+      const draws = pieces.length === 1 ? 1 : Math.ceil(left / PERCENT_A_DRAW);
       const offset = hashFraction(mixHashes(author.hash, at));
-      for (let draw = 0; draw < draws; draw++) {
-        const piece = shares.pieces[lowerBound(shares.cumulative, (draw + offset) / draws)];
+      // The draws ascend, so those that fall in one piece follow each other.
+      for (let draw = 0, position = 0; draw < draws; ) {
+        const first = draw;
+        while (cumulative[position] < (draw + offset) / draws) position++;
+        while (draw < draws && cumulative[position] >= (draw + offset) / draws) draw++;
         let entry = size;
-        while (entry < author.size && areas[entry] !== piece) entry++;
-        if (entry === author.size) author.list(piece, 0);
-        percents[entry] += Math.floor((left * (draw + 1)) / draws) - Math.floor((left * draw) / draws);
+        while (entry < author.size && areas[entry] !== pieces[position]) entry++;
+        if (entry === author.size) author.list(pieces[position], 0);
+        percents[entry] += Math.floor((left * draw) / draws) - Math.floor((left * first) / draws);
       }
     }
   }
 
   /** One piece of an area, in proportion to its people. */
   drawIn(node: number, hash: number): number {
-    if (levelOf(node) <= LEVEL.region || !this.people.has(node)) return regionOf(node);
-    const { pieces, cumulative } = this.sharesOf(node);
-    return pieces[lowerBound(cumulative, hashFraction(hash))];
+    const own = levelOf(node) > LEVEL.region ? this.peopled[node] : undefined;
+    return own ? own.pieces[lowerBound(own.cumulative, hashFraction(hash))] : regionOf(node);
   }
 
   /** The district that holds an answer's point, if its posterior makes that likelier than not; else -1. */
@@ -136,49 +155,40 @@ export class Districts implements Geography {
     const [lat, lon] = [spot.lat, spot.lon].map((degrees) => roundCoordinate(degrees, this.decimals));
     let percent = 0;
     for (let at = 0; at < size && district >= 0; at++) {
-      if (!this.people.has(areas[at])) continue;
+      if (!this.peopled[areas[at]]) continue;
       const { pieces, cumulative } = this.sharesFor(areas[at], { ...spot, lat, lon });
       const [first, end] = [district, district + 1].map((own) => lowerBound(pieces, pieceOf(own, WORLD)));
-      percent +=
-        unlistedIn({ areas, percents }, at, size) * ((cumulative[end - 1] ?? 0) - (cumulative[first - 1] ?? 0));
+      percent += unlistedIn(areas, percents, at, size) * ((cumulative[end - 1] ?? 0) - (cumulative[first - 1] ?? 0));
     }
     return percent > 50 ? district : -1;
   }
 
-  private sharesOf(node: number): Shares {
-    if (!this.shares.has(node)) this.shares.set(node, toShares(this.people.get(node) as Map<number, number>));
-    return this.shares.get(node) as Shares;
-  }
-
-  private sharesFor(node: number, spot: Spot): Shares {
-    const shares = this.sharesOf(node);
-    const isSharp = shares.pieces.length > 1 && spot.radiusKm ** 2 < loadAreaTree().shapes[node * SHAPE + SPREAD_OF];
-    const points = isSharp ? this.residents.get(node) : undefined;
-    if (points === undefined) return shares;
+  private sharesFor(node: number, { lat, lon, radiusKm }: Spot): Shares {
+    const own = this.peopled[node] as Peopled;
+    if (!(radiusKm * radiusKm < own.spread)) return own;
     // Authors share a table with those whose radius is within a factor of 2, and whose point is within half of it.
-    const reachKm = 2 ** Math.round(Math.log2(Math.max(spot.radiusKm, roundingReachKm(this.decimals))));
+    const octave = Math.round(Math.log2(Math.max(radiusKm, this.leastKm)));
+    const reachKm = 2 ** octave;
     const step = reachKm / 2 / KM_A_DEGREE;
-    const [north, east] = [Math.round(spot.lat / step), Math.round(spot.lon / step)];
-    const key = `${node} ${north} ${east} ${reachKm}`;
-    if (!this.sharpShares.has(key)) {
-      const [near, region] = [new Map<number, number>(), regionOf(node)];
-      for (const { lat, lon, district, people } of points) {
-        const steps = sphereKm(north * step, east * step, lat, lon) ** 2 / (SQUARED_SCALE_A_RADIUS * reachKm ** 2);
-        addTo(near, pieceOf(district, region), people / (1 + steps) ** 2);
-      }
-      if (this.sharpShares.size === MOST_REMEMBERED) this.sharpShares.clear();
-      this.sharpShares.set(key, toShares(near));
+    const north = Math.round(lat / step);
+    const east = Math.round(lon / step);
+    const slot = mixHashes(mixHashes(node, octave), mixHashes(north, east)) & (MOST_REMEMBERED - 1);
+    const kept = this.sharpShares[slot];
+    if (kept?.node === node && kept.north === north && kept.east === east && kept.octave === octave) return kept;
+    const [near, region] = [new Map<number, number>(), regionOf(node)];
+    for (const point of own.points) {
+      const steps =
+        sphereKm(north * step, east * step, point.lat, point.lon) ** 2 / (SQUARED_SCALE_A_RADIUS * reachKm ** 2);
+      addTo(near, pieceOf(point.district, region), point.people / (1 + steps) ** 2);
     }
-    return this.sharpShares.get(key) as Shares;
+    const { pieces, cumulative } = toShares(near);
+    this.sharpShares[slot] = { pieces, cumulative, node, north, east, octave };
+    return this.sharpShares[slot];
   }
 }
 
 /** The percent of a listed area that is in none of its listed parts. */
-function unlistedIn(
-  { areas, percents }: Record<'areas' | 'percents', ArrayLike<number>>,
-  entry: number,
-  size: number,
-): number {
+function unlistedIn(areas: ArrayLike<number>, percents: ArrayLike<number>, entry: number, size: number): number {
   const { parents } = loadAreaTree();
   let left = percents[entry];
   for (let at = entry + 1; at < size; at++) if (parents[areas[at]] === areas[entry]) left -= percents[at];

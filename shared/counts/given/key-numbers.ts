@@ -33,7 +33,8 @@ export class KeyNumbers {
   }
 
   private slotOf(key: string): number {
-    let [first, second] = [0x811c9dc5 | 0, key.length];
+    let first = 0x811c9dc5 | 0;
+    let second = key.length;
     for (let at = 0; at < key.length; at++) {
       first = Math.imul(first ^ key.charCodeAt(at), 0x01000193);
       second = Math.imul(second + key.charCodeAt(at), 0x9e3779b1) ^ (second >>> 15);

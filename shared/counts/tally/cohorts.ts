@@ -47,9 +47,9 @@ async function visitAuthors(
   wanted: Pick<ReadonlySet<string>, 'size' | 'keys'> | undefined,
   visit: Visit,
 ): Promise<void> {
-  const [author, current] = [new Author(), nodeFinder(catalogue.likelyAreas)];
+  const [author, current, scale] = [new Author(), nodeFinder(catalogue.likelyAreas), 10 ** catalogue.decimals];
   const read = (key: string, value: ByteReader): void => {
-    const linkedKeys = readAuthor(value, catalogue.decimals, author, current);
+    const linkedKeys = readAuthor(value, scale, author, current);
     if (districts && isCounted(author.flags)) {
       author.hash = hashText(key);
       districts.place(author);

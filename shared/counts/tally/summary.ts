@@ -32,7 +32,8 @@ export const digestOf = (key: string): string => createHash('sha256').update(key
 
 /** Gives today's number for each node of a file. It is the same number, unless the gazetteer has changed. */
 export function nodeFinder(stored: StoredNodes | undefined): (node: number) => number {
-  const found = new Map<number, number>();
+  /** One more than today's number, once it is known. */
+  const found = new Int32Array((stored?.ids.at(-1) ?? 0) + 1);
   const find = (node: number): number => {
     const at = stored ? positionOf(stored.ids, node) : -1;
     if (stored === undefined || at < 0) return node;
@@ -42,12 +43,9 @@ export function nodeFinder(stored: StoredNodes | undefined): (node: number) => n
       : storedArea(stored, at);
   };
   return (node) => {
-    let current = found.get(node);
-    if (current === undefined) {
-      current = find(node);
-      found.set(node, current);
-    }
-    return current;
+    if (node >= found.length) return node;
+    found[node] ||= find(node) + 1;
+    return found[node] - 1;
   };
 }
 
