@@ -6,11 +6,14 @@ import { Sums } from '../../shared/counts/tally/sums.ts';
 const SEEDED = { seed: 1, numRuns: 20 };
 const many = (item) => fc.array(fc.tuple(item, fc.integer({ min: 1, max: 999 })), { minLength: 700, maxLength: 900 });
 
-test('keys keep their numbers as in a Map', () => {
+test('keys keep the numbers that they first claimed', () => {
   fc.assert(
-    fc.property(many(fc.string({ maxLength: 3 })), (pairs) => {
-      const [table, map] = [new KeyNumbers(), new Map(pairs)];
-      for (const [key, number] of pairs) table.set(key, number);
+    fc.property(many(fc.oneof(fc.string({ maxLength: 3 }), fc.string({ unit: 'binary', maxLength: 2 }))), (pairs) => {
+      const [table, map] = [new KeyNumbers(), new Map()];
+      for (const [key, number] of pairs) {
+        if (!map.has(key)) map.set(key, number);
+        expect(table.claim(key, number)).toBe(map.get(key));
+      }
       expect([...table.keys()].map((key) => [key, table.get(key)])).toEqual([...map]);
       expect(table.get('longer')).toBe(-1);
     }),

@@ -1,22 +1,25 @@
+import { IntList, withRoom } from '../../bytes/growing.ts';
 import { mixHashes } from '../../bytes/hash.ts';
-import { detached } from '../../bytes/remembering.ts';
 
 /** Two hashes of a key, and its number. */
 const SLOT = 3;
 
 /** A number for each of some keys, which are told apart by 64 bits of hash. A Map of a million strings misses the cache far more. */
 export class KeyNumbers {
-  private readonly all: string[] = [];
+  /** The keys end to end, which the garbage collector need not visit, and where each ends. */
+  private text: Uint16Array = new Uint16Array(256);
+  private readonly ends = new IntList();
   private slots = new Int32Array(SLOT * 256).fill(-1);
   private first = 0;
   private second = 0;
 
   get size(): number {
-    return this.all.length;
+    return this.ends.length;
   }
 
-  keys(): ArrayIterator<string> {
-    return this.all.values();
+  keys(): string[] {
+    const [text, ends] = [Buffer.from(this.text.buffer), this.ends.view()];
+    return Array.from(ends, (end, at) => text.toString('utf16le', 2 * (ends[at - 1] ?? 0), 2 * end));
   }
 
   /** -1 for a key that has none. */
@@ -24,12 +27,17 @@ export class KeyNumbers {
     return this.slots[this.slotOf(key) + 2];
   }
 
-  set(key: string, number: number): void {
+  /** Gives the key's number, which is `fresh` if it had none. */
+  claim(key: string, fresh: number): number {
     const slot = this.slotOf(key);
-    // An id may be a slice of a far longer text, which a copy lets go.
-    if (this.slots[slot + 2] < 0) this.all.push(detached(key));
-    this.fill(slot, number);
+    if (this.slots[slot + 2] >= 0) return this.slots[slot + 2];
+    const start = this.size > 0 ? this.ends.values[this.size - 1] : 0;
+    this.text = withRoom(this.text, start + key.length);
+    for (let at = 0; at < key.length; at++) this.text[start + at] = key.charCodeAt(at);
+    this.ends.push(start + key.length);
+    this.fill(slot, fresh);
     if (2 * SLOT * this.size > this.slots.length) this.widen();
+    return fresh;
   }
 
   private slotOf(key: string): number {
@@ -60,7 +68,7 @@ export class KeyNumbers {
 
   private widen(): void {
     const old = this.slots;
-    this.slots = new Int32Array(4 * old.length).fill(-1);
+    this.slots = new Int32Array(2 * old.length).fill(-1);
     for (let at = 0; at < old.length; at += SLOT)
       if (old[at + 2] >= 0) this.fill(this.find(old[at], old[at + 1]), old[at + 2]);
   }

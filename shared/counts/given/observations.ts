@@ -1,4 +1,4 @@
-import { IntList, withRoom } from '../../bytes/growing.ts';
+import { withRoom } from '../../bytes/growing.ts';
 import { UserError } from '../../errors.ts';
 import { grouped } from '../../run/wording.ts';
 import { KeyNumbers } from './key-numbers.ts';
@@ -12,9 +12,12 @@ export const MAX_VALUE = 1e15;
 /** For some values with weights w: their number, Σ w, and Σ w · value. */
 type Sums = [count: number, weight: number, sum: number];
 
+/** A cell is its `Sums`, its period's number, and one more than the next cell of its account. */
+const [PERIOD, NEXT, CELL] = [3, 4, 5];
+
 /** Values by account and by period, which is '' where there are none. */
 export class Observations {
-  /** Each account's last cell. A cell holds its values in one period, and leads to the cell before. */
+  /** Each account's first cell. A cell holds its values in one period. */
   readonly accounts = new KeyNumbers();
   /** Whether a person's value is 1 if any of theirs is, in place of their mean. */
   readonly isAny: boolean;
@@ -23,9 +26,8 @@ export class Observations {
   readonly notes: string[] = [];
   readonly periods: string[] = [];
   private readonly periodNumbers = new Map<string, number>();
-  private readonly cells = { before: new IntList(), periods: new IntList() };
-  /** `Sums` for each cell. */
-  private sums: Float64Array = new Float64Array(64);
+  private cells: Float64Array = new Float64Array(64);
+  private used = 0;
 
   constructor({ isAny = false, hasPeriods = false } = {}) {
     this.isAny = isAny;
@@ -33,24 +35,27 @@ export class Observations {
   }
 
   add(key: string, value: number, period = '', weight = 1): void {
-    const { before, periods } = this.cells;
-    const [last, number] = [this.accounts.get(key), this.numberOf(period)];
-    let cell = last;
-    while (cell >= 0 && periods.values[cell] !== number) cell = before.values[cell];
+    const number = this.numberOf(period);
+    this.cells = withRoom(this.cells, CELL * (this.used + 1));
+    const { cells, used } = this;
+    let cell = this.accounts.claim(key, used);
+    if (this.accounts.size > MAX_ACCOUNTS)
+      throw new UserError(
+        `Got more than the limit of ${grouped(MAX_ACCOUNTS)} users for a rate: give a sample of them.`,
+      );
+    const first = CELL * cell;
+    while (cell >= 0 && cell < used && cells[CELL * cell + PERIOD] !== number) cell = cells[CELL * cell + NEXT] - 1;
     if (cell < 0) {
-      cell = before.length;
-      this.accounts.set(key, cell);
-      if (this.accounts.size > MAX_ACCOUNTS)
-        throw new UserError(
-          `Got more than the limit of ${grouped(MAX_ACCOUNTS)} users for a rate: give a sample of them.`,
-        );
-      before.push(last);
-      periods.push(number);
-      this.sums = withRoom(this.sums, 3 * cell + 3);
+      // Rows mostly come in order of time, so a new period goes near the front.
+      cells[CELL * used + NEXT] = cells[first + NEXT];
+      cells[first + NEXT] = used + 1;
+      cell = used;
     }
-    this.sums[3 * cell]++;
-    this.sums[3 * cell + 1] += weight;
-    this.sums[3 * cell + 2] += weight * value;
+    if (cell === used) this.used++;
+    cells[CELL * cell]++;
+    cells[CELL * cell + 1] += weight;
+    cells[CELL * cell + 2] += weight * value;
+    cells[CELL * cell + PERIOD] = number;
   }
 
   /**
@@ -62,18 +67,18 @@ export class Observations {
     otherKeys: readonly string[],
     visit: (period: string | undefined, value: number, weight: number) => void,
   ): number {
-    const [{ before, periods }, { sums }] = [this.cells, this];
+    const { cells } = this;
     const whole: Sums = [0, 0, 0];
     const byPeriod = this.hasPeriods ? new Map<number, Sums>() : undefined;
     let found = 0;
     for (let account = -1; account < otherKeys.length; account++) {
-      const last = this.accounts.get(account < 0 ? key : otherKeys[account]);
-      found += Number(last >= 0);
-      for (let cell = last; cell >= 0; cell = before.values[cell]) {
-        const own = byPeriod && (byPeriod.get(periods.values[cell]) ?? ([0, 0, 0] as Sums));
-        for (let at = 0; at < 3; at++) whole[at] += sums[3 * cell + at];
-        for (let at = 0; at < 3 && own; at++) own[at] += sums[3 * cell + at];
-        if (own) byPeriod?.set(periods.values[cell], own);
+      const first = this.accounts.get(account < 0 ? key : otherKeys[account]);
+      found += Number(first >= 0);
+      for (let start = CELL * first; start >= 0; start = CELL * ((cells[start + NEXT] | 0) - 1)) {
+        const own = byPeriod && (byPeriod.get(cells[start + PERIOD]) ?? ([0, 0, 0] as Sums));
+        for (let at = 0; at < 3; at++) whole[at] += cells[start + at];
+        for (let at = 0; at < 3 && own; at++) own[at] += cells[start + at];
+        if (own) byPeriod?.set(cells[start + PERIOD], own);
       }
     }
     if (found > 0) visit(undefined, this.valueFrom(whole), whole[1] / whole[0]);

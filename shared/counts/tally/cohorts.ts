@@ -8,6 +8,7 @@ import type { RunReader } from '../../stored/reader.ts';
 import { readAuthor } from '../../stored/user-record.ts';
 import type { ByteReader } from '../../stored/varint.ts';
 import { Districts } from '../districts/districts.ts';
+import { KeyNumbers } from '../given/key-numbers.ts';
 import type { Observations } from '../given/observations.ts';
 import { Design } from '../model/design.ts';
 import type { Terms } from '../model/terms.ts';
@@ -44,7 +45,7 @@ type Visit = (key: string, author: Author, linkedKeys: readonly string[]) => voi
 async function visitAuthors(
   { storage, catalogue }: RunReader,
   districts: Districts | undefined,
-  wanted: Pick<ReadonlySet<string>, 'size' | 'keys'> | undefined,
+  wanted: { readonly size: number; keys(): Iterable<string> } | undefined,
   visit: Visit,
 ): Promise<void> {
   const [author, current, scale] = [new Author(), nodeFinder(catalogue.likelyAreas), 10 ** catalogue.decimals];
@@ -144,7 +145,8 @@ export async function authorsWithValues(
   omitsPrior = false,
 ): Promise<ValuedAuthors> {
   const erased = await run.erasedKeys();
-  const heldOut = new Map((await loadHeldOut(run, erased)).heldOut?.map((user) => [user.key, user]));
+  const [{ heldOut = [] }, positions] = [await loadHeldOut(run, erased), new KeyNumbers()];
+  for (const [at, { key }] of heldOut.entries()) positions.claim(key, at);
   const newCohort = (): Valued => ({
     tally: new Tally(maxRadiusKm),
     design: new Design(terms),
@@ -168,13 +170,13 @@ export async function authorsWithValues(
     mains.size > 0 ? mains : observations.accounts,
     (key, author, linkedKeys) => {
       if (!isCounted(author.flags) || (erased.size > 0 && erased.has(key))) return;
-      const hidden = heldOut.get(key);
+      const hidden = positions.get(key);
       found += observations.visit(key, linkedKeys, (period, value, weight) => {
         if (period !== undefined && !periods.has(period)) periods.set(period, newCohort());
         const cohort = period === undefined ? whole : (periods.get(period) as Valued);
         const isLeftOut = omitsPrior && author.source === SOURCE.prior;
         if (cohort.tally.add(author) && !isLeftOut) cohort.design.add(author, value, weight);
-        if (hidden) cohort.heldOut.push({ ...hidden, value });
+        if (hidden >= 0) cohort.heldOut.push({ ...heldOut[hidden], value });
       });
     },
   );
