@@ -32,9 +32,8 @@ function intervalOf(area: Area, counts: Counts): number[] {
   return [Math.floor(exact + low + 1e-6), Math.ceil(exact + high + more - 1e-6)];
 }
 
-/** An area's count and what is derived from it. `isTopic` is for an area in or around the place that a collection is about. */
-export function countsOf(area: Area, counts: Counts, minSize: number, population?: number, isTopic = false): AreaRow {
-  const isUnknown = isTopic && counts.isUnknown;
+/** An area's count and what is derived from it. `isUnknown` is for an area in or around a topic's place, whose locals cannot be told. */
+export function countsOf(area: Area, counts: Counts, minSize: number, population?: number, isUnknown = false): AreaRow {
   if (minSize > 1 && !isUnknown && !isShown(area, counts, minSize)) return { population, suppressed: 1 };
   const { authors: exact, posts } = counts.byArea.get(area) ?? new AreaCount();
   const [low, high] = roundBounds(exact, intervalOf(area, counts), Math.round(counts.authors), minSize);

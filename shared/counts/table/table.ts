@@ -51,7 +51,7 @@ export function checkRows(rows: number, { mostRows = Number.POSITIVE_INFINITY }:
 }
 
 /** The table's areas that are in or around the topic's area; and of those, the ones that surely need a row. */
-function areasOfTopic({ areas, topic }: TableRequest): { within: Set<Area>; around: Area[] } {
+function areasOfTopic(areas: TableAreas, topic: TableRequest['topic']): { within: Set<Area>; around: Area[] } {
   if (topic === undefined) return { within: new Set(), around: [] };
   const zone = zoneCoded(topic.code);
   const around = areas.pathOfNode(loadAreaTree().zoneNodes[zone]).filter(({ kind }) => kind === areas.by);
@@ -92,7 +92,6 @@ export function tabulate(
   const parts = design?.terms.hasParts
     ? new Parts(design.terms, [...new Set([...areasOf(all), ...(listed ?? [])])], populations)
     : undefined;
-  const ofTopic = areasOfTopic(request);
 
   const hasPopulation =
     populations !== undefined || (['region', 'county', 'metro'].includes(by) && (isEstimate || scope !== undefined));
@@ -111,16 +110,12 @@ export function tabulate(
   for (const [period, cohort] of periods ?? [[undefined, whole] as const]) {
     const counts = cohort === whole ? all : countAuthors(cohort, areas, topic !== undefined, all);
     const inTable = areasOf(counts);
+    const ofTopic = areasOfTopic(areas, counts.isUnknown ? topic : undefined);
     const means =
       'design' in cohort && counts.authors > 0
         ? new Means(cohort.design, fitRates(cohort, counts, request.hasText), counts, inTable, minSize, parts)
         : undefined;
-    const kept =
-      listed ??
-      new Set([
-        ...(counts.isUnknown ? ofTopic.around : []),
-        ...inTable.filter((area) => isShown(area, counts, minSize)),
-      ]);
+    const kept = listed ?? new Set([...ofTopic.around, ...inTable.filter((area) => isShown(area, counts, minSize))]);
     checkRows(rows.length + kept.size, request);
     // Rows go by their rounded counts and then their names, so that their order tells no more than they do.
     const cells = Array.from(kept, (area) => {
