@@ -107,7 +107,8 @@ export function countAuthors(cohort: Cohort, areas: TableAreas, hasTopic: boolea
   for (const { area: node, authors, variance, sharedError, postsEach } of estimates) {
     const area = authors >= FEWEST_COUNTED ? areas.ofNode(node) : undefined;
     if (area === undefined) continue;
-    const count = add(area, areas.around(node), authors, authors * postsEach, tally.totals(everyone, node).named);
+    const around = areas.pathOfNode(parentOf(node))[0];
+    const count = add(area, around, authors, authors * postsEach, tally.totals(everyone, node).named);
     count.variance += variance;
     count.sharedError += sharedError;
   }

@@ -24,12 +24,14 @@ const reused = new Author();
 export function toProbe(user: HeldOut, districts?: Districts): Probe | undefined {
   const author = asAuthor(user, reused);
   if (author.reported() >= 0) return undefined;
-  let { home, homePoint } = user;
+  let { home } = user;
   if (districts) {
     author.hash = hashText(user.key);
     districts.place(author);
-    const drawn = home === WORLD ? home : districts.drawIn(home, author.hash);
-    home = homePoint && home !== WORLD ? pieceOf(districts.at(homePoint.lat, homePoint.lon), nodeOf(drawn)) : drawn;
+  }
+  if (districts && home !== WORLD) {
+    const [drawn, point] = [districts.drawIn(home, author.hash), user.homePoint];
+    home = point ? pieceOf(districts.at(point.lat, point.lon), nodeOf(drawn)) : drawn;
   }
   const probe = { home, areas: [WORLD], probabilities: [1 - author.unseeded / 100] };
   for (let at = 0; at < author.size; at++) {

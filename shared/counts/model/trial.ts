@@ -35,7 +35,7 @@ export class Trial {
   private readonly constants: Float64Array;
   private readonly likelihoods: Float64Array;
   /** λ; and what it was when the likelihoods were made. */
-  private rate = Number.NaN;
+  private rate: number;
   private ratedAt = Number.NaN;
 
   constructor(family: Family, { shapes, power, mixture }: Fit) {

@@ -17,7 +17,6 @@ import {
   isPiece,
   levelOf,
   nodeOf,
-  parentOf,
   pathOf,
   pieceOf,
 } from '../tally/geography.ts';
@@ -32,6 +31,7 @@ export interface Area {
   readonly kind: Grouping;
   /** A county's, region's or country's own; for a town, that of the first part met. */
   readonly zone: Zone;
+  /** For `currentZone`. */
   readonly likelyZone: number;
   /** Of a town, a metro area or a district; and the code of the last two. */
   readonly name: string;
@@ -40,6 +40,8 @@ export interface Area {
   readonly town: number;
   readonly district: number;
 }
+
+const UNNAMED = { zone: NO_ZONE, likelyZone: -1, name: '', code: '', town: -1, district: -1 };
 
 type Named = Pick<Home, 'place' | 'zone' | 'district'>;
 
@@ -141,12 +143,6 @@ export class TableAreas {
   /** The smallest first. */
   pathOfNode(node: number): Area[] {
     return pathOf(node).flatMap((around) => this.ofNode(around) ?? []);
-  }
-
-  /** The smallest that lies around a node. */
-  around(node: number): Area | undefined {
-    const parent = parentOf(node);
-    return parent === WORLD ? undefined : (this.ofNode(parent) ?? this.around(parent));
   }
 
   /** Of a tally's homes, those of `towns`; or all, with those added up that the table does not tell apart. */
@@ -259,18 +255,7 @@ export class TableAreas {
   private intern(kind: Grouping, key: string, own: Partial<Area>): Area {
     let area = this.byKey.get(kind + key);
     if (area === undefined) {
-      area = {
-        id: this.all.length,
-        key,
-        kind,
-        zone: NO_ZONE,
-        likelyZone: -1,
-        name: '',
-        code: '',
-        town: -1,
-        district: -1,
-        ...own,
-      };
+      area = { id: this.all.length, key, kind, ...UNNAMED, ...own };
       this.byKey.set(kind + key, area);
       this.all.push(area);
     }
