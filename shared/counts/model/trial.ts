@@ -20,7 +20,7 @@ export interface Fit {
 /** With this many labelled users of its own, a part takes half as much from the base. */
 const FADING = 3;
 /** The likelihoods are most of the work, and between steps they are kept until λ has moved by this share. */
-const RATE_TOLERANCE = 0.02;
+const RATE_TOLERANCE = 0.003;
 
 /** A family as it is being fitted. */
 export class Trial {
