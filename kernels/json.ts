@@ -1,24 +1,26 @@
 import { firstBytes } from './simd';
 
-// Checks a line of JSON, and lists the values of the keys that are wanted, for shared/input/json/skim.ts. A cell of the
-// list is four words: its `Kind`, two that depend on it, and the next cell of its array. An object's cell is followed by
-// a word for each key: the cell of its value, or 0. Each function takes the address at which to read and gives the
-// address to go on from, or 0 if the line is not for it. Address 0 holds a zero byte, which nothing accepts.
+// Checks lines of JSON, and lists the values of the keys that are wanted, for shared/input/json/skim.ts. A cell of the
+// list is four words: its `Kind`, its slot in its array or among the wanted keys, and two that depend on its kind. Each
+// function takes the address at which to read and gives the address to go on from, or 0 if the line is not for it.
+// Address 0 holds a zero byte, which nothing accepts.
 
 enum Kind {
-  Null = 1,
+  Null,
   False,
   True,
-  /** These two have their start and end in the line. */
   Number,
+  /** One that takes more than a division to read. These two have their start and end in `ascii`. */
+  LongNumber,
   Ascii,
   /** Any other string has them in `text`. */
   String,
-  /** It has its first cell. */
+  /** These two have a count of the values in them, whose cells follow. */
   Array,
   Object,
 }
 
+const LF = 0x0a;
 const QUOTE = 0x22;
 const DOLLAR = 0x24;
 const PLUS = 0x2b;
@@ -43,21 +45,29 @@ const ALSE = 0x65736c61;
 const CELL_BYTES = 16;
 const MOST_DEPTH = 32;
 
-/** Words for the wanted keys in an object's cell. */
-export const MOST_KEYS: i32 = 40;
+export const LONGEST_LINE_BYTES: u32 = 1 << 16;
+/** Making a string costs far more than slicing one, so lines are skimmed until they have this much. A slice keeps it all alive. */
+const ENOUGH_BYTES: u32 = 4096;
+/** The slot of a value that is not wanted. */
+const UNWANTED = -1;
+
 /** A key's entry is its bytes, padded with zeros, and in the last its number from 1. */
 export const KEY_BYTES: i32 = 32;
 const KEY_BITS = 9;
 const GOLDEN: u64 = (u64(0x9e3779b9) << 32) | 0x7f4a7c15;
-/** After `skimLine`: a hash of the line's outermost keys, wanted or not. */
-export const layout: usize = memory.data(8, 8);
+/** After `skimLines`: where its cells, `ascii` and `text` end. */
+export const skimEnds: usize = memory.data(16, 16);
 
 let keys: usize = 0;
-let line: usize = 0;
-/** Where the next cell goes, and the text of wanted strings, as UTF-16. */
+let cells: usize = 0;
 let nextCell: usize = 0;
+/** The wanted strings: those of ASCII, and the others as UTF-16. */
+let ascii: usize = 0;
+let asciiBytes: u32 = 0;
 let text: usize = 0;
 let units: u32 = 0;
+/** A hash of the line's outermost keys, wanted or not. */
+let layout: u64 = 0;
 
 function byteAt(at: usize): i32 {
   return load<u8>(at);
@@ -85,21 +95,24 @@ function nextStop(start: usize): usize {
   return at + ctz(stopsIn(v128.load(at)));
 }
 
-/** Copies sound UTF-8 to `text`, up to the next stop. */
+/** Copies UTF-8 to `text`, up to the next stop. */
 function copyToStop(start: usize): usize {
   let at = start;
   while (true) {
     const bytes = v128.load(at);
     v128.store(text + 2 * units, i16x8.extend_low_i8x16_u(bytes));
     v128.store(text + 2 * units, i16x8.extend_high_i8x16_u(bytes), 16);
-    const ascii = ctz(stopsIn(bytes) | i8x16.bitmask(bytes) | 0x10000);
-    units += ascii;
-    at += ascii;
-    if (ascii === 16) continue;
+    const plain = ctz(stopsIn(bytes) | i8x16.bitmask(bytes) | 0x10000);
+    units += plain;
+    at += plain;
+    if (plain === 16) continue;
     if (byteAt(at) < 0x80) return at;
     const length = clz(~(byteAt(at) << 24));
     let point = byteAt(at) & (0x7f >> length);
-    for (let next = 1; next < length; next++) point = (point << 6) | (byteAt(at + next) & 0x3f);
+    for (let next = 1; next < length; next++) {
+      if (byteAt(at + next) >> 6 !== 2) return 0;
+      point = (point << 6) | (byteAt(at + next) & 0x3f);
+    }
     if (length === 4) put(0xd7c0 + (point >> 10));
     put(length === 4 ? 0xdc00 | (point & 0x3ff) : point);
     at += length;
@@ -135,6 +148,55 @@ function scanString(start: usize, isWanted: bool): usize {
     if (isWanted) put(unit);
     at += byteAt(at + 1) === LETTER_U ? 6 : 2;
   }
+}
+
+/** Copies bytes to the end of `ascii`, which does not count them yet, up to the first stop or one beyond ASCII. */
+function copyAscii(start: usize): usize {
+  let at = start;
+  while (true) {
+    const bytes = v128.load(at);
+    v128.store(ascii + asciiBytes + (at - start), bytes);
+    const stops = stopsIn(bytes) | i8x16.bitmask(bytes);
+    if (stops) return at + ctz(stops);
+    at += 16;
+  }
+}
+
+function keepAscii(cell: usize, kind: Kind, length: u32): void {
+  store<i32>(cell, kind);
+  store<u32>(cell, asciiBytes, 8);
+  asciiBytes += length;
+  store<u32>(cell, asciiBytes, 12);
+}
+
+function keepString(start: usize, cell: usize): usize {
+  let end = copyAscii(start);
+  if (byteAt(end) === QUOTE) {
+    keepAscii(cell, Kind.Ascii, u32(end - start));
+    return end + 1;
+  }
+  store<i32>(cell, Kind.String);
+  store<u32>(cell, units, 8);
+  end = scanString(start, true);
+  store<u32>(cell, units, 12);
+  return end;
+}
+
+/** A whole number that fits in 64 bits is rounded once, and so is the quotient of two that a double holds exactly. */
+function keepNumber(start: usize, end: usize, cell: usize): void {
+  const first = start + usize(byteAt(start) === MINUS);
+  let digits: u64 = 0;
+  let scale: f64 = 0;
+  let at = first;
+  for (; at < end && (byteAt(at) | 32) !== LETTER_E; at++) {
+    scale = byteAt(at) === DOT ? 1 : 10 * scale;
+    if (byteAt(at) !== DOT) digits = 10 * digits + u64(byteAt(at) - ZERO);
+  }
+  const mostBytes: usize = scale > 0 ? 16 : 19;
+  if (at < end || end - first > mostBytes) {
+    memory.copy(ascii + asciiBytes, start, end - start);
+    keepAscii(cell, Kind.LongNumber, u32(end - start));
+  } else store<f64>(cell, f64(digits) / (first > start ? -max(1, scale) : max(1, scale)), 8);
 }
 
 /** One or more. */
@@ -182,28 +244,18 @@ export function entryOfKey(start: usize, length: u32): usize {
   }
 }
 
-function newCell(): usize {
-  v128.store(nextCell, i8x16.splat(0));
-  nextCell += CELL_BYTES;
-  return nextCell - CELL_BYTES;
-}
-
-/** A `cell` of 0 is for a value that is not wanted. */
 function scanObject(start: usize, cell: usize, depth: i32): usize {
-  if (cell) for (let key = 0; key < MOST_KEYS; key += 4) newCell();
   if (byteAt(start) === CLOSE_OBJECT) return start + 1;
   for (let at = start; byteAt(at) === QUOTE; at = skipBlanks(at + 1)) {
     const end = nextStop(at + 1);
     const length = u32(end - at - 1);
     const key = cell && length < u32(KEY_BYTES) ? byteAt(entryOfKey(at + 1, length) + KEY_BYTES - 1) : 0;
-    if (depth === 1)
-      store<u64>(layout, rotl(load<u64>(layout), 23) * GOLDEN + hashOfKey(at + 1, min(length, KEY_BYTES)));
+    if (depth === 1) layout = rotl(layout, 23) * GOLDEN + hashOfKey(at + 1, min(length, KEY_BYTES));
     const isTyped = cell !== 0 && byteAt(at + 1) === DOLLAR;
     at = skipBlanks(end + 1);
     if (byteAt(end) !== QUOTE || isTyped || byteAt(at) !== COLON) break;
-    const value = key ? newCell() : 0;
-    if (key) store<usize>(cell + 4 * key, value, CELL_BYTES - 4);
-    at = skipBlanks(scanValue(skipBlanks(at + 1), value, depth));
+    if (key) store<i32>(cell, load<i32>(cell, 8) + 1, 8);
+    at = skipBlanks(scanValue(skipBlanks(at + 1), key - 1, depth));
     if (byteAt(at) !== COMMA) return byteAt(at) === CLOSE_OBJECT ? at + 1 : 0;
   }
   return 0;
@@ -212,62 +264,64 @@ function scanObject(start: usize, cell: usize, depth: i32): usize {
 function scanArray(start: usize, cell: usize, depth: i32): usize {
   if (byteAt(start) === CLOSE_ARRAY) return start + 1;
   let at = start;
-  let link = cell + 4;
+  let items = 0;
   while (true) {
-    const item = cell ? newCell() : 0;
-    if (cell) store<usize>(link, item);
-    link = item + 12;
-    at = skipBlanks(scanValue(at, item, depth));
+    at = skipBlanks(scanValue(at, cell ? items++ : UNWANTED, depth));
+    if (cell) store<i32>(cell, items, 8);
     if (byteAt(at) !== COMMA) return byteAt(at) === CLOSE_ARRAY ? at + 1 : 0;
     at = skipBlanks(at + 1);
   }
 }
 
-function scanValue(at: usize, cell: usize, depth: i32): usize {
+/** A value that is not wanted has the cell 0. */
+function scanValue(at: usize, slot: i32, depth: i32): usize {
   const first = byteAt(at);
-  const start = units;
-  let kind = Kind.Number;
-  let end: usize = 0;
-  if (first === QUOTE) {
-    end = scanString(at + 1, cell !== 0);
-    if (!cell) return end;
-    const isAscii = units - start === u32(end - at - 2);
-    v128.store(
-      cell,
-      isAscii ? i32x4(Kind.Ascii, i32(at + 1 - line), i32(end - 1 - line), 0) : i32x4(Kind.String, start, units, 0),
-    );
-    if (isAscii) units = start;
-    return end;
-  } else if ((first | 32) === OPEN_OBJECT) {
+  const cell: usize = slot === UNWANTED ? 0 : nextCell;
+  if (cell) {
+    v128.store(cell, i32x4(Kind.Number, slot, 0, 0));
+    nextCell += CELL_BYTES;
+  }
+  if (first === QUOTE) return cell ? keepString(at + 1, cell) : scanString(at + 1, false);
+  if ((first | 32) === OPEN_OBJECT) {
     if (cell) store<i32>(cell, first === OPEN_OBJECT ? Kind.Object : Kind.Array);
     if (depth === MOST_DEPTH) return 0;
     return first === OPEN_OBJECT
       ? scanObject(skipBlanks(at + 1), cell, depth + 1)
       : scanArray(skipBlanks(at + 1), cell, depth + 1);
-  } else if (load<u32>(at) === NULL || load<u32>(at) === TRUE) {
-    kind = load<u32>(at) === NULL ? Kind.Null : Kind.True;
-    end = at + 4;
-  } else if (first === LETTER_F && load<u32>(at, 1) === ALSE) {
-    kind = Kind.False;
-    end = at + 5;
-  } else end = scanNumber(at);
-  if (cell) v128.store(cell, i32x4(kind, i32(at - line), i32(end - line), 0));
+  }
+  const isFalse = first === LETTER_F && load<u32>(at, 1) === ALSE;
+  if (isFalse || load<u32>(at) === NULL || load<u32>(at) === TRUE) {
+    if (cell) store<i32>(cell, isFalse ? Kind.False : load<u32>(at) === NULL ? Kind.Null : Kind.True);
+    return at + 4 + usize(isFalse);
+  }
+  const end = scanNumber(at);
+  if (cell && end) keepNumber(at, end, cell);
   return end;
 }
 
 export const KEY_TABLE_BYTES: i32 = KEY_BYTES << KEY_BITS;
 
-/** `table` starts as zeros. */
-export function useKeys(table: usize): void {
-  keys = table;
+/** The table of keys starts as zeros. */
+export function useRoom(forKeys: usize, forCells: usize, forAscii: usize, forText: usize): void {
+  keys = forKeys;
+  cells = forCells;
+  ascii = forAscii;
+  text = forText;
 }
 
-/** Takes a line that a control character follows. Gives the length of `text`, or -1 if the line is not for it. */
-export function skimLine(start: usize, end: usize, cells: usize, room: usize): i32 {
-  line = start;
-  store<u64>(layout, 0);
+/** Goes on while the lines are for it, and a zero byte follows the last. Each gets a first cell of its end and its layout. */
+export function skimLines(start: usize): void {
   nextCell = cells;
-  text = room;
-  units = 0;
-  return skipBlanks(scanValue(skipBlanks(start), newCell(), 0)) === end ? units : -1;
+  asciiBytes = units = 0;
+  for (let line = start; ; ) {
+    v128.store(skimEnds, i32x4(i32(nextCell), i32(ascii + asciiBytes), i32(text + 2 * units), 0));
+    if (asciiBytes + units > ENOUGH_BYTES || line - start > LONGEST_LINE_BYTES) return;
+    const first = nextCell;
+    nextCell += CELL_BYTES;
+    layout = 0;
+    const end = skipBlanks(scanValue(skipBlanks(line), 0, 0));
+    if (byteAt(end) !== LF || end - line >= LONGEST_LINE_BYTES) return;
+    v128.store(first, i32x4(i32(end), i32(layout >> 32), 0, 0));
+    line = end + 1;
+  }
 }

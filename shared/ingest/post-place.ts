@@ -1,3 +1,4 @@
+import { detached } from '../bytes/remembering.ts';
 import type { PlaceBox, Post } from '../input/records.ts';
 import { loadAreaTree } from '../places/area-tree.ts';
 import { areaOfStandIn, areaOfTag, type Box, boxOfZone, centreOf, widthOf } from '../places/place-tag.ts';
@@ -25,7 +26,7 @@ function taggedArea(box: PlaceBox): number {
   if (known && isSame(known.box, box)) return known.area;
   if (taggedAreas.size === MOST_REMEMBERED) taggedAreas.clear();
   const area = areaOfTag(box);
-  taggedAreas.set(key, { box, area });
+  taggedAreas.set(key, { box: { ...box, name: box.name && detached(box.name) }, area });
   return area;
 }
 

@@ -20,13 +20,15 @@ function wantedOf(value) {
   return Object.fromEntries(KEYS.map((key) => [key, wantedOf(value[key])]));
 }
 
-const skim = (bytes) => wantedOf(skimmer.skim(Buffer.concat([Buffer.from('1\n'), bytes]), 2, 2 + bytes.length));
+const skim = (bytes) => wantedOf(skimmer.skim(Buffer.concat([Buffer.from('1\n'), bytes]), 2));
 
 const { value: values } = fc.letrec((tie) => ({
   value: fc.oneof(
     { maxDepth: 4 },
     fc.constantFrom(null, true, false),
     fc.double({ noNaN: true, noDefaultInfinity: true }),
+    fc.tuple(fc.maxSafeInteger(), fc.integer({ min: -20, max: 6 })).map(([digits, power]) => +`${digits}e${power}`),
+    fc.tuple(fc.integer(), fc.nat(9)).map(([digits, places]) => +`${digits}e-${places}`),
     fc.string({ unit: fc.constantFrom(...'abcdefgh/"\\\n\t\b\f\r\0é€😀', '\ud800'), maxLength: 50, size: 'max' }),
     fc.string({ maxLength: 40, size: 'max' }),
     fc.array(tie('value'), { maxLength: 4 }),
@@ -76,7 +78,8 @@ test('lines are skimmed alike wherever they lie in a large piece', () => {
   const bytes = Buffer.from(lines(...rows)).subarray(0, -1);
   for (let start = 0, id = 0; start < bytes.length; id++) {
     const end = id === rows.length - 1 ? bytes.length : bytes.indexOf('\n', start);
-    expect(wantedOf(skimmer.skim(bytes, start, end))).toEqual(rows[id]);
+    expect(wantedOf(skimmer.skim(bytes, start))).toEqual(rows[id]);
+    expect(skimmer.end).toBe(end);
     start = end + 1;
   }
 });

@@ -60,7 +60,11 @@ export function timeOf(value: unknown, skips: Skips): number | undefined {
 
 /** Numbers may come as text, from collectors that quote everything. */
 export function numbersOf(value: unknown): number[] {
-  const numbers = listOf(value).map((item) => (typeof item === 'number' ? item : Number(textOf(item))));
-  if (numbers.some(Number.isNaN)) throw new BadRecord('a coordinate is not a number');
+  const numbers: number[] = [];
+  for (const item of listOf(value)) {
+    const number = typeof item === 'number' ? item : Number(textOf(item));
+    if (Number.isNaN(number)) throw new BadRecord('a coordinate is not a number');
+    numbers.push(number);
+  }
   return numbers;
 }

@@ -7,8 +7,10 @@ import { isLocation } from '../values/coordinates.ts';
 
 /** Reads an object with a `coordinates` pair. GeoJSON puts the longitude first; v1.1's older `geo` does not. */
 export function pointOf(value: unknown, order: 'lon,lat' | 'lat,lon', skips: Skips): Point | undefined {
-  const [first, second] = numbersOf(objectOf(value).coordinates);
-  const [lat, lon] = order === 'lat,lon' ? [first, second] : [second, first];
+  const pair = numbersOf(objectOf(value).coordinates);
+  if (pair.length === 0) return undefined;
+  const lat = pair[order === 'lat,lon' ? 0 : 1];
+  const lon = pair[order === 'lat,lon' ? 1 : 0];
   return isLocation(lat, lon, skips) ? { lat, lon } : undefined;
 }
 

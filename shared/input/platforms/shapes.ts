@@ -39,7 +39,7 @@ const MASTODON_EVENT =
 const OF_POST = /text|content|body|message|comment|uri|^post$|^location$/i;
 
 const has = (line: JsonObject, ...keys: string[]): boolean => keys.some((key) => key in line);
-const hasOwnPoint = (line: JsonObject): boolean => has(line, 'lat', 'latitude');
+const hasOwnPoint = (line: JsonObject): boolean => 'lat' in line || 'latitude' in line;
 const isTableRow = (line: JsonObject): boolean => 'user_id' in line || hasOwnPoint(line);
 const isAtUri = (value: unknown): boolean => textOf(objectOf(value).uri)?.startsWith('at://') === true;
 

@@ -38,15 +38,14 @@ function referenceTo(kind: Reference['kind'], value: unknown, findings: Findings
 
 function referencesOf(tweet: JsonObject, entities: JsonObject, text: string, findings: Findings): Post['references'] {
   const { user_mentions: mentions } = entities;
-  const references =
-    mentions !== undefined
-      ? listOf(mentions).map((account) => referenceTo('mention', account, findings))
-      : twitterMentionsIn(text);
+  const references = mentions === undefined ? twitterMentionsIn(text) : [];
+  for (const account of listOf(mentions)) references.push(referenceTo('mention', account, findings));
   const repliedId = tweet.in_reply_to_user_id_str ?? tweet.in_reply_to_user_id;
   if (repliedId) {
     const repliedTo = reference('mention', repliedId, tweet.in_reply_to_screen_name, findings);
     // One whose id was rounded gives way to the same account among the mentions.
-    references[repliedTo.id ? 'unshift' : 'push'](repliedTo);
+    if (repliedTo.id) references.unshift(repliedTo);
+    else references.push(repliedTo);
   }
   if (isObject(tweet.quoted_status)) references.push(referenceTo('quote', tweet.quoted_status.user, findings));
   return distinctReferences(references);

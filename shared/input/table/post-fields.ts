@@ -102,9 +102,10 @@ export class PostFields {
 
   timeMs(row: Row, column: number | undefined, skips: Skips): number | undefined {
     const time = this.optional(row, column);
+    if (time === undefined) return undefined;
     const offset = this.optional(row, this.columns.utc_offset_of_time);
     const isOffset = offset !== undefined && /^[+-]\d\d:?\d\d$/.test(offset);
-    return readTime(isOffset ? time?.replace(/(:\d\d:\d\d).*/, `$1${offset}`) : time, skips, this.dateOrder);
+    return readTime(isOffset ? time.replace(/(:\d\d:\d\d).*/, `$1${offset}`) : time, skips, this.dateOrder);
   }
 
   place(row: Row, skips: Skips): Place {

@@ -73,7 +73,14 @@ export function postReader(layout: Layout, file = ''): PostReader {
     if (original || text === undefined)
       return {
         kind: 'repost',
-        ...common,
+        userId,
+        postId,
+        screenName,
+        address,
+        uri,
+        timeMs,
+        app,
+        isEmbedded,
         references: distinctReferences(original ? [original] : namedInRepost(whole)),
       };
     const referenced = references.referenced(row, text, userId, skips);
@@ -108,7 +115,7 @@ export function postReader(layout: Layout, file = ''): PostReader {
   }
 
   return (row, line, out, isEmbedded) => {
-    const url = addressIn(row.text(columns.post_url));
+    const url = columns.post_url === undefined ? undefined : addressIn(row.text(columns.post_url));
     const userId = fields.user(row, url, file, line, out);
     if (userId === undefined) return false;
     const postId = postIdOf(row, url, out);

@@ -7,7 +7,7 @@ const UNREAD_BOX = 'empty or impossible place boxes';
 /** From west, south, east and north. */
 export function boxWithSides(sides: readonly number[], skips: Skips): PlaceBox | undefined {
   if (sides.length === 0) return undefined;
-  const [west, south, east, north] = sides;
+  const { 0: west, 1: south, 2: east, 3: north } = sides;
   const inRange = Math.abs(west) <= 180 && Math.abs(east) <= 180 && -90 <= south && south <= north && north <= 90;
   if (inRange && sides.some((side) => side !== 0)) return { south, west, north, east };
   skips.skip(UNREAD_BOX);
@@ -17,9 +17,9 @@ export function boxWithSides(sides: readonly number[], skips: Skips): PlaceBox |
 /** The box around lon,lat pairs. One that starts at its greater longitude and spans over half the world wraps instead. */
 export function boxAround(corners: readonly (readonly number[])[], skips: Skips): PlaceBox | undefined {
   if (corners.length === 0) return undefined;
-  let [west, south] = corners[0];
-  let [east, north] = corners[0];
-  for (const [lon, lat] of corners) {
+  let { 0: west, 1: south } = corners[0];
+  let { 0: east, 1: north } = corners[0];
+  for (const { 0: lon, 1: lat } of corners) {
     west = Math.min(west, lon);
     east = Math.max(east, lon);
     south = Math.min(south, lat);

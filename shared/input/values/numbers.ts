@@ -25,7 +25,7 @@ export function isMissing(text: string): boolean {
 export const isNull = (text: string): boolean => text === '' || (text.length <= LONGEST_MISSING && NULLS.has(text));
 
 export const isTrue = (flag: unknown): boolean =>
-  flag === true || (typeof flag === 'string' && /^(1(\.0)?|t|true|y|yes)$/i.test(flag));
+  flag === true || (typeof flag === 'string' && flag !== '' && /^(1(\.0)?|t|true|y|yes)$/i.test(flag));
 
 /** A cell that need not be filled. */
 export function optionalIn(row: Row, column: number | undefined): string | undefined {

@@ -14,9 +14,11 @@ const SPELT_MONTH = /^(?=.*\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec))(
 const TWITTER_TIME =
   /^(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) [A-Z][a-z]{2} (?!00)(?:[0-2]\d|3[01]) (?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d \+0000 20\d\d$/;
 const MONTHS = 'JanFebMarAprMayJunJulAugSepOctNovDec';
+const MONTH_STARTS = Float64Array.from({ length: 1200 }, (_, month) => Date.UTC(2000, month));
 const HAS_ZONE = /:\d\d ?[+-]\d\d:?\d\d\b|\b(UTC|GMT|[ECMP][SD]T)\b/;
 /** A spreadsheet counts days from the end of 1899. These are the years 1982 to 2064. */
 const SPREADSHEET_DAYS = /^[3-5]\d{4}(\.\d+)?$/;
+const COUNT = /^(?:\d{9,19}(?:\.\d+)?|\d(?:\.\d+)?e\+?(?:0?9|1\d))$/i;
 const DAYS_BEFORE_1970 = 25_569;
 
 /** Quicker than `Number`. 0 for no digits. */
@@ -49,6 +51,13 @@ function fromYearLast(match: RegExpExecArray, order: DateOrder | undefined): num
   return order === 'month' ? fromParts(year < 100 ? 2000 + year : year, first, second, match) : Number.NaN;
 }
 
+/** A count since 1970 tells its unit, from seconds to nanoseconds, by its size. */
+function fromCount(given: number): number {
+  let count = 1000 * given;
+  while (count >= 1e14) count /= 1000;
+  return Math.round(count);
+}
+
 const pairAt = (text: string, at: number): number => 10 * (text.charCodeAt(at) - 48) + text.charCodeAt(at + 1) - 48;
 
 /** NaN for a text that is no time. */
@@ -56,20 +65,17 @@ export function parseTime(text: string, order?: DateOrder): number {
   const month = text.length === 30 && TWITTER_TIME.test(text) ? MONTHS.indexOf(text.slice(4, 7)) / 3 : -1;
   if (month >= 0) {
     const seconds = 60 * (60 * pairAt(text, 11) + pairAt(text, 14)) + pairAt(text, 17);
-    return Date.UTC(2000 + pairAt(text, 28), month, pairAt(text, 8)) + 1000 * seconds;
+    return MONTH_STARTS[12 * pairAt(text, 28) + month] + 1000 * (86_400 * (pairAt(text, 8) - 1) + seconds);
   }
   if (text.length > 64) return Number.NaN;
+  if (COUNT.test(text)) return fromCount(+text);
   const iso = YEAR_FIRST.exec(text);
   if (iso) return fromParts(wholeOf(iso[1]), wholeOf(iso[2]), wholeOf(iso[3]), iso);
   const yearLast = YEAR_LAST.exec(text);
   if (yearLast) return fromYearLast(yearLast, order);
   if (SPELT_MONTH.test(text)) return Date.parse(HAS_ZONE.test(text) ? text : `${text.replace(/[AP]M$/i, ' $&')} UTC`);
   if (SPREADSHEET_DAYS.test(text)) return Math.round((+text - DAYS_BEFORE_1970) * 86_400) * 1000;
-  if (!/^(\d{9,19}(\.\d+)?|\d(\.\d+)?e\+?(0?9|1\d))$/i.test(text)) return Number.NaN;
-  // A count since 1970 tells its unit, from seconds to nanoseconds, by its size.
-  let count = 1000 * +text;
-  while (count >= 1e14) count /= 1000;
-  return Math.round(count);
+  return Number.NaN;
 }
 
 /** Whether a cell is written like a time. A bare number may be anything. */
