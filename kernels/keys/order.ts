@@ -67,6 +67,26 @@ function sortFrom(word: i32, arena: Ints, pairs: Pairs, spare: Pairs, start: i32
   }
 }
 
+/** Writes the keys with some numbers as bytes, end to end. `starts` is room for a word a key. */
+export function writeKeys(
+  arena: Ints,
+  size: i32,
+  starts: Ints,
+  numbers: Ints,
+  count: i32,
+  offsets: Ints,
+  bytes: usize,
+): void {
+  for (let key = 0, entry = 1; key < size; entry += 2 + arena[entry + 1]) starts[key++] = entry;
+  for (let at = 0; at < count; at++) {
+    const first = starts[numbers[at]] + 2;
+    const length = arena[first - 1];
+    for (let word = 0; word < length; word++)
+      store<i32>(bytes + offsets[at] + 4 * word, bswap<i32>(arena[first + word]));
+    offsets[at + 1] = offsets[at] + 4 * length - (ctz(arena[first + length - 1]) >> 3);
+  }
+}
+
 /** Lists the numbers of an arena's keys (see table.ts) in the order of their bytes. `room` has four words a key. */
 export function sortKeys(arena: Ints, count: i32, room: usize): void {
   const pairs = changetype<Pairs>(room);

@@ -63,16 +63,28 @@ export class Kernel {
     this.used = OWN_PAGES * PAGE_BYTES;
   }
 
-  /** Zeros, which last until `clear`. */
-  ints(length: number): Int32Array {
+  /** Bytes of any value, which last until `clear`. */
+  room(length: number): Uint8Array {
     const start = this.used;
-    this.used += 16 * Math.ceil(length / 4);
+    this.used += 16 * Math.ceil(length / 16);
     if (this.used >= MOST_PAGES * PAGE_BYTES) {
       throw new UserError('One step needs over 4 GB for its tables. Raise --shards, or leave that option out.');
     }
     const missing = Math.ceil((this.used - this.memory.buffer.byteLength) / PAGE_BYTES);
     if (missing > 0) this.memory.grow(missing);
-    return new Int32Array(this.memory.buffer, start, length).fill(0, 0, Math.max(0, this.everUsed - start) / 4);
+    return new Uint8Array(this.memory.buffer, start, length);
+  }
+
+  /** Zeros. */
+  ints(length: number): Int32Array {
+    const { buffer, byteOffset } = this.room(4 * length);
+    return new Int32Array(buffer, byteOffset, length).fill(0, 0, Math.max(0, this.everUsed - byteOffset) / 4);
+  }
+
+  copyOf(values: ArrayLike<number>): Int32Array {
+    const copy = this.ints(values.length);
+    copy.set(values);
+    return copy;
   }
 
   floats(length: number): Float32Array {

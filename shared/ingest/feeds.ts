@@ -11,7 +11,17 @@ const POSTS_SAMPLED = 40;
 /** No person writes as many in one collection, and an account with more is not looked at any closer. */
 export const MOST_POSTS = 200_000;
 
-export type FeedSign = 'its own word' | 'posting app' | 'impossible travel' | 'flood of like posts';
+export type FeedSign = 'number of posts' | 'its own word' | 'posting app' | 'impossible travel' | 'flood of like posts';
+
+/** One user's distinct posts, in canonical order. */
+export interface PostsSeen {
+  readonly count: number;
+  /** Those that have a place. */
+  readonly placed: readonly OwnPost[];
+  countWith(flag: number): number;
+  /** The first so many that are not empty. */
+  texts(most: number): string[];
+}
 
 /** One wild fix is a phone's mistake and makes two jumps; a feed jumps all the time. */
 function travelsImpossibly(posts: readonly OwnPost[]): boolean {
@@ -28,28 +38,34 @@ function travelsImpossibly(posts: readonly OwnPost[]): boolean {
 }
 
 /** A template with blanks: three or more words that stand in most posts, and make up half of what is written. */
-function floods(posts: readonly OwnPost[], decoder: InstanceType<typeof TextDecoder>): boolean {
-  const written = posts.filter((post) => post.text.length > 0);
-  if (written.length < FLOOD_POSTS) return false;
-  const sample = written.slice(0, POSTS_SAMPLED);
+function floods(sample: readonly string[]): boolean {
+  if (sample.length < FLOOD_POSTS) return false;
   const postsByWord = new Map<string, number>();
+  /** How many words stand in at least so many posts. */
+  const reaching = new Int32Array(sample.length + 1);
+  const least = Math.ceil(0.8 * sample.length);
   let words = 0;
-  for (const post of sample) {
-    const text = decoder.decode(post.text).replace(/https?:\S+|@\w+/g, ' ');
+  for (const [at, post] of sample.entries()) {
+    const text = post.replace(/https?:\S+|@\w+/g, ' ');
     for (const word of new Set(text.toLowerCase().match(/\p{L}+/gu))) {
-      postsByWord.set(word, (postsByWord.get(word) ?? 0) + 1);
+      const count = (postsByWord.get(word) ?? 0) + 1;
+      postsByWord.set(word, count);
+      reaching[count]++;
       words++;
     }
+    const needed = least - (sample.length - 1 - at);
+    if (needed > 0 && reaching[needed] < 3) return false;
   }
-  const template = [...postsByWord.values()].filter((count) => count >= 0.8 * sample.length);
-  return template.length >= 3 && template.reduce((sum, count) => sum + count, 0) * 2 >= words;
+  const template = [...postsByWord.values()].filter((count) => count >= least);
+  return template.reduce((sum, count) => sum + count, 0) * 2 >= words;
 }
 
-/** Why the author of these posts (distinct, in canonical order) looks like a bot or a feed, if they do. */
-export function feedSign(posts: readonly OwnPost[]): FeedSign | undefined {
-  if (posts.some((post) => post.flags & POST.automated)) return 'its own word';
-  if (posts.filter((post) => post.flags & POST.feedApp).length * 2 > posts.length) return 'posting app';
-  if (posts.length > 3 && travelsImpossibly(posts)) return 'impossible travel';
-  if (posts.length >= FLOOD_POSTS && floods(posts, new TextDecoder())) return 'flood of like posts';
+/** Why the author of these posts looks like a bot or a feed, if they do. */
+export function feedSign(posts: PostsSeen): FeedSign | undefined {
+  if (posts.count > MOST_POSTS) return 'number of posts';
+  if (posts.countWith(POST.automated) > 0) return 'its own word';
+  if (posts.countWith(POST.feedApp) * 2 > posts.count) return 'posting app';
+  if (posts.placed.length > 3 && travelsImpossibly(posts.placed)) return 'impossible travel';
+  if (posts.count >= FLOOD_POSTS && floods(posts.texts(POSTS_SAMPLED))) return 'flood of like posts';
   return undefined;
 }

@@ -1,7 +1,6 @@
 import type { Constant, Kernel } from '../bytes/kernel.ts';
 import { accumulate } from '../bytes/order.ts';
 import type { StringTable } from '../bytes/string-table.ts';
-import { writeKeyBytes } from './key-words.ts';
 
 /** See kernels/keys/table.ts and order.ts. */
 interface Loops {
@@ -21,6 +20,7 @@ interface Loops {
     values: number,
     rests: number,
   ): void;
+  writeKeys(...addressesAndCounts: number[]): void;
   sortKeys(arena: number, count: number, room: number): void;
 }
 
@@ -47,9 +47,8 @@ export class KeyTable {
   private readonly tags: Int32Array;
   private added = 0;
 
-  /** It takes streams of this many words in all. It clears the kernel, which ends any table that had it before. */
+  /** It takes streams of this many words in all. It ends any table that the kernel had before. */
   constructor(kernel: Kernel, words: number) {
-    kernel.clear();
     this.kernel = kernel;
     this.loops = kernel.loops<Loops>();
     this.batch = new Int32Array(kernel.ownBytes, this.loops.batch.value, this.loops.BATCH_WORDS.value);
@@ -83,14 +82,11 @@ export class KeyTable {
 
   /**
    * Sorts the first `count` keys that were added into groups, by the low byte of their tags, keeping their order. A
-   * group lists each key's value and, on request, the rest of its tag.
+   * group lists each key's value and, on request, the rest of its tag. `valueOfKey` is in the kernel's memory.
    */
   groupByTag(count: number, groups: number, valueOfKey: Int32Array, withRests: boolean): TagGroup[] {
     const { kernel, loops, numbers, tags } = this;
-    const [table, next, values, rests] = [valueOfKey.length, groups + 1, count, withRests ? count : 0].map((length) =>
-      kernel.ints(length),
-    );
-    table.set(valueOfKey);
+    const [next, values, rests] = [groups + 1, count, withRests ? count : 0].map((length) => kernel.ints(length));
     loops.countByTag(tags.byteOffset, count, next.byteOffset + 4);
     accumulate(next);
     const starts = next.slice();
@@ -98,7 +94,7 @@ export class KeyTable {
       numbers.byteOffset,
       tags.byteOffset,
       count,
-      table.byteOffset,
+      valueOfKey.byteOffset,
       next.byteOffset,
       values.byteOffset,
       withRests ? rests.byteOffset : 0,
@@ -125,14 +121,6 @@ export class KeyTable {
     this.loops.useSlots(this.slots.byteOffset, this.slots.length);
   }
 
-  /** Where each key's entry is, by number. */
-  private findEntries(): Int32Array {
-    const { arena } = this;
-    const starts = new Int32Array(this.size);
-    for (let number = 0, entry = 1; number < starts.length; entry += 2 + arena[entry + 1]) starts[number++] = entry;
-    return starts;
-  }
-
   /** The keys' numbers, in the order of the keys' bytes. */
   sortedNumbers(): Int32Array {
     const room = this.kernel.ints(4 * this.size);
@@ -142,16 +130,12 @@ export class KeyTable {
 
   /** The keys with these numbers, as bytes again. */
   toStrings(numbers: Int32Array): StringTable {
-    const offsets = new Uint32Array(numbers.length + 1);
-    const bytes = new Uint8Array(4 * (this.totals[TOTAL.arenaEnd] - 2 * this.size));
-    writeKeys(this.arena, this.findEntries(), numbers, { bytes, offsets });
-    return { bytes: bytes.subarray(0, offsets[numbers.length]), offsets };
-  }
-}
-
-function writeKeys(arena: Int32Array, starts: Int32Array, numbers: Int32Array, { bytes, offsets }: StringTable): void {
-  for (let i = 0; i < numbers.length; i++) {
-    const entry = starts[numbers[i]];
-    offsets[i + 1] = writeKeyBytes(arena, entry + 2, arena[entry + 1], bytes, offsets[i]);
+    const { kernel, size } = this;
+    const [starts, own, ends] = [kernel.ints(size), kernel.copyOf(numbers), kernel.ints(numbers.length + 1)];
+    const bytes = kernel.room(4 * (this.totals[TOTAL.arenaEnd] - 2 * size));
+    const [arena, count] = [this.arena.byteOffset, numbers.length];
+    this.loops.writeKeys(arena, size, starts.byteOffset, own.byteOffset, count, ends.byteOffset, bytes.byteOffset);
+    const offsets = new Uint32Array(ends.buffer, ends.byteOffset, ends.length);
+    return { bytes: bytes.subarray(0, offsets[count]), offsets };
   }
 }

@@ -4,10 +4,14 @@ import { withRoom } from '../bytes/growing.ts';
 // Account keys are handled four bytes at a time: big-endian words, the last padded with zeros. No key ends in a zero
 // byte, so two keys are equal when their words are, and unsigned words order as the bytes do.
 
+let keysMade = 0;
+
 /** A key being assembled; reused from one id to the next. */
 export class KeyWords {
   words: Int32Array = new Int32Array(16);
   length = 0;
+  /** Differs each time that any key is set. */
+  serial = 0;
 
   setBytes(bytes: Uint8Array, start: number, end: number): this {
     const length = (end - start + 3) >> 2;
@@ -19,6 +23,7 @@ export class KeyWords {
     // The last word was read whole, whatever follows the key.
     words[length - 1] &= -1 << (8 * (start - end));
     this.length = length;
+    this.serial = ++keysMade;
     return this;
   }
 
@@ -33,6 +38,7 @@ export class KeyWords {
       this.words[at >> 2] = word;
     }
     this.length = length;
+    this.serial = ++keysMade;
     // Most keys are ASCII, whose code units are its bytes.
     if (units < 128) return this;
     const bytes = Buffer.from(key);
@@ -49,17 +55,4 @@ export class KeyWords {
     for (let word = 0; word < length; word++) values[at + word] = words[word];
     list.length = at + length;
   }
-}
-
-export const lengthInHeader = (header: number): number => header & 0xff;
-export const tagInHeader = (header: number): number => header >>> 8;
-
-/** Writes a key's bytes at `at`, which needs room for its padding too, and gives where they end. */
-export function writeKeyBytes(words: Int32Array, start: number, length: number, bytes: Uint8Array, at: number): number {
-  let end = at;
-  for (let word = start; word < start + length; word++) {
-    for (let shift = 24; shift >= 0; shift -= 8) bytes[end++] = words[word] >> shift;
-  }
-  while (bytes[end - 1] === 0) end--;
-  return end;
 }

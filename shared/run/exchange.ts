@@ -11,24 +11,30 @@ import { readParts } from './store.ts';
 /** The offsets take the same room whatever the number of buckets, so that one read gets them all. */
 const OFFSETS_BYTES = (MAX_SHARDS + 1) * Float64Array.BYTES_PER_ELEMENT;
 
+type RoomFor = (bytes: number) => Uint8Array;
+
 export interface Exchange<T> {
   /** Stores one writer's buckets: an object of typed arrays for each reader. */
   write(run: Run, writer: number, buckets: readonly T[]): Promise<void>;
   /** One writer's bucket for one reader. */
   readBucket(run: Run, writer: number, reader: number): Promise<T>;
-  /** Every writer's bucket for one reader, in the writers' order. */
-  read(run: Run, writers: number, reader: number): Promise<T[]>;
+  /** Every writer's bucket for one reader, in the writers' order. Each is put in the room that it is given, if any. */
+  read(run: Run, writers: number, reader: number, roomFor?: RoomFor): Promise<T[]>;
 }
 
 export function exchange<T extends object>(scope: Scope, name: string): Exchange<T> {
-  async function readBucket(run: Run, writer: number, reader: number): Promise<T> {
+  async function readBucket(run: Run, writer: number, reader: number, roomFor?: RoomFor): Promise<T> {
     const key = scopedKey(run, scope, name, writer);
     const version = `${scopedKey(run, scope)} ${run.round}`;
     const known = await run.remember(`${name} offsets`, version, async (): Promise<Float64Array[]> => []);
     known[writer] ??= new Float64Array(
       new Uint8Array(await run.store.get(key, { start: 0, end: OFFSETS_BYTES })).buffer,
     );
-    return unpack<T>(await run.store.get(key, { start: known[writer][reader], end: known[writer][reader + 1] }));
+    const [start, end] = known[writer].subarray(reader);
+    const room = roomFor?.(end - start);
+    const bytes = await run.store.get(key, { start, end }, room);
+    if (bytes.buffer !== room?.buffer) room?.set(bytes);
+    return unpack<T>(room?.subarray(0, bytes.length) ?? bytes);
   }
   return {
     write(run, writer, buckets) {
@@ -40,6 +46,6 @@ export function exchange<T extends object>(scope: Scope, name: string): Exchange
       return run.store.put(scopedKey(run, scope, name, writer), [bytesOf(offsets), ...packed.flat()]);
     },
     readBucket,
-    read: (run, writers, reader) => readParts(writers, (writer) => readBucket(run, writer, reader)),
+    read: (run, writers, reader, roomFor) => readParts(writers, (writer) => readBucket(run, writer, reader, roomFor)),
   };
 }

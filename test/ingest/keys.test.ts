@@ -21,6 +21,7 @@ const byBytes = (a, b) => Buffer.compare(Buffer.from(a), Buffer.from(b));
 test('keys come out once each, in the order of their UTF-8 bytes', () => {
   fc.assert(
     fc.property(fc.array(id, { maxLength: 2000, size: 'max' }), (ids) => {
+      kernel.clear();
       const table = new KeyTable(kernel, 10 * ids.length);
       const key = new KeyWords();
       const stream = new IntList();

@@ -1,10 +1,10 @@
 import { accountKey } from '../../input/account-key.ts';
 import type { Profile } from '../../input/records.ts';
 import { isWideHandle } from '../../input/values/mentions.ts';
-import { ATTRIBUTE, NO_VERSION } from '../attributes.ts';
+import { ATTRIBUTE } from '../attributes.ts';
 import { handleName, postName, profileName } from '../fingerprint.ts';
 import { KeyWords } from '../key-words.ts';
-import { ATTRIBUTE_FIELD, NAME_RANK, PROFILE_FIELD, RECORD } from './bucket.ts';
+import { ATTRIBUTE_FIELD, NAME_RANK, NO_VERSION, PROFILE_FIELD, RECORD } from './bucket.ts';
 import type { Partitioner, RecordWriter } from './partitioner.ts';
 
 export interface AccountRules {

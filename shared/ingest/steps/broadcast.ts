@@ -18,6 +18,7 @@ export interface Broadcast {
 export const BROADCASTS = workingObject<Broadcast>('input', 'broadcast');
 
 export interface Heard {
+  readonly hasDeletions: boolean;
   isDeleted(post: number): boolean;
   /** Ascending. */
   readonly closedPosts: Float64Array;
@@ -37,7 +38,8 @@ async function hear(run: Run, parts: readonly number[]): Promise<Heard> {
     if (!byName.get(handles[at])?.push(at)) byName.set(handles[at], [at]);
   }
   return {
-    isDeleted: (post) => deleted.length > 0 && positionOf(deleted, post) >= 0,
+    hasDeletions: deleted.length > 0,
+    isDeleted: (post) => positionOf(deleted, post) >= 0,
     closedPosts: joined(all.map(({ closedPosts }) => closedPosts)).sort(),
     entriesFor: (name, rank) =>
       (byName.get(name) ?? []).filter((at) => rank < handles[at + 2]).map((at) => handles[at + 1]),

@@ -1,6 +1,7 @@
 import { exchange } from '../../run/exchange.ts';
 
 // What `read` sends to a shard and `index` takes up. Keys are streams of words (see `KeyWords.appendTo`).
+// kernels/keys knows where the fields of posts, profiles and attributes are.
 
 /** A tie as one of its two ends sees it. */
 export const END = { edge: 0, follows: 1, followedBy: 2, aliasOf: 3, personOf: 4 } as const;
@@ -10,6 +11,9 @@ export const markOf = (kind: number, weight: number): number => (weight << 3) | 
 export const kindInMark = (mark: number): number => mark & 7;
 export const weightInMark = (mark: number): number => mark >> 3;
 export const PLAIN_MARK = markOf(END.edge, 1);
+
+/** In place of a profile's name, for a text that has no time, and neither replaces another nor is replaced. */
+export const NO_VERSION = -1;
 
 /** Each number's position in a record. One that has `textBytes` has a text, and `listLength` numbers follow one that has that. */
 type Fields<Name extends string> = Readonly<Record<Name, number>>;
@@ -36,13 +40,16 @@ export const ATTRIBUTE_FIELD = fields('kind', 'textBytes');
  * version of the `profile` with that `profileName`, or `NO_VERSION`.
  */
 export const PROFILE_FIELD = fields('location', 'bio', 'timeZone', 'profile', 'timeMs', 'textBytes');
-/** As in `OwnPost`. The list is its details, if it has the flag for them, and then its references. */
+/**
+ * `id` is a fingerprint, or NaN. The list is its details, if it has the flag for them, and then its references: each a
+ * `referenceCode` and the name of an account.
+ */
 export const POST_FIELD = fields('id', 'timeMs', 'flags', 'textBytes', 'listLength');
-/** What most posts lack. */
+/** What most posts lack. `serial` is its id as a number, if that is one; `editedMs` and the fingerprint `uri` may be 0. */
 export const DETAIL_FIELD = fields('lat', 'lon', 'halfLat', 'halfLon', 'area', 'serial', 'editedMs', 'uri');
 export const HAS_DETAILS = 1 << 16;
 
-/** All else that is known of a user is a record: their key tagged with its type, then that type's fields. */
+/** All else that is known of a user is a record: its type, their key unless the record before has the same, then that type's fields. */
 const FIELDS_OF = {
   /** The user was pointed at. */
   seen: fields(),
@@ -82,10 +89,14 @@ export const RECORD_SHAPES = Object.values(FIELDS_OF).map((own: Partial<Fields<s
 /** A handle is matched to a screen name first, and only then to an id. */
 export const NAME_RANK = { screenName: 0, id: 1, otherSpelling: 2, celebrity: 3 } as const;
 
+export const NEW_KEY = 0x80;
+
 export interface Bucket {
   /** Both ends of a tie are sent at the same moment, so two shards list the ties between them in the same order. */
   readonly ends: Int32Array;
-  readonly records: Int32Array;
+  /** Each record's type, with `NEW_KEY` if it takes the next of `keys`. */
+  readonly types: Uint8Array;
+  readonly keys: Int32Array;
   readonly numbers: Float64Array;
   readonly texts: Uint8Array;
   /** Whether this part sent, to any shard, a tie that is no plain edge; and any reference. */

@@ -1,41 +1,79 @@
-import { groupPositions, translate } from '../../bytes/order.ts';
+import { IntList } from '../../bytes/growing.ts';
+import { groupPositions } from '../../bytes/order.ts';
+import { HOME_KINDS } from '../../input/records.ts';
 import type { ProfilePlace } from '../../places/resolve-profile.ts';
 import { POSTS, USER_ATTRIBUTES } from '../../run/load.ts';
 import { USER, type Users } from '../../run/shards.ts';
 import type { Counts, Run } from '../../run/step.ts';
 import { savePlaces } from '../../run/visible.ts';
-import { ATTRIBUTE, AttributeTable } from '../attributes.ts';
-import { feedSign } from '../feeds.ts';
+import { ATTRIBUTE, attributeReader, textsOf } from '../attributes.ts';
+import { feedSign, MOST_POSTS } from '../feeds.ts';
 import { type Home, homeFromPosts, PROFILE_RADIUS_KM, settleGivenHomes } from '../homes.ts';
-import { POST } from '../own-post.ts';
+import { type OwnPost, POST } from '../own-post.ts';
 import type { Heard } from './broadcast.ts';
-import { RECORD } from './bucket.ts';
+import { HOME_FIELD, ORIGIN_FIELD, RECORD } from './bucket.ts';
 import type { Gathered } from './gather.ts';
 import type { NamePartitioner } from './names.ts';
 import { HomeTable, PostTable } from './tables.ts';
-import { readUserRecords, type UserRecords } from './user-records.ts';
+import { settleAttributes } from './user-attributes.ts';
+import { scrubPlaces, UserPosts } from './user-posts.ts';
 
 /** A listed home wins, and stands even for a feed, unless it is only a profile's; then GPS; then, on request, the profile. */
 function homeOf(
   run: Run,
-  records: UserRecords,
+  seeds: readonly Home[],
+  placed: readonly OwnPost[],
   profile: ProfilePlace | undefined,
   isFeed: boolean,
   hash: number,
 ): Home | undefined {
   const { options } = run.job;
-  const listed = records.seeds.length > 0 ? settleGivenHomes(records.seeds, hash) : undefined;
+  const listed = seeds.length > 0 ? settleGivenHomes(seeds, hash) : undefined;
   if (listed && listed.kind !== 'profile') return listed;
   if (isFeed) return undefined;
-  const home = (options.seedFrom.includes('gps') ? homeFromPosts(records.posts, options, hash) : undefined) ?? listed;
+  const home = (options.seedFrom.includes('gps') ? homeFromPosts(placed, options, hash) : undefined) ?? listed;
   if (home || !profile) return home;
   return profile.level === 'point' || profile.level === 'town'
     ? { ...profile, kind: 'profile', radiusKm: Math.max(profile.radiusKm, PROFILE_RADIUS_KM) }
     : undefined;
 }
 
-function forEachGroup(offsets: Uint32Array, visit: (row: number) => void): void {
-  for (let row = 0; row < offsets.length - 1; row++) if (offsets[row] < offsets[row + 1]) visit(row);
+const NO_HOMES: readonly Home[] = [];
+
+/** Gives the homes that the records of some types list for a row. */
+function homeReader(
+  gathered: Gathered,
+  types: readonly number[],
+  rowOfKey: Int32Array,
+  rowCount: number,
+): (row: number) => readonly Home[] {
+  const [rows, records] = [new IntList(), new IntList()];
+  for (const type of types) {
+    gathered.forEach(type, (record, key) => {
+      rows.push(rowOfKey[key]);
+      records.push(type === RECORD.earlierSeed ? ~record : record);
+    });
+  }
+  const { offsets, members } = groupPositions(rows.view(), rows.length > 0 ? rowCount : 0);
+  return (row) => {
+    if (rows.length === 0 || offsets[row] === offsets[row + 1]) return NO_HOMES;
+    const homes: Home[] = [];
+    for (let at = offsets[row]; at < offsets[row + 1]; at++) homes.push(homeIn(gathered, records.values[members[at]]));
+    return homes;
+  };
+}
+
+/** An earlier run's seed comes as the complement of its record. */
+function homeIn(gathered: Gathered, marked: number): Home {
+  const record = Math.max(marked, ~marked);
+  const [lat, lon] = [gathered.number(record, HOME_FIELD.lat), gathered.number(record, HOME_FIELD.lon)];
+  if (marked >= 0) return { lat, lon, kind: 'given', radiusKm: 0 };
+  const kind = HOME_KINDS[gathered.number(record, ORIGIN_FIELD.kind)];
+  return { lat, lon, kind, radiusKm: gathered.number(record, ORIGIN_FIELD.radiusKm) };
+}
+
+function forEachRow(rowCount: number, visit: (row: number) => void): void {
+  for (let row = 0; row < rowCount; row++) visit(row);
 }
 
 /** Goes through a shard's users: stores their homes, posts and profiles, and fills in their post counts and flags. */
@@ -49,40 +87,55 @@ export async function storeEvidence(
   names: NamePartitioner,
 ): Promise<Counts> {
   const rowCount = users.flags.length;
-  const { counts: byType, recordKeys } = gathered;
-  const { offsets, members } = groupPositions(translate(recordKeys.slice(), rowOfKey), rowCount);
   const places = run.job.options.seedFrom.includes('profile')
     ? await import('../../places/resolve-profile.ts')
     : undefined;
-  const homes = new HomeTable(Math.min(rowCount, recordKeys.length));
-  const truths = new HomeTable(byType[RECORD.truth]);
-  const posts = new PostTable(rowCount, byType[RECORD.post] + byType[RECORD.embeddedPost], gathered.textBytes);
-  const attributes = new AttributeTable(gathered.textBytes);
+  const { attributes, replaced } = settleAttributes(gathered, rowOfKey, rowCount);
+  const attributesOf = attributeReader(attributes);
+  const seedsOf = homeReader(gathered, [RECORD.seed, RECORD.earlierSeed], rowOfKey, rowCount);
+  const truthsOf = homeReader(gathered, [RECORD.truth], rowOfKey, rowCount);
+  const scrubbed = scrubPlaces(gathered, rowOfKey);
+  const own = new UserPosts(gathered, heard, rowOfKey, rowCount);
+  const [homes, truths, posts] = [new HomeTable(rowCount), new HomeTable(rowCount), new PostTable(gathered, own)];
   const counts: Record<string, number> = { posts: 0, posters: 0, postsDropped: 0, feeds: 0, conflictingSeeds: 0 };
-  forEachGroup(offsets, (row) => {
-    const records = readUserRecords(gathered, heard, members, offsets[row], offsets[row + 1], attributes);
-    attributes.settle(row);
-    const sign = records.hasTooMany ? 'number of posts' : feedSign(records.posts);
+
+  /** Says whether the user is a feed. */
+  const addPosts = (row: number): boolean => {
+    const sign = feedSign(own);
     if (sign) {
       users.flags[row] |= USER.feed;
       counts.feeds++;
       counts[`feeds by ${sign}`] = (counts[`feeds by ${sign}`] ?? 0) + 1;
     }
-    users.posts[row] = records.ownPosts;
     // A feed's words and places are those of its subject, not of a resident, so no method sees them.
-    if (!sign) for (const post of records.posts) if (post.flags & POST.own) posts.add(row, post);
-    names.addReferences(row, records.posts);
-    const profile = places?.resolveProfiles(attributes.textsOfLast(row, ATTRIBUTE.location));
-    const home = homeOf(run, records, profile, sign !== undefined, users.hashes[row]);
-    if (home) homes.add(row, home);
-    if (records.truths.length > 0) truths.add(row, settleGivenHomes(records.truths, users.hashes[row]));
+    else posts.add(row);
+    if (own.count <= MOST_POSTS) own.sendReferences(row, names);
+    users.posts[row] = own.countWith(POST.own);
     counts.posts += users.posts[row];
     if (users.posts[row] > 0) counts.posters++;
-    counts.postsDropped += records.postsDropped;
-    if (records.seeds.some(({ lat, lon, kind }) => kind === home?.kind && (lat !== home.lat || lon !== home.lon)))
+    return sign !== undefined;
+  };
+
+  const addHome = (row: number, listed: readonly Home[], isFeed: boolean): void => {
+    // An earlier run may have made its home of the very places that are to go.
+    const seeds = scrubbed.has(row) ? listed.filter(({ kind }) => kind !== 'gps' && kind !== 'box') : listed;
+    const profile = places?.resolveProfiles(textsOf(attributesOf(row), 'location'));
+    const home = homeOf(run, seeds, own.placed, profile, isFeed, users.hashes[row]);
+    if (!home) return;
+    homes.add(row, home);
+    if (seeds.some(({ lat, lon, kind }) => kind === home.kind && (lat !== home.lat || lon !== home.lon)))
       counts.conflictingSeeds++;
+  };
+
+  forEachRow(rowCount, (row) => {
+    own.turnTo(row);
+    const isFeed = own.count > 0 && addPosts(row);
+    const seeds = seedsOf(row);
+    if (places || seeds.length + own.placed.length > 0) addHome(row, seeds, isFeed);
+    const truth = truthsOf(row);
+    if (truth.length > 0) truths.add(row, settleGivenHomes(truth, users.hashes[row]));
   });
-  const [homeTable, postTables, attributeTable] = [homes.finish(), posts.finish(), attributes.finish()];
+  const [homeTable, postTables] = [homes.finish(), posts.finish()];
   await Promise.all([
     savePlaces(run, shard, {
       homes: homeTable,
@@ -90,10 +143,11 @@ export async function storeEvidence(
       posts: postTables.places,
     }),
     POSTS.save(run, postTables.posts, shard),
-    USER_ATTRIBUTES.save(run, attributeTable, shard),
+    USER_ATTRIBUTES.save(run, attributes, shard),
   ]);
   const [postsWithText, postsWithPlace] = [posts.withText, posts.withPlace];
-  const profiles = attributeTable.kinds.reduce((count, kind) => count + Number(kind === ATTRIBUTE.location), 0);
-  counts['skipped:profiles that were since replaced'] = attributes.replaced;
+  const profiles = attributes.kinds.reduce((count, kind) => count + Number(kind === ATTRIBUTE.location), 0);
+  counts.postsDropped = own.dropped;
+  counts['skipped:profiles that were since replaced'] = replaced;
   return { ...counts, homes: homeTable.rows.length, postsWithText, postsWithPlace, profiles };
 }

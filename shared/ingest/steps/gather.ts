@@ -1,135 +1,111 @@
-import { type AttributeTable, NO_VERSION } from '../attributes.ts';
-import type { KeyTable } from '../key-table.ts';
-import { lengthInHeader, tagInHeader } from '../key-words.ts';
-import type { OwnPost } from '../own-post.ts';
-import {
-  ATTRIBUTE_FIELD,
-  type Bucket,
-  DETAIL_FIELD,
-  HAS_DETAILS,
-  POST_FIELD,
-  PROFILE_FIELD,
-  RECORD,
-  RECORD_SHAPES,
-} from './bucket.ts';
+import type { Constant, Kernel } from '../../bytes/kernel.ts';
+import { accumulate } from '../../bytes/order.ts';
+import type { StringTable } from '../../bytes/string-table.ts';
+import { sumOf } from '../../stats/sums.ts';
+import { KeyTable } from '../key-table.ts';
+import { type Bucket, RECORD, RECORD_SHAPES } from './bucket.ts';
 
-const POST_SIZE = RECORD_SHAPES[RECORD.post].size;
-const DETAILS_SIZE = Object.keys(DETAIL_FIELD).length;
-/** The details of a post that has none. */
-const NO_DETAILS = new Float64Array(DETAILS_SIZE);
-NO_DETAILS[DETAIL_FIELD.lat] = NO_DETAILS[DETAIL_FIELD.lon] = Number.NaN;
-NO_DETAILS[DETAIL_FIELD.area] = -1;
-const NO_REFERENCES = new Float64Array(0);
+/** See kernels/keys/records.ts, own-posts.ts and versions.ts. All take addresses and counts. */
+type Loops = Record<
+  'listRecords' | 'countEntries' | 'copyTexts' | 'enterPosts' | 'sortPosts' | 'enterVersions' | 'settleVersions',
+  (...values: number[]) => number
+> & { readonly replacedRows: Constant };
 
-/** A shard's records, with each key replaced by its number in order of arrival. */
+const LISTED = { key: 0, numbers: 1, text: 2, earlier: 3, words: 4 } as const;
+export const ENTRY = { text: 0, textBytes: 1, words: 8 } as const;
+
+/** Some records' entries, by row. */
+export interface Entries {
+  readonly words: Uint32Array;
+  /** Where each row's end, until the kernel has made them; then where they start. */
+  readonly starts: Int32Array;
+}
+
+/** A shard's records, with each key replaced by its number in order of arrival. A record is a position in `words`. */
 export class Gathered {
+  readonly kernel: Kernel;
+  readonly loops: Loops;
   readonly keys: KeyTable;
   /** How many ends of ties there are. They are the first keys that were added. */
   readonly endCount: number;
   /** Keys with a number below this are the ends of ties. */
   readonly keysWithTies: number;
-  readonly recordKeys: Int32Array;
-  readonly recordTypes: Uint8Array;
-  /** By type of record. */
-  readonly counts = new Int32Array(RECORD_SHAPES.length);
-  readonly textBytes: number;
-  private readonly recordParts: Int32Array;
-  private readonly recordNumbers: Int32Array;
-  private readonly recordTexts: Int32Array;
-  private readonly parts: readonly Bucket[];
+  /** A bit for each type of record that a key has. */
+  readonly typesOfKey: Int32Array;
+  /** By type, the address of the last record, or 0. */
+  readonly latest: Int32Array;
+  /** The kernel's memory, as far as it holds records. */
+  readonly bytes: Buffer;
+  readonly numbers: Float64Array;
+  private readonly words: Uint32Array;
+  private readonly textBytes: number;
 
-  constructor(parts: readonly Bucket[], keys: KeyTable) {
-    this.parts = parts;
-    this.keys = keys;
-    this.textBytes = parts.reduce((sum, { texts }) => sum + texts.length, 0);
-    this.endCount = parts.reduce((count, { ends }) => count + keys.add(ends).length, 0);
-    this.keysWithTies = keys.size;
-    const keysByPart = parts.map(({ records }) => keys.add(records));
-    const count = keysByPart.reduce((sum, { length }) => sum + length, 0);
-    this.recordTypes = new Uint8Array(count);
-    [this.recordKeys, this.recordParts, this.recordNumbers, this.recordTexts] = [0, 0, 0, 0].map(
-      () => new Int32Array(count),
+  /** The parts are in the kernel's memory. */
+  constructor(parts: readonly Bucket[], kernel: Kernel) {
+    const keys = new KeyTable(
+      kernel,
+      sumOf(parts, ({ ends, keys }) => ends.length + keys.length),
     );
-    keysByPart.reduce((first, partKeys, part) => {
-      this.recordKeys.set(partKeys, first);
-      this.recordParts.fill(part, first, first + partKeys.length);
-      this.findFields(parts[part], first);
-      return first + partKeys.length;
-    }, 0);
+    [this.kernel, this.loops, this.keys] = [kernel, kernel.loops<Loops>(), keys];
+    this.textBytes = sumOf(parts, ({ texts }) => texts.length);
+    this.endCount = sumOf(parts, ({ ends }) => keys.add(ends).length);
+    this.keysWithTies = keys.size;
+    const keysByPart = parts.map((part) => keys.add(part.keys));
+    const shapes = kernel.copyOf(
+      RECORD_SHAPES.flatMap(({ size, textBytes, listLength }) => [size, textBytes, listLength]),
+    );
+    this.latest = kernel.ints(RECORD_SHAPES.length);
+    this.typesOfKey = kernel.ints(keys.size);
+    parts.forEach(({ types, numbers, texts }, part) => {
+      const list = kernel.room(4 * LISTED.words * types.length);
+      const arrays = [keysByPart[part], numbers, texts, shapes, list, this.latest, this.typesOfKey];
+      this.loops.listRecords(types.byteOffset, types.length, ...arrays.map((array) => array.byteOffset));
+    });
+    const { buffer } = kernel.room(0);
+    [this.bytes, this.numbers, this.words] = [Buffer.from(buffer), new Float64Array(buffer), new Uint32Array(buffer)];
   }
 
-  private findFields({ records, numbers }: Bucket, first: number): void {
-    for (let record = first, at = 0, number = 0, text = 0; at < records.length; at += 1 + lengthInHeader(records[at])) {
-      const type = tagInHeader(records[at]);
-      this.counts[type]++;
-      this.recordTypes[record] = type;
-      this.recordNumbers[record] = number;
-      this.recordTexts[record++] = text;
-      const { size, textBytes, listLength } = RECORD_SHAPES[type];
-      if (textBytes >= 0) text += numbers[number + textBytes] | 0;
-      number += size + (listLength >= 0 ? numbers[number + listLength] | 0 : 0);
-    }
-  }
-
-  /** Visits the records of one type. */
+  /** Visits the records of one type, the last first. */
   forEach(type: number, visit: (record: number, key: number) => void): void {
-    const types = this.recordTypes;
-    for (let record = this.counts[type] > 0 ? 0 : types.length; record < types.length; record++) {
-      if (types[record] === type) visit(record, this.recordKeys[record]);
-    }
+    const { words } = this;
+    for (let record = this.latest[type] >>> 2; record > 0; record = words[record + LISTED.earlier] >>> 2)
+      visit(record, words[record + LISTED.key] | 0);
+  }
+
+  keyOf(record: number): number {
+    return this.words[record + LISTED.key] | 0;
+  }
+
+  /** Where a record's fields begin among `numbers`. */
+  fieldsOf(record: number): number {
+    return this.words[record + LISTED.numbers] >>> 3;
   }
 
   /** One of a record's fields. */
   number(record: number, field: number): number {
-    return this.parts[this.recordParts[record]].numbers[this.recordNumbers[record] + field];
+    return this.numbers[this.fieldsOf(record) + field];
   }
 
-  /** Offers the texts of an attribute's record or a profile's. */
-  offerTexts(record: number, table: AttributeTable): void {
-    const { numbers, texts: bytes } = this.parts[this.recordParts[record]];
-    const at = this.recordNumbers[record];
-    let start = this.recordTexts[record];
-    if (this.recordTypes[record] === RECORD.attribute) {
-      const end = start + (numbers[at + ATTRIBUTE_FIELD.textBytes] | 0);
-      table.offer(numbers[at + ATTRIBUTE_FIELD.kind] | 0, { bytes, start, end, profile: NO_VERSION, timeMs: 0 });
-      return;
-    }
-    for (let kind = 0; kind < PROFILE_FIELD.profile; kind++) {
-      const end = start + (numbers[at + kind] | 0);
-      if (end < start) continue;
-      const [profile, timeMs] = [numbers[at + PROFILE_FIELD.profile], numbers[at + PROFILE_FIELD.timeMs]];
-      table.offer(kind, { bytes, start, end, profile, timeMs });
-      start = end;
-    }
+  /** Room for so many entries for each record of some types. `rowOfKey` is in the kernel's memory. */
+  roomForEntries(types: Partial<typeof RECORD>, rowOfKey: Int32Array, rowCount: number): Entries {
+    const starts = this.kernel.ints(rowCount + 1);
+    for (const [type, each] of Object.entries(types))
+      this.loops.countEntries(
+        this.latest[RECORD[type as keyof typeof RECORD]],
+        rowOfKey.byteOffset,
+        each,
+        starts.byteOffset,
+      );
+    accumulate(starts);
+    const { buffer, byteOffset, length } = this.kernel.room(4 * ENTRY.words * starts[rowCount]);
+    return { words: new Uint32Array(buffer, byteOffset, length / 4), starts };
   }
 
-  private text(record: number, length: number): Uint8Array {
-    const start = this.recordTexts[record];
-    return this.parts[this.recordParts[record]].texts.subarray(start, start + length);
-  }
-
-  post(record: number): OwnPost {
-    const { numbers } = this.parts[this.recordParts[record]];
-    const at = this.recordNumbers[record];
-    const flags = numbers[at + POST_FIELD.flags] | 0;
-    const hasDetails = (flags & HAS_DETAILS) !== 0;
-    const details = hasDetails ? numbers : NO_DETAILS;
-    const first = hasDetails ? at + POST_SIZE : 0;
-    const start = at + POST_SIZE + (hasDetails ? DETAILS_SIZE : 0);
-    const end = at + POST_SIZE + (numbers[at + POST_FIELD.listLength] | 0);
-    return {
-      id: details[first + DETAIL_FIELD.uri] || numbers[at + POST_FIELD.id],
-      serial: details[first + DETAIL_FIELD.serial],
-      timeMs: numbers[at + POST_FIELD.timeMs],
-      editedMs: details[first + DETAIL_FIELD.editedMs],
-      lat: details[first + DETAIL_FIELD.lat],
-      lon: details[first + DETAIL_FIELD.lon],
-      halfLat: details[first + DETAIL_FIELD.halfLat],
-      halfLon: details[first + DETAIL_FIELD.halfLon],
-      area: details[first + DETAIL_FIELD.area] | 0,
-      flags: flags & ~HAS_DETAILS,
-      text: this.text(record, numbers[at + POST_FIELD.textBytes] | 0),
-      references: start < end ? numbers.subarray(start, end) : NO_REFERENCES,
-    };
+  /** The texts of some entries. `chosen` is in the kernel's memory. */
+  textsOf({ words }: Entries, chosen: Int32Array): StringTable {
+    const { buffer, byteOffset, length } = this.kernel.ints(chosen.length + 1);
+    const [offsets, bytes] = [new Uint32Array(buffer, byteOffset, length), this.kernel.room(this.textBytes + 16)];
+    this.loops.copyTexts(words.byteOffset, chosen.byteOffset, chosen.length, byteOffset, bytes.byteOffset);
+    return { offsets, bytes: bytes.subarray(0, offsets[chosen.length]) };
   }
 }

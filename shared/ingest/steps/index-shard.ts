@@ -17,10 +17,10 @@ import { BUCKETS, NAME_FIELD, NAME_RANK, RECORD } from './bucket.ts';
 import { storeEvidence } from './evidence.ts';
 import { Gathered } from './gather.ts';
 import { saveScreenNames } from './kept-names.ts';
-import { openKeyTable } from './key-table.ts';
 import { closedAccounts, forEachLeftOut, WISHES } from './left-out.ts';
 import { EXCLUDED, NAMES, NamePartitioner } from './names.ts';
 import { loadPlan } from './pieces.ts';
+import { openKernel } from './reuse.ts';
 
 /** One shard's ends of its ties with another. The other shard's list for this one has the other ends, in step. */
 export interface TieEnds {
@@ -34,28 +34,20 @@ export const TIE_ENDS = exchange<TieEnds>('input', 'ends');
 
 const SEEN = 0x40;
 const OPTED_OUT = 0x80;
-const FLAGS_BY_RECORD = new Uint8Array(Object.keys(RECORD).length).fill(SEEN | USER.author);
-for (const type of [RECORD.seen, RECORD.name, RECORD.embeddedPost]) FLAGS_BY_RECORD[type] = SEEN;
-FLAGS_BY_RECORD[RECORD.alias] = SEEN | USER.alias;
-// A notice about someone does not make them a user of the run.
-for (const type of [
-  RECORD.excluded,
-  RECORD.account,
-  RECORD.deletion,
-  RECORD.scrub,
-  RECORD.idleName,
-  RECORD.earlierName,
-  RECORD.earlierMention,
-  RECORD.celebrity,
-  RECORD.attribute,
-  RECORD.profile,
-])
-  FLAGS_BY_RECORD[type] = 0;
+const bitsOf = (...types: number[]): number => types.reduce((bits, type) => bits | (1 << type), 0);
+// A notice about someone, or what an earlier run knew, does not make them a user of the run.
+const OF_AUTHOR = bitsOf(RECORD.listed, RECORD.seed, RECORD.earlierSeed, RECORD.truth, RECORD.post);
+const OF_SEEN = bitsOf(RECORD.seen, RECORD.name, RECORD.embeddedPost);
+const OF_ALIAS = bitsOf(RECORD.alias);
 
-function flagKeys({ keys, keysWithTies, recordKeys, recordTypes }: Gathered): Uint8Array {
-  const flags = new Uint8Array(keys.size).fill(SEEN | USER.author, 0, keysWithTies);
-  for (let record = 0; record < recordKeys.length; record++) {
-    flags[recordKeys[record]] |= FLAGS_BY_RECORD[recordTypes[record]];
+function flagKeys({ keysWithTies, typesOfKey }: Gathered): Uint8Array {
+  const flags = new Uint8Array(typesOfKey.length);
+  for (let key = 0; key < flags.length; key++) {
+    const types = typesOfKey[key];
+    flags[key] =
+      (key < keysWithTies || types & OF_AUTHOR ? SEEN | USER.author : 0) |
+      (types & OF_SEEN ? SEEN : 0) |
+      (types & OF_ALIAS ? SEEN | USER.alias : 0);
   }
   return flags;
 }
@@ -167,21 +159,16 @@ function toTieEnds({ keys, endCount }: Gathered, shards: number, rowOfKey: Int32
 export async function indexShard(run: Run, shard: number): Promise<Counts> {
   const { job } = run;
   const { shards, batches } = await loadPlan(run);
-  const parts = await BUCKETS.read(run, batches.length + (job.model ? 1 : 0), shard);
-  const gathered = new Gathered(
-    parts,
-    await openKeyTable(
-      run,
-      parts.flatMap(({ ends, records }) => [ends, records]),
-    ),
-  );
+  const kernel = await openKernel(run);
+  const parts = await BUCKETS.read(run, batches.length + (job.model ? 1 : 0), shard, (bytes) => kernel.room(bytes));
+  const gathered = new Gathered(parts, kernel);
   const keyFlags = flagKeys(gathered);
   const heard = await loadBroadcasts(run, parts);
   const matchedEntries = flagLeftOut(gathered, heard, keyFlags);
   const closed = flagClosed(gathered, heard, keyFlags);
   flagBorrowed(gathered, keyFlags);
   const sortedKeys = gathered.keys.sortedNumbers();
-  const [rowOfKey, keyOfRow] = [new Int32Array(sortedKeys.length).fill(EXCLUDED), new Int32Array(sortedKeys.length)];
+  const [rowOfKey, keyOfRow] = [kernel.ints(sortedKeys.length).fill(EXCLUDED), kernel.ints(sortedKeys.length)];
   const rowCount = assignRows(sortedKeys, keyFlags, rowOfKey, keyOfRow);
   const excluded = countOptedOut(keyFlags);
   const users = describeUsers(gathered, keyOfRow.subarray(0, rowCount), keyFlags, job.options.seed);

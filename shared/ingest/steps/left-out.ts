@@ -22,7 +22,7 @@ export function closedAccounts(gathered: Gathered, { closedPosts }: Heard): Map<
   });
   const closed = new Map<number, Wish>();
   for (const record of latest.values()) {
-    const key = gathered.recordKeys[record];
+    const key = gathered.keyOf(record);
     if (gathered.number(record, ACCOUNT_FIELD.isClosed) === 0 || closed.get(key) === 'closed') continue;
     closed.set(key, WAYS_TO_CLOSE[gathered.number(record, ACCOUNT_FIELD.way)] === 'opt_out' ? 'optedOut' : 'closed');
   }

@@ -3,10 +3,12 @@ import { listNames } from '../../input/table/describe.ts';
 import { exchange } from '../../run/exchange.ts';
 import { loadCensus } from '../../run/load.ts';
 import type { Counts, Run } from '../../run/step.ts';
+import { sumOf } from '../../stats/sums.ts';
+import { KeyTable } from '../key-table.ts';
 import { CONDITION } from '../own-post.ts';
 import { INTAKE, type Intake } from './count.ts';
-import { openKeyTable } from './key-table.ts';
 import { CONDITION_SHIFT, EXCLUDED, NAME_WORDS, NAMES, OUTSIDE, REFERENCE_WORDS } from './names.ts';
+import { openKernel } from './reuse.ts';
 
 const AMBIGUOUS = -2;
 
@@ -86,11 +88,9 @@ export function judgeReplies({ parents, parentsFound }: Counts, { parentColumns 
 export async function match(run: Run, bucket: number): Promise<Counts> {
   const { shards, firstUser } = await loadCensus(run);
   const unmet = CONDITION[(await INTAKE.recall(run)).hasWideHandles ? 'plain handles' : 'wide handles'];
-  const parts = await NAMES.read(run, shards, bucket);
-  const table = await openKeyTable(
-    run,
-    parts.flatMap(({ names, references }) => [names, references]),
-  );
+  const kernel = await openKernel(run);
+  const parts = await NAMES.read(run, shards, bucket, (bytes) => kernel.room(bytes));
+  const table = new KeyTable(kernel, sumOf(parts, ({ names, references }) => names.length + references.length) / 2);
   const owners = new Owners();
   for (const [shard, { names }] of parts.entries()) owners.add(names, table.add(names, NAME_WORDS), firstUser[shard]);
   const outboxes = parts.map(() => new IntList());

@@ -1,7 +1,7 @@
 import { IntList } from '../../bytes/growing.ts';
 import { TIE } from '../../graph/adjacency.ts';
 import { exchange } from '../../run/exchange.ts';
-import { conditionIn, kindIn, type OwnPost } from '../own-post.ts';
+import { conditionIn, kindIn } from '../own-post.ts';
 
 /** By position in `REFERENCE_KINDS`. */
 const TIE_OF_REFERENCE = [TIE.mentions, TIE.mentions, TIE.repost, TIE.follows];
@@ -33,9 +33,10 @@ export class NamePartitioner {
     this.writers = Array.from({ length: buckets }, () => ({ names: new IntList(), references: new IntList() }));
   }
 
-  private add(list: keyof Names, name: number, row: number, value: number): void {
+  private add(isName: boolean, name: number, row: number, value: number): void {
     const low = name >>> 0;
-    const words = this.writers[(low & 0x7fffffff) % this.writers.length][list];
+    const writer = this.writers[(low & 0x7fffffff) % this.writers.length];
+    const words = isName ? writer.names : writer.references;
     words.push(low);
     words.push((name - low) / 2 ** 32);
     words.push(row);
@@ -43,25 +44,24 @@ export class NamePartitioner {
   }
 
   addName(name: number, row: number, rank: number): void {
-    this.add('names', name, row, rank);
+    this.add(true, name, row, rank);
   }
 
   addReference(name: number, row: number, tie: number): void {
-    this.add('references', name, row, tie);
+    this.add(false, name, row, tie);
     this.references++;
   }
 
-  addReferences(row: number, posts: readonly OwnPost[]): void {
-    for (const { references } of posts) {
-      // One post may both mention and quote an account.
-      const seen = references.length > 2 ? new Set<number>() : undefined;
-      for (let at = 0; at < references.length; at += 2) {
-        const name = references[at + 1];
-        const tie = TIE_OF_REFERENCE[kindIn(references[at])] | (conditionIn(references[at]) << CONDITION_SHIFT);
-        if (seen?.has(name + tie)) continue;
-        seen?.add(name + tie);
-        this.addReference(name, row, tie);
-      }
+  /** Takes one post's, as in `POST_FIELD`. */
+  addReferences(row: number, list: Float64Array, start: number, end: number): void {
+    // One post may both mention and quote an account.
+    const seen = end - start > 2 ? new Set<number>() : undefined;
+    for (let at = start; at < end; at += 2) {
+      const name = list[at + 1];
+      const tie = TIE_OF_REFERENCE[kindIn(list[at])] | (conditionIn(list[at]) << CONDITION_SHIFT);
+      if (seen?.has(name + tie)) continue;
+      seen?.add(name + tie);
+      this.addReference(name, row, tie);
     }
   }
 

@@ -3,11 +3,13 @@ import type { PlainRows, PlainRowTaker } from '../../input/records.ts';
 import type { KeyWords } from '../key-words.ts';
 import type { TiePartitioner } from '../tie-partitioner.ts';
 import type { Broadcast } from './broadcast.ts';
-import { type Bucket, END, markOf, NAME_FIELD, PLAIN_MARK, RECORD_SHAPES } from './bucket.ts';
+import { type Bucket, END, markOf, NAME_FIELD, NEW_KEY, PLAIN_MARK, RECORD_SHAPES } from './bucket.ts';
 
 /** The records for one shard. */
 export class RecordWriter {
   readonly keys = new IntList();
+  readonly types = new IntList();
+  private keySerial = 0;
   numbers: Float64Array = new Float64Array(16);
   numbersEnd = 0;
   texts: Buffer = Buffer.alloc(0);
@@ -20,11 +22,16 @@ export class RecordWriter {
   clear(): void {
     if (4 * this.textsEnd < this.texts.length) this.texts = Buffer.alloc(0);
     if (4 * this.numbersEnd < this.numbers.length) this.numbers = new Float64Array(16);
-    if (4 * this.keys.length < this.keys.values.length) this.keys.values = new Int32Array(64);
-    this.keys.length = this.numbersEnd = this.textsEnd = 0;
+    for (const list of [this.keys, this.types])
+      if (4 * list.length < list.values.length) list.values = new Int32Array(64);
+    this.keys.length = this.types.length = this.keySerial = this.numbersEnd = this.textsEnd = 0;
   }
 
-  begin(type: number): this {
+  begin(key: KeyWords, type: number): this {
+    const isNew = key.serial !== this.keySerial;
+    if (isNew) key.appendTo(this.keys, 0);
+    this.keySerial = key.serial;
+    this.types.push(isNew ? type | NEW_KEY : type);
     this.start = this.numbersEnd;
     this.reserve(RECORD_SHAPES[type].size);
     return this;
@@ -107,9 +114,7 @@ export class Partitioner {
 
   /** Begins a record; its fields go to what this returns. */
   record(key: KeyWords, type: number, shard: number = this.shardOf(key)): RecordWriter {
-    const writer = this.writers[shard];
-    key.appendTo(writer.keys, type);
-    return writer.begin(type);
+    return this.writers[shard].begin(key, type);
   }
 
   /** Nothing if there is nothing to tell. */
@@ -126,7 +131,8 @@ export class Partitioner {
     const ends = this.ties.finish();
     return this.writers.map((writer, shard) => ({
       ends: ends[shard],
-      records: writer.keys.view(),
+      types: new Uint8Array(writer.types.view()),
+      keys: writer.keys.view(),
       numbers: writer.numbers.subarray(0, writer.numbersEnd),
       texts: writer.texts.subarray(0, writer.textsEnd),
       hasMarks: this.hasMarks,

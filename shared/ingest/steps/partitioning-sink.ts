@@ -239,8 +239,8 @@ export class PartitioningSink implements RecordSink {
   profile(profile: Profile, timeMs?: number): void {
     const account = this.recordAuthor(this.accounts.ownId(profile.userId, profile.address), profile);
     const type = this.rules.file.kind === 'profiles' ? 'listed' : 'seen';
-    // That a profile was cleared does not make its owner a user of the run.
-    const isUser = type === 'listed' || profile.screenName || profile.location || profile.bio || profile.timeZone;
+    // That a profile was cleared does not make its owner a user of the run. A screen name has done so already.
+    const isUser = type === 'listed' || (!profile.screenName && (profile.location || profile.bio || profile.timeZone));
     if (isUser) this.accounts.recordOnce(account, type);
     this.accounts.recordProfile(account, profile, timeMs);
   }

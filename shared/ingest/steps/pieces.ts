@@ -7,6 +7,7 @@ import { pieceBytesFor } from '../../run/sizing.ts';
 import type { Run } from '../../run/step.ts';
 import type { Federation, Sighting } from '../federation.ts';
 import type { SampledKey } from '../key-ranges.ts';
+import { reuse } from './reuse.ts';
 import { splitBatches } from './split-batches.ts';
 
 /** A piece, and where it comes from. */
@@ -20,6 +21,7 @@ export interface PlacedPiece {
 
 /** What `split` leaves for one file. */
 export interface SplitFile {
+  /** Empty, until it is loaded, for the file that is `hashedApart`. */
   readonly sha256: string;
   readonly pieces: readonly PlacedPiece[];
   /** As in `RunSize`, by the sample. */
@@ -53,14 +55,20 @@ export interface People {
   readonly namesakes: Federation['namesakes'];
 }
 
-export const SPLIT_FILES = workingObject<{ readonly files: readonly SplitFile[] }>('input', 'split');
+export const SPLIT_FILES = workingObject<{ readonly files: readonly SplitFile[]; readonly sha256?: string }>(
+  'input',
+  'split',
+);
 export const PLACES = workingObject<Places>('input', 'places');
 export const PLAN = workingObject<Plan>('input', 'plan');
 export const PEOPLE = workingObject<People>('input', 'people');
 
 /** By position among the job's inputs. */
 export async function loadSplitFiles(run: Run): Promise<SplitFile[]> {
-  return (await SPLIT_FILES.loadAll(run, splitBatches(run.job).length)).flatMap(({ files }) => files);
+  const parts = await SPLIT_FILES.loadAll(run, splitBatches(run.job).length);
+  return parts.flatMap(({ files }) =>
+    files.map((file) => ({ ...file, sha256: file.sha256 || (parts.at(-1)?.sha256 ?? '') })),
+  );
 }
 
 export const loadPlan = (run: Run): Promise<Plan> => PLAN.recall(run);
@@ -79,7 +87,9 @@ export async function joinChunks(chunks: AsyncIterable<Uint8Array>): Promise<Buf
  */
 export async function loadPieceBytes(run: Run, placed: PlacedPiece): Promise<Uint8Array> {
   const [{ store, job }, { range }] = [run, placed.piece];
-  const room = await run.remember('piece-room', '', async () => Buffer.allocUnsafeSlow(pieceBytesFor(job) + MEGABYTE));
+  const room = Buffer.from(
+    await reuse(run, 'piece-room', () => Buffer.allocUnsafeSlow(pieceBytesFor(job) + MEGABYTE).buffer),
+  );
   if (range) return joinChunks(store.openInput(job.inputs[placed.file], range, room));
   return store.get(pieceKey(placed), undefined, room);
 }

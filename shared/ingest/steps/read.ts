@@ -16,6 +16,7 @@ import { Partitioner, RecordWriter } from './partitioner.ts';
 import { type PartitioningRules, PartitioningSink } from './partitioning-sink.ts';
 import { loadPieceBytes, loadPlan, PEOPLE, PLACES } from './pieces.ts';
 import { tagResolver } from './place-tags.ts';
+import { reuse } from './reuse.ts';
 
 /** What one part of `read` found: a report for each of its pieces. */
 export interface ReadReports {
@@ -70,8 +71,8 @@ export async function read(run: Run, part: number): Promise<Counts> {
   const { job } = run;
   const plan = await loadPlan(run);
   const shared = await run.remember('reading-rules', '', () => loadSharedRules(run));
-  const ties = await run.remember('tie-partitioner', '', async () => new TiePartitioner(plan.boundaries, plan.shards));
-  const writers = await run.remember('record-writers', '', async () =>
+  const ties = await reuse(run, 'tie-partitioner', () => new TiePartitioner(plan.boundaries, plan.shards));
+  const writers = await reuse(run, 'record-writers', () =>
     Array.from({ length: plan.shards }, () => new RecordWriter()),
   );
   const partitioner = new Partitioner(ties, writers);

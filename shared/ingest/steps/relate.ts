@@ -5,9 +5,11 @@ import { TIE } from '../../graph/adjacency.ts';
 import { exchange } from '../../run/exchange.ts';
 import { loadCensus } from '../../run/load.ts';
 import type { Counts, Run } from '../../run/step.ts';
-import { openKeyTable } from './key-table.ts';
+import { sumOf } from '../../stats/sums.ts';
+import { KeyTable } from '../key-table.ts';
 import { MATCHED } from './match.ts';
 import { OUTSIDE, REFERENCE_WORDS } from './names.ts';
+import { openKernel } from './reuse.ts';
 
 /** An account that more users than this mention is a celebrity: mentioning it makes no tie. */
 export const CELEBRITY_AUDIENCE = 10;
@@ -151,8 +153,11 @@ function addAudiences({ accountWords, accounts, authors }: Mentions, outboxes: O
 /** Turns the references to each account in one bucket into ties: with the account, and among those who mention it. */
 export async function relate(run: Run, bucket: number): Promise<Counts> {
   const { shards, firstUser } = await loadCensus(run);
-  const streams = (await MATCHED.read(run, shards, bucket)).map(({ references }) => references);
-  const table = await openKeyTable(run, streams);
+  const kernel = await openKernel(run);
+  const streams = (await MATCHED.read(run, shards, bucket, (bytes) => kernel.room(bytes))).map(
+    (part) => part.references,
+  );
+  const table = new KeyTable(kernel, sumOf(streams, ({ length }) => length) / 2);
   // Whom a user reposts is evidence for fusion, but must make no tie for the papers' methods.
   const isByPapers = run.job.options.mentions === 'shared';
   const audienceKinds = TIE.mentions | (isByPapers ? 0 : TIE.repost);

@@ -1,7 +1,9 @@
 import { accumulate } from '../../bytes/order.ts';
 import { type Homes, type PostPlaces, type Posts, SOURCE } from '../../run/shards.ts';
 import { countsAsPoint, dayOf, type Home } from '../homes.ts';
-import type { OwnPost } from '../own-post.ts';
+import { type OwnPost, POST } from '../own-post.ts';
+import type { Gathered } from './gather.ts';
+import type { UserPosts } from './user-posts.ts';
 
 // Builders of the tables that `index` fills a user at a time, in the order of the rows.
 
@@ -57,29 +59,34 @@ export class PostTable {
   withText = 0;
   withPlace = 0;
   private count = 0;
-  private readonly bytes: Uint8Array;
-  private readonly offsets: Uint32Array;
+  private readonly gathered: Gathered;
+  private readonly source: UserPosts;
+  private readonly chosen: Int32Array;
   private readonly firstPost: Uint32Array;
   private places = noPlaces(0);
 
-  constructor(users: number, mostPosts: number, mostBytes: number) {
-    this.bytes = new Uint8Array(mostBytes);
-    this.offsets = new Uint32Array(mostPosts + 1);
-    this.firstPost = new Uint32Array(users + 1);
+  constructor(gathered: Gathered, source: UserPosts) {
+    [this.gathered, this.source] = [gathered, source];
+    this.chosen = gathered.kernel.ints(source.posts.length);
+    this.firstPost = new Uint32Array(source.entries.starts.length);
   }
 
-  add(row: number, post: OwnPost): void {
-    const { offsets, count } = this;
-    this.firstPost[row + 1]++;
-    offsets[count + 1] = offsets[count] + post.text.length;
-    this.bytes.set(post.text, offsets[count]);
-    if (post.text.length > 0) this.withText++;
-    if (!Number.isNaN(post.lat)) this.addPlace(post);
-    this.count++;
+  /** Takes the posts in their own words of the user whose turn it is. */
+  add(row: number): void {
+    const { source } = this;
+    for (let at = 0, placed = 0; at < source.count; at++) {
+      const flags = source.flagsOf(source.posts[at]);
+      const place = flags & (POST.gps | POST.box) ? source.placed[placed++] : undefined;
+      if (!(flags & POST.own)) continue;
+      if (source.hasText(source.posts[at])) this.withText++;
+      if (place) this.addPlace(place);
+      this.chosen[this.count++] = source.posts[at];
+      this.firstPost[row + 1]++;
+    }
   }
 
   private addPlace(post: OwnPost): void {
-    if (this.withPlace++ === 0) this.places = noPlaces(this.offsets.length - 1);
+    if (this.withPlace++ === 0) this.places = noPlaces(this.chosen.length);
     const { places, count } = this;
     places.lat[count] = post.lat;
     places.lon[count] = post.lon;
@@ -91,11 +98,12 @@ export class PostTable {
   }
 
   finish(): { posts: Posts; places: PostPlaces } {
-    const { count, offsets, firstPost } = this;
+    const { count, firstPost } = this;
+    const { offsets, bytes } = this.gathered.textsOf(this.source.entries, this.chosen.subarray(0, count));
     const { lat, lon, halfLat, halfLon, areas, isPoint, days } = this.places;
     accumulate(firstPost);
     return {
-      posts: { firstPost, offsets: offsets.subarray(0, count + 1), bytes: this.bytes.subarray(0, offsets[count]) },
+      posts: { firstPost, offsets, bytes },
       places: {
         firstPost,
         lat: lat.subarray(0, count),

@@ -1,0 +1,95 @@
+import { compareNumbers, compareTexts, ENTRY_BYTES, lengthOf, sortEntries, takeEntry } from './entries';
+
+// Puts each user's posts in a canonical order, for shared/ingest/steps/user-posts.ts. After its text, a post's entry has
+// the address of its numbers, its flags, the address and count of its references' numbers, and its id.
+
+type Ints = StaticArray<i32>;
+
+/** Where those are in an entry; and where some of `POST_FIELD` and `DETAIL_FIELD` are in a record's numbers. */
+enum At {
+  Numbers = 8,
+  Flags = 12,
+  References = 16,
+  ReferenceCount = 20,
+  Id = 24,
+}
+enum Field {
+  Id = 0,
+  TimeMs = 8,
+  Flags = 16,
+  TextBytes = 24,
+  ListLength = 32,
+  Lat = 40,
+  Area = 72,
+  EditedMs = 88,
+  Uri = 96,
+}
+
+const GPS = 2;
+const BOX = 4;
+const HAS_DETAILS = 1 << 16;
+const DETAILS = 8;
+
+function detailOf(post: usize, field: i32): f64 {
+  return load<i32>(post, At.Flags) & HAS_DETAILS ? load<f64>(load<usize>(post, At.Numbers) + field) : 0;
+}
+
+/** Makes the entries of a record, and of all of its type before it. */
+export function enterPosts(last: usize, rowOfKey: Ints, ends: Ints, entries: usize): void {
+  for (let record = last; record; record = load<usize>(record, 12)) {
+    if (rowOfKey[load<i32>(record)] < 0) continue;
+    const post = takeEntry(entries, ends, rowOfKey[load<i32>(record)]);
+    const numbers = load<i32>(record, 4);
+    const flags = i32(load<f64>(numbers, Field.Flags));
+    const details = flags & HAS_DETAILS ? DETAILS : 0;
+    const uri = details ? load<f64>(numbers, Field.Uri) : 0;
+    v128.store(post, i32x4(load<i32>(record, 8), i32(load<f64>(numbers, Field.TextBytes)), numbers, flags));
+    store<i32>(post, numbers + Field.Lat + 8 * details, At.References);
+    store<i32>(post, i32(load<f64>(numbers, Field.ListLength)) - details, At.ReferenceCount);
+    store<f64>(post, uri || load<f64>(numbers, Field.Id), At.Id);
+  }
+}
+
+/** Only makes the order total. Both have the same kind of place, and as many references. */
+function compareRest(a: usize, b: usize): i32 {
+  let order = compareTexts(a, b);
+  const hasPlace = (load<i32>(a, At.Flags) & (GPS | BOX)) !== 0;
+  for (let field = Field.Lat; hasPlace && field <= Field.Area && !order; field += 8)
+    order = compareNumbers(detailOf(a, field), detailOf(b, field)) * (field === Field.Area ? -1 : 1);
+  order =
+    order ||
+    compareNumbers(timeOf(a), timeOf(b)) ||
+    (load<i32>(a, At.Flags) & ~HAS_DETAILS) - (load<i32>(b, At.Flags) & ~HAS_DETAILS);
+  for (let at = 0; at < 8 * load<i32>(a, At.ReferenceCount) && !order; at += 8)
+    order = compareNumbers(load<f64>(load<i32>(a, At.References) + at), load<f64>(load<i32>(b, At.References) + at));
+  return order;
+}
+
+function timeOf(post: usize): f64 {
+  return load<f64>(load<usize>(post, At.Numbers), Field.TimeMs) || 0;
+}
+
+function idOf(post: usize): f64 {
+  return load<f64>(post, At.Id) >= 0 ? load<f64>(post, At.Id) : -1;
+}
+
+/**
+ * Of the copies with one id, the last version is the post. After that, how much a copy holds: one capture may lack the
+ * place or the full text that another has.
+ */
+function byIdThenRicher(a: usize, b: usize): i32 {
+  return (
+    compareNumbers(idOf(a), idOf(b)) ||
+    compareNumbers(detailOf(b, Field.EditedMs), detailOf(a, Field.EditedMs)) ||
+    (load<i32>(b, At.Flags) & GPS) - (load<i32>(a, At.Flags) & GPS) ||
+    (load<i32>(b, At.Flags) & BOX) - (load<i32>(a, At.Flags) & BOX) ||
+    lengthOf(b) - lengthOf(a) ||
+    load<i32>(b, At.ReferenceCount) - load<i32>(a, At.ReferenceCount) ||
+    compareRest(a, b)
+  );
+}
+
+export function sortPosts(entries: usize, starts: Ints, rows: i32): void {
+  for (let row = 0; row < rows; row++)
+    sortEntries(entries + ENTRY_BYTES * starts[row], entries + ENTRY_BYTES * starts[row + 1], byIdThenRicher);
+}
