@@ -14,7 +14,7 @@ import type { Counts, Run } from '../../run/step.ts';
 import { sumOf } from '../../stats/sums.ts';
 import type { Sighting } from '../federation.ts';
 import { type PlacedPiece, pieceKey, SPLIT_FILES, type SplitFile } from './pieces.ts';
-import { splitBatches } from './split-batches.ts';
+import { hashedApart, splitBatches } from './split-batches.ts';
 
 /** One key is kept for this much input, which gives each shard some hundreds to place its boundary by. */
 const BYTES_PER_SAMPLE = 32 * 1024;
@@ -67,13 +67,19 @@ async function sampleHead(
   return { keptBytes: share * bytes.length, sample: ids.map((id) => [id, (share * bytes.length) / ids.length]) };
 }
 
+async function hashOf(chunks: AsyncIterable<Uint8Array>): Promise<string> {
+  const hash = createHash('sha256');
+  for await (const chunk of chunks) hash.update(chunk);
+  return hash.digest('hex');
+}
+
 /** Cuts one file into pieces of whole records, hashing it and sampling its ids on the way. */
-async function splitInput(run: Run, file: number, pieceBytes: number): Promise<SplitFile> {
+async function splitInput(run: Run, file: number, pieceBytes: number, isHashed: boolean): Promise<SplitFile> {
   const { store, job } = run;
   const input = job.inputs[file];
   // One read costs far less than a stream does.
   const isSmall = input.bytes > 0 && input.bytes <= MEGABYTE;
-  let sha256: string | undefined;
+  let sha256 = isHashed ? undefined : '';
   async function* readAndHash(): AsyncIterable<Uint8Array> {
     const hash = createHash('sha256');
     for await (const chunk of store.openInput(input, isSmall ? { start: 0, end: input.bytes } : undefined)) {
@@ -84,7 +90,7 @@ async function splitInput(run: Run, file: number, pieceBytes: number): Promise<S
   }
   const source: Source = {
     ...input,
-    open: (range) => (range ? store.openInput(input, range) : readAndHash()),
+    open: (range) => (range || !isHashed ? store.openInput(input, range) : readAndHash()),
     withPath: (use) => store.withInputPath(input, use),
   };
   const pieces: PlacedPiece[] = [];
@@ -115,9 +121,9 @@ async function splitInput(run: Run, file: number, pieceBytes: number): Promise<S
     if (piece.holdsPlaces || piece.isFederated) await peek(piece, bytes, gatherer, job.options);
   }
   // Parquet, and a file that is cut off, are not read through to their end.
-  if (sha256 === undefined) for await (const _ of readAndHash());
+  sha256 ??= await hashOf(store.openInput(input));
   return {
-    sha256: sha256 ?? '',
+    sha256,
     pieces,
     keptBytes: sumOf(heads, (head) => head.keptBytes),
     sample: heads.flatMap((head) => head.sample),
@@ -129,7 +135,9 @@ async function splitInput(run: Run, file: number, pieceBytes: number): Promise<S
 export async function split(run: Run, part: number): Promise<Counts> {
   const pieceBytes = pieceBytesFor(run.job);
   const files: SplitFile[] = [];
-  for (const file of splitBatches(run.job)[part]) files.push(await splitInput(run, file, pieceBytes));
-  await SPLIT_FILES.save(run, { files }, part);
+  const [batch, apart] = [splitBatches(run.job)[part], hashedApart(run.job)];
+  for (const file of batch) files.push(await splitInput(run, file, pieceBytes, file !== apart));
+  const sha256 = batch.length === 0 ? await hashOf(run.store.openInput(run.job.inputs[apart])) : undefined;
+  await SPLIT_FILES.save(run, { files, sha256 }, part);
   return { pieces: files.reduce((sum, { pieces }) => sum + pieces.length, 0) };
 }
