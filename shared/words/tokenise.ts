@@ -33,7 +33,8 @@ const RUN = new RegExp(
   'gv',
 );
 const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, 'v');
-const PLAIN_WORD = /^[a-z\d]+$/;
+/** Most forms are one word among such marks, and need no closer look. */
+const PLAIN_WORD = /^[#"'(*[-]{0,3}(?!www\.)([a-z\d]{1,40}(?:'[a-z]{1,2})?)[.,!?:"')*\]…-]{0,9}$/i;
 
 let segmenter: Intl.Segmenter | undefined;
 
@@ -75,7 +76,8 @@ export function countLinks(text: string): number {
  * flag as a word. Links, @mentions, e-mail addresses and punctuation are none. Korean gives its nouns.
  */
 export function tokenise(text: string, nounsOf: (hangul: string) => readonly string[] = koreanNouns): string[] {
-  if (text.length <= MAX_WORD_LENGTH && PLAIN_WORD.test(text)) return [text];
+  const plain = text.length <= MAX_WORD_LENGTH ? PLAIN_WORD.exec(text) : null;
+  if (plain) return [plain[1].toLowerCase()];
   let prose = fold(text.replace(ENTITY, decodeEntity));
   if (/[./]/.test(prose)) prose = prose.replace(LINK, ' ');
   if (prose.includes('@')) prose = prose.replace(ADDRESS_OR_MENTION, ' ');

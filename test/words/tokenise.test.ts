@@ -101,4 +101,13 @@ describe('tokeniseTexts', () => {
   it('still does when the cache of forms has to grow', () => {
     expectSameWords(Array.from({ length: 6000 }, (_, at) => `w${at} W${at % 1500},`));
   });
+
+  it('gives for a lone form what it gives for that form in a sentence', () => {
+    const mark = fc.constantFrom(...'aZ7#"\'(*[-.,!?:)]…/@;&', 'www', 'WwW.', 'http', "'s", 'com');
+    const form = fc.array(mark, { maxLength: 6 }).map((marks) => marks.join(''));
+    fc.assert(
+      fc.property(form, (one) => void expect(tokenise(one)).toEqual(tokenise(` ${one}`))),
+      { seed: 1, numRuns: 5000 },
+    );
+  });
 });
