@@ -33,12 +33,12 @@ import { BAND_SHIFT, SCALES } from '../shared/fusion/prior/scales.ts';
 import { RING, RING_FIELD } from '../shared/fusion/prior/seed-density.ts';
 import { SCALES_A_CELL } from '../shared/fusion/prior/sites.ts';
 import { LEVEL } from '../shared/places/area-levels.ts';
-import { SHAPE, SPREAD_OF, WORLD } from '../shared/places/area-tree.ts';
+import { REACH_OF, SHAPE, SPREAD_OF, WORLD } from '../shared/places/area-tree.ts';
 
 const constants = {
   ...{ BAND_SHIFT, CANDIDATE_FEATURES, LEVEL_BITS, LEVELS, MESSAGE, MODES },
   ...{ BATCH, BATCH_TIES, BATCH_VOTES, HOME_MARK, RING },
-  ...{ LEVEL_UNNAMED: LEVEL.unnamed, MOST_COMPONENTS, SHAPE, SPREAD_OF, WORLD },
+  ...{ LEVEL_UNNAMED: LEVEL.unnamed, MOST_COMPONENTS, REACH_OF, SHAPE, SPREAD_OF, WORLD },
   ...{
     MOST_TABLES,
     MOST_VOTES,

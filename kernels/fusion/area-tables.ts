@@ -7,6 +7,7 @@ import {
   liesWithin,
   nextPart,
   parentOf,
+  reachOf,
   shapeOf,
   shareOf,
   shareWithin,
@@ -23,8 +24,8 @@ import { SCALE_STRIDE, SCALES, WORLD } from './layout.generated';
 
 /** A table lists the areas with at least this probability. */
 const LEAST_ENTRY: f32 = 0.015;
-/** A node is opened while it seems to hold this share of the sum. */
-const LEAST_OPENED: f32 = 0.007;
+/** A node is opened while it might hold this share of the sum, if all of it lay at its nearest edge. */
+const LEAST_OPENED: f32 = 0.01;
 /** Keeps Z above zero at sea, for each km² of a kernel. */
 const EMPTY_MASS: f32 = 1e-11;
 /** An area whose spread is under this share of a kernel's scale is as good as a point. */
@@ -118,10 +119,13 @@ function walk(node: i32, area: i32): v128 {
   const squared = total(times(way, way));
   const width = plus(nearest, all(areaSpreadOf(node)));
   const apart = plus(width, all(squared));
-  let masses = f32x4.div(times(times(all(shareOf(node)), squaredScales), width), times(apart, apart));
+  const share = times(all(shareOf(node)), squaredScales);
+  let masses = f32x4.div(times(share, width), times(apart, apart));
+  const gap = max<f32>(0, sqrt(squared) - reachOf(node));
+  const edge = plus(nearest, all(gap * gap));
+  const mightCount = v128.any_true(f32x4.ge(times(share, nearest), times(least, times(edge, edge))));
+  if (!(mightCount || liesWithin(area, node))) return masses;
   const end = endOf(node);
-  const isAround = liesWithin(area, node);
-  if (!(isAround || v128.any_true(f32x4.ge(masses, least)))) return masses;
   if (end > node + 1) {
     masses = all(0);
     for (let child = node + 1; child < end; child = endOf(child)) masses = plus(masses, walk(child, area));

@@ -1,4 +1,4 @@
-import { LEVEL_UNNAMED, SHAPE, SPREAD_OF, WORLD } from './layout.generated';
+import { LEVEL_UNNAMED, REACH_OF, SHAPE, SPREAD_OF, WORLD } from './layout.generated';
 
 // The tree of shared/places/area-tree.ts, and the prior over it.
 
@@ -55,6 +55,10 @@ export function shapeOf(node: i32): usize {
 
 export function areaSpreadOf(node: i32): f32 {
   return load<f32>(shapeOf(node), 4 * SPREAD_OF);
+}
+
+export function reachOf(node: i32): f32 {
+  return load<f32>(shapeOf(node), 4 * REACH_OF);
 }
 
 export function placeOf(node: i32): i32 {

@@ -171,9 +171,6 @@ function sumListed(list: usize, end: usize, bytes: i32, sums: usize): void {
   }
 }
 
-/** A region that is given less than this has no part in a lesson. */
-const LEAST_ERROR: f32 = 0.001;
-
 /**
  * One step of AdaGrad on one text. `weights` has a row for each term and `kinship` one for each region; `values` and
  * `travelled` have a number for each term. `errors` is room for two rows, and two numbers for each term or region.
@@ -206,13 +203,11 @@ export function learnText(
   for (let at = 0; at < bytes; at += 16)
     v128.store(errors + at, f32x4.neg(times(v128.load(shares + at), exponentials(v128.load(errors + at)))));
   changetype<Floats>(errors)[truth] += 1;
-  let end = list;
   for (let region = 0; region < regions; region++) {
-    store<u32>(end, kinship + region * bytes);
-    store<f32>(end, changetype<Floats>(errors)[region], 4);
-    end += 8 * i32(abs(changetype<Floats>(errors)[region]) >= LEAST_ERROR);
+    store<u32>(list + 8 * region, kinship + region * bytes);
+    store<f32>(list + 8 * region, changetype<Floats>(errors)[region], 4);
   }
-  sumListed(list, end, bytes, step);
+  sumListed(list, list + 8 * regions, bytes, step);
   let size = all(0);
   for (let at = 0; at < bytes; at += 16) size = plus(size, times(v128.load(step + at), v128.load(errors + at)));
   const squared = max<f32>(0, total(size));

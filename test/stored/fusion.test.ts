@@ -12,8 +12,9 @@ import { apiOf, folderOf } from './support.ts';
 
 const world = generateWorld({ users: 800, seedShare: 0.5, country: 'US' });
 const { files } = world;
+const profiles = 'user_id\tlocation\nfarmer\tSussex County, Delaware\n';
 const { driver, rows, text } = await inferInMemory(
-  { edges: files['edges.tsv'], seeds: files['seeds.tsv'], posts: files['posts.tsv'] },
+  { edges: files['edges.tsv'], seeds: files['seeds.tsv'], posts: files['posts.tsv'], profiles },
   { decimals: 1, shards: 1 },
 );
 const { results } = driver.store;
