@@ -20,6 +20,7 @@ export * from './json';
 export { sortKeys } from './keys/order';
 export { key, logTie, MOST_KEY_WORDS, partitionLog, shardOf, sizes, useBoundaries } from './keys/partition';
 export * from './keys/plain-ties';
+export * from './keys/records';
 export * from './keys/table';
 export { ALL_PAIRS_LIMIT, sums } from './median/layout';
 export { rank, STEPS_A_RADIUS, tally, useCandidates, useGrid } from './median/rank';

@@ -1,8 +1,6 @@
 // The inner loop of shared/ingest/key-table.ts: a hash table with open addressing over one arena. An entry of the arena
 // is a key's number, its length, then its words. Position 0 is unused, so that 0 marks a free slot.
 
-export * from './records';
-
 type Ints = StaticArray<i32>;
 
 /** Keys are looked up this many words at a time. */
