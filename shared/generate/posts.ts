@@ -1,4 +1,5 @@
 import type { LatLon } from '../geo/vectors.ts';
+import { DAY_MS } from '../input/values/time.ts';
 import { createWordDraw } from './local-words.ts';
 import { moveKm } from './population.ts';
 import { Draws } from './random.ts';
@@ -15,7 +16,6 @@ export interface WorldPost {
 }
 
 const START_MS = Date.UTC(2024, 0, 1);
-const DAY_MS = 86_400_000;
 /** A seed's first posts are at home and carry GPS, so that the posts alone make them a seed. */
 const HOME_POSTS = 6;
 const SEED_GPS_SHARE = 0.6;

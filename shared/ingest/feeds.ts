@@ -1,10 +1,10 @@
 import { sphereKm } from '../geo/distance.ts';
+import { DAY_MS } from '../input/values/time.ts';
 import { type OwnPost, POST } from './own-post.ts';
 
 const AIRLINER_KM_PER_MS = 1000 / 3_600_000;
 /** Slack for a stale or coarse fix, and for a post that was sent late. */
 const SLACK_KM = 300;
-const DAY_MS = 86_400_000;
 const FLOOD_POSTS = 24;
 const POSTS_SAMPLED = 40;
 

@@ -1,6 +1,7 @@
 import { geodesicKm, sphereKm } from '../geo/distance.ts';
 import { medianOfPoints } from '../geo/median.ts';
 import { HOME_KINDS } from '../input/records.ts';
+import { DAY_MS } from '../input/values/time.ts';
 import { sumOf } from '../stats/sums.ts';
 import { type OwnPost, POST } from './own-post.ts';
 
@@ -13,7 +14,6 @@ export const DISC_REACH = 0.8;
 export const PROFILE_RADIUS_KM = 50;
 /** Fusion takes a home from posts on this many days, or on as many as `--min-gps-posts` if that is fewer. */
 const HOME_DAYS = 3;
-const DAY_MS = 86_400_000;
 
 export interface Point {
   readonly lat: number;

@@ -1,8 +1,7 @@
 import { UserError } from '../../errors.ts';
-import { type DateOrder, parseTime } from '../../input/values/time.ts';
+import { DAY_MS, type DateOrder, parseTime } from '../../input/values/time.ts';
 import type { Timing } from '../settings.ts';
 
-const DAY_MS = 86_400_000;
 /** No zone changes its offset within such a stretch. */
 const QUARTER_HOUR_MS = 900_000;
 /** 1 January 1970 was a Thursday. */

@@ -5,13 +5,12 @@ import { idOf, isObject, type JsonObject, listOf, objectOf, spareIdOf, textOf, t
 import type { Post, Reference } from '../records.ts';
 import { distinctReferences, linkedMentionsIn } from '../values/mentions.ts';
 import { handleOf, withoutMarkup } from '../values/text.ts';
+import { DAY_MS } from '../values/time.ts';
 import type { Findings } from './findings.ts';
 
 /** What people call the field of their profile that says where they live. */
 const LOCATION_FIELD =
   /^[^\p{L}]*(location|loc|city|home|based( in)?|liv(es|ing) in|where|ubicaci[oó]n|ciudad|localiza[cç][aã]o|cidade|(wohn|stand)?ort|lieu|localisation|ville|場所|居住地|所在地|現在地|위치|지역|거주지)[^\p{L}]*$|^\s*📍\s*$/iu;
-
-const DAY_MS = 86_400_000;
 
 /**
  * `acct` has no host for the accounts of the server that was asked, but `url` has. A server may give its accounts

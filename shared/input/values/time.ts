@@ -1,5 +1,6 @@
 import type { Skips } from '../bad-record.ts';
 
+export const DAY_MS = 86_400_000;
 export const UNREAD_TIME = 'unreadable times';
 
 /** Which comes first in `03/04/2020`. It depends on the country, and only the whole column can show it. */
