@@ -7,6 +7,8 @@ import type { Outcome, Task, WorkerSetup } from './worker.ts';
 /** Threads that do parts of steps, each started when it is first wanted. */
 export class WorkerPool {
   private readonly workers: Worker[] = [];
+  /** A thread that has died, as of lack of memory, would never answer again. */
+  private readonly deaths = new Map<Worker, Error>();
   private readonly setup: WorkerSetup;
 
   constructor(setup: WorkerSetup) {
@@ -26,14 +28,16 @@ export class WorkerPool {
         execArgv: [],
         resourceLimits: { maxYoungGenerationSizeMb: 96, maxOldGenerationSizeMb: totalmem() / 2 ** 21 },
       });
-      this.workers.push(worker);
+      this.workers.push(worker.on('error', (error) => this.deaths.set(worker, error)));
     }
     await Promise.all(this.workers.splice(size).map((worker) => worker.terminate()));
   }
 
   async run(thread: number, task: Task, signal: AbortSignal): Promise<void> {
-    this.workers[thread].postMessage(task);
-    const [outcome]: Outcome[] = await once(this.workers[thread], 'message', { signal });
+    const worker = this.workers[thread];
+    if (this.deaths.has(worker)) throw this.deaths.get(worker);
+    worker.postMessage(task);
+    const [outcome]: Outcome[] = await once(worker, 'message', { signal });
     if (outcome === null) return;
     throw outcome.name === 'UserError' ? new UserError(outcome.message) : Object.assign(new Error(), outcome);
   }

@@ -45,13 +45,13 @@ export class KeyWords {
     return this.setBytes(bytes, 0, bytes.length);
   }
 
-  /** Appends a header (its low byte is the key's length, the rest is `tag`) and the key's words. */
-  appendTo(list: IntList, tag: number): void {
+  /** Appends a header and the key's words. The header's low byte is the key's length, and only an end of a tie uses the rest. */
+  appendTo(list: IntList): void {
     const { words, length } = this;
     const at = list.length + 1;
     if (at + length > list.values.length) list.values = withRoom(list.values, at + length);
     const { values } = list;
-    values[at - 1] = (tag << 8) | length;
+    values[at - 1] = length;
     for (let word = 0; word < length; word++) values[at + word] = words[word];
     list.length = at + length;
   }

@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -52,6 +52,17 @@ test('a run writes rounded rows for every user, a record, and no working files',
   // From sha256sum.
   expect(record.inputs[0].sha256).toBe('39379c48d4a058ca6e4f84fe3525bfb72267e6ae6467264b4975395d59bc62df');
   expect(readdirSync(folder).sort()).toEqual(['edges.csv', 'run', 'seeds.csv']);
+});
+
+test('a thread that runs out of memory in a step that was put off ends the run, with advice', () => {
+  const wordsOf = (user) => Array.from({ length: 120 }, (_, word) => `${(user * 120 + word).toString(36)}éx`).join(' ');
+  const posts = Array.from({ length: 16_000 }, (_, user) => `u${user},${wordsOf(user)}\n`);
+  const seeds = Array.from({ length: 300 }, (_, user) => `u${user},${30 + user / 30},${user / 30 - 100}\n`);
+  const cwd = folderWith({ p: `user_id,text\n${posts.join('')}`, s: `user_id,lat,lon\n${seeds.join('')}` });
+  const flags = ['--posts', 'p', '--seeds', 's', '--threads', '2', '--shards', '2', '--out', 'run'];
+  const args = ['--max-old-space-size=64', COMMAND, 'infer', ...flags];
+  const { status, stderr } = spawnSync(process.execPath, args, { cwd, timeout: 60_000, killSignal: 'SIGKILL' });
+  expect([status, `${stderr}`]).toEqual([1, expect.stringContaining('A thread ran out of memory')]);
 });
 
 test.each([

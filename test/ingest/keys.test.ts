@@ -25,7 +25,7 @@ test('keys come out once each, in the order of their UTF-8 bytes', () => {
       const table = new KeyTable(kernel, 10 * ids.length);
       const key = new KeyWords();
       const stream = new IntList();
-      for (const text of ids) key.setText(text).appendTo(stream, 0);
+      for (const text of ids) key.setText(text).appendTo(stream);
       const distinct = [...new Set(ids)];
       expect([...table.add(stream.view())]).toEqual(ids.map((text) => distinct.indexOf(text)));
       const keyAt = stringReader(table.toStrings(table.sortedNumbers()));

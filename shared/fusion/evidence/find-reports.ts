@@ -36,8 +36,7 @@ const VENUE_KM = 1;
 const isVenue = ({ reachKm, area }: PlacedPost): boolean => reachKm <= VENUE_KM && area < 0;
 
 /** The posts of one day in one place are one observation. A post without a time is one of its own. */
-const countDays = (posts: readonly PlacedPost[]): number =>
-  posts.length === 1 ? 1 : new Set(posts.map(({ day }, at) => day || -1 - at)).size;
+const countDays = (posts: readonly PlacedPost[]): number => new Set(posts.map(({ day }, at) => day || -1 - at)).size;
 
 /** Merges points into a few reports, each at its most central point. */
 function mergePoints(points: readonly PlacedPost[], hash: number): FoundReport[] {

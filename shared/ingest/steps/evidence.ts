@@ -72,10 +72,6 @@ function homeIn(gathered: Gathered, marked: number): Home {
   return { lat, lon, kind, radiusKm: gathered.number(record, ORIGIN_FIELD.radiusKm) };
 }
 
-function forEachRow(rowCount: number, visit: (row: number) => void): void {
-  for (let row = 0; row < rowCount; row++) visit(row);
-}
-
 /** Goes through a shard's users: stores their homes, posts and profiles, and fills in their post counts and flags. */
 export async function storeEvidence(
   run: Run,
@@ -127,14 +123,14 @@ export async function storeEvidence(
       counts.conflictingSeeds++;
   };
 
-  forEachRow(rowCount, (row) => {
+  for (let row = 0; row < rowCount; row++) {
     own.turnTo(row);
     const isFeed = own.count > 0 && addPosts(row);
     const seeds = seedsOf(row);
     if (places || seeds.length + own.placed.length > 0) addHome(row, seeds, isFeed);
     const truth = truthsOf(row);
     if (truth.length > 0) truths.add(row, settleGivenHomes(truth, users.hashes[row]));
-  });
+  }
   const [homeTable, postTables] = [homes.finish(), posts.finish()];
   await Promise.all([
     savePlaces(run, shard, {

@@ -38,7 +38,6 @@ export class Gathered {
   readonly bytes: Buffer;
   readonly numbers: Float64Array;
   private readonly words: Uint32Array;
-  private readonly textBytes: number;
 
   /** The parts are in the kernel's memory. */
   constructor(parts: readonly Bucket[], kernel: Kernel) {
@@ -47,7 +46,6 @@ export class Gathered {
       sumOf(parts, ({ ends, keys }) => ends.length + keys.length),
     );
     [this.kernel, this.loops, this.keys] = [kernel, kernel.loops<Loops>(), keys];
-    this.textBytes = sumOf(parts, ({ texts }) => texts.length);
     this.endCount = sumOf(parts, ({ ends }) => keys.add(ends).length);
     this.keysWithTies = keys.size;
     const keysByPart = parts.map((part) => keys.add(part.keys));
@@ -69,7 +67,7 @@ export class Gathered {
   forEach(type: number, visit: (record: number, key: number) => void): void {
     const { words } = this;
     for (let record = this.latest[type] >>> 2; record > 0; record = words[record + LISTED.earlier] >>> 2)
-      visit(record, words[record + LISTED.key] | 0);
+      visit(record, this.keyOf(record));
   }
 
   keyOf(record: number): number {
@@ -103,9 +101,10 @@ export class Gathered {
 
   /** The texts of some entries. `chosen` is in the kernel's memory. */
   textsOf({ words }: Entries, chosen: Int32Array): StringTable {
+    const textBytes = chosen.reduce((sum, entry) => sum + words[ENTRY.words * entry + ENTRY.textBytes], 0);
     const { buffer, byteOffset, length } = this.kernel.ints(chosen.length + 1);
-    const [offsets, bytes] = [new Uint32Array(buffer, byteOffset, length), this.kernel.room(this.textBytes + 16)];
+    const [offsets, bytes] = [new Uint32Array(buffer, byteOffset, length), this.kernel.room(textBytes + 16)];
     this.loops.copyTexts(words.byteOffset, chosen.byteOffset, chosen.length, byteOffset, bytes.byteOffset);
-    return { offsets, bytes: bytes.subarray(0, offsets[chosen.length]) };
+    return { offsets, bytes: bytes.subarray(0, textBytes) };
   }
 }

@@ -29,7 +29,7 @@ export class RecordWriter {
 
   begin(key: KeyWords, type: number): this {
     const isNew = key.serial !== this.keySerial;
-    if (isNew) key.appendTo(this.keys, 0);
+    if (isNew) key.appendTo(this.keys);
     this.keySerial = key.serial;
     this.types.push(isNew ? type | NEW_KEY : type);
     this.start = this.numbersEnd;
