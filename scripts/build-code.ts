@@ -27,10 +27,11 @@ async function bundle(
   bundled.push(...output.flatMap((file) => (file.type === 'chunk' ? file.moduleIds : [])));
 }
 
-/** A run's steps, and then the commands that start without them. */
+/** A run's steps, and then what starts without them. */
 const USES = {
   steps: /[\\/]steps.[\w-]+\.ts$|pipeline.stages\.ts$/,
   main: /cli.main\.ts$/,
+  driver: /local.infer\.ts$|cli.summary\.ts$/,
   lookup: /local.open-run\.ts$/,
   output: /cli.output.\w+\.ts$/,
 };

@@ -36,13 +36,17 @@ import { hasTerms } from './terms.ts';
 const SAMPLED_HOMES = 8000;
 const MOST_DRAWS = 4;
 const PLAIN_REGIONS = 32;
-/** Regions are as many as the text can teach, which grows ever more slowly, and as fit in this many multiplications a pass. */
+/**
+ * Regions are as many as the text can teach, which grows ever more slowly with its documents, and past half of the most
+ * with their terms too; and as fit in this many multiplications a pass.
+ */
 const [DOCUMENTS_A_REGION, TEXT_WORK, ALWAYS_AFFORDABLE] = [16, 4e8, 64];
 
 function regionCount(labels: number, documents: number, terms: number): number {
   const forText = Math.min(
     documents / DOCUMENTS_A_REGION,
     2 * Math.sqrt(documents),
+    Math.max(MOST_REGIONS / 2, Math.sqrt(terms) / 5),
     Math.max(ALWAYS_AFFORDABLE, TEXT_WORK / (terms + 1)),
   );
   return Math.ceil(Math.min(MOST_REGIONS, Math.max(forText, Math.min(PLAIN_REGIONS, labels / 2))));
