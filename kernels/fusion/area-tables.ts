@@ -25,7 +25,7 @@ import { SCALE_STRIDE, SCALES, WORLD } from './layout.generated';
 /** A table lists the areas with at least this probability. */
 const LEAST_ENTRY: f32 = 0.015;
 /** A node is opened while it might hold this share of the sum, if all of it lay at its nearest edge. */
-const LEAST_OPENED: f32 = 0.01;
+const LEAST_OPENED: f32 = 0.025;
 /** Keeps Z above zero at sea, for each km² of a kernel. */
 const EMPTY_MASS: f32 = 1e-11;
 /** An area whose spread is under this share of a kernel's scale is as good as a point. */

@@ -1,5 +1,5 @@
 import type { Stage } from '../run/step.ts';
-import { neededBy, onInput, onTrial, spending } from './make-step.ts';
+import { neededBy, onInput, onTrial, spending, together, work } from './make-step.ts';
 import {
   everyFoldOfEveryShard,
   everyFoldWithTerms,
@@ -82,5 +82,10 @@ export const FUSION_STAGES: readonly Stage[] = [
     () => import('../fusion/steps/learn.ts'),
     'learnAnswers',
   ),
-  onTrial('fusion-answer', 'Placing users', inFusion(), () => import('../fusion/steps/answer.ts'), 'answer'),
+  together(
+    'fusion-answer',
+    'Placing users',
+    work(inFusion(once), () => import('../fusion/steps/learn.ts'), 'answerHeldOut'),
+    work(inFusion(), () => import('../fusion/steps/answer.ts'), 'answer'),
+  ),
 ];

@@ -7,10 +7,14 @@ export function work<Name extends string>(parts: PartCount, open: Module<Name>, 
   return { parts, load: async () => (await open())[exported] };
 }
 
-/** Works that need nothing of each other, as one: a long one of a single part then leaves no core idle. */
-export function together(...works: readonly Work[]): Work {
+/** Works that need nothing of each other, as one step of a trial: a long one of a single part then leaves no core idle. */
+export function together(name: string, title: string, ...works: readonly Work[]): Step {
   const countParts = (run: Run): Promise<number[]> => Promise.all(works.map((work) => work.parts(run)));
   return {
+    name,
+    title,
+    scope: 'trial',
+    host: 'compute',
     parts: async (run) => (await countParts(run)).reduce((sum, parts) => sum + parts, 0),
     load: async () => async (run, part) => {
       const counts = await countParts(run);

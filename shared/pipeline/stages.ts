@@ -233,19 +233,15 @@ export const LOCATE: readonly Stage[] = [
 /** From estimates to the run folder, but for the files that describe the run itself. */
 const WRITE: readonly Stage[] = [
   onTrial('write', 'Naming places', everyShard, () => import('../output/steps/write.ts'), 'writeRows'),
-  {
-    name: 'tables',
-    title: 'Writing locations',
-    scope: 'trial',
-    host: 'compute',
-    ...together(
-      work(once, () => import('../counts/steps/summary.ts'), 'writeSummary'),
-      work(everyTextFormat, () => import('../output/steps/tables.ts'), 'writeTable'),
-      work(once, () => import('../report/steps/report.ts'), 'drawFigures'),
-      work(everyShard, () => import('../stored/steps/pages.ts'), 'writeUserPages'),
-      work(inFusion(once), () => import('../fusion/steps/model.ts'), 'saveModel'),
-    ),
-  },
+  together(
+    'tables',
+    'Writing locations',
+    work(once, () => import('../counts/steps/summary.ts'), 'writeSummary'),
+    work(everyTextFormat, () => import('../output/steps/tables.ts'), 'writeTable'),
+    work(once, () => import('../report/steps/report.ts'), 'drawFigures'),
+    work(everyShard, () => import('../stored/steps/pages.ts'), 'writeUserPages'),
+    work(inFusion(once), () => import('../fusion/steps/model.ts'), 'saveModel'),
+  ),
   onTrial(
     'parquet',
     'Writing Parquet',

@@ -108,7 +108,6 @@ export const learnAnswers: StepWork = async (run) => {
   if (checked.seeds + checked.anchors < FEWEST_TO_CALIBRATE && !parameters.calibrations.inferred)
     refuseMaxRadius(run, checked.seeds + checked.anchors);
   await PARAMETERS.save(run, parameters);
-  await saveHeldOut(run, await loadEstimator(run, 0, parameters), examples);
   return {
     examples: examples.length,
     checkedOnSeeds: checked.seeds,
@@ -116,4 +115,10 @@ export const learnAnswers: StepWork = async (run) => {
     calibrated: Number(parameters.calibrations.inferred !== undefined),
     unseededShare: +parameters.selection.unseededShare.toFixed(3),
   };
+};
+
+export const answerHeldOut: StepWork = async (run) => {
+  const { examples } = await loadCases(run, (await loadPlan(run)).lastHiddenRound);
+  await saveHeldOut(run, await loadEstimator(run, 0, await PARAMETERS.recall(run)), examples);
+  return {};
 };
