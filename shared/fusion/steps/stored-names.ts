@@ -3,7 +3,7 @@ import type { Sense } from '../evidence/place-names.ts';
 import type { CountedName } from '../fit/count-names.ts';
 
 /** Place names as numbers, which are stored and read many times as fast as JSON. */
-interface NameTable {
+export interface NameTable {
   readonly nameKeys: readonly string[];
   /** `NAME` numbers for each name, and `SENSE` for each of its senses. */
   readonly nameNumbers: Float64Array;
