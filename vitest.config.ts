@@ -6,7 +6,7 @@ const project = (name: string, include: string, exclude: string[], timeoutMs: nu
 
 /**
  * The files share their processes, and Node's own loader, so that the gazetteer is read and the code compiled once. There
- * is then no `vi.mock`. V8 is tuned much as in cli/engine.ts, since every core is busy.
+ * is then no `vi.mock`. V8 is tuned as in cli/engine.ts, since every core is busy.
  */
 const SHARING = {
   isolate: false,

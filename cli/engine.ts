@@ -15,7 +15,9 @@ export function tuneEngine(): void {
 
 export function tuneEngineForWorkers(): void {
   setFlagsFromString('--max-inlined-bytecode-size-cumulative=400');
-  // With a worker on every core, helper threads do not shorten a collection.
+  // With a worker on every core, compiling in the background only leaves them longer in slow code.
+  setFlagsFromString('--no-concurrent-recompilation');
+  // Nor do helper threads shorten a collection then.
   setFlagsFromString('--no-parallel-scavenge');
   // The data is in buffers, so the heap stays small, and would be collected in full each time that it grew a little.
   setFlagsFromString('--initial-old-space-size=128');
