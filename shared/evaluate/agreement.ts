@@ -7,7 +7,8 @@ import { FUSION_PLACES, LABELS } from '../fusion/steps/objects.ts';
 import { sphereKm } from '../geo/distance.ts';
 import type { LatLon } from '../geo/vectors.ts';
 import { loadLocated } from '../output/steps/located.ts';
-import { LOCATE, stepNamed } from '../pipeline/stages.ts';
+import { FUSION_LABEL_STAGES } from '../pipeline/fusion-stages.ts';
+import { LOCATE, SEED_STAGES } from '../pipeline/stages.ts';
 import { AREA_LEVELS } from '../places/area-levels.ts';
 import type { Driver } from '../run/driver.ts';
 import { loadCensus } from '../run/load.ts';
@@ -78,7 +79,7 @@ function splitBy(tested: readonly Tested[], field: 'hidden' | 'source' | 'level'
 /** Nothing where too few users name a town. */
 export async function measureAgreement(driver: Driver): Promise<Agreement[]> {
   const whole: Trial = { method: 'fusion' };
-  await driver.walk(LOCATE.slice(0, LOCATE.indexOf(stepNamed('fusion-map')) + 1), whole);
+  await driver.walk([...SEED_STAGES, ...FUSION_LABEL_STAGES], whole);
   const view = driver.view(whole);
   const [census, labels, { sites }] = await Promise.all([
     loadCensus(view),

@@ -31,6 +31,8 @@ export interface Schedule {
   readonly forkRound: number;
 }
 
+/** The held-out users are tuned on in two halves, each of which checks the other. */
+export const HALVES = 2;
 /** A fold hides up to a fifth of the seeds; or half, where they are few among the anchors. */
 const [GROUPS_A_FOLD, GROUPS_AMONG_ANCHORS] = [2, 5];
 /** With fewer held-out seeds there is nothing to learn or to calibrate. */

@@ -1,6 +1,8 @@
+import { HALVES } from '../fusion/schedule.ts';
 import type { Stage } from '../run/step.ts';
 import { neededBy, onInput, onTrial, spending, together, work } from './make-step.ts';
 import {
+  everyFittedFold,
   everyFoldOfEveryShard,
   everyFoldWithTerms,
   fusionRounds,
@@ -10,6 +12,22 @@ import {
 } from './part-counts.ts';
 
 // The default method's part of the list of steps in stages.ts.
+
+/** Counts the friends that the two ends of each tie have in common. */
+export const FUSION_TIE_STAGES: readonly Stage[] = neededBy(
+  'fusion-evidence',
+  onInput('fusion-sketch', 'Sampling friends', inFusion(), () => import('../fusion/steps/common.ts'), 'sketch'),
+  spending(
+    ['friend-sketches'],
+    onInput(
+      'fusion-common',
+      'Counting common friends',
+      inFusion(),
+      () => import('../fusion/steps/common.ts'),
+      'countCommon',
+    ),
+  ),
+);
 
 /** From seeds and self-reports to the labelled users. */
 export const FUSION_LABEL_STAGES: readonly Stage[] = [
@@ -22,31 +40,23 @@ export const FUSION_LABEL_STAGES: readonly Stage[] = [
   ),
   onTrial('fusion-prior', 'Learning the prior', inFusion(once), () => import('../fusion/steps/prior.ts'), 'learnPrior'),
   onTrial('fusion-survey', 'Surveying the evidence', inFusion(), () => import('../fusion/steps/survey.ts'), 'survey'),
-  ...neededBy(
-    'fusion-evidence',
-    onInput('fusion-sketch', 'Sampling friends', inFusion(), () => import('../fusion/steps/common.ts'), 'sketch'),
-    spending(
-      ['friend-sketches'],
-      onInput(
-        'fusion-common',
-        'Counting common friends',
-        inFusion(),
-        () => import('../fusion/steps/common.ts'),
-        'countCommon',
-      ),
-    ),
-  ),
   onTrial('fusion-map', 'Mapping the seeds', inFusion(once), () => import('../fusion/steps/map.ts'), 'mapLabels'),
 ];
 
 /** From those to everybody's posterior. */
 export const FUSION_STAGES: readonly Stage[] = [
-  onTrial(
+  together(
     'fusion-lexicon',
-    'Learning from words',
+    'Learning from the labelled',
+    work(inFusion(everyFoldWithTerms), () => import('../fusion/steps/lexicon.ts'), 'learnTerms'),
+    work(inFusion(everyFittedFold), () => import('../fusion/steps/density.ts'), 'spreadLabels'),
+  ),
+  onTrial(
+    'fusion-landmarks',
+    'Finding landmarks',
     inFusion(everyFoldWithTerms),
     () => import('../fusion/steps/lexicon.ts'),
-    'learnTerms',
+    'learnLandmarks',
   ),
   onTrial(
     'fusion-evidence',
@@ -78,14 +88,20 @@ export const FUSION_STAGES: readonly Stage[] = [
   onTrial(
     'fusion-tune',
     'Testing on hidden seeds',
-    inFusion(once),
-    () => import('../fusion/steps/learn.ts'),
-    'learnAnswers',
+    inFusion(() => HALVES),
+    () => import('../fusion/steps/tune.ts'),
+    'tuneOnHalf',
+  ),
+  together(
+    'fusion-calibrate',
+    'Calibrating the answers',
+    work(inFusion(once), () => import('../fusion/steps/tune.ts'), 'calibrateAnswers'),
+    work(inFusion(once), () => import('../fusion/steps/tune.ts'), 'checkSelection'),
   ),
   together(
     'fusion-answer',
     'Placing users',
-    work(inFusion(once), () => import('../fusion/steps/learn.ts'), 'answerHeldOut'),
+    work(inFusion(once), () => import('../fusion/steps/tune.ts'), 'answerHeldOut'),
     work(inFusion(), () => import('../fusion/steps/answer.ts'), 'answer'),
   ),
 ];

@@ -48,6 +48,8 @@ export const fusionRounds: PartCount = inFusion(async (run) => (await loadFusion
 export const onceWhileHiding: PartCount = async (run) =>
   Number(!run.job.model && run.round <= (await loadFusionPlan(run)).lastHiddenRound);
 
+export const everyFittedFold: PartCount = async (run) => (run.job.model ? 0 : (await loadFusionPlan(run)).folds + 1);
+
 export const everyFoldWithTerms: PartCount = async (run) => {
   const plan = await loadFusionPlan(run);
   return plan.hasTerms && !run.job.model ? textFoldOf(plan, plan.folds) + 1 : 0;

@@ -2,7 +2,7 @@ import { graphRounds } from '../graph/steps/rounds.ts';
 import { everyShard } from '../run/load.ts';
 import type { Stage, Step } from '../run/step.ts';
 import { hasText } from '../words/steps/load.ts';
-import { FUSION_LABEL_STAGES, FUSION_STAGES } from './fusion-stages.ts';
+import { FUSION_LABEL_STAGES, FUSION_STAGES, FUSION_TIE_STAGES } from './fusion-stages.ts';
 import { neededBy, onFold, onInput, onTrial, spending, together, work } from './make-step.ts';
 import {
   borrowsWords,
@@ -209,6 +209,7 @@ const GRAPH_STAGES: readonly Stage[] = [
 /** From shards to an estimate and a radius for each user. Steps that the trial's method does not need have no parts. */
 export const LOCATE: readonly Stage[] = [
   ...SEED_STAGES,
+  ...FUSION_TIE_STAGES,
   ...FUSION_LABEL_STAGES,
   ...LOCAL_WORD_STAGES,
   ...FUSION_STAGES,

@@ -8,6 +8,7 @@ import type { ReportGroup } from '../evidence/report-kinds.ts';
 
 /** An out-of-fold prediction, beside the label that was hidden from it. */
 export interface Check {
+  readonly stratum: Stratum;
   /** The group of self-reports that it is held against; none for a seed's home. */
   readonly group?: ReportGroup;
   /** The logarithm of the model's own radius. */

@@ -15,7 +15,7 @@ import { SelfReports } from '../evidence/self-reports.ts';
 import type { ReportModel } from '../evidence/settle-names.ts';
 import { FIRST_MENTION, MOST_MENTIONS, NameSettler } from '../evidence/settle-names.ts';
 import { Posterior } from '../posterior.ts';
-import type { AreaCounts } from '../prior/area-prior.ts';
+import type { AreaCounts, AreaPrior } from '../prior/area-prior.ts';
 import { toAreaCounts } from '../prior/area-prior.ts';
 import { AreaShapes } from '../prior/area-shapes.ts';
 import type { SpatialPrior } from '../prior/spatial-prior.ts';
@@ -132,7 +132,7 @@ export function fitReports(
   scratch: Scratch,
   topic?: Topic,
   earlier?: ReportModel & Pick<Counted, 'counts'>,
-): { model: ReportModel } & Counted {
+): { model: ReportModel; prior: AreaPrior } & Counted {
   const [known, byPoints] = [sumByArea(summaries, 'counted'), sumByArea(summaries, 'byPoints')];
   const destinations = findDestinations(toAreaCounts(sumByArea(summaries, 'visitors')));
   for (const area of destinations) {
@@ -156,9 +156,9 @@ export function fitReports(
     names,
     sumOf(summaries, ({ authors }) => authors),
   );
-  if (earlier) return { model: { errorModel: earlier.errorModel, names, destinations }, ...counted };
   const areas = new AreaShapes(counted.counts, scratch);
-  let model: ReportModel = { errorModel: errorModelOf(), names, destinations };
+  let model: ReportModel = { errorModel: earlier?.errorModel ?? errorModelOf(), names, destinations };
+  if (earlier) return { model, prior: areas.prior, ...counted };
 
   const [witnesses, namers] = [gather(summaries, 'witnesses'), gather(summaries, 'namers')];
   if (witnesses.length > 0) {
@@ -167,5 +167,5 @@ export function fitReports(
     model = { ...model, errorModel: learnErrorModel(prior, users) };
   }
   if (namers.length > 0) model = { ...model, names: learnNames(names, areas.prior, tryMentions(namers, areas, model)) };
-  return { model, ...counted };
+  return { model, prior: areas.prior, ...counted };
 }

@@ -3,7 +3,7 @@ import { kindOf, MOST_TEXT_TERMS, TERM } from '../evidence/terms.ts';
 import type { TextLoops } from '../evidence/text-scorer.ts';
 import { paddedWidth, type TextScorer } from '../evidence/text-scorer.ts';
 import { squaredKm } from '../prior/sites.ts';
-import { regionOf, type SpatialPrior } from '../prior/spatial-prior.ts';
+import { type Places, regionOf } from '../prior/spatial-prior.ts';
 import type { Corpus } from './corpus.ts';
 
 /** A softmax regression from a user's terms to their region, on top of the regions' sizes. */
@@ -37,7 +37,7 @@ const WORK = 2e8;
 const MOST_PASSES = 4;
 
 /** How much of a lesson about one region goes to another: near regions speak alike. */
-function kinship({ centres, extentKm }: SpatialPrior, first: number, second: number): number {
+function kinship({ centres, extentKm }: Places, first: number, second: number): number {
   const apart = squaredKm(centres, first, centres, second) / (extentKm / 2) ** 2;
   return (first === second ? 0.3 : 0) + 1 / (1 + apart) + 0.2 / (1 + 25 * apart);
 }
@@ -46,9 +46,9 @@ function kinship({ centres, extentKm }: SpatialPrior, first: number, second: num
 let kernel: Kernel | undefined;
 
 /** Fits by AdaGrad (Duchi, Hazan and Singer 2011), with each step smoothed over the map. The corpus is in random order. */
-export function fitTextModel(corpus: Corpus, prior: SpatialPrior): TextModel {
+export function fitTextModel(corpus: Corpus, places: Places, regionShares: Float64Array): TextModel {
   const { keys, users, homes, firstTerm } = corpus;
-  const regions = prior.regionShares.length;
+  const regions = regionShares.length;
   const width = paddedWidth(regions);
   kernel ??= new Kernel();
   kernel.clear();
@@ -64,12 +64,12 @@ export function fitTextModel(corpus: Corpus, prior: SpatialPrior): TextModel {
   ];
   const [weights, values, travelled, shares, kin, errors] = lengths.map(kernel.floats, kernel);
   terms.set(corpus.terms);
-  shares.set(prior.regionShares);
+  shares.set(regionShares);
   travelled.fill(DAMPING);
   for (let term = 0; term < keys.length; term++)
     values[term] = Math.log((homes.length + 1) / users[term]) * (kindOf(keys[term]) === TERM.piece ? PIECE_VALUE : 1);
   for (let at = 0; at < regions * regions; at++)
-    kin[Math.floor(at / regions) * width + (at % regions)] = kinship(prior, Math.floor(at / regions), at % regions);
+    kin[Math.floor(at / regions) * width + (at % regions)] = kinship(places, Math.floor(at / regions), at % regions);
 
   const passes = Math.max(
     1,
@@ -81,7 +81,7 @@ export function fitTextModel(corpus: Corpus, prior: SpatialPrior): TextModel {
     loops.learnText(
       terms.byteOffset + 4 * first,
       firstTerm[document + 1] - first,
-      regionOf(prior, homes[document]),
+      regionOf(places, homes[document]),
       LEARNING_RATE,
       weights.byteOffset,
       values.byteOffset,
@@ -101,7 +101,7 @@ export function fitTextModel(corpus: Corpus, prior: SpatialPrior): TextModel {
     return (value * most) / 127;
   });
   const scores = new Int8Array(weights.buffer, weights.byteOffset, keys.length * regions).slice();
-  return { keys, users, values: values.slice(), scores, units, regionShares: prior.regionShares };
+  return { keys, users, values: values.slice(), scores, units, regionShares };
 }
 
 const INVERSE_TEMPERATURES = [0, 0.2, 0.4, 0.6, 0.8, 1, 1.2, 1.45, 1.75, 2.1, 2.5, 3, 4];

@@ -4,17 +4,20 @@ import { liesWithin } from '../../places/area-tree.ts';
 import type { DecisionRule } from '../apply/decide.ts';
 import { DEFAULT_RULE, LEAST_TOLERANCE_KM, MOST_TOLERANCE_KM } from '../apply/decide.ts';
 import type { Estimator } from '../apply/estimator.ts';
-import type { Stratum } from '../calibration.ts';
 import { STRATA, UNCALIBRATED } from '../calibration.ts';
 import { entriesOf, NO_REPORTS } from '../evidence/evidence.ts';
 import type { FusionParameters } from '../model.ts';
 import { SITE } from '../prior/sites.ts';
+import { HALVES } from '../schedule.ts';
 import type { Check } from './calibrate.ts';
 import { calibrate } from './calibrate.ts';
 import { startAtHome } from './error-model.ts';
-import type { Case, Example } from './learn.ts';
+import type { Example } from './learn.ts';
 import { learnWeights } from './learn.ts';
-import { learnSelection } from './selection.ts';
+
+// For the calibration to be honest, each half of the held-out users is answered with weights learnt afresh on the other
+// half. Everybody else gets the mean of the two halves' weights and rules, which is as accurate as one fit to all, and no
+// surer of itself than what was checked.
 
 const [PASSES, MOST_VISITS] = [5, 6000];
 const DRIFTS = [0, 0.5, 1];
@@ -24,19 +27,18 @@ const DRAWS = 4;
 
 const halfOf = ({ evidence, row }: Example): number => (evidence.hashes[row] >>> 7) & 1;
 
-/** Answers each example with the weights of its half, and gives what `look` makes of each that had an answer. */
+/** Answers each example, and gives what `look` makes of each that had an answer. */
 function predict<T>(
   estimator: Estimator,
   examples: readonly Example[],
-  halves: readonly FusionParameters[],
+  parameters: FusionParameters,
   look: (example: Example) => T,
 ): T[] {
-  return halves.flatMap((parameters, half) => {
-    estimator.use({ prior: estimator.posterior.prior, parameters });
-    return examples.flatMap((example) => {
-      estimator.posterior.prior = example.prior;
-      return halfOf(example) === half && estimator.open(example, example.row).answer() ? [look(example)] : [];
-    });
+  const calibrations = { reporting: UNCALIBRATED, inferred: UNCALIBRATED };
+  estimator.use({ prior: estimator.posterior.prior, parameters: { ...parameters, calibrations } });
+  return examples.flatMap((example) => {
+    estimator.posterior.prior = example.prior;
+    return estimator.open(example, example.row).answer() ? [look(example)] : [];
   });
 }
 
@@ -48,7 +50,7 @@ const squaredFrom = (point: Float32Array, places: ArrayLike<number>, at: number)
  * from friends and words may not excuse itself by that, and claims no more than it can be seen to get right. Between
  * two self-reports neither is the judge, so there the home is the posterior with the hidden one put back.
  */
-function checker(estimator: Estimator): (example: Example) => Check & { stratum: Stratum } {
+function checker(estimator: Estimator): (example: Example) => Check {
   const home = new Float64Array(3);
   const { posterior, areas, errors, decision } = estimator;
   const { tree } = areas;
@@ -85,10 +87,19 @@ function checker(estimator: Estimator): (example: Example) => Check & { stratum:
   };
 }
 
-/** `errorsKmWith` gives, for each example, its error under each of some rules. */
-function chooseRule(errorsKmWith: (rules: DecisionRule[]) => number[][]): DecisionRule {
+function chooseRule(estimator: Estimator, examples: readonly Example[], parameters: FusionParameters): DecisionRule {
+  const { decision, posterior, areas } = estimator;
+  const errorsKmWith = (rules: DecisionRule[]): number[][] =>
+    predict(estimator, examples, { ...parameters, rule: rules[0] }, ({ prior, label }) =>
+      rules.map((tried, at) => {
+        decision.rule = tried;
+        if (at > 0) decision.choose(posterior, areas);
+        decision.rule = rules[0];
+        return Math.sqrt(squaredFrom(decision.point, prior.sites, label * SITE));
+      }),
+    );
   const errorsKm = Float64Array.from(errorsKmWith([DEFAULT_RULE]).flat()).sort();
-  if (errorsKm.length < FEWEST_FOR_A_RULE) return DEFAULT_RULE;
+  if (errorsKm.length < FEWEST_FOR_A_RULE / HALVES) return DEFAULT_RULE;
   const toleranceKm = Math.max(LEAST_TOLERANCE_KM, Math.min(MOST_TOLERANCE_KM, errorsKm[errorsKm.length >> 1]));
   const rules = DRIFTS.map((drift) => ({ toleranceKm, drift }));
   const tried = errorsKmWith(rules);
@@ -96,86 +107,61 @@ function chooseRule(errorsKmWith: (rules: DecisionRule[]) => number[][]): Decisi
   return rules[losses.indexOf(Math.min(...losses))];
 }
 
-export interface Tuned {
-  readonly parameters: FusionParameters;
-  /** The held-out users that the calibration rests on. */
-  readonly checked: Readonly<Record<'seeds' | 'anchors', number>>;
+/** What one half of the held-out users were answered with, and how that went. */
+export interface Half extends Pick<FusionParameters, 'weights' | 'rule'> {
+  readonly checks: readonly Check[];
+  /** Where nearly every label has a self-report too, the same users without theirs stand in for those who have none. */
+  readonly standIns: readonly Check[];
 }
 
-const AS_IT_IS = { reporting: UNCALIBRATED, inferred: UNCALIBRATED };
-
-/** Calibrates each stratum that has at least `fewest` checks. */
-function check(
-  estimator: Estimator,
-  examples: readonly Example[],
-  halves: readonly FusionParameters[],
-  fewest: number,
-): Pick<FusionParameters, 'calibrations'> & Pick<Tuned, 'checked'> {
-  const checks = predict(estimator, examples, halves, checker(estimator));
-  const seeds = checks.filter(({ group }) => !group).length;
-  const checked = { seeds, anchors: checks.length - seeds };
-  // Where nearly every label has a self-report too, the same users without theirs stand in for those who have none.
-  if (checks.filter(({ stratum }) => stratum === 'inferred').length < CHECKS_WANTED) {
-    const silent = examples
-      .filter(({ group, evidence, row }) => !group && entriesOf(evidence.firstReport, row) > 0)
-      .map((example) => ({ ...example, evidence: { ...example.evidence, firstReport: NO_REPORTS.firstReport } }));
-    checks.push(...predict(estimator, silent, halves, checker(estimator)));
-  }
-  const calibrations = STRATA.map((stratum) => {
-    const own = checks.filter((check) => check.stratum === stratum);
-    return [stratum, own.length < fewest ? undefined : calibrate(stratum, own)];
-  });
-  return { calibrations: Object.fromEntries(calibrations.filter(([, calibration]) => calibration)), checked };
-}
-
-/** An earlier run's parameters, calibrated anew where the new input has enough labels. */
-export function recheck(estimator: Estimator, earlier: FusionParameters, examples: readonly Example[]): Tuned {
-  const plain = { ...earlier, calibrations: AS_IT_IS };
-  const { calibrations, checked } = check(estimator, examples, [plain, plain], CHECKS_WANTED);
-  const parameters = { ...earlier, calibrations: { ...earlier.calibrations, ...calibrations } };
-  return { parameters, checked: calibrations.inferred ? checked : { seeds: 0, anchors: 0 } };
-}
-
-/**
- * Learns the parameters of the last pass from examples in order of user. For the calibration to be honest, each half of
- * them is answered with weights learnt afresh on the other half. Everybody else gets the mean of the two, which is as
- * accurate as one fit to all, and no surer of itself than the weights that were checked.
- */
-export function tune(
+/** Examples are in order of user. With `isFitted`, `start` is an earlier run's, and is only checked. */
+export function tuneHalf(
   estimator: Estimator,
   start: FusionParameters,
   examples: readonly Example[],
-  unlabelled: readonly Case[],
-): Tuned {
-  const halves = [1, 0].map((other) => {
-    const taught = examples.filter((example) => halfOf(example) === other);
-    return learnWeights(estimator, start.weights, taught, Math.min(MOST_VISITS, PASSES * taught.length));
-  });
-  const withRule = (rule: DecisionRule): FusionParameters[] =>
-    halves.map((weights) => ({
-      ...start,
-      weights,
-      rule,
-      calibrations: AS_IT_IS,
-    }));
-  const { decision, posterior, areas } = estimator;
-  const rule = chooseRule((rules) =>
-    predict(estimator, examples, withRule(rules[0]), ({ prior, label }) =>
-      rules.map((tried, at) => {
-        decision.rule = tried;
-        if (at > 0) decision.choose(posterior, areas);
-        decision.rule = rules[0];
-        return Math.sqrt(squaredFrom(decision.point, prior.sites, label * SITE));
-      }),
-    ),
-  );
-  const { calibrations, checked } = check(estimator, examples, withRule(rule), 0);
+  half: number,
+  isFitted: boolean,
+): Half {
+  const [own, taught] = [half, 1 - half].map((wanted) => examples.filter((example) => halfOf(example) === wanted));
+  const visits = Math.min(MOST_VISITS, PASSES * taught.length);
+  const weights = isFitted ? start.weights : learnWeights(estimator, start.weights, taught, visits);
+  const rule = isFitted ? start.rule : chooseRule(estimator, own, { ...start, weights });
+  const check = (some: readonly Example[]): Check[] =>
+    predict(estimator, some, { ...start, weights, rule }, checker(estimator));
+  const checks = check(own);
+  const needsStandIns = checks.filter(({ stratum }) => stratum === 'inferred').length < CHECKS_WANTED / HALVES;
+  const silent = own
+    .filter(({ group, evidence, row }) => needsStandIns && !group && entriesOf(evidence.firstReport, row) > 0)
+    .map((example) => ({ ...example, evidence: { ...example.evidence, firstReport: NO_REPORTS.firstReport } }));
+  return { weights, rule, checks, standIns: check(silent) };
+}
+
+/**
+ * The parameters of the last pass, and how many held-out users their calibration rests on. An earlier run's calibration
+ * is kept for each stratum that has too few checks.
+ */
+export function joinHalves(
+  start: FusionParameters,
+  [first, second]: readonly Half[],
+  isFitted: boolean,
+): { parameters: FusionParameters; seeds: number; anchors: number } {
+  const checks = [...first.checks, ...second.checks];
+  const fresh: FusionParameters['calibrations'] = {};
+  for (const stratum of STRATA) {
+    const own = [...checks, ...first.standIns, ...second.standIns].filter((check) => check.stratum === stratum);
+    const calibration = isFitted && own.length < CHECKS_WANTED ? undefined : calibrate(stratum, own);
+    if (calibration) fresh[stratum] = calibration;
+  }
+  const counted = isFitted && !fresh.inferred ? [] : checks;
+  const seeds = counted.filter(({ group }) => !group).length;
   const parameters: FusionParameters = {
     ...start,
-    weights: halves[0].map((weight, at) => (weight + halves[1][at]) / 2),
-    rule,
-    selection: learnSelection(estimator, examples, unlabelled),
-    calibrations,
+    weights: first.weights.map((weight, at) => (weight + second.weights[at]) / 2),
+    rule: {
+      toleranceKm: (first.rule.toleranceKm + second.rule.toleranceKm) / 2,
+      drift: (first.rule.drift + second.rule.drift) / 2,
+    },
+    calibrations: { ...start.calibrations, ...fresh },
   };
-  return { parameters, checked };
+  return { parameters, seeds, anchors: counted.length - seeds };
 }

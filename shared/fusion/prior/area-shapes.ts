@@ -20,21 +20,16 @@ export interface Piece {
 export class AreaShapes {
   readonly tree: AreaTree = loadAreaTree();
   readonly counts: AreaCounts;
+  readonly prior: AreaPrior;
   readonly scratch: Scratch;
   /** The kernels' memory, up to the end of the pool. */
   floats: Float32Array = new Float32Array(0);
   private readonly pieces = new Map<number, Piece[]>();
-  private fitted: AreaPrior | undefined;
 
-  constructor(counts: AreaCounts, scratch: Scratch = createScratch()) {
+  constructor(counts: AreaCounts, scratch: Scratch = createScratch(), prior: AreaPrior = fitAreaPrior(counts)) {
     this.counts = counts;
+    this.prior = prior;
     this.scratch = scratch;
-  }
-
-  /** Rounds with no self-report never ask for it. */
-  get prior(): AreaPrior {
-    this.fitted ??= fitAreaPrior(this.counts);
-    return this.fitted;
   }
 
   /** Gives the kernels' loops, once they have this prior. */

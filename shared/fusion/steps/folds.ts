@@ -10,16 +10,29 @@ import type { FusionParameters } from '../model.ts';
 import { AreaShapes } from '../prior/area-shapes.ts';
 import type { LabelSpread, Places, SpatialPrior } from '../prior/spatial-prior.ts';
 import { loadScratch, PER_USER_SLOT, perUserRoom } from './common.ts';
-import { FUSION_PLACES, LABEL_SPREADS, LABELS, loadPlan, MESSAGES, REPORT_MODEL } from './objects.ts';
+import {
+  AREA_PRIOR,
+  FUSION_PLACES,
+  LABEL_SPREADS,
+  LABELS,
+  type Labels,
+  loadPlan,
+  MESSAGES,
+  REPORT_MODEL,
+} from './objects.ts';
 
 /** One held-out label among the counts changes the areas' probabilities too little to be worth these for each fold. */
 export function loadAreaShapes(run: Run): Promise<AreaShapes> {
   return run.remember(
     'fusion-areas',
     scopedKey(run, 'trial'),
-    async () => new AreaShapes(await REPORT_MODEL.recall(run), await loadScratch(run)),
+    async () => new AreaShapes(await REPORT_MODEL.recall(run), await loadScratch(run), await AREA_PRIOR.load(run)),
   );
 }
+
+/** The sites of the labels that a fold may see. */
+export const homesIn = ({ sites, folds }: Labels, fold: number): Int32Array =>
+  sites.filter((_, label) => folds[label] !== fold);
 
 /** A fold's prior. `folds` of the plan is the number of the open fold, which hides nobody. */
 export function loadPrior(run: Run, fold: number): Promise<SpatialPrior> {

@@ -1,7 +1,4 @@
 import { lowerBound } from '../../bytes/search.ts';
-import { FEWEST_TO_CALIBRATE } from '../../calibrate/fit.ts';
-import { refuseMaxRadius } from '../../calibrate/steps/calibrate.ts';
-import { saveHeldOut } from '../../counts/steps/held-out.ts';
 import { loadCensus } from '../../run/load.ts';
 import type { Run, StepWork } from '../../run/step.ts';
 import { parametersOf } from '../apply/lay-out.ts';
@@ -10,17 +7,16 @@ import { REPORT_GROUPS } from '../evidence/report-kinds.ts';
 import { defaultWeights, untrainedWeights } from '../features.ts';
 import type { Case, Example } from '../fit/learn.ts';
 import { learnWeights } from '../fit/learn.ts';
-import { recheck, tune } from '../fit/tune.ts';
 import type { FusionParameters } from '../model.ts';
 import { defaultParameters } from '../model.ts';
 import { loadEstimator, loadMessages, loadPrior } from './folds.ts';
-import { HELD_OUT, LABELS, loadPlan, PARAMETERS, REPORT_MODEL, ROUND_WEIGHTS } from './objects.ts';
+import { HELD_OUT, LABELS, loadPlan, REPORT_MODEL, ROUND_WEIGHTS } from './objects.ts';
 import { loadEarlierModel } from './recall.ts';
 
 const PASSES_A_ROUND = 1.5;
 
 /** The users that the inner folds set aside and that have any evidence, with their folds' messages after a round, in order of user. */
-async function loadCases(run: Run, round: number): Promise<{ examples: Example[]; unlabelled: Case[] }> {
+export async function loadCases(run: Run, round: number): Promise<{ examples: Example[]; unlabelled: Case[] }> {
   const [{ shards }, labels, { folds, writerDraws }] = await Promise.all([
     loadCensus(run),
     LABELS.recall(run),
@@ -58,7 +54,7 @@ async function loadCases(run: Run, round: number): Promise<{ examples: Example[]
   return { examples: examples.sort(byUser), unlabelled: unlabelled.sort(byUser) };
 }
 
-async function loadStart(run: Run): Promise<FusionParameters> {
+export async function loadStart(run: Run): Promise<FusionParameters> {
   const [{ folds }, { errorModel, names, destinations }] = await Promise.all([loadPlan(run), REPORT_MODEL.recall(run)]);
   const earlier = await loadEarlierModel(run);
   const weights = folds > 0 ? defaultWeights() : untrainedWeights();
@@ -75,10 +71,7 @@ export async function loadRoundParameters(run: Run, round: number): Promise<Fusi
   const [start, { lastHiddenRound }] = await Promise.all([loadStart(run), loadPlan(run)]);
   const last = Math.min(round, lastHiddenRound);
   const { weights } = last === 0 || run.job.model ? start : await ROUND_WEIGHTS.load(run, last);
-  return {
-    ...start,
-    weights,
-  };
+  return { ...start, weights };
 }
 
 export const learnRound: StepWork = async (run) => {
@@ -94,31 +87,4 @@ export const learnRound: StepWork = async (run) => {
   );
   await ROUND_WEIGHTS.save(run, { weights }, run.round);
   return { examples: examples.length };
-};
-
-export const learnAnswers: StepWork = async (run) => {
-  const [start, { examples, unlabelled }] = await Promise.all([
-    loadStart(run),
-    loadCases(run, (await loadPlan(run)).lastHiddenRound),
-  ]);
-  const estimator = await loadEstimator(run, 0, start);
-  const { parameters, checked } = run.job.model
-    ? recheck(estimator, start, examples)
-    : tune(estimator, start, examples, unlabelled);
-  if (checked.seeds + checked.anchors < FEWEST_TO_CALIBRATE && !parameters.calibrations.inferred)
-    refuseMaxRadius(run, checked.seeds + checked.anchors);
-  await PARAMETERS.save(run, parameters);
-  return {
-    examples: examples.length,
-    checkedOnSeeds: checked.seeds,
-    checkedByAgreement: checked.anchors,
-    calibrated: Number(parameters.calibrations.inferred !== undefined),
-    unseededShare: +parameters.selection.unseededShare.toFixed(3),
-  };
-};
-
-export const answerHeldOut: StepWork = async (run) => {
-  const { examples } = await loadCases(run, (await loadPlan(run)).lastHiddenRound);
-  await saveHeldOut(run, await loadEstimator(run, 0, await PARAMETERS.recall(run)), examples);
-  return {};
 };

@@ -2,30 +2,24 @@ import { concatenate } from '../../bytes/columns.ts';
 import { mixHashes } from '../../bytes/hash.ts';
 import { lowerBound } from '../../bytes/search.ts';
 import { UserError } from '../../errors.ts';
-import { WORLD } from '../../places/area-tree.ts';
 import { loadCensus, loadSeeds } from '../../run/load.ts';
 import type { Seeds } from '../../run/shards.ts';
 import type { Run, StepWork } from '../../run/step.ts';
 import { countsOf, layOutPrior, regionSitesOf } from '../apply/lay-out.ts';
-import { regionAround } from '../evidence/destinations.ts';
 import { ALWAYS_SHOWN } from '../evidence/evidence.ts';
 import { MOST_SITES } from '../evidence/messages.ts';
 import { distinct } from '../evidence/terms.ts';
-import type { AreaPrior } from '../prior/area-prior.ts';
 import { fitAreaPrior } from '../prior/area-prior.ts';
-import type { CellTree } from '../prior/cells.ts';
 import { cutIntoCells } from '../prior/cells.ts';
 import { findRegions, MOST_REGIONS, nearestRegion } from '../prior/regions.ts';
-import { measureDensity } from '../prior/seed-density.ts';
 import type { Sites } from '../prior/sites.ts';
 import { emptySites, SITE, setSite, siteOfKey } from '../prior/sites.ts';
 import type { Places } from '../prior/spatial-prior.ts';
-import { shareRegions } from '../prior/spatial-prior.ts';
 import type { PublishedModel } from '../published.ts';
 import { scheduleFor } from '../schedule.ts';
 import { loadAreaShapes } from './folds.ts';
 import type { Labels } from './objects.ts';
-import { FUSION_PLACES, FUSION_PLAN, LABEL_SPREADS, LABELS, REPORT_MODEL, SITE_KEYS } from './objects.ts';
+import { CELL_TREE, FUSION_PLACES, FUSION_PLAN, LABELS, REPORT_MODEL, SITE_KEYS } from './objects.ts';
 import { keepsCalibration, loadEarlierModel } from './recall.ts';
 import type { SeedPlaces } from './reports.ts';
 import { SEED_PLACES } from './reports.ts';
@@ -81,50 +75,15 @@ function numberSites(seeds: Seeds, seedPlaces: SeedPlaces, keys: Float64Array, r
   return table;
 }
 
-function mapRegions(table: Sites, labels: Labels, wanted: number): { places: Places; tree: CellTree } {
+async function mapRegions(run: Run, table: Sites, labels: Labels, wanted: number): Promise<Places> {
   const { middles, ...regions } = findRegions(table, sampleHomes(labels.sites), wanted);
   const first = table.siteAreas.length - wanted;
   for (const [at, middle] of middles.entries()) setSite(table, first + at, middle);
   const sites = table.sites.subarray(0, (first + middles.length) * SITE);
   const tree = cutIntoCells(sites);
   const cellRegions = Uint8Array.from(tree.cellSites, (site) => nearestRegion(regions.centres, sites, site));
-  return {
-    places: { ...table, ...regions, cellRegions, regionSites: Int32Array.from(middles, (_, at) => first + at) },
-    tree,
-  };
-}
-
-/** The prior's mass in the first-level regions that have no labelled user. */
-function shareWithoutLabels({ siteAreas }: Places, labels: Labels, { shares }: AreaPrior): number {
-  const regions = new Set(Array.from(new Set(labels.sites.map((site) => siteAreas[site])), regionAround));
-  regions.delete(WORLD);
-  return regions.size === 0
-    ? 0
-    : Math.max(
-        0,
-        [...regions].reduce((left, region) => left - shares[region], 1),
-      );
-}
-
-/** Measures how the labels lie in each fold. */
-async function spreadLabels(
-  run: Run,
-  labels: Labels,
-  folds: number,
-  { places, tree }: ReturnType<typeof mapRegions>,
-): Promise<Places> {
-  const census = await loadCensus(run);
-  const unlabelledShare = hasTerms(census) ? shareWithoutLabels(places, labels, (await loadAreaShapes(run)).prior) : 0;
-  for (let fold = 0; fold <= folds; fold++) {
-    const homes = labels.sites.filter((_, label) => labels.folds[label] !== fold);
-    const shares = {
-      regionShares: shareRegions(places, homes),
-      labelledShare: homes.length / census.users,
-      unlabelledShare,
-    };
-    await LABEL_SPREADS.save(run, { ...measureDensity(places.sites, tree, homes), ...shares }, fold);
-  }
-  return places;
+  await CELL_TREE.save(run, tree);
+  return { ...table, ...regions, cellRegions, regionSites: Int32Array.from(middles, (_, at) => first + at) };
 }
 
 /** An earlier model brings its text regions, and how its labels would lie under the new prior. That serves every fold. */
@@ -141,7 +100,7 @@ async function layOutEarlier(run: Run, earlier: PublishedModel, table: Sites, la
   return laidOut;
 }
 
-/** Numbers the sites, cuts the map into text regions, measures how the labels lie in each fold, and plans the rounds. */
+/** Numbers the sites, cuts the map into text regions, and plans the rounds. */
 export const mapLabels: StepWork = async (run) => {
   const [census, seeds, model] = await Promise.all([loadCensus(run), loadSeeds(run), REPORT_MODEL.recall(run)]);
   const [summaries, seedPlaces] = await Promise.all([
@@ -193,7 +152,7 @@ export const mapLabels: StepWork = async (run) => {
   const table = numberSites(seeds, allSeeds, keys, regions);
   const places = earlier
     ? await layOutEarlier(run, earlier, table, labels)
-    : await spreadLabels(run, labels, schedule.folds, mapRegions(table, labels, regions));
+    : await mapRegions(run, table, labels, regions);
   const odds = (posting: number, all: number): number => (posting + 1) / (all - posting + 1);
   const lean =
     odds(total('postingOthers'), census.users - isSeed.length) / odds(total('postingLabelled'), isSeed.length);

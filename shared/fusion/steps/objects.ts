@@ -4,11 +4,10 @@ import { workingObject } from '../../run/objects.ts';
 import type { Run } from '../../run/step.ts';
 import type { Evidence, Reports, TextEvidence } from '../evidence/evidence.ts';
 import type { KeyedReports } from '../evidence/keyed-reports.ts';
-import type { TermModel } from '../evidence/read-texts.ts';
 import type { ReportModel } from '../evidence/settle-names.ts';
 import type { Counted } from '../fit/count-names.ts';
-import type { FusionParameters } from '../model.ts';
-import type { AreaCounts } from '../prior/area-prior.ts';
+import type { AreaCounts, AreaPrior } from '../prior/area-prior.ts';
+import type { CellTree } from '../prior/cells.ts';
 import type { LabelSpread, Places } from '../prior/spatial-prior.ts';
 import type { Reasons } from '../reasons.ts';
 import type { Schedule } from '../schedule.ts';
@@ -59,15 +58,16 @@ export interface HeldOut extends Evidence {
 }
 
 export const REPORT_MODEL = stored<Labelling>('report-model');
+export const AREA_PRIOR = stored<AreaPrior>('area-prior');
 export const SETTLED_REPORTS = stored<KeyedReports>('settled-reports');
 /** For each row that is an anchor by its words, the place names in them. */
 export const LABEL_WORDS = stored<{ names: [row: number, keys: string[]][] }>('label-words');
 export const FUSION_PLACES = stored<Places>('places');
+export const CELL_TREE = stored<CellTree>('cell-tree');
 export const SITE_KEYS = stored<{ keys: Float64Array }>('site-keys');
 export const LABELS = stored<Labels>('labels');
 export const LABEL_SPREADS = stored<LabelSpread>('label-spread');
 export const FUSION_PLAN = stored<FusionPlan>('fusion-plan');
-export const TERM_MODELS = stored<TermModel>('term-model');
 export const OWN_EVIDENCE = stored<Reports & Pick<Evidence, 'hashes' | 'labelFolds' | 'earlierDegrees'>>(
   'own-evidence',
 );
@@ -77,7 +77,6 @@ export const HELD_OUT = stored<HeldOut>('held-out');
 export const MESSAGES = stored<{ messages: Int32Array }>('messages');
 /** By round. */
 export const ROUND_WEIGHTS = stored<{ weights: Float64Array }>('weights');
-export const PARAMETERS = stored<FusionParameters>('parameters');
 export const REASONS = stored<Reasons>('reasons');
 
 export const loadPlan = (run: Run): Promise<FusionPlan> => FUSION_PLAN.recall(run);

@@ -6,7 +6,7 @@ import { countsOf, parametersOf } from '../apply/lay-out.ts';
 import { fitReports } from '../fit/reports.ts';
 import { foldOf } from '../schedule.ts';
 import { loadScratch } from './common.ts';
-import { REPORT_MODEL } from './objects.ts';
+import { AREA_PRIOR, REPORT_MODEL } from './objects.ts';
 import { loadEarlierModel } from './recall.ts';
 import { NAMED_AREAS, REPORT_SUMMARIES } from './reports.ts';
 
@@ -27,7 +27,7 @@ export const learnPrior: StepWork = async (run) => {
   const topic = findTopic(await NAMED_AREAS.loadAll(run, summaries.length), seeds.users.length, postsWithText / users);
   const earlier = await loadEarlierModel(run);
   if (seeds.users.length + total('tellers') === 0 && !topic && !earlier) throw await nothingToGoOn(run);
-  const { model, counts, ...shares } = fitReports(
+  const { model, prior, counts, ...shares } = fitReports(
     summaries,
     await loadScratch(run),
     topic,
@@ -39,6 +39,7 @@ export const learnPrior: StepWork = async (run) => {
   const heldOut = Math.min(anchors, Math.max(FEWEST_HELD_OUT, MOST_HELD_OUT - seeds.users.length));
   const anchorFolds = Math.ceil(heldOut / (anchors + seeds.users.length) / MOST_HIDDEN);
   const isMostlyAnchors = anchorFolds === 1 && seeds.users.length < FEW_SEEDS * total('tellers');
+  await AREA_PRIOR.save(run, prior);
   await REPORT_MODEL.save(run, {
     ...{ ...model, ...counts, ...shares, topic },
     labelled: seeds.users.length + anchors,

@@ -101,7 +101,7 @@ export function recordRun(earlier: readonly Stage[]): StepWork {
         .filter(([, count]) => count > 0)
         .sort(),
     );
-    const checks = { ...countsOf('calibrate'), ...countsOf('fusion-tune') };
+    const checks = { ...countsOf('calibrate'), ...countsOf('fusion-calibrate') };
     const [topic, facts] = [await loadTopic(run), await STUDY_FACTS.load(run)];
     const fitted = run.job.model && (await openEarlierRun(run)).record;
     const isItsCalibration = fitted !== undefined && checks.checkedOnSeeds + checks.checkedByAgreement === 0;
