@@ -40,7 +40,19 @@ export const FUSION_LABEL_STAGES: readonly Stage[] = [
   ),
   onTrial('fusion-prior', 'Learning the prior', inFusion(once), () => import('../fusion/steps/prior.ts'), 'learnPrior'),
   onTrial('fusion-survey', 'Surveying the evidence', inFusion(), () => import('../fusion/steps/survey.ts'), 'survey'),
-  onTrial('fusion-map', 'Mapping the seeds', inFusion(once), () => import('../fusion/steps/map.ts'), 'mapLabels'),
+  onTrial(
+    'fusion-labels',
+    'Gathering labels',
+    inFusion(once),
+    () => import('../fusion/steps/labels.ts'),
+    'gatherLabels',
+  ),
+  together(
+    'fusion-map',
+    'Mapping the labels',
+    work(inFusion(once), () => import('../fusion/steps/map.ts'), 'mapPlaces'),
+    work(inFusion(everyFoldWithTerms), () => import('../fusion/steps/lexicon.ts'), 'gatherCorpus'),
+  ),
 ];
 
 /** From those to everybody's posterior. */
@@ -50,13 +62,6 @@ export const FUSION_STAGES: readonly Stage[] = [
     'Learning from the labelled',
     work(inFusion(everyFoldWithTerms), () => import('../fusion/steps/lexicon.ts'), 'learnTerms'),
     work(inFusion(everyFittedFold), () => import('../fusion/steps/density.ts'), 'spreadLabels'),
-  ),
-  onTrial(
-    'fusion-landmarks',
-    'Finding landmarks',
-    inFusion(everyFoldWithTerms),
-    () => import('../fusion/steps/lexicon.ts'),
-    'learnLandmarks',
   ),
   onTrial(
     'fusion-evidence',

@@ -42,7 +42,7 @@ test('a run that is rich in anchors has one fold, and its radius holds about two
     seeds: files['seeds.tsv'],
     profiles: files['profiles.tsv'],
   });
-  expect(record.steps.find(({ step }) => step === 'fusion-map').counts.innerFolds).toBe(1);
+  expect(record.steps.find(({ step }) => step === 'fusion-labels').counts.innerFolds).toBe(1);
   const byTies = truth.map((home) => [home, rows.get(home.userId)]).filter(([, row]) => row?.source === 'ties');
   const inside = mean(
     byTies.map(([home, row]) => Number(sphereKm(home.lat, home.lon, +row.lat, +row.lon) <= +row.radius_km)),

@@ -24,6 +24,6 @@ test.each(['fusion', 'median', 'friend-words'])('%s gives its pinned results on 
 test('fusion gives its pinned results on the schedule for large runs', async () => {
   const world = generateWorld({ users: 45_000, seedShare: 0.8, ties: 3, posts: 0 });
   const run = await inferInMemory(inputsOf(world, ['edges', 'seeds']), { largeRunSize: 20_000 });
-  expect(run.record.steps.find(({ step }) => step === 'fusion-map').counts.innerFolds).toBe(1);
+  expect(run.record.steps.find(({ step }) => step === 'fusion-labels').counts.innerFolds).toBe(1);
   expect(digests(run)).toMatchSnapshot();
 });

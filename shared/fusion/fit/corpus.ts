@@ -1,9 +1,10 @@
 import { IntList } from '../../bytes/growing.ts';
-import { hasPieces, kindOf, TERM, termFinder } from '../evidence/terms.ts';
+import { hasPieces, kindOf, sortKeys, TERM, termFinder } from '../evidence/terms.ts';
 
-/** A seed's terms, ascending, and the site of their home. */
+/** A labelled user's terms, ascending; the site of their label; and the probability that they live near it. */
 export interface Document {
   readonly home: number;
+  readonly confidence: number;
   readonly terms: Float64Array;
 }
 
@@ -14,6 +15,7 @@ export interface Corpus {
   /** How many documents have each term. */
   readonly users: Int32Array;
   readonly homes: Int32Array;
+  readonly confidences: Float32Array;
   readonly firstTerm: Uint32Array;
   readonly terms: Int32Array;
 }
@@ -38,17 +40,21 @@ function countKeys(documents: readonly Document[], size: number): { slots: Float
  * Keeps the terms of at least two documents, and raises that bar until no more than `mostTerms` pass. Only short texts
  * have pairs and pieces. Where those are the minority, what the few taught would drown a word that the many taught.
  */
-export function toCorpus(documents: readonly Document[], mostTerms: number): Corpus {
+export function chooseTerms(documents: readonly Document[], mostTerms: number): Float64Array {
   const short = documents.filter(({ terms }) => hasPieces(terms)).length;
   const lastKind = 2 * short >= documents.length ? TERM.piece : TERM.account;
   const { slots, counts } = countKeys(documents, 2 ** Math.ceil(Math.log2(1000 + 16 * documents.length)));
-  const isEligible = (slot: number): boolean => counts[slot] >= 2 && kindOf(slots[slot]) <= lastKind;
-  const bar =
-    counts
-      .filter((_, slot) => isEligible(slot))
-      .sort()
-      .at(-mostTerms - 1) ?? 0;
-  const keys = slots.filter((_, slot) => isEligible(slot) && counts[slot] > bar).sort();
+  let size = 0;
+  for (let slot = 0; slot < slots.length; slot++) {
+    if (counts[slot] < 2 || kindOf(slots[slot]) > lastKind) continue;
+    slots[size] = slots[slot];
+    counts[size++] = counts[slot];
+  }
+  const bar = size > mostTerms ? counts.slice(0, size).sort()[size - mostTerms - 1] : 0;
+  return sortKeys(slots.subarray(0, size).filter((_, at) => counts[at] > bar));
+}
+
+export function toCorpus(documents: readonly Document[], keys: Float64Array): Corpus {
   const users = new Int32Array(keys.length);
   const find = termFinder(keys);
   const firstTerm = new Uint32Array(documents.length + 1);
@@ -62,5 +68,7 @@ export function toCorpus(documents: readonly Document[], mostTerms: number): Cor
     }
     firstTerm[at + 1] = terms.length;
   });
-  return { keys, users, homes: Int32Array.from(documents, ({ home }) => home), firstTerm, terms: terms.view() };
+  const homes = new Int32Array(documents.map(({ home }) => home));
+  const confidences = new Float32Array(documents.map(({ confidence }) => confidence));
+  return { keys, users, homes, confidences, firstTerm, terms: terms.view() };
 }

@@ -2,8 +2,8 @@ import { LANDMARK } from '../evidence/evidence.ts';
 import { kindOf, TERM } from '../evidence/terms.ts';
 import { toVector } from '../features.ts';
 import { KERNELS, SCALES } from '../prior/scales.ts';
-import { cellOf, kernelsBetween } from '../prior/sites.ts';
-import type { SpatialPrior } from '../prior/spatial-prior.ts';
+import type { SeedDensity } from '../prior/seed-density.ts';
+import { cellOf, kernelsBetween, type Sites } from '../prior/sites.ts';
 import type { Corpus } from './corpus.ts';
 
 /**
@@ -30,7 +30,7 @@ function gainOf(near: number, count: number, expected: number): number {
   return near * Math.log(share / expected) + (count - near) * Math.log((1 - share) / (1 - expected));
 }
 
-export function findLandmarks({ keys, users, homes, firstTerm, terms }: Corpus, prior: SpatialPrior): Landmarks {
+export function findLandmarks({ keys, users, homes, firstTerm, terms }: Corpus, prior: Sites & SeedDensity): Landmarks {
   // Keys ascend, so words and accounts come first.
   const eligible = keys.reduce((count, key) => count + Number(kindOf(key) <= TERM.account), 0);
   const samples = new Int32Array(eligible * SAMPLE);

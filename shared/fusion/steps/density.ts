@@ -1,3 +1,4 @@
+import { merged } from '../../bytes/merged.ts';
 import { WORLD } from '../../places/area-tree.ts';
 import { loadCensus } from '../../run/load.ts';
 import type { StepWork } from '../../run/step.ts';
@@ -5,7 +6,9 @@ import { regionAround } from '../evidence/destinations.ts';
 import type { AreaPrior } from '../prior/area-prior.ts';
 import { measureDensity } from '../prior/seed-density.ts';
 import { type Places, shareRegions } from '../prior/spatial-prior.ts';
+import { textFoldOf } from '../schedule.ts';
 import { homesIn, loadAreaShapes } from './folds.ts';
+import { saveLandmarks } from './lexicon.ts';
 import { CELL_TREE, FUSION_PLACES, LABEL_SPREADS, LABELS, type Labels, loadPlan } from './objects.ts';
 
 /** The prior's mass in the first-level regions that have no labelled user. */
@@ -20,9 +23,9 @@ function shareWithoutLabels({ siteAreas }: Places, labels: Labels, { shares }: A
       );
 }
 
-/** Measures how the labels lie in one fold. */
+/** Measures how the labels lie in one fold, and finds the terms whose users gather more closely than that. */
 export const spreadLabels: StepWork = async (run, fold) => {
-  const [{ users }, { hasTerms }, labels, places, tree] = await Promise.all([
+  const [{ users }, plan, labels, places, tree] = await Promise.all([
     loadCensus(run),
     loadPlan(run),
     LABELS.recall(run),
@@ -33,8 +36,11 @@ export const spreadLabels: StepWork = async (run, fold) => {
   const shares = {
     regionShares: shareRegions(places, homes),
     labelledShare: homes.length / users,
-    unlabelledShare: hasTerms ? shareWithoutLabels(places, labels, (await loadAreaShapes(run)).prior) : 0,
+    unlabelledShare: plan.hasTerms ? shareWithoutLabels(places, labels, (await loadAreaShapes(run)).prior) : 0,
   };
-  await LABEL_SPREADS.save(run, { ...measureDensity(places.sites, tree, homes), ...shares }, fold);
-  return {};
+  const density = measureDensity(places.sites, tree, homes);
+  await LABEL_SPREADS.save(run, { ...density, ...shares }, fold);
+  const open = textFoldOf(plan, plan.folds);
+  const landmarks = plan.hasTerms && fold <= open ? await saveLandmarks(run, fold, merged(places, density)) : 0;
+  return { landmarks: fold === open ? landmarks : 0 };
 };

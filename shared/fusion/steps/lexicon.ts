@@ -1,14 +1,15 @@
 import { merged } from '../../bytes/merged.ts';
-import { lowerBound } from '../../bytes/search.ts';
 import { loadCensus } from '../../run/load.ts';
 import { scopedKey, workingObject } from '../../run/objects.ts';
 import type { Run, StepWork } from '../../run/step.ts';
 import { layOutText } from '../apply/lay-out.ts';
 import { scorerOf } from '../evidence/text-scorer.ts';
-import { type Corpus, toCorpus } from '../fit/corpus.ts';
+import { type Corpus, chooseTerms, type Document, toCorpus } from '../fit/corpus.ts';
 import { findLandmarks, type Landmarks } from '../fit/landmarks.ts';
 import { bestInverseTemperature, fitTextModel, type TextModel, tryTemperatures } from '../fit/text-model.ts';
 import type { TextReading } from '../model.ts';
+import type { SeedDensity } from '../prior/seed-density.ts';
+import type { Sites } from '../prior/sites.ts';
 import { regionOf, shareRegions } from '../prior/spatial-prior.ts';
 import { textFoldOf } from '../schedule.ts';
 import { homesIn, loadPrior } from './folds.ts';
@@ -20,60 +21,71 @@ import { DOCUMENTS } from './survey.ts';
 const MOST_SCORES = 32_000_000;
 const MOST_TERMS = 400_000;
 
+/** By fold, and then by whether it sees those users or hides them. */
 const CORPORA = workingObject<Corpus>('trial', 'corpus');
 const TEXT_MODELS = workingObject<TextModel>('trial', 'text-model');
 const LANDMARKS = workingObject<Landmarks>('trial', 'landmarks');
 /** For each inner fold, how likely its held-out users' regions were at each of a few temperatures. */
 const TEMPERATURE_TRIALS = workingObject<{ trial: number[] }>('trial', 'temperature-trial');
 
-/** Fits one fold's text model to the labelled users that it sees, and tries it on those that it hides. */
+/** Chooses one fold's terms by the labelled users that it sees. */
+export const gatherCorpus: StepWork = async (run, fold) => {
+  const [{ shards }, labels, { regions }] = await Promise.all([loadCensus(run), LABELS.recall(run), loadPlan(run)]);
+  const [seen, hidden]: (Document & { draw: number })[][] = [[], []];
+  let label = 0;
+  for (const { users, draws, firstTerm, terms } of await DOCUMENTS.loadAll(run, shards)) {
+    users.forEach((user, at) => {
+      while (labels.users[label] < user) label++;
+      (labels.folds[label] === fold ? hidden : seen).push({
+        draw: draws[at],
+        home: labels.sites[label],
+        confidence: labels.confidences[label],
+        terms: terms.subarray(firstTerm[at], firstTerm[at + 1]),
+      });
+    });
+  }
+  seen.sort((a, b) => a.draw - b.draw);
+  const keys = chooseTerms(seen, Math.min(MOST_TERMS, Math.floor(MOST_SCORES / regions)));
+  await CORPORA.save(run, toCorpus(seen, keys), fold, 'seen');
+  await CORPORA.save(
+    run,
+    toCorpus(
+      hidden.sort((a, b) => a.draw - b.draw),
+      keys,
+    ),
+    fold,
+    'hidden',
+  );
+  return {};
+};
+
+/** Fits one fold's text model, and tries it on the users that the fold hides. */
 export const learnTerms: StepWork = async (run, fold) => {
-  const [{ shards }, labels, plan, places] = await Promise.all([
-    loadCensus(run),
+  const [labels, plan, places, corpus, { homes, confidences, firstTerm, terms }] = await Promise.all([
     LABELS.recall(run),
     loadPlan(run),
     FUSION_PLACES.recall(run),
+    CORPORA.load(run, fold, 'seen'),
+    CORPORA.load(run, fold, 'hidden'),
   ]);
-  const regionShares = shareRegions(places, homesIn(labels, fold));
-  const documents = (await DOCUMENTS.loadAll(run, shards))
-    .flatMap(({ users, draws, firstTerm, terms }) =>
-      Array.from(users, (user, at) => {
-        const label = lowerBound(labels.users, user);
-        const own = terms.subarray(firstTerm[at], firstTerm[at + 1]);
-        return {
-          draw: draws[at],
-          isHidden: labels.folds[label] === fold,
-          home: labels.sites[label],
-          confidence: labels.confidences[label],
-          terms: own,
-        };
-      }),
-    )
-    .sort((a, b) => a.draw - b.draw);
-  const mostTerms = Math.min(MOST_TERMS, Math.floor(MOST_SCORES / regionShares.length));
-  const corpus = toCorpus(
-    documents.filter((document) => !document.isHidden),
-    mostTerms,
-  );
-  const model = fitTextModel(corpus, places, regionShares);
+  const model = fitTextModel(corpus, places, shareRegions(places, homesIn(labels, fold)));
   const scorer = scorerOf(model);
   const trial: number[] = [];
-  for (const { home, confidence, terms } of documents.filter((document) => document.isHidden)) {
-    scorer.read(new Int32Array(terms.map(scorer.find)).filter((term) => term >= 0));
-    tryTemperatures(scorer, regionOf(places, home), confidence, trial);
-  }
-  await CORPORA.save(run, corpus, fold);
+  homes.forEach((home, at) => {
+    scorer.read(terms.subarray(firstTerm[at], firstTerm[at + 1]));
+    tryTemperatures(scorer, regionOf(places, home), confidences[at], trial);
+  });
   await TEXT_MODELS.save(run, model, fold);
   await TEMPERATURE_TRIALS.save(run, { trial }, fold);
   return { terms: fold === textFoldOf(plan, plan.folds) ? model.keys.length : 0 };
 };
 
-export const learnLandmarks: StepWork = async (run, fold) => {
-  const [plan, corpus, prior] = await Promise.all([loadPlan(run), CORPORA.load(run, fold), loadPrior(run, fold)]);
-  const found = findLandmarks(corpus, prior);
-  await LANDMARKS.save(run, found, fold);
-  return { landmarks: fold === textFoldOf(plan, plan.folds) ? found.termSites.filter((site) => site >= 0).length : 0 };
-};
+/** Finds a fold's landmarks, and counts them. */
+export async function saveLandmarks(run: Run, fold: number, prior: Sites & SeedDensity): Promise<number> {
+  const landmarks = findLandmarks(await CORPORA.load(run, fold, 'seen'), prior);
+  await LANDMARKS.save(run, landmarks, fold);
+  return landmarks.termSites.filter((site) => site >= 0).length;
+}
 
 /** How a fold reads text, if the run has any. */
 export async function loadTextReading(run: Run, fold: number): Promise<TextReading | undefined> {

@@ -8,43 +8,21 @@ import type { Run, StepWork } from '../../run/step.ts';
 import { countsOf, layOutPrior, regionSitesOf } from '../apply/lay-out.ts';
 import { ALWAYS_SHOWN } from '../evidence/evidence.ts';
 import { MOST_SITES } from '../evidence/messages.ts';
-import { distinct } from '../evidence/terms.ts';
 import { fitAreaPrior } from '../prior/area-prior.ts';
 import { cutIntoCells } from '../prior/cells.ts';
-import { findRegions, MOST_REGIONS, nearestRegion } from '../prior/regions.ts';
+import { findRegions, nearestRegion } from '../prior/regions.ts';
 import type { Sites } from '../prior/sites.ts';
 import { emptySites, SITE, setSite, siteOfKey } from '../prior/sites.ts';
 import type { Places } from '../prior/spatial-prior.ts';
 import type { PublishedModel } from '../published.ts';
-import { scheduleFor } from '../schedule.ts';
 import { loadAreaShapes } from './folds.ts';
 import type { Labels } from './objects.ts';
-import { CELL_TREE, FUSION_PLACES, FUSION_PLAN, LABELS, REPORT_MODEL, SITE_KEYS } from './objects.ts';
-import { keepsCalibration, loadEarlierModel } from './recall.ts';
+import { CELL_TREE, FUSION_PLACES, LABELS, loadPlan, SITE_KEYS } from './objects.ts';
+import { loadEarlierModel } from './recall.ts';
 import type { SeedPlaces } from './reports.ts';
 import { SEED_PLACES } from './reports.ts';
-import type { ShardSummary } from './survey.ts';
-import { SHARD_SUMMARIES } from './survey.ts';
-import { hasTerms } from './terms.ts';
 
 const SAMPLED_HOMES = 8000;
-const MOST_DRAWS = 4;
-const PLAIN_REGIONS = 32;
-/**
- * Regions are as many as the text can teach, which grows ever more slowly with its documents, and past half of the most
- * with their terms too; and as fit in this many multiplications a pass.
- */
-const [DOCUMENTS_A_REGION, TEXT_WORK, ALWAYS_AFFORDABLE] = [16, 4e8, 64];
-
-function regionCount(labels: number, documents: number, terms: number): number {
-  const forText = Math.min(
-    documents / DOCUMENTS_A_REGION,
-    2 * Math.sqrt(documents),
-    Math.max(MOST_REGIONS / 2, Math.sqrt(terms) / 5),
-    Math.max(ALWAYS_AFFORDABLE, TEXT_WORK / (terms + 1)),
-  );
-  return Math.ceil(Math.min(MOST_REGIONS, Math.max(forText, Math.min(PLAIN_REGIONS, labels / 2))));
-}
 
 /** An even sample of the homes, in an order that has nothing to do with the users' ids. */
 function sampleHomes(sites: Int32Array): Int32Array {
@@ -100,73 +78,25 @@ async function layOutEarlier(run: Run, earlier: PublishedModel, table: Sites, la
   return laidOut;
 }
 
-/** Numbers the sites, cuts the map into text regions, and plans the rounds. */
-export const mapLabels: StepWork = async (run) => {
-  const [census, seeds, model] = await Promise.all([loadCensus(run), loadSeeds(run), REPORT_MODEL.recall(run)]);
-  const [summaries, seedPlaces] = await Promise.all([
-    SHARD_SUMMARIES.loadAll(run, census.shards),
-    SEED_PLACES.loadAll(run, census.shards),
+/** Numbers the sites, and cuts the map into cells and text regions. */
+export const mapPlaces: StepWork = async (run) => {
+  const [{ shards }, seeds, labels, { keys }, { regions }, earlier] = await Promise.all([
+    loadCensus(run),
+    loadSeeds(run),
+    LABELS.recall(run),
+    SITE_KEYS.recall(run),
+    loadPlan(run),
+    loadEarlierModel(run),
   ]);
-  const total = (name: 'ties' | 'documents' | 'terms' | 'postingLabelled' | 'postingOthers'): number =>
-    summaries.reduce((sum, summary) => sum + summary[name], 0);
-  const joined = <Name extends keyof Omit<Labels, 'sites'> | 'labelKeys' | 'siteKeys'>(
-    name: Name,
-  ): ShardSummary[Name] => concatenate(summaries.map((summary) => summary[name]));
-  const [keys, labelKeys, isSeed, wantedFolds] = [
-    distinct(joined('siteKeys').sort()),
-    joined('labelKeys'),
-    joined('isSeed'),
-    joined('folds'),
-  ];
-  const schedule = scheduleFor({
-    users: census.users,
-    ties: total('ties'),
-    labels: isSeed.length,
-    posts: census.postsWithText,
-    writers: census.postsWithText > 0 ? total('postingOthers') : 0,
-    heldOut: wantedFolds.reduce((count, fold) => count + Number(fold >= 0 && fold < model.folds), 0),
-    folds: model.folds,
-    isCalibrated: await keepsCalibration(run),
-    rounds: run.job.options.rounds,
-    largeSize: run.job.largeRunSize,
-  });
-  let seed = -1;
-  const labels: Labels = {
-    users: joined('users'),
-    sites: Int32Array.from(labelKeys, (key, label) => {
-      seed += isSeed[label];
-      return Number.isNaN(key) ? seeds.points[seed] : seeds.lat.length + lowerBound(keys, key);
-    }),
-    confidences: joined('confidences'),
-    isSeed,
-    groups: joined('groups'),
-    folds: wantedFolds.map((fold) => (fold < schedule.folds ? fold : ALWAYS_SHOWN)),
-    degrees: joined('degrees'),
-  };
+  const seedPlaces = await SEED_PLACES.loadAll(run, shards);
   const allSeeds = {
     areas: concatenate(seedPlaces.map(({ areas }) => areas)),
     keys: concatenate(seedPlaces.map((own) => own.keys)),
   };
-  const earlier = await loadEarlierModel(run);
-  const regions = earlier?.lat.length ?? regionCount(isSeed.length, total('documents'), total('terms'));
   const table = numberSites(seeds, allSeeds, keys, regions);
   const places = earlier
     ? await layOutEarlier(run, earlier, table, labels)
     : await mapRegions(run, table, labels, regions);
-  const odds = (posting: number, all: number): number => (posting + 1) / (all - posting + 1);
-  const lean =
-    odds(total('postingOthers'), census.users - isSeed.length) / odds(total('postingLabelled'), isSeed.length);
-  const writerDraws = Math.max(1, Math.min(MOST_DRAWS, Math.round(lean)));
-  await Promise.all([
-    FUSION_PLACES.save(run, places),
-    SITE_KEYS.save(run, { keys }),
-    LABELS.save(run, labels),
-    FUSION_PLAN.save(run, {
-      ...schedule,
-      writerDraws,
-      hasTerms: hasTerms(census) && (earlier === undefined || regions > 0),
-      firstKeyedSite: seeds.lat.length,
-    }),
-  ]);
-  return { sites: places.siteAreas.length, regions: places.regionSites.length, innerFolds: schedule.folds };
+  await FUSION_PLACES.save(run, places);
+  return { sites: places.siteAreas.length, regions: places.regionSites.length };
 };

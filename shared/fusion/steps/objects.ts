@@ -48,6 +48,8 @@ export interface FusionPlan extends Schedule {
   readonly hasTerms: boolean;
   /** How many times as often a held-out user with text is learnt from, where labelled users write less than the others do. */
   readonly writerDraws: number;
+  /** The most text regions that the map is cut into. */
+  readonly regions: number;
   /** The sites that have keys start here, in the order of their keys. */
   readonly firstKeyedSite: number;
 }
