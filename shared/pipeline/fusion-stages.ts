@@ -90,18 +90,22 @@ export const FUSION_STAGES: readonly Stage[] = [
       ),
     ],
   },
-  onTrial(
+  together(
     'fusion-tune',
     'Testing on hidden seeds',
-    inFusion(() => HALVES),
-    () => import('../fusion/steps/tune.ts'),
-    'tuneOnHalf',
+    work(
+      inFusion(() => HALVES),
+      () => import('../fusion/steps/tune.ts'),
+      'tuneOnHalf',
+    ),
+    work(inFusion(once), () => import('../fusion/steps/tune.ts'), 'checkSelection'),
   ),
-  together(
+  onTrial(
     'fusion-calibrate',
     'Calibrating the answers',
-    work(inFusion(once), () => import('../fusion/steps/tune.ts'), 'calibrateAnswers'),
-    work(inFusion(once), () => import('../fusion/steps/tune.ts'), 'checkSelection'),
+    inFusion(once),
+    () => import('../fusion/steps/tune.ts'),
+    'calibrateAnswers',
   ),
   together(
     'fusion-answer',

@@ -237,6 +237,7 @@ const WRITE: readonly Stage[] = [
   together(
     'tables',
     'Writing locations',
+    work(once, () => import('../counts/steps/summary.ts'), 'tabulateAreas'),
     work(once, () => import('../counts/steps/summary.ts'), 'writeSummary'),
     work(everyTextFormat, () => import('../output/steps/tables.ts'), 'writeTable'),
     work(once, () => import('../report/steps/report.ts'), 'drawFigures'),

@@ -29,7 +29,7 @@ import { Selection } from '../evidence/selection.ts';
 import { SelfReports } from '../evidence/self-reports.ts';
 import { Ties } from '../evidence/ties.ts';
 import { Words } from '../evidence/words.ts';
-import type { Model } from '../model.ts';
+import type { FusionParameters, Model } from '../model.ts';
 import { defaultParameters } from '../model.ts';
 import { Posterior } from '../posterior.ts';
 import type { SpatialPrior } from '../prior/spatial-prior.ts';
@@ -69,7 +69,7 @@ export class Estimator {
   source: FusionSource = 'prior';
   /** The kinds of evidence, in the order in which they multiply the posterior. */
   private readonly likelihoods: readonly Likelihood[];
-  private parameters = defaultParameters();
+  private calibrations: FusionParameters['calibrations'] = {};
   private calibration: Calibration | undefined;
   /** The rows to be asked for, the position of the next among them, and the positions of the batch whose ties are scored. */
   private rows: Int32Array = new Int32Array(0);
@@ -93,7 +93,7 @@ export class Estimator {
 
   use({ prior, parameters }: Model): this {
     this.posterior.prior = prior;
-    this.parameters = parameters;
+    this.calibrations = parameters.calibrations;
     this.ties.use(parameters.weights);
     this.reports.errorModel = parameters.errorModel;
     this.selection.model = parameters.selection;
@@ -186,7 +186,7 @@ export class Estimator {
     const hasVotes = this.ties.votes() > 0;
     if (!hasVotes && !this.reports.isTelling && entriesOf(evidence.firstLogRatio, row) === 0) return false;
     this.words.splitRest(posterior);
-    const calibration = this.parameters.calibrations[this.stratum()];
+    const calibration = this.calibrations[this.stratum()];
     // It is guesses that repeat each other, and a seed's home is no guess.
     const isBesideSeed = hasVotes && this.ties.hops() === 1;
     this.decide(calibration ?? (isBesideSeed ? UNCALIBRATED : UNCHECKED[this.stratum()]));

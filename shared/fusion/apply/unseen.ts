@@ -10,7 +10,7 @@ import { tokenise } from '../../words/tokenise.ts';
 import type { Tokens } from '../../words/tokens.ts';
 import { UNCALIBRATED } from '../calibration.ts';
 import type { Evidence, Reports, TextEvidence } from '../evidence/evidence.ts';
-import { NO_EVIDENCE, UNLABELLED } from '../evidence/evidence.ts';
+import { toEvidence, UNLABELLED } from '../evidence/evidence.ts';
 import type { KeyedReports } from '../evidence/keyed-reports.ts';
 import { ReportTable, withSites } from '../evidence/keyed-reports.ts';
 import { MESSAGE, plantSeed } from '../evidence/messages.ts';
@@ -87,8 +87,7 @@ function evidenceOf(
     const terms = termReader(texts, NO_MENTIONS, undefined, scorerOf(model))(0);
     return readTexts(inverseTemperature, rows.length, (row) => (row === 0 ? { terms, model, wrote: true } : undefined));
   };
-  return {
-    ...NO_EVIDENCE,
+  return toEvidence({
     offsets: Uint32Array.of(0, ...rows.map((row) => friends.length + row)),
     neighbours: concatenate([rows.subarray(1), new Int32Array(friends.length)]),
     common: new Uint8Array(2 * friends.length),
@@ -97,7 +96,7 @@ function evidenceOf(
     earlierDegrees: Uint32Array.of(0, ...friends.map(({ degree }) => degree + 1)),
     ...reports,
     ...(reading && texts && read(reading)),
-  };
+  });
 }
 
 function reportsOf({ attributes, text, friends }: UnseenUser, settler: NameSettler): KeyedReports {

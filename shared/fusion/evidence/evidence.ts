@@ -1,4 +1,5 @@
 import { pick } from '../../bytes/columns.ts';
+import { merged } from '../../bytes/merged.ts';
 import type { Graph } from '../../graph/adjacency.ts';
 import { BLOCKS } from '../features.ts';
 import { groupOf } from './report-kinds.ts';
@@ -59,7 +60,7 @@ export const NO_REPORTS: Reports = {
   reportFolds: new Int8Array(0),
 };
 
-export const NO_TEXT: TextEvidence = {
+const NO_TEXT: TextEvidence = {
   firstLogRatio: new Uint32Array(0),
   logRatios: new Int8Array(0),
   firstTelling: new Uint32Array(0),
@@ -81,6 +82,9 @@ export const NO_EVIDENCE: Evidence = {
   ...NO_REPORTS,
   ...NO_TEXT,
 };
+
+/** With nothing for the parts that are left out. All that it makes have one shape, so V8 compiles their readers once. */
+export const toEvidence = (parts: Partial<Evidence>): Evidence => merged(NO_EVIDENCE, parts);
 
 export function oneReport(site: number, kind: number): Reports {
   return {

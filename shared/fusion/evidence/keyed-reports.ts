@@ -4,7 +4,7 @@ import type { AreaShapes } from '../prior/area-shapes.ts';
 import { siteOfKey, toSites } from '../prior/sites.ts';
 import type { SpatialPrior } from '../prior/spatial-prior.ts';
 import { plainPrior } from '../prior/spatial-prior.ts';
-import { ALWAYS_SHOWN, entriesOf, type Reports } from './evidence.ts';
+import { ALWAYS_SHOWN, entriesOf, type Reports, toEvidence } from './evidence.ts';
 import type { FoundReport } from './find-reports.ts';
 import { REPORT_GROUPS, REPORT_KINDS } from './report-kinds.ts';
 import { termFinder } from './terms.ts';
@@ -84,5 +84,9 @@ export function onOwnSites(
   moreKeys: readonly number[] = [],
 ): { reports: Reports; keys: Float64Array; prior: SpatialPrior } {
   const keys = distinctKeys(keyed, moreKeys);
-  return { reports: withSites(keyed, keys, 0), keys, prior: plainPrior(toSites(Array.from(keys, siteOfKey)), areas) };
+  return {
+    reports: toEvidence(withSites(keyed, keys, 0)),
+    keys,
+    prior: plainPrior(toSites(Array.from(keys, siteOfKey)), areas),
+  };
 }

@@ -26,12 +26,14 @@ const MOST_OF_A_FACTOR = 12;
 /** A time zone is a factor apart from the language, and so is each name that is mentioned. */
 export const [TIME_ZONE, FIRST_MENTION] = [REPORT_GROUPS.length, REPORT_GROUPS.length + 1];
 
+type Share = Omit<Sense, 'weight'> & { readonly share: number };
+
 /** What is the same for every user of a name. */
 interface Meaning {
   readonly factor: number;
   /** Only for a mention of the topic. */
   readonly mostOdds: number | undefined;
-  readonly senses: readonly (Omit<Sense, 'weight'> & { readonly share: number })[];
+  readonly senses: readonly Share[];
 }
 
 interface Weighed extends Pick<Meaning, 'senses' | 'mostOdds'> {
@@ -39,6 +41,7 @@ interface Weighed extends Pick<Meaning, 'senses' | 'mostOdds'> {
   readonly strength: number;
 }
 
+const likeliestFirst = (a: Share, b: Share): number => b.share - a.share;
 const strongestFirst = (a: Weighed, b: Weighed): number =>
   b.strength - a.strength || (a.name.key < b.name.key ? -1 : 1);
 const byFactor = (a: FoundReport, b: FoundReport): number => factorOf(a) - factorOf(b) || b.strength - a.strength;
@@ -69,13 +72,13 @@ export class NameSettler {
     if (meaning === undefined) {
       const isLocale = groupOf(name.kind) === 'locale';
       const kept = isLocale ? Math.min(1, this.odds.mostOddsOf(name) / oddsOf(this.errorModel, name.kind)) : 1;
-      const senses = sharesOf(name, this.prior)
-        .map((share, at) => {
-          const { kind, key, area } = name.senses[at];
-          return { kind, key, area, share };
-        })
-        .sort((a, b) => b.share - a.share)
-        .filter(({ share }, rank) => rank === 0 || (rank < MOST_SENSES && share >= LEAST_SENSE));
+      const senses: Share[] = [];
+      sharesOf(name, this.prior).forEach((share, at) => {
+        const { kind, key, area } = name.senses[at];
+        insertSorted(senses, { kind, key, area, share }, likeliestFirst);
+      });
+      while (senses.length > MOST_SENSES || (senses.length > 1 && senses[senses.length - 1].share < LEAST_SENSE))
+        senses.pop();
       const isMention = name.kind === REPORT.mention;
       const mostOdds = isMention ? this.odds.mostOddsAsTopic(senses[0].area) : undefined;
       meaning = { factor: isMention ? this.odds.factorOf(name) : kept, mostOdds, senses };

@@ -12,7 +12,9 @@ import type { SpatialPrior } from '../prior/spatial-prior.ts';
 // the sums of those are the next counts.
 
 /** Users whose reports can be compared with something. */
-export interface Comparable extends Reports {
+export interface Comparable {
+  readonly prior: SpatialPrior;
+  readonly reports: Reports;
   /** For each, the site of their home, or -1. */
   readonly homes: Int32Array;
 }
@@ -54,19 +56,20 @@ export function missedShare({ responsibilities }: Posterior, first: number, repo
   return Math.max(0, left);
 }
 
-export function learnErrorModel(prior: SpatialPrior, users: Comparable): Float64Array {
-  const { firstReport, reportKinds, reportStrengths, reportSites, homes } = users;
-  const [posterior, reports] = [new Posterior(prior), new SelfReports()];
+export function learnErrorModel({ prior, reports, homes }: Comparable): Float64Array {
+  const { firstReport, reportKinds, reportStrengths, reportSites } = reports;
+  const [posterior, likelihood] = [new Posterior(prior), new SelfReports()];
 
   function countFactor(user: number, start: number, end: number, counts: Float64Array): void {
     startAtHome(posterior, homes[user]);
     // Disagreement does not say who is wrong, so a weak report never counts against a firmer one.
     const isWitness = (other: number): boolean =>
       other !== start && (isWeak(reportKinds[start]) || !isWeak(reportKinds[other]));
-    if (homes[user] < 0) reports.multiplyAll(posterior, users, firstReport[user], firstReport[user + 1], isWitness);
+    if (homes[user] < 0)
+      likelihood.multiplyAll(posterior, reports, firstReport[user], firstReport[user + 1], isWitness);
     const first = posterior.size;
     if (first === 0) return;
-    reports.multiply(posterior, users, start, end);
+    likelihood.multiply(posterior, reports, start, end);
     const { responsibilities } = posterior;
     const missed = missedShare(posterior, first, end - start);
     for (let report = start; report < end; report++) {
@@ -74,7 +77,7 @@ export function learnErrorModel(prior: SpatialPrior, users: Comparable): Float64
       for (let scale = 0; scale < SCALES; scale++) counts[kind * OUTCOMES + INSIDE] += responsibilities[at + scale];
       countNear(
         counts,
-        reports.errorModel,
+        likelihood.errorModel,
         kind,
         finestScaleOf(prior.sites, reportSites[report]),
         responsibilities,
@@ -89,11 +92,11 @@ export function learnErrorModel(prior: SpatialPrior, users: Comparable): Float64
     const counts = new Float64Array(REPORT_KINDS.length * OUTCOMES);
     for (let user = 0; user < homes.length; user++) {
       for (let start = firstReport[user], end = start; start < firstReport[user + 1]; start = end) {
-        end = factorEnd(users, start, firstReport[user + 1]);
+        end = factorEnd(reports, start, firstReport[user + 1]);
         countFactor(user, start, end, counts);
       }
     }
-    reports.errorModel = errorModelOf(counts);
+    likelihood.errorModel = errorModelOf(counts);
   }
-  return reports.errorModel;
+  return likelihood.errorModel;
 }

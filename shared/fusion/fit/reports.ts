@@ -18,7 +18,6 @@ import { Posterior } from '../posterior.ts';
 import type { AreaCounts, AreaPrior } from '../prior/area-prior.ts';
 import { toAreaCounts } from '../prior/area-prior.ts';
 import { AreaShapes } from '../prior/area-shapes.ts';
-import type { SpatialPrior } from '../prior/spatial-prior.ts';
 import type { Counted, CountedName } from './count-names.ts';
 import { countNames } from './count-names.ts';
 import type { Comparable } from './error-model.ts';
@@ -77,13 +76,13 @@ function onSites(
   witnesses: readonly Named[],
   areas: AreaShapes,
   reportsOf: (witness: Named) => FoundReport[],
-): { prior: SpatialPrior; users: Comparable } {
+): Comparable {
   const table = new ReportTable(witnesses.length);
   for (const [row, witness] of witnesses.entries()) for (const report of reportsOf(witness)) table.add(row, report);
   const homeKeys = witnesses.flatMap(({ homeKey }) => homeKey ?? []);
   const { reports, keys, prior } = onOwnSites(table.finish(), areas, homeKeys);
   const homes = Int32Array.from(witnesses, ({ homeKey }) => (homeKey === undefined ? -1 : lowerBound(keys, homeKey)));
-  return { prior, users: { ...reports, homes } };
+  return { prior, reports, homes };
 }
 
 /** Holds each mention against its author's home, or else against their places and profile. */
@@ -91,7 +90,11 @@ function tryMentions(namers: readonly Named[], areas: AreaShapes, model: ReportM
   const settler = new NameSettler(areas.prior, model);
   const mentionsOf = ({ uses, names }: Named): NameUse[] =>
     uses.filter(({ name }) => names[name].kind === REPORT.mention).slice(0, MOST_MENTIONS);
-  const { prior, users } = onSites(namers, areas, (namer) => {
+  const {
+    prior,
+    reports: users,
+    homes,
+  } = onSites(namers, areas, (namer) => {
     const { reports, uses, names, homeKey } = namer;
     const firm = uses.filter(({ name }) => isFirm(names[name].kind));
     const mentions = mentionsOf(namer).flatMap(({ name }, at) => settler.sensesOf(names[name], FIRST_MENTION + at));
@@ -103,7 +106,7 @@ function tryMentions(namers: readonly Named[], areas: AreaShapes, model: ReportM
     mentionsOf(namer).map(({ name, strength }, at): Trial => {
       const [start, end] = users.firstReport.subarray(row);
       const factors = users.reportFactors.subarray(start, end);
-      startAtHome(posterior, users.homes[row]);
+      startAtHome(posterior, homes[row]);
       likelihood.multiplyAll(posterior, users, start, end, (report) => isFirm(users.reportKinds[report]));
       const [first, from, to] = [
         posterior.size,
@@ -163,8 +166,8 @@ export function fitReports(
   const [witnesses, namers] = [gather(summaries, 'witnesses'), gather(summaries, 'namers')];
   if (witnesses.length > 0) {
     const settler = new NameSettler(areas.prior, model);
-    const { prior, users } = onSites(witnesses, areas, (own) => settler.settle(own.reports, own.uses, own.names));
-    model = { ...model, errorModel: learnErrorModel(prior, users) };
+    const users = onSites(witnesses, areas, (own) => settler.settle(own.reports, own.uses, own.names));
+    model = { ...model, errorModel: learnErrorModel(users) };
   }
   if (namers.length > 0) model = { ...model, names: learnNames(names, areas.prior, tryMentions(namers, areas, model)) };
   return { model, prior: areas.prior, ...counted };

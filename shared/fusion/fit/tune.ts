@@ -5,7 +5,7 @@ import type { DecisionRule } from '../apply/decide.ts';
 import { DEFAULT_RULE, LEAST_TOLERANCE_KM, MOST_TOLERANCE_KM } from '../apply/decide.ts';
 import type { Estimator } from '../apply/estimator.ts';
 import { STRATA, UNCALIBRATED } from '../calibration.ts';
-import { entriesOf, NO_REPORTS } from '../evidence/evidence.ts';
+import { entriesOf, NO_REPORTS, toEvidence } from '../evidence/evidence.ts';
 import type { FusionParameters } from '../model.ts';
 import { SITE } from '../prior/sites.ts';
 import { HALVES } from '../schedule.ts';
@@ -132,7 +132,7 @@ export function tuneHalf(
   const needsStandIns = checks.filter(({ stratum }) => stratum === 'inferred').length < CHECKS_WANTED / HALVES;
   const silent = own
     .filter(({ group, evidence, row }) => needsStandIns && !group && entriesOf(evidence.firstReport, row) > 0)
-    .map((example) => ({ ...example, evidence: { ...example.evidence, firstReport: NO_REPORTS.firstReport } }));
+    .map((example) => ({ ...example, evidence: toEvidence({ ...example.evidence, ...NO_REPORTS }) }));
   return { weights, rule, checks, standIns: check(silent) };
 }
 

@@ -53,7 +53,7 @@ export function totalCounts({ nodes, counts }: AreaCounts): Record<'inside' | 'i
 
 /** For each level, the α under which each counted user is best predicted from all the others. */
 function fitConcentrations(tree: AreaTree, { inside, inChildren }: ReturnType<typeof totalCounts>): number[] {
-  const scores = LEAST_CONCENTRATION.map(() => TRIED_FACTORS.map(() => 0));
+  const scores = LEAST_CONCENTRATION.map(() => new Float64Array(TRIED_FACTORS.length));
   for (const [node, count] of inside) {
     const parent = tree.parents[node];
     const [level, own, all] = [concentrationOf(tree, parent), Math.min(1, count), inChildren.get(parent) as number];

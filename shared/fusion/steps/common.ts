@@ -14,7 +14,7 @@ export const loadScratch = (run: Run): Promise<Scratch> =>
   run.remember('fusion-scratch', '', async () => createScratch());
 
 const SKETCHES = workingObject<{ sketches: Uint16Array }>('input', 'friend-sketches');
-const COMMON_FRIENDS = workingObject<{ common: Uint8Array }>('input', 'common-friends');
+export const COMMON_FRIENDS = workingObject<{ common: Uint8Array }>('input', 'common-friends');
 
 /** In 16-bit values a user. Only the largest runs need to keep to 16 bytes. */
 async function sketchWidth(run: Run): Promise<number> {
@@ -40,7 +40,3 @@ export const countCommon: StepWork = async (run, shard) => {
   await COMMON_FRIENDS.save(run, { common }, shard);
   return {};
 };
-
-export function loadCommon(run: Run, shard: number): Promise<{ common: Uint8Array }> {
-  return COMMON_FRIENDS.load(run, shard);
-}

@@ -1,19 +1,19 @@
 import { hashFraction, mixHashes } from '../../bytes/hash.ts';
-import { merged } from '../../bytes/merged.ts';
 import { countingNumbers } from '../../bytes/order.ts';
 import { GRAPH, loadCensus, USERS } from '../../run/load.ts';
+import { scopedKey } from '../../run/objects.ts';
 import type { Run, StepWork } from '../../run/step.ts';
 import { readParts } from '../../run/store.ts';
 import { hasText, WRITERS } from '../../words/steps/load.ts';
 import type { Evidence } from '../evidence/evidence.ts';
-import { ALWAYS_SHOWN, NO_TEXT, pickRows, UNLABELLED } from '../evidence/evidence.ts';
+import { ALWAYS_SHOWN, pickRows, toEvidence, UNLABELLED } from '../evidence/evidence.ts';
 import { withSites } from '../evidence/keyed-reports.ts';
 import type { Text } from '../evidence/read-texts.ts';
 import { readTexts } from '../evidence/read-texts.ts';
 import { scorerOf } from '../evidence/text-scorer.ts';
 import type { TextReading } from '../model.ts';
 import { textFoldOf } from '../schedule.ts';
-import { loadCommon } from './common.ts';
+import { COMMON_FRIENDS } from './common.ts';
 import { labelsByRow } from './folds.ts';
 import { loadTextReading } from './lexicon.ts';
 import { HELD_OUT, LABELS, loadPlan, OWN_EVIDENCE, SETTLED_REPORTS, SITE_KEYS, TEXT_EVIDENCE } from './objects.ts';
@@ -24,15 +24,19 @@ import { loadTermReaders } from './terms.ts';
 const UNLABELLED_WANTED = 6000;
 const SAMPLE_SALT = 0x756e6c62;
 
+/** A process keeps the last, since it is often given the same shard round after round. */
 export async function loadEvidence(run: Run, fold: number, shard: number): Promise<Evidence> {
   const plan = await loadPlan(run);
-  const [graph, common, own, text] = await Promise.all([
-    GRAPH.load(run, shard),
-    loadCommon(run, shard),
-    OWN_EVIDENCE.load(run, shard),
-    plan.hasTerms ? TEXT_EVIDENCE.load(run, textFoldOf(plan, fold), shard) : NO_TEXT,
-  ]);
-  return merged({ ...graph, ...common }, { ...own, ...text });
+  const textFold = plan.hasTerms ? textFoldOf(plan, fold) : -1;
+  return run.remember('fusion-evidence', scopedKey(run, 'trial', textFold, shard), async () => {
+    const [graph, common, own, text] = await Promise.all([
+      GRAPH.load(run, shard),
+      COMMON_FRIENDS.load(run, shard),
+      OWN_EVIDENCE.load(run, shard),
+      plan.hasTerms && TEXT_EVIDENCE.load(run, textFold, shard),
+    ]);
+    return toEvidence({ ...graph, ...common, ...own, ...text });
+  });
 }
 
 async function saveOwnEvidence(run: Run, shard: number, labelOf: Int32Array): Promise<void> {

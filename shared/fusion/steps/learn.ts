@@ -2,7 +2,7 @@ import { lowerBound } from '../../bytes/search.ts';
 import { loadCensus } from '../../run/load.ts';
 import type { Run, StepWork } from '../../run/step.ts';
 import { parametersOf } from '../apply/lay-out.ts';
-import { entriesOf, hasOwnEvidence, UNLABELLED } from '../evidence/evidence.ts';
+import { entriesOf, hasOwnEvidence, toEvidence, UNLABELLED } from '../evidence/evidence.ts';
 import { REPORT_GROUPS } from '../evidence/report-kinds.ts';
 import { defaultWeights, untrainedWeights } from '../features.ts';
 import type { Case, Example } from '../fit/learn.ts';
@@ -26,8 +26,9 @@ export async function loadCases(run: Run, round: number): Promise<{ examples: Ex
   const unlabelled: Case[] = [];
   for (let fold = 0; fold < folds; fold++) {
     const [prior, messages] = await Promise.all([loadPrior(run, fold), loadMessages(run, fold, round)]);
-    for (const evidence of await HELD_OUT.loadAll(run, shards, fold)) {
-      evidence.users.forEach((user, row) => {
+    for (const { users, ...parts } of await HELD_OUT.loadAll(run, shards, fold)) {
+      const evidence = toEvidence(parts);
+      users.forEach((user, row) => {
         if (evidence.offsets[row + 1] === evidence.offsets[row] && !hasOwnEvidence(evidence, row, fold)) return;
         if (evidence.labelFolds[row] === UNLABELLED) {
           unlabelled.push({ user, evidence, row, fold, prior, messages });

@@ -4,15 +4,14 @@ import type { Model } from '../model.ts';
 import { MODEL_FILE, publish } from '../published.ts';
 import { loadPrior } from './folds.ts';
 import { loadTextReading } from './lexicon.ts';
-import { loadPlan } from './objects.ts';
-import { loadParameters } from './tune.ts';
+import { loadPlan, PARAMETERS } from './objects.ts';
 
 /** The model with which the run answers. */
 export async function loadModel(run: Run): Promise<Model> {
   const { folds } = await loadPlan(run);
   const [prior, parameters, text] = await Promise.all([
     loadPrior(run, folds),
-    loadParameters(run),
+    PARAMETERS.recall(run),
     loadTextReading(run, folds),
   ]);
   return { prior, parameters, text };

@@ -6,6 +6,7 @@ import type { Evidence, Reports, TextEvidence } from '../evidence/evidence.ts';
 import type { KeyedReports } from '../evidence/keyed-reports.ts';
 import type { ReportModel } from '../evidence/settle-names.ts';
 import type { Counted } from '../fit/count-names.ts';
+import type { FusionParameters } from '../model.ts';
 import type { AreaCounts, AreaPrior } from '../prior/area-prior.ts';
 import type { CellTree } from '../prior/cells.ts';
 import type { LabelSpread, Places } from '../prior/spatial-prior.ts';
@@ -79,6 +80,7 @@ export const HELD_OUT = stored<HeldOut>('held-out');
 export const MESSAGES = stored<{ messages: Int32Array }>('messages');
 /** By round. */
 export const ROUND_WEIGHTS = stored<{ weights: Float64Array }>('weights');
+export const PARAMETERS = stored<FusionParameters>('parameters');
 export const REASONS = stored<Reasons>('reasons');
 
 export const loadPlan = (run: Run): Promise<FusionPlan> => FUSION_PLAN.recall(run);
