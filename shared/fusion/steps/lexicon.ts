@@ -54,7 +54,7 @@ export const gatherCorpus: StepWork = async (run, fold) => {
       keys,
     ),
     fold,
-    'hidden',
+    'held-out',
   );
   return {};
 };
@@ -66,7 +66,7 @@ export const learnTerms: StepWork = async (run, fold) => {
     loadPlan(run),
     FUSION_PLACES.recall(run),
     CORPORA.load(run, fold, 'seen'),
-    CORPORA.load(run, fold, 'hidden'),
+    CORPORA.load(run, fold, 'held-out'),
   ]);
   const model = fitTextModel(corpus, places, shareRegions(places, homesIn(labels, fold)));
   const scorer = scorerOf(model);
