@@ -47,9 +47,9 @@ export interface LocalWork<T> {
 
 const INPUT_FOLDER = 'inputs';
 
-function walkIn<T>(workFolder: string, job: Job, work: LocalWork<T>, settings: LocalSettings): Promise<T> {
+async function walkIn<T>(workFolder: string, job: Job, work: LocalWork<T>, settings: LocalSettings): Promise<T> {
   const { threads = availableParallelism(), memoryGb, signal = new AbortController().signal } = settings;
-  if (keepWorkIfSame(workFolder, [VERSION, process.version, job], [INPUT_FOLDER])) settings.onResume?.();
+  if (await keepWorkIfSame(workFolder, [VERSION, process.version, job], [INPUT_FOLDER])) settings.onResume?.();
   const memoryBytes = memoryGb === undefined ? machineMemoryBytes() : memoryGb * 2 ** 30;
   const walker = createWalker(workFolder, { ...job, threads }, { ...settings, threads, memoryBytes, signal });
   return work.run(walker, job).finally(walker.close);
@@ -82,7 +82,7 @@ async function drive<T>(work: LocalWork<T>, settings: LocalSettings): Promise<T>
     throw error;
   } finally {
     if (keepsWork || existsSync(previousFolder(workFolder))) release?.();
-    else removeWorkFolder(workFolder);
+    else await removeWorkFolder(workFolder);
   }
 }
 

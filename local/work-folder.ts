@@ -1,4 +1,5 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { UserError } from '../shared/errors.ts';
 import { tryLock } from './lock.ts';
@@ -25,24 +26,23 @@ export function forgetWork(workFolder: string): void {
 }
 
 /** Deletes all but the lock and the names in `spare`. */
-function empty(workFolder: string, spare: readonly string[]): void {
+async function empty(workFolder: string, spare: readonly string[]): Promise<void> {
   forgetWork(workFolder);
-  for (const name of readdirSync(workFolder)) {
-    if (name !== LOCK && !spare.includes(name)) rmSync(join(workFolder, name), { recursive: true, force: true });
-  }
+  const names = readdirSync(workFolder).filter((name) => name !== LOCK && !spare.includes(name));
+  await Promise.all(names.map((name) => rm(join(workFolder, name), { recursive: true, force: true })));
 }
 
 /** Keeps the finished steps only if they were made for exactly this work, and says whether there were any. */
-export function keepWorkIfSame(workFolder: string, work: unknown, spare: readonly string[]): boolean {
+export async function keepWorkIfSame(workFolder: string, work: unknown, spare: readonly string[]): Promise<boolean> {
   const [path, description] = [descriptionPath(workFolder), JSON.stringify(work)];
   if (existsSync(path) && readFileSync(path, 'utf8') === description) return true;
-  empty(workFolder, spare);
+  await empty(workFolder, spare);
   writeFileSync(path, description);
   return false;
 }
 
 /** The lock goes last, so that nobody takes over a folder that is being deleted. */
-export function removeWorkFolder(workFolder: string): void {
-  if (existsSync(workFolder)) empty(workFolder, []);
+export async function removeWorkFolder(workFolder: string): Promise<void> {
+  if (existsSync(workFolder)) await empty(workFolder, []);
   rmSync(workFolder, { recursive: true, force: true, maxRetries: 3 });
 }

@@ -22,7 +22,7 @@ async function removeStoppedWork(folder: string, onNotice: OnNotice): Promise<vo
   }
   try {
     await recoverRunFolder(workFolder, folder, onNotice);
-    removeWorkFolder(workFolder);
+    await removeWorkFolder(workFolder);
   } finally {
     release();
   }

@@ -11,7 +11,7 @@ import {
   NO_EVIDENCE,
   oneReport,
 } from '../evidence/evidence.ts';
-import type { Likelihood, Subject, View } from '../evidence/likelihood.ts';
+import type { Subject, View } from '../evidence/likelihood.ts';
 import {
   isSeed,
   MESSAGE,
@@ -67,8 +67,6 @@ export class Estimator {
   /** For each kind of evidence, the logarithm of how much likelier it made the answer. */
   readonly credits = new Float64Array(EVIDENCE_KINDS.length);
   source: FusionSource = 'prior';
-  /** The kinds of evidence, in the order in which they multiply the posterior. */
-  private readonly likelihoods: readonly Likelihood[];
   private calibrations: FusionParameters['calibrations'] = {};
   private calibration: Calibration | undefined;
   /** The rows to be asked for, the position of the next among them, and the positions of the batch whose ties are scored. */
@@ -86,7 +84,6 @@ export class Estimator {
     this.areas = new AreaPosterior(scratch);
     this.decision = new Decision(scratch);
     this.errors = new ErrorDistribution(scratch);
-    this.likelihoods = [this.words, this.ties, this.words.telling, this.selection, this.reports];
     this.posterior = new Posterior(prior);
     this.use({ prior, parameters: defaultParameters() });
   }
@@ -135,9 +132,14 @@ export class Estimator {
     return this.firstUser >= 0 && isSeed(messages[own + MODES]) ? siteOf(messages[own]) : -1;
   };
 
+  /** Each kind of evidence multiplies the posterior in turn. */
   private infer(): void {
-    const { likelihoods, posterior, subject } = this;
-    for (let at = 0; at < likelihoods.length; at++) likelihoods[at].update(posterior, subject);
+    const { words, posterior, subject } = this;
+    words.update(posterior, subject);
+    this.ties.update(posterior);
+    words.splitTelling(posterior, subject);
+    this.selection.update(posterior, subject);
+    this.reports.update(posterior, subject);
   }
 
   /** Writes each row's next message into `next`, which starts as zeros. In `messages`, the rows start at `firstUser`. */
@@ -194,7 +196,9 @@ export class Estimator {
     if (calibration === undefined && !this.reports.isTelling) this.calibration = undefined;
     credits.fill(0);
     if (hasOwnEvidence(evidence, row, fold)) {
-      for (const likelihood of this.likelihoods) likelihood.credit?.(credits, posterior, decision.site, decision.area);
+      this.words.credit(credits, posterior, decision.site);
+      this.ties.credit(credits, posterior, decision.site);
+      this.reports.credit(credits, posterior, decision.site, decision.area);
     } else credits[CREDIT.ties] = 1;
     let most = 0;
     for (let kind = 1; kind < credits.length; kind++) if (credits[kind] > credits[most]) most = kind;

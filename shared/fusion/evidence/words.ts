@@ -35,12 +35,10 @@ export class Words implements Likelihood {
   }
 
   /** Comes after the ties. It moves the few regions that the words speak for out of the remainder, so that they can be passed on, and meet other evidence. */
-  readonly telling: Likelihood = {
-    update: (posterior, { evidence: { firstTelling, tellingRegions }, row }) => {
-      for (let at = 0; at < entriesOf(firstTelling, row); at++)
-        this.split(posterior, tellingRegions[firstTelling[row] + at]);
-    },
-  };
+  splitTelling(posterior: Posterior, { evidence: { firstTelling, tellingRegions }, row }: Subject): void {
+    for (let at = 0; at < entriesOf(firstTelling, row); at++)
+      this.split(posterior, tellingRegions[firstTelling[row] + at]);
+  }
 
   /** Moves every other region of any weight out too, after which the remainder is as the prior. */
   splitRest(posterior: Posterior): void {
