@@ -28,8 +28,9 @@ export const pieceBytesFor = (job: Job): number => pieceBytesAmong(bytesOf(job.i
 export function shardsFor(keptBytes: number, job?: Job): number {
   const isText = job && 2 * bytesOf(job.inputs.filter(({ kind }) => kind === 'posts')) > bytesOf(job.inputs);
   // Each shard of text learns the vocabulary anew, so there are no more of them than keep the threads busy.
-  const threads = (isText && job.threads) || FEW_PARTS;
-  const forCores = Math.min(threads, 2 * Math.floor(keptBytes / ONE_PART_BYTES));
+  // Smaller shards of ties suit the processor's cache, but on AWS their exchanges cost requests.
+  const wanted = job?.threads === undefined ? FEW_PARTS : isText ? job.threads : 2 * FEW_PARTS;
+  const forCores = Math.min(wanted, 2 * Math.floor(keptBytes / ONE_PART_BYTES));
   const forMemory = Math.ceil(keptBytes / SHARD_BYTES);
   // A last shard on its own would leave the other threads idle in every step.
   const turn = forMemory > forCores && forMemory > 1 ? (job?.threads ?? 1) : 1;
