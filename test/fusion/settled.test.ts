@@ -2,6 +2,14 @@ import { expect, test } from 'vitest';
 import { passSettled } from '../../shared/fusion/apply/settled.ts';
 import { NO_EVIDENCE, UNLABELLED } from '../../shared/fusion/evidence/evidence.ts';
 import { labelShareOf, MESSAGE, MODES, packMode, plantSeed, TRAIT } from '../../shared/fusion/evidence/messages.ts';
+import { MOST_CANDIDATES, MOST_COMPONENTS } from '../../shared/fusion/evidence/scratch.ts';
+import {
+  FIRST_MENTION,
+  MOST_MENTIONS,
+  MOST_OF_A_FACTOR,
+  MOST_SENSES,
+} from '../../shared/fusion/evidence/settle-names.ts';
+import { MOST_REGIONS } from '../../shared/fusion/prior/regions.ts';
 import { generateWorld } from '../../shared/generate/in-memory.ts';
 import { sphereKm } from '../../shared/geo/distance.ts';
 import { mean } from '../../shared/stats/descriptive.ts';
@@ -29,6 +37,11 @@ test('only those with something new to say are worked out again', () => {
   expect(labelShareOf(next[sure * MESSAGE + MODES])).toBeCloseTo((0.65 * 0.35) / 2, 1);
 });
 
+test("the kernels, which check no bounds, have room for one user's most candidates, regions and reports", () => {
+  const reports = FIRST_MENTION * MOST_OF_A_FACTOR + MOST_MENTIONS * MOST_SENSES;
+  expect(MOST_CANDIDATES + MOST_REGIONS + 2 * reports).toBeLessThanOrEqual(MOST_COMPONENTS);
+});
+
 test('a run that is rich in anchors has one fold, and its radius holds about two users in three', async () => {
   const { files, truth } = generateWorld({
     users: 30_000,
@@ -49,4 +62,22 @@ test('a run that is rich in anchors has one fold, and its radius holds about two
   );
   expect(inside).toBeGreaterThan(0.55);
   expect(inside).toBeLessThan(0.85);
+});
+
+test('among many anchors, a dialect that shows only in the endings of new words still places its speakers', async () => {
+  const towns = [
+    ['Denver, CO', 'CO', 'ovic'],
+    ['Atlanta, GA', 'GA', 'escu'],
+    ['Seattle, WA', 'WA', 'enko'],
+  ];
+  const letters = (number) => [...number.toString(20)].map((digit) => 'bcdfghjklmnprstvwxyz'[parseInt(digit, 20)]);
+  const users = Array.from({ length: 22_000 }, (_, user) => {
+    const [town, code, ending] = towns[user % 3];
+    return { id: `u${user}`, code, text: `${letters(user).join('a')}${ending}`, location: user % 22 ? town : '' };
+  });
+  const lines = users.map(({ id, text, location }) => `${id}\t${text}\t${location}\n`);
+  const { rows, record } = await inferInMemory({ posts: `user_id\ttext\tlocation\n${lines.join('')}` });
+  expect(record.steps.find(({ step }) => step === 'fusion-labels').counts.innerFolds).toBe(1);
+  const silent = users.filter(({ location }) => location === '');
+  expect(mean(silent.map(({ id, code }) => Number(rows.get(id).region_code === code)))).toBeGreaterThan(0.9);
 });

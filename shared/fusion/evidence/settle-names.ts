@@ -18,11 +18,11 @@ export interface ReportModel {
   readonly destinations: readonly number[];
 }
 
-const [MOST_SENSES, LEAST_SENSE] = [4, 0.005];
+export const [MOST_SENSES, LEAST_SENSE] = [4, 0.005];
 const LEAST_STRENGTH = 0.03;
 const LEAST_UNREFINED = 0.15;
 export const MOST_MENTIONS = 6;
-const MOST_OF_A_FACTOR = 12;
+export const MOST_OF_A_FACTOR = 12;
 /** A time zone is a factor apart from the language, and so is each name that is mentioned. */
 export const [TIME_ZONE, FIRST_MENTION] = [REPORT_GROUPS.length, REPORT_GROUPS.length + 1];
 

@@ -5,6 +5,7 @@ import { GRAPH, loadCensus, loadSeeds, USERS } from '../../run/load.ts';
 import { workingObject } from '../../run/objects.ts';
 import { SOURCE } from '../../run/shards.ts';
 import type { Run, StepWork } from '../../run/step.ts';
+import { loadNovelty } from '../../words/steps/novelty.ts';
 import { ALWAYS_SHOWN, entriesOf, UNLABELLED } from '../evidence/evidence.ts';
 import type { KeyedReports } from '../evidence/keyed-reports.ts';
 import { distinctKeys, onOwnSites, ReportTable, reportsOfRow } from '../evidence/keyed-reports.ts';
@@ -59,6 +60,8 @@ interface Label {
 const SAMPLED_POSTS = 3_000_000;
 const [FEWEST_SEEDS, MOST_SEEDS] = [20_000, 300_000];
 const [DOCUMENT_SALT, ANCHOR_SALT] = [0x74657874, 0x666f6c64];
+/** English tweets have 0.08, and gain nothing by pieces of words. Serbo-Croatian ones have 0.16, and do. */
+const HIGH_NOVELTY = 0.12;
 /** A seed from a profile lives near it about this often. */
 const PROFILE_CONFIDENCE = 0.7;
 
@@ -73,9 +76,10 @@ async function sampleDocuments(
     REPORT_MODEL.recall(run),
     loadTermReaders(run, shard),
   ]);
-  // Among so many anchors, pairs and pieces of words would be nine terms in ten, and place nobody better.
+  // Pairs and pieces would be nine terms in ten. Among so many anchors they pay only where whole words keep coming new.
+  const hasPieces = !isMostlyAnchors || (census.postsWithText > 0 && (await loadNovelty(run)) >= HIGH_NOVELTY);
   const keys: number[] = [];
-  const termsOf = readerWith(openVocabulary(keys, !isMostlyAnchors));
+  const termsOf = readerWith(openVocabulary(keys, hasPieces));
   const share = Math.min(
     MOST_SEEDS / labelled,
     Math.max(SAMPLED_POSTS / (census.postsWithText + 1), FEWEST_SEEDS / labelled),
