@@ -1,4 +1,4 @@
-// Compiles kernels/, after writing the constants and buffers that fusion's kernels share with the TypeScript.
+// Compiles kernels/, after writing the constants and buffers that they share with the TypeScript.
 
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
@@ -32,6 +32,16 @@ import { BLOCKS, CANDIDATE_FEATURES } from '../shared/fusion/features.ts';
 import { BAND_SHIFT, SCALES } from '../shared/fusion/prior/scales.ts';
 import { RING, RING_FIELD } from '../shared/fusion/prior/seed-density.ts';
 import { SCALES_A_CELL } from '../shared/fusion/prior/sites.ts';
+import { POST } from '../shared/ingest/own-post.ts';
+import {
+  ATTRIBUTE_FIELD,
+  DETAIL_FIELD,
+  HAS_DETAILS,
+  NEW_KEY,
+  NO_VERSION,
+  POST_FIELD,
+  PROFILE_FIELD,
+} from '../shared/ingest/steps/bucket.ts';
 import { LEVEL } from '../shared/places/area-levels.ts';
 import { REACH_OF, SHAPE, SPREAD_OF, WORLD } from '../shared/places/area-tree.ts';
 
@@ -57,12 +67,21 @@ const declare = (values: object): string[] =>
   Object.entries(values).map(([name, value]) => `export const ${name}: i32 = ${value};`);
 const namespace = (name: string, values: object): string[] => [`export namespace ${name} {`, ...declare(values), '}'];
 const write = (name: string, lines: readonly string[]): void =>
-  writeFileSync(
-    `kernels/fusion/${name}.generated.ts`,
-    `// Written by scripts/build-kernels.ts.\n${lines.join('\n')}\n`,
-  );
+  writeFileSync(`kernels/${name}.generated.ts`, `// Written by scripts/build-kernels.ts.\n${lines.join('\n')}\n`);
+/** A record's numbers take eight bytes each. */
+const inBytes = (fields: Record<string, number>): object =>
+  Object.fromEntries(Object.entries(fields).map(([name, at]) => [name, 8 * at]));
 
-write('layout', [
+write('keys/layout', [
+  ...declare({ HAS_DETAILS, NEW_KEY, NO_VERSION }),
+  ...declare({ POST_NUMBERS: Object.keys(POST_FIELD).length, DETAILS: Object.keys(DETAIL_FIELD).length }),
+  ...namespace('Flag', POST),
+  ...namespace('Post', inBytes(POST_FIELD)),
+  ...namespace('Detail', inBytes(DETAIL_FIELD)),
+  ...namespace('Attribute', inBytes(ATTRIBUTE_FIELD)),
+  ...namespace('Profile', inBytes(PROFILE_FIELD)),
+]);
+write('fusion/layout', [
   ...declare(constants),
   ...namespace('Trait', TRAIT),
   ...namespace('Ring', RING_FIELD),
@@ -72,7 +91,7 @@ write('layout', [
   ...namespace('ModeKind', Object.fromEntries(Object.keys(BLOCKS.mode.at).map((kind, at) => [kind, at]))),
 ]);
 write(
-  'buffers',
+  'fusion/buffers',
   Object.entries({ ...INT_BUFFERS, ...FLOAT_BUFFERS }).map(
     ([name, length]) => `export const ${name}: usize = memory.data(${4 * length}, 16);`,
   ),

@@ -3,14 +3,9 @@
 // before it. To be put in order, a post or a text of a profile gets an entry of `ENTRY_BYTES`.
 
 import { ENTRY_BYTES, lengthOf, textOf } from './entries';
-
-export { writeKeys } from './order';
-export * from './own-posts';
-export * from './versions';
+import { NEW_KEY } from './layout.generated';
 
 type Ints = StaticArray<i32>;
-
-const NEW_KEY = 0x80;
 
 /**
  * Lists one part's records from `list` on. `shapes` has three words for each type, as in `RECORD_SHAPES`. `latest` gets

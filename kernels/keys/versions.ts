@@ -1,4 +1,5 @@
 import { compareNumbers, compareTexts, ENTRY_BYTES, lengthOf, moveEntry, sortEntries, takeEntry } from './entries';
+import { Attribute, NO_VERSION, Profile } from './layout.generated';
 
 // Settles what holds of the versions of each user's attributes, for shared/ingest/steps/user-attributes.ts. After its text,
 // a version's entry has its kind, that kind's rank, its profile's name and its time. An empty text says that it was
@@ -6,20 +7,15 @@ import { compareNumbers, compareTexts, ENTRY_BYTES, lengthOf, moveEntry, sortEnt
 
 type Ints = StaticArray<i32>;
 
-/** Where those are in an entry; and where some of `ATTRIBUTE_FIELD` and `PROFILE_FIELD` are in a record's numbers. */
+/** Where those are in an entry. */
 enum At {
   Kind = 8,
   Rank = 12,
   Profile = 16,
   TimeMs = 24,
 }
-enum Field {
-  TextBytes = 8,
-  Profile = 24,
-}
 
-const PROFILE_TEXTS = 3;
-const NO_VERSION: f64 = -1;
+const PROFILE_TEXTS = Profile.profile / 8;
 
 /** Rows that have replaced something that their profile once said. */
 export let replacedRows: i32 = 0;
@@ -39,10 +35,10 @@ export function enterVersions(
     const numbers = load<usize>(record, 4);
     for (let at = 0, text = load<i32>(record, 8); row >= 0 && at < texts; at++) {
       const version = takeEntry(entries, ends, row);
-      const kind = isProfile ? at : i32(load<f64>(numbers));
-      const length = i32(load<f64>(numbers + (isProfile ? 8 * at : Field.TextBytes)));
+      const kind = isProfile ? at : i32(load<f64>(numbers, Attribute.kind));
+      const length = i32(load<f64>(numbers + (isProfile ? 8 * at : Attribute.textBytes)));
       v128.store(version, i32x4(text, length, kind, ranks[kind]));
-      v128.store(version, isProfile ? v128.load(numbers, Field.Profile) : f64x2(NO_VERSION, 0), At.Profile);
+      v128.store(version, isProfile ? v128.load(numbers, Profile.profile) : f64x2(f64(NO_VERSION), 0), At.Profile);
       text += max(0, length);
     }
   }

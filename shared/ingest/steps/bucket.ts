@@ -1,7 +1,6 @@
 import { exchange } from '../../run/exchange.ts';
 
 // What `read` sends to a shard and `index` takes up. Keys are streams of words (see `KeyWords.appendTo`).
-// kernels/keys knows where the fields of posts, profiles and attributes are.
 
 /** A tie as one of its two ends sees it. */
 export const END = { edge: 0, follows: 1, followedBy: 2, aliasOf: 3, personOf: 4 } as const;
