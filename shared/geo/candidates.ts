@@ -1,14 +1,6 @@
 import { hashBytes, mixHashes } from '../bytes/hash.ts';
 import { type Constant, Kernel } from '../bytes/kernel.ts';
-import {
-  closeness,
-  FINE_ERROR,
-  fineDistance,
-  SERIES_LIMIT,
-  seriesDistance,
-  seriesError,
-  writePosition,
-} from './ellipsoid.ts';
+import { closeness, fineDistance, SERIES_LIMIT, seriesDistance, seriesError, writePosition } from './ellipsoid.ts';
 
 /** A point takes four numbers: x, y, z and a hash of its coordinates. Reading one costs a single cache miss. */
 export const POINT_SIZE = 4;
@@ -105,10 +97,8 @@ export class Candidates {
     return fineDistance(this.points, first * POINT_SIZE, this.points, second * POINT_SIZE);
   }
 
-  /** The weighted sum of the geodesics from one candidate to all, to within `FINE_ERROR`. */
+  /** The weighted sum of the geodesics from one candidate to all. */
   distanceSum(from: number): number {
-    const series = this.seriesSum(from);
-    if (series.error <= FINE_ERROR * series.sum) return series.sum;
     let sum = 0;
     for (let to = 0; to < this.count; to++) sum += this.weights[to] * this.distance(from, to);
     return sum;

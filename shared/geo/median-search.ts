@@ -1,4 +1,5 @@
 import { type Candidates, POINT_SIZE } from './candidates.ts';
+import { FINE_ERROR } from './ellipsoid.ts';
 import { floorAt, tangentAt } from './tangent.ts';
 
 // The median of many points, by branch and bound. As in Newling and Fleuret's trimed (2017), measuring one candidate
@@ -14,15 +15,21 @@ export function searchMedian(candidates: Candidates, tieHash: number): number {
   floors.fill(0, 0, count);
   // The first of several equal candidates wins, so the start is drawn by lot.
   let next = 0;
-  for (let i = 1; i < count; i++) if (candidates.lot(i, tieHash) < candidates.lot(next, tieHash)) next = i;
+  for (let i = 1, least = candidates.lot(0, tieHash); i < count; i++) {
+    const lot = candidates.lot(i, tieHash);
+    if (lot < least) [next, least] = [i, lot];
+  }
   let best = next;
   /** A candidate is open while its floor is under this. */
   let bar = Number.POSITIVE_INFINITY;
   while (next >= 0) {
     const at = next * POINT_SIZE;
     const tangent = tangentAt(candidates, points[at], points[at + 1], points[at + 2]);
-    const own = tangent.sum < bar ? candidates.distanceSum(next) * (1 - TOLERANCE) : bar;
-    if (own < bar) [best, bar] = [next, own];
+    if (tangent.sum < bar) {
+      const isFine = tangent.doubt <= FINE_ERROR * tangent.sum;
+      const own = (isFine ? tangent.sum + tangent.doubt : candidates.distanceSum(next)) * (1 - TOLERANCE);
+      if (own < bar) [best, bar] = [next, own];
+    }
     floors[next] = Number.POSITIVE_INFINITY;
     next = -1;
     for (let i = 0, lowest = bar; i < count; i++) {

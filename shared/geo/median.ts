@@ -1,4 +1,5 @@
 import { Candidates, pointTable } from './candidates.ts';
+import { FINE_ERROR } from './ellipsoid.ts';
 import { searchMedian } from './median-search.ts';
 
 /** Working space, which carries nothing from one call to the next. */
@@ -38,7 +39,7 @@ function settle(candidates: Candidates, tieHash: number): number {
     if (scores[i] - doubt <= ceiling) contenders++;
     else scores[i] = Number.POSITIVE_INFINITY;
   }
-  for (let i = 0; i < count && contenders > 1; i++) {
+  for (let i = 0; i < count && contenders > 1 && doubt > FINE_ERROR * ceiling; i++) {
     if (Number.isFinite(scores[i])) scores[i] = candidates.distanceSum(i);
   }
   return candidates.leastScored(tieHash);

@@ -17,8 +17,9 @@ export interface Tangent {
   x: number;
   y: number;
   z: number;
-  /** At most the sum at the place itself. */
+  /** At most the sum at the place itself, which is within `doubt` of `sum + doubt`. */
   sum: number;
+  doubt: number;
   slopeX: number;
   slopeY: number;
   slopeZ: number;
@@ -29,7 +30,7 @@ export interface Tangent {
 }
 
 function flatTangent(x: number, y: number, z: number): Tangent {
-  return { x, y, z, sum: 0, slopeX: 0, slopeY: 0, slopeZ: 0, slack: 0, sag: 0 };
+  return { x, y, z, sum: 0, doubt: 0, slopeX: 0, slopeY: 0, slopeZ: 0, slack: 0, sag: 0 };
 }
 
 const SIZE = POINT_SIZE;
@@ -64,7 +65,9 @@ export function tangentAt({ count, weights, points }: Masses, x: number, y: numb
       const inverse = 1 / Math.sqrt(level2);
       // On a sphere, drop over level is the tangent of half the angle between the points, and the sag half of that.
       const sag = 0.52 * drop * inverse + E2;
-      tangent.sum += weight * seriesDistance(place, 0, points, i * SIZE) * (1 - seriesError(near));
+      const term = weight * seriesDistance(place, 0, points, i * SIZE);
+      tangent.sum += term * (1 - seriesError(near));
+      tangent.doubt += term * seriesError(near);
       tangent.slopeX += weight * inverse * levelX;
       tangent.slopeY += weight * inverse * levelY;
       tangent.slopeZ += weight * inverse * levelZ;
