@@ -13,3 +13,8 @@ test.each([
 ])('%d bytes of posts on %d threads make %d shards', (bytes, threads, shards) => {
   expect(shardsFor(bytes, { inputs: [{ kind: 'posts', bytes }], threads })).toBe(shards);
 });
+
+test('ties are cut finer on a laptop than on AWS, where no threads are given', () => {
+  const inputs = [{ kind: 'edges', bytes: 80 * MB }];
+  expect([shardsFor(80 * MB, { inputs, threads: 2 }), shardsFor(80 * MB, { inputs })]).toEqual([16, 8]);
+});
