@@ -71,13 +71,13 @@ async function sampleDocuments(
   labels: readonly Label[],
   hashes: Int32Array,
 ): Promise<Documents> {
-  const [census, { labelled, isMostlyAnchors }, readerWith] = await Promise.all([
+  const [census, { labelled }, readerWith] = await Promise.all([
     loadCensus(run),
     REPORT_MODEL.recall(run),
     loadTermReaders(run, shard),
   ]);
-  // Pairs and pieces would be nine terms in ten. Among so many anchors they pay only where whole words keep coming new.
-  const hasPieces = !isMostlyAnchors || (census.postsWithText > 0 && (await loadNovelty(run)) >= HIGH_NOVELTY);
+  // Pairs and pieces would be nine terms in ten. They pay only where whole words keep coming new.
+  const hasPieces = census.postsWithText > 0 && (await loadNovelty(run)) >= HIGH_NOVELTY;
   const keys: number[] = [];
   const termsOf = readerWith(openVocabulary(keys, hasPieces));
   const share = Math.min(
