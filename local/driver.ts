@@ -52,7 +52,14 @@ async function walkIn<T>(workFolder: string, job: Job, work: LocalWork<T>, setti
   if (await keepWorkIfSame(workFolder, [VERSION, process.version, job], [INPUT_FOLDER])) settings.onResume?.();
   const memoryBytes = memoryGb === undefined ? machineMemoryBytes() : memoryGb * 2 ** 30;
   const walker = createWalker(workFolder, { ...job, threads }, { ...settings, threads, memoryBytes, signal });
-  return work.run(walker, job).finally(walker.close);
+  try {
+    return await work.run(walker, job);
+  } catch (error) {
+    await walker.keepWork().catch(() => undefined);
+    throw error;
+  } finally {
+    await walker.close();
+  }
 }
 
 async function drive<T>(work: LocalWork<T>, settings: LocalSettings): Promise<T> {

@@ -6,6 +6,7 @@ import { CENSUS, loadCensus } from '../shared/run/load.ts';
 import { createMemory, runPart } from '../shared/run/parts.ts';
 import type { Run, Step, Trial } from '../shared/run/step.ts';
 import { createFolderStore, removeObjects } from './folder-store.ts';
+import { holdInMemory } from './held-store.ts';
 import { threadsThatFit } from './memory.ts';
 import { WorkerPool } from './worker-pool.ts';
 
@@ -28,9 +29,9 @@ export function createWalker(
   workFolder: string,
   job: Job,
   settings: WalkSettings,
-): Driver & { close(): Promise<void> } {
+): Driver & { keepWork(): Promise<void>; close(): Promise<void> } {
   const { threads, memoryBytes, signal, onProgress } = settings;
-  const [store, remember] = [createFolderStore(workFolder), createMemory()];
+  const [store, remember] = [holdInMemory(createFolderStore(workFolder)), createMemory()];
   const pool = new WorkerPool({ workFolder, job });
   const removals: Promise<void>[] = [];
   const view = (trial: Trial): Run => ({ store, job, trial, round: 0, remember });
@@ -44,6 +45,7 @@ export function createWalker(
   }
 
   async function startThreads(run: Run, wanted: number): Promise<void> {
+    if (wanted > 1) await store.release();
     const usable = Math.min(threads, await threadsThatFit(run, memoryBytes));
     const size = Math.min(usable, wanted);
     if (size > 1 && pool.size === 0) settings.beforeWorkers?.();
@@ -141,5 +143,6 @@ export function createWalker(
     return Array.from({ length: Math.max(1, pool.size) }, (_, lane) => driverOn(lane));
   }
 
-  return { ...driverOn(), lanes, close: async () => void (await Promise.all([pool.resize(0), ...removals])) };
+  const close = async (): Promise<void> => void (await Promise.all([pool.resize(0), ...removals]));
+  return { ...driverOn(), lanes, keepWork: store.release, close };
 }
