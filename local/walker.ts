@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { PLAN } from '../shared/ingest/steps/pieces.ts';
+import { readAhead } from '../shared/places/asset.ts';
 import type { Driver, Progress } from '../shared/run/driver.ts';
 import type { Job } from '../shared/run/job.ts';
 import { CENSUS, loadCensus } from '../shared/run/load.ts';
@@ -36,6 +37,7 @@ export function createWalker(
   const removals: Promise<void>[] = [];
   const view = (trial: Trial): Run => ({ store, job, trial, round: 0, remember });
   const inputBytes = job.inputs.reduce((sum, file) => sum + file.bytes, 0);
+  if (inputBytes < SMALL.inputBytes) readAhead();
 
   /** By what is known of the run so far. */
   async function isSmall(run: Run): Promise<boolean> {
