@@ -8,16 +8,10 @@ const PRIOR = 0.1;
 
 /** A calibration of regions, from checks whose true probabilities are known. */
 function fitted(group, truthOf) {
-  const checks = Array.from({ length: 1800 }, (_, at) => {
-    const predicted = (5 + (at % 90)) / 100;
-    return {
-      group,
-      logRadius: 0,
-      ranks: [0.5],
-      areas: [{ level: 1, prior: PRIOR, predicted, observed: truthOf(predicted) }],
-    };
-  });
-  const calibrator = calibratorOf(calibrate('inferred', checks));
+  const percents = Array.from({ length: 1800 }, (_, at) => 5 + (at % 90));
+  const checks = percents.map(() => ({ group, logRadius: 0, ranks: [0.5] }));
+  const listed = Float64Array.from(percents.flatMap((percent) => [0, 1, PRIOR, percent / 100, truthOf(percent / 100)]));
+  const calibrator = calibratorOf(calibrate('inferred', checks, listed));
   return (probability) => calibrator(1, probability, PRIOR);
 }
 

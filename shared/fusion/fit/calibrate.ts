@@ -1,9 +1,11 @@
 import { COVERAGE, FEWEST_TO_CALIBRATE } from '../../calibrate/fit.ts';
 import { AREA_LEVELS } from '../../places/area-levels.ts';
+import { addScaled, dot } from '../../stats/algebra.ts';
 import { logistic } from '../../stats/logistic.ts';
 import { maximise } from '../../stats/maximise.ts';
+import { sumOf } from '../../stats/sums.ts';
 import type { Stratum } from '../calibration.ts';
-import { type Calibration, curveFeatures, SHRINK_UNIT, USUAL_CURVES } from '../calibration.ts';
+import { type Calibration, curveFeatures, SHRINK_UNIT, STRATA, USUAL_CURVES } from '../calibration.ts';
 import type { ReportGroup } from '../evidence/report-kinds.ts';
 
 /** An out-of-fold prediction, beside the label that was hidden from it. */
@@ -15,8 +17,19 @@ export interface Check {
   readonly logRadius: number;
   /** For each draw of the true home, the posterior's probability of a smaller error. They are uniform if it is calibrated. */
   readonly ranks: readonly number[];
-  /** For each area that it lists: its prior, the probability that it gave, and that of the label's being there. */
-  readonly areas: readonly Readonly<Record<'level' | 'prior' | 'predicted' | 'observed', number>>[];
+}
+
+/**
+ * An area that a checked user lists is a row of numbers: the user's stratum, as a position in `STRATA`; the area's level
+ * and prior; the probability that it was given; and that of the label's being there.
+ */
+const [STRATUM, LEVEL, PRIOR, PREDICTED, OBSERVED, LISTED] = [0, 1, 2, 3, 4, 5];
+
+/** Predictions are whole percents, so they are pooled where their priors are alike. */
+interface Bin {
+  users: number;
+  right: number;
+  readonly features: Float64Array;
 }
 
 const [USERS_A_BAND, MOST_BANDS] = [400, 6];
@@ -35,28 +48,39 @@ function excessOf(curve: Float64Array, at: number, mostSlope: number): number {
   return slope - Math.max(LEAST_SLOPE, Math.min(mostSlope, slope));
 }
 
-function fitCurve(entries: Check['areas'], start: readonly number[], mostSlope: number): number[] {
-  // Predictions are whole percents, so they are pooled where their priors are alike.
-  const pooled = new Map<number, { users: number; right: number; features: number[] }>();
-  for (const { prior, predicted, observed } of entries) {
-    const key = predicted + 2 * Math.round(50 * Math.sqrt(prior));
-    const bin = pooled.get(key) ?? { users: 0, right: 0, features: curveFeatures(predicted, prior) };
+/** For each level of area. */
+function binsOf(stratum: number, listed: Float64Array): Bin[][] {
+  const levels = AREA_LEVELS.map(() => new Map<number, Bin>());
+  for (let at = 0; at < listed.length; at += LISTED) {
+    if (listed[at + STRATUM] !== stratum) continue;
+    const bins = levels[listed[at + LEVEL]];
+    const key = Math.round(100 * listed[at + PREDICTED]) + 200 * Math.round(50 * Math.sqrt(listed[at + PRIOR]));
+    const bin = bins.get(key) ?? {
+      users: 0,
+      right: 0,
+      features: new Float64Array(curveFeatures(listed[at + PREDICTED], listed[at + PRIOR])),
+    };
     bin.users++;
-    bin.right += observed;
-    pooled.set(key, bin);
+    bin.right += listed[at + OBSERVED];
+    bins.set(key, bin);
   }
+  return levels.map((bins) => [...bins.values()]);
+}
+
+function fitCurve(bins: readonly Bin[], start: readonly number[], mostSlope: number): number[] {
+  const entries = sumOf(bins, ({ users }) => users);
   const { weights } = maximise(start, CURVE_PRECISION, (curve, gradient) => {
     let sum = 0;
     for (const at of SLOPES) {
       const excess = excessOf(curve, at, mostSlope);
-      sum -= (entries.length * excess ** 2) / 2;
-      gradient[at] -= entries.length * excess;
-      gradient[SHRINK] += entries.length * excess * SHRINK_UNIT;
+      sum -= (entries * excess ** 2) / 2;
+      gradient[at] -= entries * excess;
+      gradient[SHRINK] += entries * excess * SHRINK_UNIT;
     }
-    for (const { users, right, features } of pooled.values()) {
-      const probability = logistic(features.reduce((all, feature, at) => all + feature * curve[at], 0));
+    for (const { users, right, features } of bins) {
+      const probability = logistic(dot(features, 0, curve, 0, curve.length));
       sum += right * Math.log(probability) + (users - right) * Math.log(1 - probability);
-      for (const [at, feature] of features.entries()) gradient[at] += (right - users * probability) * feature;
+      addScaled(gradient, 0, right - users * probability, features, 0, curve.length);
     }
     return sum;
   });
@@ -71,7 +95,7 @@ function coverageOf(band: readonly Check[]): number {
 }
 
 /** Nothing, from too few checks. Each must have the same number of ranks. */
-export function calibrate(stratum: Stratum, checks: readonly Check[]): Calibration | undefined {
+export function calibrate(stratum: Stratum, checks: readonly Check[], listed: Float64Array): Calibration | undefined {
   if (checks.length < FEWEST_TO_CALIBRATE) return undefined;
   const ranked = checks.toSorted((a, b) => a.logRadius - b.logRadius);
   const count = Math.max(1, Math.min(MOST_BANDS, Math.floor(checks.length / USERS_A_BAND)));
@@ -80,15 +104,8 @@ export function calibrate(stratum: Stratum, checks: readonly Check[]): Calibrati
   const isMostly = (holds: (check: Check) => boolean): boolean => 2 * checks.filter(holds).length > checks.length;
   // A self-report is read in the light of the prediction that it checks, so agreement cannot show that to be too timid.
   const mostSlope = isMostly(({ group }) => group !== undefined) ? 1 : Number.POSITIVE_INFINITY;
-  const entries = checks.flatMap(({ areas }) => areas);
   return {
-    areaCurves: AREA_LEVELS.map((_, level) =>
-      fitCurve(
-        entries.filter((entry) => entry.level === level),
-        USUAL_CURVES[stratum],
-        mostSlope,
-      ),
-    ),
+    areaCurves: binsOf(STRATA.indexOf(stratum), listed).map((bins) => fitCurve(bins, USUAL_CURVES[stratum], mostSlope)),
     logRadii: bands.map((band) => band[band.length >> 1].logRadius),
     coverages: bands.map((band) => Math.max(LEAST_COVERAGE, coverageOf(band))),
   };

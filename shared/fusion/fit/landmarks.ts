@@ -30,9 +30,44 @@ function gainOf(near: number, count: number, expected: number): number {
   return near * Math.log(share / expected) + (count - near) * Math.log((1 - share) / (1 - expected));
 }
 
+/** For each of a term's sample and each scale, the kernel summed over the others: a user is no evidence for their own place. */
+const around = new Float64Array(SAMPLE * SCALES);
+
+function sumAround(sites: Float32Array, sample: Int32Array): void {
+  around.fill(0, 0, sample.length * SCALES);
+  for (let one = 1; one < sample.length; one++) {
+    for (let other = 0; other < one; other++) {
+      const kernels = kernelsBetween(sites, sample[one], sample[other]);
+      for (let scale = FINEST; scale <= WIDEST; scale++) {
+        around[one * SCALES + scale] += KERNELS[kernels + scale];
+        around[other * SCALES + scale] += KERNELS[kernels + scale];
+      }
+    }
+  }
+}
+
+/** The home around which a sample gathers most, if its gain is over `least`. */
+function findGathering(
+  { sites, masses, seeds }: Sites & SeedDensity,
+  sample: Int32Array,
+  least: number,
+): Record<'site' | 'near' | 'gain', number> | undefined {
+  let best: ReturnType<typeof findGathering>;
+  sumAround(sites, sample);
+  for (let one = 0; one < sample.length; one++) {
+    const first = cellOf(sites, sample[one]) * SCALES;
+    for (let scale = FINEST; scale <= WIDEST; scale++) {
+      const near = around[one * SCALES + scale];
+      const gain = gainOf(near, sample.length - 1, Math.min(0.99, (masses[first + scale] + 1) / seeds));
+      if (gain > (best?.gain ?? least)) best = { site: sample[one], near, gain };
+    }
+  }
+  return best;
+}
+
 export function findLandmarks({ keys, users, homes, firstTerm, terms }: Corpus, prior: Sites & SeedDensity): Landmarks {
   // Keys ascend, so words and accounts come first.
-  const eligible = keys.reduce((count, key) => count + Number(kindOf(key) <= TERM.account), 0);
+  const eligible = keys.findLastIndex((key) => kindOf(key) <= TERM.account) + 1;
   const samples = new Int32Array(eligible * SAMPLE);
   const sizes = new Uint8Array(eligible);
   homes.forEach((home, document) => {
@@ -42,43 +77,21 @@ export function findLandmarks({ keys, users, homes, firstTerm, terms }: Corpus, 
   });
   const termSites = new Int32Array(eligible).fill(-1);
   const termTraits = new Float32Array(eligible * LANDMARK);
-  /** For each of a term's sample and each scale, the kernel summed over the others: a user is no evidence for their own place. */
-  const around = new Float64Array(SAMPLE * SCALES);
   for (let term = 0; term < eligible; term++) {
-    const sample = samples.subarray(term * SAMPLE, term * SAMPLE + sizes[term]);
     const kind = kindOf(keys[term]);
-    let best = LEAST_GAIN[kind];
-    around.fill(0, 0, sample.length * SCALES);
-    for (let one = 1; one < sample.length; one++) {
-      for (let other = 0; other < one; other++) {
-        const kernels = kernelsBetween(prior.sites, sample[one], sample[other]);
-        for (let scale = FINEST; scale <= WIDEST; scale++) {
-          around[one * SCALES + scale] += KERNELS[kernels + scale];
-          around[other * SCALES + scale] += KERNELS[kernels + scale];
-        }
-      }
-    }
-    for (let one = 0; one < sample.length; one++) {
-      const site = sample[one];
-      for (let scale = FINEST; scale <= WIDEST; scale++) {
-        const near = around[one * SCALES + scale];
-        const mass = prior.masses[cellOf(prior.sites, site) * SCALES + scale];
-        const gain = gainOf(near, sample.length - 1, Math.min(0.99, (mass + 1) / prior.seeds));
-        if (gain <= best) continue;
-        best = gain;
-        termSites[term] = site;
-        const [share, count] = [Math.log((near + 0.5) / sample.length), Math.log(users[term]) - 2];
-        const features = {
-          word: 1 - kind,
-          account: kind,
-          share,
-          gain: Math.log(gain) - 2,
-          users: count,
-          accountUsers: kind * count,
-        };
-        termTraits.set(toVector('landmark', features), term * LANDMARK);
-      }
-    }
+    const found = findGathering(prior, samples.subarray(term * SAMPLE, term * SAMPLE + sizes[term]), LEAST_GAIN[kind]);
+    if (found === undefined) continue;
+    const count = Math.log(users[term]) - 2;
+    const features = {
+      word: 1 - kind,
+      account: kind,
+      share: Math.log((found.near + 0.5) / sizes[term]),
+      gain: Math.log(found.gain) - 2,
+      users: count,
+      accountUsers: kind * count,
+    };
+    termSites[term] = found.site;
+    termTraits.set(toVector('landmark', features), term * LANDMARK);
   }
   return { termSites, termTraits };
 }

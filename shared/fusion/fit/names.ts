@@ -1,4 +1,4 @@
-import { boundedExp } from '../../stats/algebra.ts';
+import { addScaled, boundedExp, dot } from '../../stats/algebra.ts';
 import { maximise } from '../../stats/maximise.ts';
 import { sumOf } from '../../stats/sums.ts';
 import type { NameModel } from '../evidence/name-odds.ts';
@@ -24,10 +24,9 @@ export interface Trial {
 /** The inverse variances of the Gaussian priors on θ around its start, and on each name's effect. */
 const [WEIGHT_PRECISION, EFFECT_PRECISION] = [8, 1];
 
-/** The log likelihood of a trial at some odds, and its slope in their logarithm. */
-function scoreOf({ ratio }: Trial, odds: number): [value: number, slope: number] {
-  return [Math.log((1 + odds * ratio) / (1 + odds)), (odds * ratio) / (1 + odds * ratio) - odds / (1 + odds)];
-}
+/** The log likelihood of a trial at some odds; and its slope in their logarithm. */
+const scoreOf = ({ ratio }: Trial, odds: number): number => Math.log((1 + odds * ratio) / (1 + odds));
+const slopeOf = ({ ratio }: Trial, odds: number): number => (odds * ratio) / (1 + odds * ratio) - odds / (1 + odds);
 
 export function learnNames(start: NameModel, prior: AreaPrior, trials: readonly Trial[]): NameModel {
   const byKey = new Map<string, Trial[]>();
@@ -37,15 +36,14 @@ export function learnNames(start: NameModel, prior: AreaPrior, trials: readonly 
   const before = new NameOdds(start, prior);
   const rows = trials.map((trial) => ({
     trial,
-    features: before.featuresOf(trial.name),
+    features: new Float64Array(before.featuresOf(trial.name)),
     share: Math.min(1, FEWEST_USERS / (byKey.get(trial.name.key) as Trial[]).length),
   }));
   const { weights } = maximise(start.weights, WEIGHT_PRECISION, (tried, gradient) =>
     sumOf(rows, ({ trial, features, share }) => {
-      const logFactor = features.reduce((sum, feature, at) => sum + feature * tried[at], 0);
-      const [value, slope] = scoreOf(trial, trial.wordingOdds * boundedExp(logFactor));
-      for (const [at, feature] of features.entries()) gradient[at] += share * slope * feature;
-      return share * value;
+      const odds = trial.wordingOdds * boundedExp(dot(features, 0, tried, 0, tried.length));
+      addScaled(gradient, 0, share * slopeOf(trial, odds), features, 0, tried.length);
+      return share * scoreOf(trial, odds);
     }),
   );
 
@@ -54,9 +52,9 @@ export function learnNames(start: NameModel, prior: AreaPrior, trials: readonly 
     const odds = own.map(({ name, wordingOdds }) => wordingOdds * pooled.factorOf(name));
     return maximise([0], EFFECT_PRECISION, ([effect], gradient) =>
       own.reduce((sum, trial, at) => {
-        const [value, slope] = scoreOf(trial, odds[at] * boundedExp(effect));
-        gradient[0] += slope;
-        return sum + value;
+        const tried = odds[at] * boundedExp(effect);
+        gradient[0] += slopeOf(trial, tried);
+        return sum + scoreOf(trial, tried);
       }, 0),
     ).weights[0];
   };

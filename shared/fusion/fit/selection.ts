@@ -75,13 +75,13 @@ export function learnSelection(
   const [positives, others] = [toRows(labelled, true), toRows(unlabelled, false)];
   if (Math.min(positives.length, others.length) < FEWEST_EXAMPLES) return NO_SELECTION;
   const rows = [...positives, ...others];
-  const [plain, full] = [false, true].map((usesShare) =>
+  const fit = (usesShare: boolean): ReturnType<typeof maximise> =>
     maximise([...START.theta, ...START.rest], 0.3, (weights, gradient) =>
       logLikelihood(rows, usesShare, weights, gradient),
-    ),
-  );
+    );
+  const full = fit(true);
   const strength = Math.min(1, (COVERED_FLOOR - logistic(full.weights[FLOOR])) / (COVERED_FLOOR - BARE_FLOOR));
-  if (full.value - plain.value < LEAST_GAIN || full.weights[1] < LEAST_SLOPE || strength <= 0) return NO_SELECTION;
+  if (full.weights[1] < LEAST_SLOPE || strength <= 0 || full.value - fit(false).value < LEAST_GAIN) return NO_SELECTION;
   const outside = mean(others.map(({ features }) => 1 - amongLabelled(full.weights, features)));
   return { weights: [...full.weights.subarray(0, SELECTION_FEATURES)], strength, unseededShare: strength * outside };
 }

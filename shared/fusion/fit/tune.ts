@@ -1,3 +1,4 @@
+import { concatenate } from '../../bytes/columns.ts';
 import { hashFraction, mixHashes } from '../../bytes/hash.ts';
 import { COVERAGE } from '../../calibrate/fit.ts';
 import { liesWithin } from '../../places/area-tree.ts';
@@ -50,7 +51,7 @@ const squaredFrom = (point: Float32Array, places: ArrayLike<number>, at: number)
  * from friends and words may not excuse itself by that, and claims no more than it can be seen to get right. Between
  * two self-reports neither is the judge, so there the home is the posterior with the hidden one put back.
  */
-function checker(estimator: Estimator): (example: Example) => Check {
+function checker(estimator: Estimator, listed: number[]): (example: Example) => Check {
   const home = new Float64Array(3);
   const { posterior, areas, errors, decision } = estimator;
   const { tree } = areas;
@@ -70,20 +71,24 @@ function checker(estimator: Estimator): (example: Example) => Check {
       const isDrawn = decision.blobs.draw(prior.areas, (draw + hashFraction(hash)) / DRAWS, hash, home);
       return errors.probabilityWithin(isDrawn ? squaredFrom(decision.point, home, 0) : prior.extentKm ** 2);
     };
-    return {
-      stratum: estimator.stratum(),
-      group,
-      logRadius: errors.logQuantile(COVERAGE),
-      ranks: Array.from({ length: DRAWS }, (_, draw) => rankOf(draw)),
-      areas: Array.from(areas.nodes.subarray(0, areas.size), (node, at) => ({
-        level: tree.levels[node],
-        prior: prior.areas.prior.shares[node],
-        predicted: areas.percents[at] / 100,
-        observed: isExact
-          ? Number(liesWithin(tree, prior.siteAreas[label], node))
-          : Math.min(1, areas.all.masses[node]),
-      })),
-    };
+    const stratum = estimator.stratum();
+    for (let at = 0; at < areas.size; at++) {
+      const node = areas.nodes[at];
+      const observed = isExact
+        ? Number(liesWithin(tree, prior.siteAreas[label], node))
+        : Math.min(1, areas.all.masses[node]);
+      listed.push(
+        STRATA.indexOf(stratum),
+        tree.levels[node],
+        prior.areas.prior.shares[node],
+        areas.percents[at] / 100,
+        observed,
+      );
+    }
+    const logRadius = errors.logQuantile(COVERAGE);
+    const ranks: number[] = [];
+    for (let draw = 0; draw < DRAWS; draw++) ranks.push(rankOf(draw));
+    return { stratum, group, logRadius, ranks };
   };
 }
 
@@ -112,6 +117,8 @@ export interface Half extends Pick<FusionParameters, 'weights' | 'rule'> {
   readonly checks: readonly Check[];
   /** Where nearly every label has a self-report too, the same users without theirs stand in for those who have none. */
   readonly standIns: readonly Check[];
+  /** The areas that both list, as `calibrate` takes them. */
+  readonly listed: Float64Array;
 }
 
 /** Examples are in order of user. With `isFitted`, `start` is an earlier run's, and is only checked. */
@@ -126,14 +133,15 @@ export function tuneHalf(
   const visits = Math.min(MOST_VISITS, PASSES * taught.length);
   const weights = isFitted ? start.weights : learnWeights(estimator, start.weights, taught, visits);
   const rule = isFitted ? start.rule : chooseRule(estimator, own, { ...start, weights });
+  const listed: number[] = [];
   const check = (some: readonly Example[]): Check[] =>
-    predict(estimator, some, { ...start, weights, rule }, checker(estimator));
+    predict(estimator, some, { ...start, weights, rule }, checker(estimator, listed));
   const checks = check(own);
   const needsStandIns = checks.filter(({ stratum }) => stratum === 'inferred').length < CHECKS_WANTED / HALVES;
   const silent = own
     .filter(({ group, evidence, row }) => needsStandIns && !group && entriesOf(evidence.firstReport, row) > 0)
     .map((example) => ({ ...example, evidence: toEvidence({ ...example.evidence, ...NO_REPORTS }) }));
-  return { weights, rule, checks, standIns: check(silent) };
+  return { weights, rule, checks, standIns: check(silent), listed: new Float64Array(listed) };
 }
 
 /**
@@ -146,10 +154,11 @@ export function joinHalves(
   isFitted: boolean,
 ): { parameters: FusionParameters; seeds: number; anchors: number } {
   const checks = [...first.checks, ...second.checks];
+  const listed = concatenate([first.listed, second.listed]);
   const fresh: FusionParameters['calibrations'] = {};
   for (const stratum of STRATA) {
     const own = [...checks, ...first.standIns, ...second.standIns].filter((check) => check.stratum === stratum);
-    const calibration = isFitted && own.length < CHECKS_WANTED ? undefined : calibrate(stratum, own);
+    const calibration = isFitted && own.length < CHECKS_WANTED ? undefined : calibrate(stratum, own, listed);
     if (calibration) fresh[stratum] = calibration;
   }
   const counted = isFitted && !fresh.inferred ? [] : checks;

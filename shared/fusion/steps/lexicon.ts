@@ -84,7 +84,7 @@ export const learnTerms: StepWork = async (run, fold) => {
 export async function saveLandmarks(run: Run, fold: number, prior: Sites & SeedDensity): Promise<number> {
   const landmarks = findLandmarks(await CORPORA.load(run, fold, 'seen'), prior);
   await LANDMARKS.save(run, landmarks, fold);
-  return landmarks.termSites.filter((site) => site >= 0).length;
+  return landmarks.termSites.reduce((count, site) => count + Number(site >= 0), 0);
 }
 
 /** How a fold reads text, if the run has any. */
