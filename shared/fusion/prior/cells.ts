@@ -18,6 +18,30 @@ const CELLS = 12_000;
 const SMALLEST_CELL_KM = 0.1;
 const LARGEST_CELL_KM = 12;
 
+/** The mean squared distance of some sites from their middle, which it writes. */
+function measureSpread(
+  sites: Float32Array,
+  order: Int32Array,
+  first: number,
+  end: number,
+  middle: Float32Array,
+): number {
+  let spread = 0;
+  for (let axis = 0; axis < 3; axis++) {
+    const origin = sites[order[first] * SITE + axis];
+    let sum = 0;
+    let squares = 0;
+    for (let at = first; at < end; at++) {
+      const offset = sites[order[at] * SITE + axis] - origin;
+      sum += offset;
+      squares += offset * offset;
+    }
+    middle[axis] = origin + sum / (end - first);
+    spread += squares / (end - first) - (sum / (end - first)) ** 2;
+  }
+  return spread;
+}
+
 /** Groups near sites into cells, for which the seeds' density is worked out once, and writes each site's cell into `sites`. */
 export function cutIntoCells(sites: Float32Array): CellTree {
   const order = countingNumbers(sites.length / SITE);
@@ -25,19 +49,7 @@ export function cutIntoCells(sites: Float32Array): CellTree {
   const [cellNodes, cellSites, cellSpreads]: number[][] = [[], [], []];
   const middle = new Float32Array(SITE);
   const ends = growKdTree({ values: sites, stride: SITE }, order, (node, first, end) => {
-    let spread = 0;
-    for (let axis = 0; axis < 3; axis++) {
-      const origin = sites[order[first] * SITE + axis];
-      let sum = 0;
-      let squares = 0;
-      for (let at = first; at < end; at++) {
-        const offset = sites[order[at] * SITE + axis] - origin;
-        sum += offset;
-        squares += offset * offset;
-      }
-      middle[axis] = origin + sum / (end - first);
-      spread += squares / (end - first) - (sum / (end - first)) ** 2;
-    }
+    const spread = measureSpread(sites, order, first, end, middle);
     if (spread > (end - first <= fullCell ? LARGEST_CELL_KM : SMALLEST_CELL_KM) ** 2) return true;
     let central = order[first];
     let least = Number.POSITIVE_INFINITY;
