@@ -55,7 +55,7 @@ async function walkIn<T>(workFolder: string, job: Job, work: LocalWork<T>, setti
   try {
     return await work.run(walker, job);
   } catch (error) {
-    await walker.keepWork().catch(() => undefined);
+    if (signal.aborted || isResumable(error)) await walker.keepWork().catch(() => undefined);
     throw error;
   } finally {
     await walker.close();

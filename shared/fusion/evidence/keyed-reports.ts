@@ -1,4 +1,5 @@
 import { IntList } from '../../bytes/growing.ts';
+import { merged } from '../../bytes/merged.ts';
 import { accumulate } from '../../bytes/order.ts';
 import type { AreaShapes } from '../prior/area-shapes.ts';
 import { siteOfKey, toSites } from '../prior/sites.ts';
@@ -67,7 +68,7 @@ export function reportsOfRow(
 export function withSites({ reportKeys, ...rest }: KeyedReports, keys: Float64Array, firstSite: number): Reports {
   const [find, reportSites] = [termFinder(keys), new Int32Array(reportKeys.length)];
   for (let at = 0; at < reportKeys.length; at++) reportSites[at] = firstSite + find(reportKeys[at]);
-  return { ...rest, reportSites };
+  return merged(rest, { reportSites });
 }
 
 /** Ascending. */

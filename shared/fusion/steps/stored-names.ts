@@ -1,3 +1,4 @@
+import { merged } from '../../bytes/merged.ts';
 import { type WorkingObject, workingObject } from '../../run/objects.ts';
 import type { Sense } from '../evidence/place-names.ts';
 import type { CountedName } from '../fit/count-names.ts';
@@ -44,7 +45,7 @@ export function objectWithNames<T extends { readonly names: unknown }>(
   name: string,
 ): Pick<WorkingObject<T>, 'load' | 'loadAll'> & Pick<WorkingObject<Omit<T, 'names'> & NameTable>, 'save'> {
   const { save, load, loadAll } = workingObject<Omit<T, 'names'> & NameTable>('trial', name);
-  const revive = (stored: NameTable): T => ({ ...stored, names: namesOf(stored) }) as unknown as T;
+  const revive = (stored: NameTable): T => merged(stored, { names: namesOf(stored) }) as unknown as T;
   return {
     save,
     load: async (...at) => revive(await load(...at)),
