@@ -81,6 +81,19 @@ test('an abort stops the run with its reason, and writes no folder', async () =>
   expect(existsSync(out)).toBe(false);
 });
 
+test('a small run keeps its finished steps only once it is stopped, and resumes to the same bytes', async () => {
+  const folder = folderWith();
+  const [out, receipt] = [join(folder, 'run'), join(folder, '.run.whereabouts-work/objects/done/read-0/0')];
+  const controller = new AbortController();
+  const onProgress = ({ step }) => step === 'link' && controller.abort(new Error(`on disk: ${existsSync(receipt)}`));
+  await expect(infer({ edges, seeds, out, signal: controller.signal, onProgress })).rejects.toThrow('on disk: false');
+  expect(existsSync(receipt)).toBe(true);
+  for (const name of ['run', 'plain']) await (await infer({ edges, seeds, out: join(folder, name) })).close();
+  expect(readFileSync(join(out, 'locations.csv'), 'utf8')).toBe(
+    readFileSync(join(folder, 'plain/locations.csv'), 'utf8'),
+  );
+});
+
 test.each([
   [{ metod: 'median' }, /metod/],
   [{ rounds: 0 }, /^rounds: /],

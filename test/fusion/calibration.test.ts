@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { calibratorOf } from '../../shared/fusion/calibration.ts';
 import { calibrate } from '../../shared/fusion/fit/calibrate.ts';
+import { joinHalves } from '../../shared/fusion/fit/tune.ts';
+import { defaultParameters } from '../../shared/fusion/model.ts';
 import { logistic } from '../../shared/stats/logistic.ts';
 
 const logit = (probability) => Math.log(probability / (1 - probability));
@@ -35,4 +37,15 @@ test('agreement never sharpens a probability', () => {
     [0.5, 0.8],
   ])
     expect(logit(corrected(high)) - logit(corrected(low))).toBeLessThan(1.05 * (logit(high) - logit(low)));
+});
+
+test.each([
+  [[60, 400], 70],
+  [[20, 40], 30],
+  [[0.2, 1.2], 1],
+])('halves with median errors of %j km give a tolerance of %d km', (medians, expected) => {
+  const start = defaultParameters();
+  const unchecked = { weights: start.weights, checks: [], standIns: [], listed: new Float64Array(0) };
+  const halves = medians.map((toleranceKm) => ({ ...unchecked, rule: { toleranceKm, drift: 0 } }));
+  expect(joinHalves(start, halves, false).parameters.rule.toleranceKm).toBe(expected);
 });

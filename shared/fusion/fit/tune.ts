@@ -92,6 +92,12 @@ function checker(estimator: Estimator, listed: number[]): (example: Example) => 
   };
 }
 
+/** Answers hedge only at the highest tolerance, so it is bounded after the halves' mean is taken, and not before. */
+function bounded({ toleranceKm, drift }: DecisionRule): DecisionRule {
+  return { toleranceKm: Math.max(LEAST_TOLERANCE_KM, Math.min(MOST_TOLERANCE_KM, toleranceKm)), drift };
+}
+
+/** The tolerance is the median error, not yet bounded. */
 function chooseRule(estimator: Estimator, examples: readonly Example[], parameters: FusionParameters): DecisionRule {
   const { decision, posterior, areas } = estimator;
   const errorsKmWith = (rules: DecisionRule[]): number[][] =>
@@ -105,9 +111,8 @@ function chooseRule(estimator: Estimator, examples: readonly Example[], paramete
     );
   const errorsKm = Float64Array.from(errorsKmWith([DEFAULT_RULE]).flat()).sort();
   if (errorsKm.length < FEWEST_FOR_A_RULE / HALVES) return DEFAULT_RULE;
-  const toleranceKm = Math.max(LEAST_TOLERANCE_KM, Math.min(MOST_TOLERANCE_KM, errorsKm[errorsKm.length >> 1]));
-  const rules = DRIFTS.map((drift) => ({ toleranceKm, drift }));
-  const tried = errorsKmWith(rules);
+  const rules = DRIFTS.map((drift) => ({ toleranceKm: errorsKm[errorsKm.length >> 1], drift }));
+  const [tried, { toleranceKm }] = [errorsKmWith(rules.map(bounded)), bounded(rules[0])];
   const losses = rules.map((_, at) => tried.reduce((sum, km) => sum + Math.log(km[at] + toleranceKm / 5), 0));
   return rules[losses.indexOf(Math.min(...losses))];
 }
@@ -135,7 +140,7 @@ export function tuneHalf(
   const rule = isFitted ? start.rule : chooseRule(estimator, own, { ...start, weights });
   const listed: number[] = [];
   const check = (some: readonly Example[]): Check[] =>
-    predict(estimator, some, { ...start, weights, rule }, checker(estimator, listed));
+    predict(estimator, some, { ...start, weights, rule: bounded(rule) }, checker(estimator, listed));
   const checks = check(own);
   const needsStandIns = checks.filter(({ stratum }) => stratum === 'inferred').length < CHECKS_WANTED / HALVES;
   const silent = own
@@ -166,10 +171,10 @@ export function joinHalves(
   const parameters: FusionParameters = {
     ...start,
     weights: first.weights.map((weight, at) => (weight + second.weights[at]) / 2),
-    rule: {
+    rule: bounded({
       toleranceKm: (first.rule.toleranceKm + second.rule.toleranceKm) / 2,
       drift: (first.rule.drift + second.rule.drift) / 2,
-    },
+    }),
     calibrations: { ...start.calibrations, ...fresh },
   };
   return { parameters, seeds, anchors: counted.length - seeds };
