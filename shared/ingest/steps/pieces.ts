@@ -21,8 +21,8 @@ export interface PlacedPiece {
 
 /** What `split` leaves for one file. */
 export interface SplitFile {
-  /** Empty, until it is loaded, for the file that is `hashedApart`. */
-  readonly sha256: string;
+  /** Missing, until it is loaded, for the file that is `hashedApart`. */
+  readonly sha256?: string;
   readonly pieces: readonly PlacedPiece[];
   /** As in `RunSize`, by the sample. */
   readonly keptBytes: number;
@@ -64,10 +64,10 @@ export const PLAN = workingObject<Plan>('input', 'plan');
 export const PEOPLE = workingObject<People>('input', 'people');
 
 /** By position among the job's inputs. */
-export async function loadSplitFiles(run: Run): Promise<SplitFile[]> {
+export async function loadSplitFiles(run: Run): Promise<Required<SplitFile>[]> {
   const parts = await SPLIT_FILES.loadAll(run, splitBatches(run.job).length);
   return parts.flatMap(({ files }) =>
-    files.map((file) => ({ ...file, sha256: file.sha256 || (parts.at(-1)?.sha256 ?? '') })),
+    files.map((file) => ({ ...file, sha256: file.sha256 ?? (parts.at(-1)?.sha256 as string) })),
   );
 }
 

@@ -67,10 +67,20 @@ async function sampleHead(
   return { keptBytes: share * bytes.length, sample: ids.map((id) => [id, (share * bytes.length) / ids.length]) };
 }
 
-async function hashOf(chunks: AsyncIterable<Uint8Array>): Promise<string> {
+/** Passes the chunks on, and then tells their hash. */
+async function* hashing(chunks: AsyncIterable<Uint8Array>, onEnd: (sha256: string) => void): AsyncIterable<Uint8Array> {
   const hash = createHash('sha256');
-  for await (const chunk of chunks) hash.update(chunk);
-  return hash.digest('hex');
+  for await (const chunk of chunks) {
+    hash.update(chunk);
+    yield chunk;
+  }
+  onEnd(hash.digest('hex'));
+}
+
+async function hashOf(chunks: AsyncIterable<Uint8Array>): Promise<string | undefined> {
+  let sha256: string | undefined;
+  for await (const _ of hashing(chunks, (own) => (sha256 = own)));
+  return sha256;
 }
 
 /** Cuts one file into pieces of whole records, hashing it and sampling its ids on the way. */
@@ -78,16 +88,9 @@ async function splitInput(run: Run, file: number, pieceBytes: number, isHashed: 
   const { store, job } = run;
   const input = job.inputs[file];
   // One read costs far less than a stream does.
-  const isSmall = input.bytes > 0 && input.bytes <= MEGABYTE;
-  let sha256 = isHashed ? undefined : '';
-  async function* readAndHash(): AsyncIterable<Uint8Array> {
-    const hash = createHash('sha256');
-    for await (const chunk of store.openInput(input, isSmall ? { start: 0, end: input.bytes } : undefined)) {
-      hash.update(chunk);
-      yield chunk;
-    }
-    sha256 = hash.digest('hex');
-  }
+  const whole = input.bytes > 0 && input.bytes <= MEGABYTE ? { start: 0, end: input.bytes } : undefined;
+  let sha256: string | undefined;
+  const readAndHash = (): AsyncIterable<Uint8Array> => hashing(store.openInput(input, whole), (own) => (sha256 = own));
   const source: Source = {
     ...input,
     open: (range) => (range || !isHashed ? store.openInput(input, range) : readAndHash()),
@@ -121,7 +124,7 @@ async function splitInput(run: Run, file: number, pieceBytes: number, isHashed: 
     if (piece.holdsPlaces || piece.isFederated) await peek(piece, bytes, gatherer, job.options);
   }
   // Parquet, and a file that is cut off, are not read through to their end.
-  sha256 ??= await hashOf(store.openInput(input));
+  if (isHashed) sha256 ??= await hashOf(store.openInput(input));
   return {
     sha256,
     pieces,
