@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { Command } from 'commander';
 import { explainSystemError } from '../local/system-errors.ts';
 import { UserError } from '../shared/errors.ts';

@@ -1,6 +1,7 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { build, type ChunkingContext, type InputOptions, type OutputOptions } from 'rolldown';
 import { writeNotices } from './licences.ts';
+import { storeBytecode } from './store-bytecode.ts';
 
 // Each program is split into chunks at its dynamic imports, so it loads only the steps that it runs. Against loading
 // the modules one by one, that takes a fifth off a small run. Constants stay constant and are inlined across modules,
@@ -11,18 +12,14 @@ const UNBUNDLED = ['@duckdb/node-api'];
 
 const bundled: string[] = [];
 
-async function bundle(
-  dir: string,
-  options: InputOptions,
-  codeSplitting?: OutputOptions['codeSplitting'],
-): Promise<void> {
+async function bundle(dir: string, options: InputOptions, more?: OutputOptions): Promise<void> {
   const { output } = await build({
     platform: 'node',
     resolve: { mainFields: ['module', 'main'] },
     transform: { target: 'node20' },
     optimization: { inlineConst: { mode: 'all', pass: 3 } },
     ...options,
-    output: { dir, cleanDir: true, comments: false, codeSplitting },
+    output: { dir, cleanDir: true, comments: false, ...more },
   });
   bundled.push(...output.flatMap((file) => (file.type === 'chunk' ? file.moduleIds : [])));
 }
@@ -53,8 +50,20 @@ await bundle(
     preserveEntrySignatures: 'allow-extension',
     checks: { ineffectiveDynamicImport: false },
   },
-  { groups: [{ name: chunkOf, debugName: 'steps', includeDependenciesRecursively: false }] },
+  {
+    codeSplitting: { groups: [{ name: chunkOf, debugName: 'steps', includeDependenciesRecursively: false }] },
+    // For local/chunks.ts.
+    format: 'cjs',
+    strict: true,
+    dynamicImportInCjs: false,
+    externalLiveBindings: false,
+    entryFileNames: '[name].cjs',
+    chunkFileNames: '[name]-[hash].cjs',
+  },
 );
+for (const name of ['main', 'worker'])
+  await bundle('dist/cli', { input: { [name]: 'cli/launch.ts' } }, { cleanDir: false });
+writeFileSync('dist/cli/library.js', "export * from './library.cjs';\n");
 await bundle('dist/infra', {
   input: ['infra/index.ts', 'infra/app.ts'],
   external: [...UNBUNDLED, /^aws-cdk-lib/, 'constructs'],
@@ -64,3 +73,4 @@ await bundle('dist/lambda', {
   external: UNBUNDLED,
 });
 writeNotices('code', bundled);
+storeBytecode('dist/cli');
