@@ -4,7 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import { cachedDataVersionTag } from 'node:v8';
 import { Script } from 'node:vm';
 
-// Turning source into bytecode takes a tenth of a small run, and each thread does it again. So the build stores the bytecode
+// Turning source into bytecode takes nearly a tenth of a small run, and each thread does it again. So the build stores the bytecode
 // of every chunk. Node 20 can use that only for a plain script, which is why the chunks are CommonJS and are loaded here.
 
 /** Bytecode is valid for one version of Node under one set of V8's flags. With any other, the source is compiled as usual. */
