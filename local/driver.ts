@@ -47,6 +47,9 @@ export interface LocalWork<T> {
 
 const INPUT_FOLDER = 'inputs';
 
+const isWorthResuming = (error: unknown, signal?: AbortSignal): boolean =>
+  signal?.aborted === true || isResumable(error);
+
 async function walkIn<T>(workFolder: string, job: Job, work: LocalWork<T>, settings: LocalSettings): Promise<T> {
   const { threads = availableParallelism(), memoryGb, signal = new AbortController().signal } = settings;
   if (await keepWorkIfSame(workFolder, [VERSION, process.version, job], [INPUT_FOLDER])) settings.onResume?.();
@@ -55,7 +58,7 @@ async function walkIn<T>(workFolder: string, job: Job, work: LocalWork<T>, setti
   try {
     return await work.run(walker, job);
   } catch (error) {
-    if (signal.aborted || isResumable(error)) await walker.keepWork().catch(() => undefined);
+    if (isWorthResuming(error, signal)) await walker.keepWork().catch(() => undefined);
     throw error;
   } finally {
     await walker.close();
@@ -85,7 +88,7 @@ async function drive<T>(work: LocalWork<T>, settings: LocalSettings): Promise<T>
     }
     return result;
   } catch (error) {
-    keepsWork = out !== undefined && (signal?.aborted === true || isResumable(error)) && !plan?.isOutdated?.();
+    keepsWork = out !== undefined && isWorthResuming(error, signal) && !plan?.isOutdated?.();
     throw error;
   } finally {
     if (keepsWork || existsSync(previousFolder(workFolder))) release?.();

@@ -2,9 +2,10 @@ import { closeSync, fstatSync, openSync, read, readFileSync } from 'node:fs';
 import { assetPath } from '../assets.ts';
 import { unpack } from '../bytes/pack.ts';
 
+/** By name. A file that is still being read ahead has an empty entry. */
 const files = new Map<string, Uint8Array | undefined>();
 
-/** Starts to read the large files that every run needs, off this thread. One that is wanted sooner is read then. */
+/** Starts to read the gazetteer's largest files, off this thread. One that is wanted sooner is read then. */
 export function readAhead(): void {
   for (const name of ['towns.bin', 'area-tree.bin', 'borders.bin', 'names.bin'].filter((own) => !files.has(own))) {
     const file = openSync(assetPath(name), 'r');
