@@ -9,6 +9,7 @@ import {
   inFusion,
   once,
   onceWhileHiding,
+  onceWithTerms,
 } from './part-counts.ts';
 
 // The default method's part of the list of steps in stages.ts.
@@ -51,7 +52,7 @@ export const FUSION_LABEL_STAGES: readonly Stage[] = [
     'fusion-map',
     'Mapping the labels',
     work(inFusion(once), () => import('../fusion/steps/map.ts'), 'mapPlaces'),
-    work(inFusion(everyFoldWithTerms), () => import('../fusion/steps/lexicon.ts'), 'gatherCorpus'),
+    work(inFusion(onceWithTerms), () => import('../fusion/steps/lexicon.ts'), 'gatherCorpus'),
   ),
 ];
 

@@ -55,5 +55,7 @@ export const everyFoldWithTerms: PartCount = async (run) => {
   return plan.hasTerms && !run.job.model ? textFoldOf(plan, plan.folds) + 1 : 0;
 };
 
+export const onceWithTerms: PartCount = async (run) => Math.min(1, await everyFoldWithTerms(run));
+
 export const everyFoldOfEveryShard: PartCount = async (run) =>
   foldsInRound(await loadFusionPlan(run), run.round).length * (await everyShard(run));

@@ -9,8 +9,10 @@ import {
   termReader,
   termsOfWords,
   type Vocabulary,
+  vocabularyOf,
 } from '../evidence/terms.ts';
 import { scorerOf } from '../evidence/text-scorer.ts';
+import { FEWEST_USERS } from '../fit/corpus.ts';
 import { KERNELS, nearestScale } from '../prior/scales.ts';
 import { kernelsBetween } from '../prior/sites.ts';
 import { regionOf, type SpatialPrior } from '../prior/spatial-prior.ts';
@@ -46,10 +48,14 @@ export class TellingWords {
     readerWith = (vocabulary: Vocabulary): TermReader => termReader(texts, NO_MENTIONS, undefined, vocabulary),
   ) {
     this.model = model;
-    const { find, hasPieces } = scorerOf(model);
-    this.termsOf = readerWith({ find, hasPieces, keepsWordsWhole: true });
+    const vocabulary = vocabularyOf(model.keys);
+    const find = (key: number): number => {
+      const term = vocabulary.find(key);
+      return term >= 0 && model.users[term] >= FEWEST_USERS ? term : -1;
+    };
+    this.termsOf = readerWith({ find, hasPieces: vocabulary.hasPieces, keepsWordsWhole: true });
     this.words = new Int32Array(model.keys.length).fill(-1);
-    termsOfWords(texts, scorerOf(model)).forEach((term, word) => {
+    termsOfWords(texts, vocabulary).forEach((term, word) => {
       if (term >= 0 && model.users[term] >= MIN_WORD_USERS) this.words[term] = word;
     });
   }

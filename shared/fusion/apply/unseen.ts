@@ -19,8 +19,7 @@ import { readTexts } from '../evidence/read-texts.ts';
 import type { Remembered } from '../evidence/remembered.ts';
 import { isKnownHome, reportsOfRemembered } from '../evidence/remembered.ts';
 import { NameSettler } from '../evidence/settle-names.ts';
-import { distinct, NO_MENTIONS, termReader } from '../evidence/terms.ts';
-import { scorerOf } from '../evidence/text-scorer.ts';
+import { distinct, NO_MENTIONS, termReader, vocabularyOf } from '../evidence/terms.ts';
 import type { Model, TextReading } from '../model.ts';
 import { defaultParameters } from '../model.ts';
 import { toAreaCounts } from '../prior/area-prior.ts';
@@ -84,7 +83,7 @@ function evidenceOf(
 ): Evidence {
   const rows = countingNumbers(1 + friends.length);
   const read = ({ terms: model, inverseTemperature }: TextReading): TextEvidence => {
-    const terms = termReader(texts, NO_MENTIONS, undefined, scorerOf(model))(0);
+    const terms = termReader(texts, NO_MENTIONS, undefined, vocabularyOf(model.keys))(0);
     return readTexts(inverseTemperature, rows.length, (row) => (row === 0 ? { terms, model, wrote: true } : undefined));
   };
   return toEvidence({

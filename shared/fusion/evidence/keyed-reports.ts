@@ -7,8 +7,8 @@ import type { SpatialPrior } from '../prior/spatial-prior.ts';
 import { plainPrior } from '../prior/spatial-prior.ts';
 import { ALWAYS_SHOWN, entriesOf, type Reports, toEvidence } from './evidence.ts';
 import type { FoundReport } from './find-reports.ts';
+import { KeyNumbers } from './key-numbers.ts';
 import { REPORT_GROUPS, REPORT_KINDS } from './report-kinds.ts';
-import { termFinder } from './terms.ts';
 
 /** Some users' self-reports before their places have sites. */
 export interface KeyedReports extends Omit<Reports, 'reportSites'> {
@@ -66,8 +66,8 @@ export function reportsOfRow(
 
 /** `keys` ascends, and its sites start at `firstSite`. */
 export function withSites({ reportKeys, ...rest }: KeyedReports, keys: Float64Array, firstSite: number): Reports {
-  const [find, reportSites] = [termFinder(keys), new Int32Array(reportKeys.length)];
-  for (let at = 0; at < reportKeys.length; at++) reportSites[at] = firstSite + find(reportKeys[at]);
+  const reportSites = new KeyNumbers(keys).findAll(reportKeys);
+  for (let at = 0; at < reportKeys.length; at++) reportSites[at] += firstSite;
   return merged(rest, { reportSites });
 }
 

@@ -5,6 +5,7 @@ import { stringReader } from '../../bytes/string-table.ts';
 import { nameKey } from '../../places/name-key.ts';
 import type { Tokens } from '../../words/tokens.ts';
 import { DistinctTerms } from './distinct-terms.ts';
+import { KeyNumbers } from './key-numbers.ts';
 
 // A term is anything in a user's text that may say where they live. It is known by a 52-bit key, the same in every
 // shard, whose top two bits give its kind.
@@ -13,8 +14,6 @@ export const TERM = { word: 0, account: 1, pair: 2, piece: 3 } as const;
 const KIND_UNIT = 2 ** 50;
 
 export const kindOf = (key: number): number => Math.floor(key / KIND_UNIT);
-/** Whether ascending keys include pairs or pieces of words. */
-export const hasPieces = (keys: Float64Array): boolean => kindOf(keys[keys.length - 1]) >= TERM.pair;
 const keyOf = (kind: number, first: number, second: number): number =>
   kind * KIND_UNIT + (second >>> 14) * 2 ** 32 + (first >>> 0);
 
@@ -71,7 +70,7 @@ function withoutNames(tokens: Int32Array, wordAt: (word: number) => string, name
   });
 }
 
-/** Gives a row's terms, each once, as positions in a vocabulary. The array is reused by the next call. */
+/** Gives a row's terms, each once, as positions in a vocabulary: words and accounts first. The array is reused by the next call. */
 export type TermReader = (row: number) => Int32Array;
 
 /** The terms that a model knows. */
@@ -83,11 +82,16 @@ export interface Vocabulary {
   readonly keepsWordsWhole?: boolean;
 }
 
-/** One that takes in every key that it is asked for, as often as it is asked. */
-export const openVocabulary = (keys: number[], hasPieces: boolean): Vocabulary => ({
-  find: (key) => keys.push(key) - 1,
-  hasPieces,
-});
+const vocabularies = new WeakMap<Float64Array, Vocabulary>();
+
+/** That of a model, whose keys ascend. */
+export function vocabularyOf(keys: Float64Array): Vocabulary {
+  if (!vocabularies.has(keys)) {
+    const numbers = new KeyNumbers(keys);
+    vocabularies.set(keys, { find: (key) => numbers.find(key), hasPieces: kindOf(keys[keys.length - 1]) >= TERM.pair });
+  }
+  return vocabularies.get(keys) as Vocabulary;
+}
 
 /** For each word of some texts, its position in a vocabulary, or -1. */
 export function termsOfWords(texts: Tokens, { find }: Vocabulary): Int32Array {
@@ -115,8 +119,8 @@ export function termReader(
     if (term >= 0) pieces.push(term);
   };
 
-  const addPairsAndPieces = (tokens: Int32Array): number => {
-    let count = tokens.length;
+  const addPairsAndPieces = (tokens: Int32Array, filled: number): number => {
+    let count = filled;
     for (let at = 0; at < tokens.length; at++) {
       const word = tokens[at];
       if (keepsWordsWhole && termOfWord[word] >= 0) continue;
@@ -140,42 +144,19 @@ export function termReader(
     if (hidden) tokens = withoutNames(tokens, wordAt, hidden);
     // In a bare loop the cache misses overlap.
     for (let at = 0; at < tokens.length; at++) terms[at] = termOfWord[tokens[at]];
-    let count = hasPieces && tokens.length <= SHORT_TEXT_TOKENS ? addPairsAndPieces(tokens) : tokens.length;
+    let count = tokens.length;
     const first = lowerBound(mentions.rows, row);
     const end = Math.min(mentions.rows.length, first + MOST_ACCOUNTS);
     for (let at = first; at < end && mentions.rows[at] === row; at++) {
       const account = mentions.accounts[at];
       terms[count++] = find(TERM.account * KIND_UNIT + account - KIND_UNIT * kindOf(account));
     }
+    if (hasPieces && tokens.length <= SHORT_TEXT_TOKENS) count = addPairsAndPieces(tokens, count);
     return terms.subarray(0, distinctTerms.keep(terms, count));
   };
-}
-
-/** In place. No key is negative, so they order as their bits do, which V8 sorts without a comparator. */
-export function sortKeys(keys: Float64Array): Float64Array {
-  new BigUint64Array(keys.buffer, keys.byteOffset, keys.length).sort();
-  return keys;
 }
 
 /** Drops the repeats of an ascending array, in place. */
 export function distinct(sorted: Float64Array): Float64Array {
   return sorted.subarray(0, distinctIn(sorted, 0, sorted.length));
-}
-
-/** Gives a key's position among distinct keys, or -1. */
-export function termFinder(keys: Float64Array): (key: number) => number {
-  const mask = 2 ** Math.ceil(Math.log2(2 * keys.length + 2)) - 1;
-  /** Each key beside one more than its position, so that a search touches one line of the cache. */
-  const slots = new Float64Array(2 * (mask + 1));
-  const slotOf = (key: number): number => {
-    let slot = Math.imul(key | 0, 0x9e3779b1) >>> Math.clz32(mask);
-    while (slots[2 * slot + 1] > 0 && slots[2 * slot] !== key) slot = (slot + 1) & mask;
-    return 2 * slot;
-  };
-  for (let term = 0; term < keys.length; term++) {
-    const slot = slotOf(keys[term]);
-    slots[slot] = keys[term];
-    slots[slot + 1] = term + 1;
-  }
-  return (key) => (slots[slotOf(key) + 1] | 0) - 1;
 }

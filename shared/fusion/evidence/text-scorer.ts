@@ -1,7 +1,6 @@
 import { Kernel } from '../../bytes/kernel.ts';
 import { bytesOf } from '../../bytes/pack.ts';
 import type { TextModel } from '../fit/text-model.ts';
-import { hasPieces, termFinder, type Vocabulary } from './terms.ts';
 
 /** See kernels/fusion/text.ts. Arrays go by their addresses. */
 export interface TextLoops {
@@ -17,14 +16,11 @@ export interface TextLoops {
 export const paddedWidth = (regions: number): number => 16 * Math.ceil(regions / 16);
 
 /** Reads texts with one model, one at a time. */
-export class TextScorer implements Vocabulary {
-  readonly hasPieces: boolean;
+export class TextScorer {
   /** After `temper`: for each region, the logarithm of how much likelier the text makes it. */
   readonly logRatios: Float32Array;
   /** After `findAtLeast`. */
   readonly found: Int32Array;
-  /** A key's position in the model, or -1. */
-  readonly find: (key: number) => number;
   private readonly kernel = new Kernel();
   private readonly loops = this.kernel.loops<TextLoops>();
   private readonly model: TextModel;
@@ -42,8 +38,6 @@ export class TextScorer implements Vocabulary {
     const { regionShares } = model;
     const width = paddedWidth(regionShares.length);
     this.model = model;
-    this.hasPieces = hasPieces(model.keys);
-    this.find = termFinder(model.keys);
     this.sizes = this.kernel.floats(2 * model.keys.length);
     for (let at = 0; at < this.sizes.length; at++) this.sizes[at] = (at % 2 ? model.units : model.values)[at >> 1];
     this.found = this.kernel.ints(width);

@@ -4,7 +4,7 @@ import { toVector } from '../features.ts';
 import { KERNELS, SCALES } from '../prior/scales.ts';
 import type { SeedDensity } from '../prior/seed-density.ts';
 import { cellOf, kernelsBetween, type Sites } from '../prior/sites.ts';
-import type { Corpus } from './corpus.ts';
+import { FEWEST_USERS, type SeenCorpus } from './corpus.ts';
 
 /**
  * A landmark is a word or an account whose users gather in one place: a street, a club, a local paper. It votes for
@@ -65,19 +65,23 @@ function findGathering(
   return best;
 }
 
-export function findLandmarks({ keys, users, homes, firstTerm, terms }: Corpus, prior: Sites & SeedDensity): Landmarks {
-  // Keys ascend, so words and accounts come first.
+export function findLandmarks(
+  { keys, users, homes, firstTerm, terms, seen }: SeenCorpus,
+  prior: Sites & SeedDensity,
+): Landmarks {
+  // Keys ascend, so words and accounts come first, as they do in a document.
   const eligible = keys.findLastIndex((key) => kindOf(key) <= TERM.account) + 1;
   const samples = new Int32Array(eligible * SAMPLE);
   const sizes = new Uint8Array(eligible);
-  homes.forEach((home, document) => {
+  seen.forEach((document) => {
     for (let at = firstTerm[document]; at < firstTerm[document + 1] && terms[at] < eligible; at++) {
-      if (sizes[terms[at]] < SAMPLE) samples[terms[at] * SAMPLE + sizes[terms[at]]++] = home;
+      if (sizes[terms[at]] < SAMPLE) samples[terms[at] * SAMPLE + sizes[terms[at]]++] = homes[document];
     }
   });
   const termSites = new Int32Array(eligible).fill(-1);
   const termTraits = new Float32Array(eligible * LANDMARK);
   for (let term = 0; term < eligible; term++) {
+    if (users[term] < FEWEST_USERS) continue;
     const kind = kindOf(keys[term]);
     const found = findGathering(prior, samples.subarray(term * SAMPLE, term * SAMPLE + sizes[term]), LEAST_GAIN[kind]);
     if (found === undefined) continue;

@@ -4,7 +4,7 @@ import type { TextLoops } from '../evidence/text-scorer.ts';
 import { paddedWidth, type TextScorer } from '../evidence/text-scorer.ts';
 import { squaredKm } from '../prior/sites.ts';
 import { type Places, regionOf } from '../prior/spatial-prior.ts';
-import type { Corpus } from './corpus.ts';
+import { FEWEST_USERS, type SeenCorpus } from './corpus.ts';
 
 /** A softmax regression from a user's terms to their region, on top of the regions' sizes. */
 export interface TextModel {
@@ -46,8 +46,8 @@ function kinship({ centres, extentKm }: Places, first: number, second: number): 
 let kernel: Kernel | undefined;
 
 /** Fits by AdaGrad (Duchi, Hazan and Singer 2011), with each step smoothed over the map. The corpus is in random order. */
-export function fitTextModel(corpus: Corpus, places: Places, regionShares: Float64Array): TextModel {
-  const { keys, users, homes, firstTerm } = corpus;
+export function fitTextModel(corpus: SeenCorpus, places: Places, regionShares: Float64Array): TextModel {
+  const { keys, users, homes, firstTerm, seen } = corpus;
   const regions = regionShares.length;
   const width = paddedWidth(regions);
   kernel ??= new Kernel();
@@ -66,17 +66,21 @@ export function fitTextModel(corpus: Corpus, places: Places, regionShares: Float
   terms.set(corpus.terms);
   shares.set(regionShares);
   travelled.fill(DAMPING);
-  for (let term = 0; term < keys.length; term++)
-    values[term] = Math.log((homes.length + 1) / users[term]) * (kindOf(keys[term]) === TERM.piece ? PIECE_VALUE : 1);
+  let uses = 0;
+  for (let term = 0; term < keys.length; term++) {
+    if (users[term] < FEWEST_USERS) continue;
+    values[term] = Math.log((seen.length + 1) / users[term]) * (kindOf(keys[term]) === TERM.piece ? PIECE_VALUE : 1);
+    uses += users[term];
+  }
   for (let at = 0; at < regions * regions; at++)
     kin[Math.floor(at / regions) * width + (at % regions)] = kinship(places, Math.floor(at / regions), at % regions);
 
   const passes = Math.max(
     1,
-    Math.min(MOST_PASSES, Math.round(WORK / ((terms.length + (homes.length * regions) / 8) * regions))),
+    Math.min(MOST_PASSES, Math.round(WORK / ((uses + (seen.length * regions) / 8) * regions))),
   );
-  for (let visit = 0; visit < passes * homes.length; visit++) {
-    const document = visit % homes.length;
+  for (let visit = 0; visit < passes * seen.length; visit++) {
+    const document = seen[visit % seen.length];
     const first = firstTerm[document];
     loops.learnText(
       terms.byteOffset + 4 * first,

@@ -8,9 +8,8 @@ import { hasText, WRITERS } from '../../words/steps/load.ts';
 import type { Evidence } from '../evidence/evidence.ts';
 import { ALWAYS_SHOWN, pickRows, toEvidence, UNLABELLED } from '../evidence/evidence.ts';
 import { withSites } from '../evidence/keyed-reports.ts';
-import type { Text } from '../evidence/read-texts.ts';
 import { readTexts } from '../evidence/read-texts.ts';
-import { scorerOf } from '../evidence/text-scorer.ts';
+import { vocabularyOf } from '../evidence/terms.ts';
 import type { TextReading } from '../model.ts';
 import { textFoldOf } from '../schedule.ts';
 import { COMMON_FRIENDS } from './common.ts';
@@ -76,12 +75,9 @@ async function saveTexts(run: Run, shard: number, labelOf: Int32Array): Promise<
     GRAPH.load(run, shard),
   ]);
   const open = textFoldOf(plan, plan.folds);
-  const { inverseTemperature } = (await loadTextReading(run, open)) as TextReading;
-  const readers = await readParts(open + 1, async (fold) => {
-    const { terms: model } = (await loadTextReading(run, fold)) as TextReading;
-    const termsOf = readerWith(scorerOf(model));
-    return (row: number): Text => ({ terms: termsOf(row), model, wrote: wrote[row] === 1 });
-  });
+  const readings = await readParts(open + 1, async (fold) => (await loadTextReading(run, fold)) as TextReading);
+  const { inverseTemperature, terms: openModel } = readings[open];
+  const termsOf = readerWith(vocabularyOf(openModel.keys));
   for (let fold = 0; fold <= open; fold++) {
     // A model that learnt from a user's label would only give it back, so an anchor is read by the fold that holds them
     // out, if any does. And an inner fold needs only its own held-out users, and whoever can pass something on to them.
@@ -91,9 +87,10 @@ async function saveTexts(run: Run, shard: number, labelOf: Int32Array): Promise<
       if (label < 0) return fold === open || (plan.rounds > 0 && offsets[row + 1] > offsets[row]) ? fold : -1;
       return labels.folds[label] === fold || (fold === open && !labels.isSeed[label]) ? labels.folds[label] : -1;
     };
-    const texts = readTexts(inverseTemperature, labelOf.length, (row) =>
-      readerOf(row) < 0 ? undefined : readers[readerOf(row)](row),
-    );
+    const texts = readTexts(inverseTemperature, labelOf.length, (row) => {
+      const reader = readerOf(row);
+      return reader < 0 ? undefined : { terms: termsOf(row), model: readings[reader].terms, wrote: wrote[row] === 1 };
+    });
     await TEXT_EVIDENCE.save(run, texts, fold, shard);
   }
 }

@@ -4,7 +4,7 @@ import { scopedKey, workingObject } from '../../run/objects.ts';
 import type { Run, StepWork } from '../../run/step.ts';
 import { layOutText } from '../apply/lay-out.ts';
 import { scorerOf } from '../evidence/text-scorer.ts';
-import { type Corpus, chooseTerms, type Document, toCorpus } from '../fit/corpus.ts';
+import { type Corpus, chooseTerms, type Entry, seenBy, toCorpus } from '../fit/corpus.ts';
 import { findLandmarks, type Landmarks } from '../fit/landmarks.ts';
 import { bestInverseTemperature, fitTextModel, type TextModel, tryTemperatures } from '../fit/text-model.ts';
 import type { TextReading } from '../model.ts';
@@ -21,57 +21,46 @@ import { DOCUMENTS } from './survey.ts';
 const MOST_SCORES = 32_000_000;
 const MOST_TERMS = 400_000;
 
-/** By fold, and then by whether it sees those users or hides them. */
-const CORPORA = workingObject<Corpus>('trial', 'corpus');
+const CORPUS = workingObject<Corpus>('trial', 'corpus');
 const TEXT_MODELS = workingObject<TextModel>('trial', 'text-model');
 const LANDMARKS = workingObject<Landmarks>('trial', 'landmarks');
 /** For each inner fold, how likely its held-out users' regions were at each of a few temperatures. */
 const TEMPERATURE_TRIALS = workingObject<{ trial: number[] }>('trial', 'temperature-trial');
 
-/** Chooses one fold's terms by the labelled users that it sees. */
-export const gatherCorpus: StepWork = async (run, fold) => {
-  const [{ shards }, labels, { regions }] = await Promise.all([loadCensus(run), LABELS.recall(run), loadPlan(run)]);
-  const [seen, hidden]: (Document & { draw: number })[][] = [[], []];
+/** Chooses the terms by the labelled users that the open fold's text model sees. */
+export const gatherCorpus: StepWork = async (run) => {
+  const [{ shards }, labels, plan] = await Promise.all([loadCensus(run), LABELS.recall(run), loadPlan(run)]);
+  const parts = await DOCUMENTS.loadAll(run, shards);
+  const entries: (Entry & { draw: number })[] = [];
   let label = 0;
-  for (const { users, draws, firstTerm, terms } of await DOCUMENTS.loadAll(run, shards)) {
-    users.forEach((user, at) => {
+  parts.forEach(({ users, draws }, part) => {
+    users.forEach((user, document) => {
       while (labels.users[label] < user) label++;
-      (labels.folds[label] === fold ? hidden : seen).push({
-        draw: draws[at],
-        home: labels.sites[label],
-        confidence: labels.confidences[label],
-        terms: terms.subarray(firstTerm[at], firstTerm[at + 1]),
-      });
+      const [home, confidence, fold] = [labels.sites[label], labels.confidences[label], labels.folds[label]];
+      entries.push({ part, document, home, confidence, fold, draw: draws[document] });
     });
-  }
-  seen.sort((a, b) => a.draw - b.draw);
-  const keys = chooseTerms(seen, Math.min(MOST_TERMS, Math.floor(MOST_SCORES / regions)));
-  await CORPORA.save(run, toCorpus(seen, keys), fold, 'seen');
-  await CORPORA.save(
-    run,
-    toCorpus(
-      hidden.sort((a, b) => a.draw - b.draw),
-      keys,
-    ),
-    fold,
-    'held-out',
-  );
+  });
+  entries.sort((a, b) => a.draw - b.draw);
+  const seen = entries.filter(({ fold }) => fold !== textFoldOf(plan, plan.folds));
+  const keys = chooseTerms(parts, seen, Math.min(MOST_TERMS, Math.floor(MOST_SCORES / plan.regions)));
+  await CORPUS.save(run, toCorpus(parts, entries, keys));
   return {};
 };
 
 /** Fits one fold's text model, and tries it on the users that the fold hides. */
 export const learnTerms: StepWork = async (run, fold) => {
-  const [labels, plan, places, corpus, { homes, confidences, firstTerm, terms }] = await Promise.all([
+  const [labels, plan, places, corpus] = await Promise.all([
     LABELS.recall(run),
     loadPlan(run),
     FUSION_PLACES.recall(run),
-    CORPORA.load(run, fold, 'seen'),
-    CORPORA.load(run, fold, 'held-out'),
+    CORPUS.recall(run),
   ]);
-  const model = fitTextModel(corpus, places, shareRegions(places, homesIn(labels, fold)));
-  const scorer = scorerOf(model);
+  const model = fitTextModel(seenBy(corpus, fold), places, shareRegions(places, homesIn(labels, fold)));
+  const { homes, confidences, folds, firstTerm, terms } = corpus;
   const trial: number[] = [];
   homes.forEach((home, at) => {
+    if (folds[at] !== fold) return;
+    const scorer = scorerOf(model);
     scorer.read(terms.subarray(firstTerm[at], firstTerm[at + 1]));
     tryTemperatures(scorer, regionOf(places, home), confidences[at], trial);
   });
@@ -82,7 +71,7 @@ export const learnTerms: StepWork = async (run, fold) => {
 
 /** Finds a fold's landmarks, and counts them. */
 export async function saveLandmarks(run: Run, fold: number, prior: Sites & SeedDensity): Promise<number> {
-  const landmarks = findLandmarks(await CORPORA.load(run, fold, 'seen'), prior);
+  const landmarks = findLandmarks(seenBy(await CORPUS.recall(run), fold), prior);
   await LANDMARKS.save(run, landmarks, fold);
   return landmarks.termSites.reduce((count, site) => count + Number(site >= 0), 0);
 }

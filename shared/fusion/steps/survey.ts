@@ -7,13 +7,14 @@ import { SOURCE } from '../../run/shards.ts';
 import type { Run, StepWork } from '../../run/step.ts';
 import { loadNovelty } from '../../words/steps/novelty.ts';
 import { ALWAYS_SHOWN, entriesOf, UNLABELLED } from '../evidence/evidence.ts';
+import { KeyNumbers } from '../evidence/key-numbers.ts';
 import type { KeyedReports } from '../evidence/keyed-reports.ts';
 import { distinctKeys, onOwnSites, ReportTable, reportsOfRow } from '../evidence/keyed-reports.ts';
 import type { ReportGroup } from '../evidence/report-kinds.ts';
 import { groupOf, REPORT, REPORT_GROUPS } from '../evidence/report-kinds.ts';
 import { NameSettler } from '../evidence/settle-names.ts';
-import { distinct, openVocabulary, sortKeys } from '../evidence/terms.ts';
 import { anchorFinder } from '../fit/anchors.ts';
+import type { Documents } from '../fit/corpus.ts';
 import { foldOf } from '../schedule.ts';
 import { loadAreaShapes } from './folds.ts';
 import type { Labels } from './objects.ts';
@@ -36,16 +37,14 @@ export interface ShardSummary extends Omit<Labels, 'sites'> {
 }
 
 /** The terms of a shard's labelled users, or of a sample of them. */
-export interface Documents {
+export interface ShardDocuments extends Documents {
   /** Run-wide numbers, and hashes that put them in random order. */
   readonly users: Int32Array;
   readonly draws: Int32Array;
-  readonly firstTerm: Uint32Array;
-  readonly terms: Float64Array;
 }
 
 export const SHARD_SUMMARIES = workingObject<ShardSummary>('trial', 'shard-summary');
-export const DOCUMENTS = workingObject<Documents>('trial', 'documents');
+export const DOCUMENTS = workingObject<ShardDocuments>('trial', 'documents');
 
 interface Label {
   readonly row: number;
@@ -60,7 +59,7 @@ interface Label {
 const SAMPLED_POSTS = 3_000_000;
 const [FEWEST_SEEDS, MOST_SEEDS] = [20_000, 300_000];
 const [DOCUMENT_SALT, ANCHOR_SALT] = [0x74657874, 0x666f6c64];
-/** English tweets have 0.08, and gain nothing by pieces of words. Serbo-Croatian ones have 0.16, and do. */
+/** English tweets have 0.08, and among many anchors gain nothing by pieces of words. Serbo-Croatian ones have 0.16, and do. */
 const HIGH_NOVELTY = 0.12;
 /** A seed from a profile lives near it about this often. */
 const PROFILE_CONFIDENCE = 0.7;
@@ -70,22 +69,22 @@ async function sampleDocuments(
   shard: number,
   labels: readonly Label[],
   hashes: Int32Array,
-): Promise<Documents> {
-  const [census, { labelled }, readerWith] = await Promise.all([
+): Promise<ShardDocuments> {
+  const [census, { labelled, isMostlyAnchors }, readerWith] = await Promise.all([
     loadCensus(run),
     REPORT_MODEL.recall(run),
     loadTermReaders(run, shard),
   ]);
-  // Pairs and pieces would be nine terms in ten. They pay only where whole words keep coming new.
-  const hasPieces = census.postsWithText > 0 && (await loadNovelty(run)) >= HIGH_NOVELTY;
-  const keys: number[] = [];
-  const termsOf = readerWith(openVocabulary(keys, hasPieces));
+  // Pairs and pieces are nine terms in ten. Among so many anchors they pay only where whole words keep coming new.
+  const hasPieces = !isMostlyAnchors || (census.postsWithText > 0 && (await loadNovelty(run)) >= HIGH_NOVELTY);
+  const numbers = new KeyNumbers();
+  const termsOf = readerWith({ find: (key) => numbers.add(key), hasPieces });
   const share = Math.min(
     MOST_SEEDS / labelled,
     Math.max(SAMPLED_POSTS / (census.postsWithText + 1), FEWEST_SEEDS / labelled),
   );
   const [users, draws, firstTerm]: number[][] = [[], [], [0]];
-  let terms: Float64Array = new Float64Array(0);
+  let terms: Int32Array = new Int32Array(0);
   let filled = 0;
   for (const { row, fold } of labels) {
     const draw = mixHashes(hashes[row], DOCUMENT_SALT);
@@ -93,8 +92,8 @@ async function sampleDocuments(
     const own = termsOf(row);
     if (own.length === 0) continue;
     terms = withRoom(terms, filled + own.length);
-    for (let at = 0; at < own.length; at++) terms[filled + at] = keys[own[at]];
-    filled += distinct(sortKeys(terms.subarray(filled, filled + own.length))).length;
+    terms.set(own, filled);
+    filled += own.length;
     users.push(census.firstUser[shard] + row);
     draws.push(mixHashes(draw, 0));
     firstTerm.push(filled);
@@ -104,6 +103,7 @@ async function sampleDocuments(
     draws: Int32Array.from(draws),
     firstTerm: Uint32Array.from(firstTerm),
     terms: terms.subarray(0, filled),
+    keys: numbers.keys(),
   };
 }
 
