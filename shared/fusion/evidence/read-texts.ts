@@ -22,7 +22,7 @@ const TELLING_LOG_RATIO = Math.ceil(Math.log(1.5) * RATIO_STEPS_A_NAT);
 const SAYS_NOTHING = Int8Array.of(0);
 
 export interface Text {
-  /** Each once, as positions in the model to read it with. */
+  /** Each once, as positions in the model to read it with: words and accounts first. */
   readonly terms: Int32Array;
   readonly model: TermModel;
   /** Whether the user wrote anything, and so gets at least the prior. */
@@ -58,9 +58,9 @@ export function readTexts(
 
   const addLandmarks = ({ terms, model: { termSites, termTraits } }: Text): void => {
     landmarks.size = 0;
-    for (let at = 0; at < terms.length; at++) {
+    for (let at = 0; at < terms.length && terms[at] < termSites.length; at++) {
       const term = terms[at];
-      if (term < termSites.length && termSites[term] >= 0) landmarks.add(term, termTraits[term * LANDMARK + GAIN]);
+      if (termSites[term] >= 0) landmarks.add(term, termTraits[term * LANDMARK + GAIN]);
     }
     traits = withRoom(traits, (marked.length + landmarks.size) * LANDMARK);
     for (let rank = 0; rank < landmarks.size; rank++) {
