@@ -7,7 +7,7 @@ import type { SpatialPrior } from '../prior/spatial-prior.ts';
 import { plainPrior } from '../prior/spatial-prior.ts';
 import { ALWAYS_SHOWN, entriesOf, type Reports, toEvidence } from './evidence.ts';
 import type { FoundReport } from './find-reports.ts';
-import { KeyNumbers } from './key-numbers.ts';
+import { KeyIndex } from './key-index.ts';
 import { REPORT_GROUPS, REPORT_KINDS } from './report-kinds.ts';
 
 /** Some users' self-reports before their places have sites. */
@@ -66,7 +66,7 @@ export function reportsOfRow(
 
 /** `keys` ascends, and its sites start at `firstSite`. */
 export function withSites({ reportKeys, ...rest }: KeyedReports, keys: Float64Array, firstSite: number): Reports {
-  const reportSites = new KeyNumbers(keys).findAll(reportKeys);
+  const reportSites = new KeyIndex(keys).findAll(reportKeys);
   for (let at = 0; at < reportKeys.length; at++) reportSites[at] += firstSite;
   return merged(rest, { reportSites });
 }

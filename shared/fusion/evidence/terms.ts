@@ -5,7 +5,7 @@ import { stringReader } from '../../bytes/string-table.ts';
 import { nameKey } from '../../places/name-key.ts';
 import type { Tokens } from '../../words/tokens.ts';
 import { DistinctTerms } from './distinct-terms.ts';
-import { KeyNumbers } from './key-numbers.ts';
+import { KeyIndex } from './key-index.ts';
 
 // A term is anything in a user's text that may say where they live. It is known by a 52-bit key, the same in every
 // shard, whose top two bits give its kind.
@@ -87,7 +87,7 @@ const vocabularies = new WeakMap<Float64Array, Vocabulary>();
 /** That of a model, whose keys ascend. */
 export function vocabularyOf(keys: Float64Array): Vocabulary {
   if (!vocabularies.has(keys)) {
-    const numbers = new KeyNumbers(keys);
+    const numbers = new KeyIndex(keys);
     vocabularies.set(keys, { find: (key) => numbers.find(key), hasPieces: kindOf(keys[keys.length - 1]) >= TERM.pair });
   }
   return vocabularies.get(keys) as Vocabulary;

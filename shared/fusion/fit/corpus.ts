@@ -1,6 +1,6 @@
 import { withRoom } from '../../bytes/growing.ts';
 import { countingNumbers } from '../../bytes/order.ts';
-import { KeyNumbers } from '../evidence/key-numbers.ts';
+import { KeyIndex } from '../evidence/key-index.ts';
 import { kindOf, TERM } from '../evidence/terms.ts';
 
 /** The terms of some labelled users, each once for a user, as positions in `keys`. */
@@ -48,7 +48,7 @@ function hasPieces({ keys, firstTerm, terms }: Documents, document: number): boo
 
 /** The keys of all parts, and the sum of each one's counts. */
 function joinCounts(parts: readonly Documents[], ofParts: readonly Int32Array[]): [Float64Array, Int32Array] {
-  const numbers = new KeyNumbers();
+  const numbers = new KeyIndex();
   let counts: Int32Array = new Int32Array(0);
   parts.forEach(({ keys }, part) => {
     counts = withRoom(counts, numbers.size + keys.length);
@@ -84,7 +84,7 @@ export function chooseTerms(parts: readonly Documents[], entries: readonly Entry
 }
 
 export function toCorpus(parts: readonly Documents[], entries: readonly Entry[], keys: Float64Array): Corpus {
-  const numbers = new KeyNumbers(keys);
+  const numbers = new KeyIndex(keys);
   const renumbered = parts.map((part) => numbers.findAll(part.keys));
   const [users, firstTerm] = [new Int32Array(keys.length), new Uint32Array(entries.length + 1)];
   const terms = new Int32Array(parts.reduce((sum, part) => sum + part.terms.length, 0));

@@ -7,7 +7,7 @@ import { SOURCE } from '../../run/shards.ts';
 import type { Run, StepWork } from '../../run/step.ts';
 import { loadNovelty } from '../../words/steps/novelty.ts';
 import { ALWAYS_SHOWN, entriesOf, UNLABELLED } from '../evidence/evidence.ts';
-import { KeyNumbers } from '../evidence/key-numbers.ts';
+import { KeyIndex } from '../evidence/key-index.ts';
 import type { KeyedReports } from '../evidence/keyed-reports.ts';
 import { distinctKeys, onOwnSites, ReportTable, reportsOfRow } from '../evidence/keyed-reports.ts';
 import type { ReportGroup } from '../evidence/report-kinds.ts';
@@ -77,7 +77,7 @@ async function sampleDocuments(
   ]);
   // Pairs and pieces are nine terms in ten. Among so many anchors they pay only where whole words keep coming new.
   const hasPieces = !isMostlyAnchors || (census.postsWithText > 0 && (await loadNovelty(run)) >= HIGH_NOVELTY);
-  const numbers = new KeyNumbers();
+  const numbers = new KeyIndex();
   const termsOf = readerWith({ find: (key) => numbers.add(key), hasPieces });
   const share = Math.min(
     MOST_SEEDS / labelled,

@@ -1,5 +1,5 @@
 /** Numbers 52-bit keys from 0, in the order in which they come. */
-export class KeyNumbers {
+export class KeyIndex {
   size = 0;
   /** Each key beside one more than its number, so that a search touches one line of the cache. */
   private slots: Float64Array;
