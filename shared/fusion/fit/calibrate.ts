@@ -19,11 +19,19 @@ export interface Check {
   readonly ranks: readonly number[];
 }
 
-/**
- * An area that a checked user lists is a row of numbers: the user's stratum, as a position in `STRATA`; the area's level
- * and prior; the probability that it was given; and that of the label's being there.
- */
 const [STRATUM, LEVEL, PRIOR, PREDICTED, OBSERVED, LISTED] = [0, 1, 2, 3, 4, 5];
+
+/** Adds a row for an area that a checked user lists, with the probability that it was given, and that of the label's being there. */
+export function listArea(
+  listed: number[],
+  stratum: Stratum,
+  level: number,
+  prior: number,
+  predicted: number,
+  observed: number,
+): void {
+  listed.push(STRATA.indexOf(stratum), level, prior, predicted, observed);
+}
 
 /** Predictions are whole percents, so they are pooled where their priors are alike. */
 interface Bin {

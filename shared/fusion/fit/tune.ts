@@ -11,7 +11,7 @@ import type { FusionParameters } from '../model.ts';
 import { SITE } from '../prior/sites.ts';
 import { HALVES } from '../schedule.ts';
 import type { Check } from './calibrate.ts';
-import { calibrate } from './calibrate.ts';
+import { calibrate, listArea } from './calibrate.ts';
 import { startAtHome } from './error-model.ts';
 import type { Example } from './learn.ts';
 import { learnWeights } from './learn.ts';
@@ -77,13 +77,7 @@ function checker(estimator: Estimator, listed: number[]): (example: Example) => 
       const observed = isExact
         ? Number(liesWithin(tree, prior.siteAreas[label], node))
         : Math.min(1, areas.all.masses[node]);
-      listed.push(
-        STRATA.indexOf(stratum),
-        tree.levels[node],
-        prior.areas.prior.shares[node],
-        areas.percents[at] / 100,
-        observed,
-      );
+      listArea(listed, stratum, tree.levels[node], prior.areas.prior.shares[node], areas.percents[at] / 100, observed);
     }
     const logRadius = errors.logQuantile(COVERAGE);
     const ranks: number[] = [];
