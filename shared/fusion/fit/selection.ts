@@ -24,8 +24,13 @@ const START = { theta: [0, 2, 0], rest: [0, 0, 0, -3] };
 const [A, B, C, FLOOR] = [0, 1, 2, 3].map((at) => SELECTION_FEATURES + at);
 /** How steeply the labelled share around a user must tell, for the labels to be bunched by place. */
 const LEAST_SLOPE = 0.8;
+/**
+ * A gentle slope fits as well at any level of σ, which then calls labelled users outsiders as often as it does the others.
+ * So the others' mean σ must be lower by this share. On Brightkite it is by up to 0.03 with even seeds, and by 0.17 to 0.94 with bunched.
+ */
+const LEAST_SEPARATION = 0.1;
 
-interface Row {
+export interface Row {
   readonly features: Float64Array;
   readonly degree: number;
   readonly isLabelled: boolean;
@@ -72,7 +77,10 @@ export function learnSelection(
         ? [{ features, degree: Math.log(entriesOf(evidence.offsets, row)) - 1, isLabelled }]
         : [];
     });
-  const [positives, others] = [toRows(labelled, true), toRows(unlabelled, false)];
+  return fitSelection(toRows(labelled, true), toRows(unlabelled, false));
+}
+
+export function fitSelection(positives: readonly Row[], others: readonly Row[]): SelectionModel {
   if (Math.min(positives.length, others.length) < FEWEST_EXAMPLES) return NO_SELECTION;
   const rows = [...positives, ...others];
   const fit = (usesShare: boolean): ReturnType<typeof maximise> =>
@@ -82,6 +90,13 @@ export function learnSelection(
   const full = fit(true);
   const strength = Math.min(1, (COVERED_FLOOR - logistic(full.weights[FLOOR])) / (COVERED_FLOOR - BARE_FLOOR));
   if (full.weights[1] < LEAST_SLOPE || strength <= 0 || full.value - fit(false).value < LEAST_GAIN) return NO_SELECTION;
-  const outside = mean(others.map(({ features }) => 1 - amongLabelled(full.weights, features)));
-  return { weights: [...full.weights.subarray(0, SELECTION_FEATURES)], strength, unseededShare: strength * outside };
+  const [ofPositives, ofOthers] = [positives, others].map((some) =>
+    mean(some.map(({ features }) => amongLabelled(full.weights, features))),
+  );
+  if (ofOthers > (1 - LEAST_SEPARATION) * ofPositives) return NO_SELECTION;
+  return {
+    weights: [...full.weights.subarray(0, SELECTION_FEATURES)],
+    strength,
+    unseededShare: strength * (1 - ofOthers),
+  };
 }
