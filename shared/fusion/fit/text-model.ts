@@ -75,10 +75,9 @@ export function fitTextModel(corpus: SeenCorpus, places: Places, regionShares: F
   for (let at = 0; at < regions * regions; at++)
     kin[Math.floor(at / regions) * width + (at % regions)] = kinship(places, Math.floor(at / regions), at % regions);
 
-  const passes = Math.max(
-    1,
-    Math.min(MOST_PASSES, Math.round(WORK / ((uses + (seen.length * regions) / 8) * regions))),
-  );
+  // Among texts of few terms, it is smoothing over the map that costs most.
+  const work = regions * Math.max(uses, (seen.length * regions) / 4);
+  const passes = Math.max(1, Math.min(MOST_PASSES, Math.round(WORK / work)));
   for (let visit = 0; visit < passes * seen.length; visit++) {
     const document = seen[visit % seen.length];
     const first = firstTerm[document];
