@@ -53,7 +53,7 @@ export const learnTerms: StepWork = async (run, fold) => {
     LABELS.recall(run),
     loadPlan(run),
     FUSION_PLACES.recall(run),
-    CORPUS.recall(run),
+    CORPUS.load(run),
   ]);
   const model = fitTextModel(seenBy(corpus, fold), places, shareRegions(places, homesIn(labels, fold)));
   const { homes, confidences, folds, firstTerm, terms } = corpus;
@@ -71,7 +71,7 @@ export const learnTerms: StepWork = async (run, fold) => {
 
 /** Finds a fold's landmarks, and counts them. */
 export async function saveLandmarks(run: Run, fold: number, prior: Sites & SeedDensity): Promise<number> {
-  const landmarks = findLandmarks(seenBy(await CORPUS.recall(run), fold), prior);
+  const landmarks = findLandmarks(seenBy(await CORPUS.load(run), fold), prior);
   await LANDMARKS.save(run, landmarks, fold);
   return landmarks.termSites.reduce((count, site) => count + Number(site >= 0), 0);
 }
