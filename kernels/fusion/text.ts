@@ -137,21 +137,15 @@ export function largestSize(row: usize, bytes: i32): f32 {
   return max(f32x4.extract_lane(most, 0), f32x4.extract_lane(most, 1));
 }
 
-/** Adds factor · step to each row of a list of pairs of a row's address and its factor. Sixteen columns at a time stay in registers. */
-function addToListed(list: usize, end: usize, bytes: i32, step: usize): void {
+function addRow(target: usize, factor: f32, source: usize, bytes: i32): void {
+  const by = all(factor);
   for (let at = 0; at < bytes; at += 64) {
-    const a = v128.load(step + at);
-    const b = v128.load(step + at, 16);
-    const c = v128.load(step + at, 32);
-    const d = v128.load(step + at, 48);
-    for (let pair = list; pair < end; pair += 8) {
-      const row = load<u32>(pair) + at;
-      const factor = v128.load32_splat(pair, 4);
-      v128.store(row, plus(v128.load(row), times(factor, a)));
-      v128.store(row, plus(v128.load(row, 16), times(factor, b)), 16);
-      v128.store(row, plus(v128.load(row, 32), times(factor, c)), 32);
-      v128.store(row, plus(v128.load(row, 48), times(factor, d)), 48);
-    }
+    const to = target + at;
+    const from = source + at;
+    v128.store(to, plus(v128.load(to), times(by, v128.load(from))));
+    v128.store(to, plus(v128.load(to, 16), times(by, v128.load(from, 16))), 16);
+    v128.store(to, plus(v128.load(to, 32), times(by, v128.load(from, 32))), 32);
+    v128.store(to, plus(v128.load(to, 48), times(by, v128.load(from, 48))), 48);
   }
 }
 
@@ -220,8 +214,6 @@ export function learnText(
   for (let i = 0; i < count; i++) {
     const value = values[terms[i]] * shrink;
     travelled[terms[i]] += value * value * squared;
-    store<u32>(list + 8 * i, weights + terms[i] * bytes);
-    store<f32>(list + 8 * i, (rate * value) / sqrt(travelled[terms[i]]), 4);
+    addRow(weights + terms[i] * bytes, (rate * value) / sqrt(travelled[terms[i]]), step, bytes);
   }
-  addToListed(list, list + 8 * count, bytes, step);
 }
