@@ -10,6 +10,9 @@ export function dot(
   return sum;
 }
 
+/** Of two whole vectors. */
+export const inner = (a: Float64Array, b: Float64Array): number => dot(a, 0, b, 0, a.length);
+
 /** Adds a multiple of part of one vector to part of another. */
 export function addScaled(
   target: Float64Array,

@@ -1,12 +1,10 @@
-import { dot } from './algebra.ts';
+import { inner } from './algebra.ts';
 
 /** Gives a log likelihood, and adds its gradient. */
 export type Objective = (weights: Float64Array, gradient: Float64Array) => number;
 
 const MOST_STEPS = 60;
 const [SMALLEST_STEP, LEAST_RISE] = [1e-7, 1e-4];
-
-const inner = (a: Float64Array, b: Float64Array): number => dot(a, 0, b, 0, a.length);
 
 /** Climbs a smooth function of a few weights by BFGS, under a Gaussian prior of this precision around the start. */
 export function maximise(

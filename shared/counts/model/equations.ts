@@ -1,4 +1,4 @@
-import { addScaled, dot } from '../../stats/algebra.ts';
+import { addScaled, inner } from '../../stats/algebra.ts';
 import type { Area } from '../table/areas.ts';
 import { COVARIATES, type Design, OF_COLUMN, PAIR } from './design.ts';
 
@@ -48,7 +48,6 @@ export class Equations {
   /** Improves `solution` in place, by conjugate gradients, with `penalties` added to the diagonal. */
   solve(solution: Float64Array, penalties: Float64Array, kappa: number): Float64Array {
     const { entries, targets } = this;
-    const inner = (a: Float64Array, b: Float64Array): number => dot(a, 0, b, 0, a.length);
     const diagonal = penalties.slice();
     for (let at = 0; at < entries.length; at += 4)
       if (entries[at] === entries[at + 1])

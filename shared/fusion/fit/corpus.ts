@@ -40,10 +40,10 @@ function addTerms({ firstTerm, terms }: Documents, document: number, counts: Int
   for (let at = firstTerm[document], end = firstTerm[document + 1]; at < end; at++) counts[terms[at]] += step;
 }
 
+/** They come last in a document. */
 function hasPieces({ keys, firstTerm, terms }: Documents, document: number): boolean {
-  for (let at = firstTerm[document]; at < firstTerm[document + 1]; at++)
-    if (kindOf(keys[terms[at]]) >= TERM.pair) return true;
-  return false;
+  const last = firstTerm[document + 1] - 1;
+  return last >= firstTerm[document] && kindOf(keys[terms[last]]) >= TERM.pair;
 }
 
 /** The keys of all parts, and the sum of each one's counts. */
