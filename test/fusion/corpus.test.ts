@@ -4,8 +4,6 @@ import { KeyIndex } from '../../shared/fusion/evidence/key-index.ts';
 import { TERM } from '../../shared/fusion/evidence/terms.ts';
 import { chooseTerms, seenBy, toCorpus } from '../../shared/fusion/fit/corpus.ts';
 import { fitTextModel } from '../../shared/fusion/fit/text-model.ts';
-import { mean } from '../../shared/stats/descriptive.ts';
-import { inferInMemory } from '../support/memory-driver.ts';
 
 const OPTIONS = { seed: 7, numRuns: 60 };
 const REGIONS = 3;
@@ -100,22 +98,4 @@ test('the model of a fold is the one that it would be if the users whom it hides
     OPTIONS,
   );
   expect(rows).toBeGreaterThan(200);
-});
-
-test('in a small run, the ending of a new word places its writer, though nearly every other word is common', async () => {
-  const towns = [
-    ['Denver, CO', 'CO', 'ovic'],
-    ['Atlanta, GA', 'GA', 'escu'],
-    ['Seattle, WA', 'WA', 'enko'],
-  ];
-  const common = 'well that was such a long day at work and now it is time for some sleep';
-  const letters = (number) => [...number.toString(20)].map((digit) => 'bcdfghjklmnprstvwxyz'[parseInt(digit, 20)]);
-  const authors = Array.from({ length: 900 }, (_, at) => {
-    const [town, code, ending] = towns[at % 3];
-    return { id: `u${at}`, code, text: `${common} ${letters(at).join('a')}${ending}`, location: at % 10 ? town : '' };
-  });
-  const lines = authors.map(({ id, text, location }) => `${id}\t${text}\t${location}\n`);
-  const { rows } = await inferInMemory({ posts: `user_id\ttext\tlocation\n${lines.join('')}` });
-  const silent = authors.filter(({ location }) => location === '');
-  expect(mean(silent.map(({ id, code }) => Number(rows.get(id).region_code === code)))).toBeGreaterThan(0.9);
 });

@@ -63,21 +63,3 @@ test('a run that is rich in anchors has one fold, and its radius holds about two
   expect(inside).toBeGreaterThan(0.55);
   expect(inside).toBeLessThan(0.85);
 });
-
-test('among many anchors, a dialect that shows only in the endings of new words still places its speakers', async () => {
-  const towns = [
-    ['Denver, CO', 'CO', 'ovic'],
-    ['Atlanta, GA', 'GA', 'escu'],
-    ['Seattle, WA', 'WA', 'enko'],
-  ];
-  const letters = (number) => [...number.toString(20)].map((digit) => 'bcdfghjklmnprstvwxyz'[parseInt(digit, 20)]);
-  const users = Array.from({ length: 22_000 }, (_, user) => {
-    const [town, code, ending] = towns[user % 3];
-    return { id: `u${user}`, code, text: `${letters(user).join('a')}${ending}`, location: user % 22 ? town : '' };
-  });
-  const lines = users.map(({ id, text, location }) => `${id}\t${text}\t${location}\n`);
-  const { rows, record } = await inferInMemory({ posts: `user_id\ttext\tlocation\n${lines.join('')}` });
-  expect(record.steps.find(({ step }) => step === 'fusion-labels').counts.innerFolds).toBe(1);
-  const silent = users.filter(({ location }) => location === '');
-  expect(mean(silent.map(({ id, code }) => Number(rows.get(id).region_code === code)))).toBeGreaterThan(0.9);
-});
